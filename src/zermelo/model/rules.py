@@ -134,6 +134,11 @@ class Rules:
                     )
         return arcs
 
+    def evaluate(self, p: Position) -> Payoff:
+        if (estimate := self._payoff("evaluate", p)) is None:
+            raise self._fault("evaluate", p, "gave None. It must give a finite number.")
+        return estimate
+
     def limits(self) -> list[Position]:
         limits = self._call("limits")
         if limits is not None and not (isinstance(limits, tuple | list) and len(limits) == 2):

@@ -1,0 +1,1 @@
+"""Searchers: the value of one position, with no table of them all."""

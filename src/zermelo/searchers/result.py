@@ -1,0 +1,32 @@
+"""What a search is asked, and what it answers."""
+
+import threading
+from typing import Any, NamedTuple
+
+from zermelo.model.types import Move, Payoff, Position
+
+
+class Limits(NamedTuple):
+    """Where the search of each position stops short of the end of the game."""
+
+    depth: int | None  # in plies. A chance outcome is a ply
+    seconds: float | None
+    stop: threading.Event  # once it is set, answer with what is known
+
+
+class SearchResult(NamedTuple):
+    """Made by `zermelo.search`. Values are from the first player's side."""
+
+    position: Position
+    value: Payoff  # an estimate within `bounds`, unless it is proved
+    distance: int | None  # None unless it is proved
+    best_move: Move | None
+    proved: bool
+    bounds: tuple[Payoff, Payoff]  # always proved; infinite where nothing is known
+    nodes: int
+    leaves: int  # the ends and the cut-off positions that were evaluated
+    line: tuple[Move, ...]  # best play by both, from `best_move` on
+    depth: int | None  # how many plies an estimate looked ahead
+    algorithm: str
+    note: str | None = None
+    trace: Any = None
