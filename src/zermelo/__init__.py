@@ -1,6 +1,6 @@
 """Solve two-player games from their rules, exactly and with a proof.
 
-The names in `__all__`, and the games in `zermelo.games`, are public. Everything else is private.
+The names in `__all__`, `zermelo.games` and `zermelo.trees` are public. Everything else is private.
 """
 
 from importlib import import_module
@@ -12,6 +12,7 @@ from zermelo.model.game import Game
 if TYPE_CHECKING:
     from zermelo.api.checking import check
     from zermelo.api.loading import load
+    from zermelo.api.searching import SearchResult, search
     from zermelo.api.solution import Solution
     from zermelo.api.solving import solve, verify
     from zermelo.matches.odds import match
@@ -19,34 +20,39 @@ if TYPE_CHECKING:
 __all__ = [
     "Game",
     "ResourceError",
+    "SearchResult",
     "Solution",
     "VerificationError",
     "ZermeloError",
     "check",
     "load",
     "match",
+    "search",
     "solve",
     "verify",
 ]
 
 # These bring in NumPy, which a rules file or a quick command should not have to wait for.
 _LATE = {
+    "SearchResult": "api.searching",
     "Solution": "api.solution",
     "check": "api.checking",
     "load": "api.loading",
     "match": "matches.odds",
+    "search": "api.searching",
     "solve": "api.solving",
     "verify": "api.solving",
 }
+_PACKAGES = ("games", "trees")
 
 
 def __getattr__(name: str) -> Any:
-    if name == "games":
-        return import_module("zermelo.games")
+    if name in _PACKAGES:
+        return import_module(f"zermelo.{name}")
     if name not in _LATE:
         raise AttributeError(f"module 'zermelo' has no attribute {name!r}")
     return getattr(import_module(f"zermelo.{_LATE[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "games"]
+    return [*__all__, *_PACKAGES]

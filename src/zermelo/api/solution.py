@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -185,9 +184,7 @@ class Solution:
         if self._table.has_chance:
             middle = (Fraction(entry.lower) + Fraction(entry.upper)) / 2
             return middle if self._stored.fractions else float(middle)
-        # A file's 0.1 is solved as one tenth exactly, and handed back as Python's 0.1.
-        from_file = isinstance(value, Decimal) and isinstance(self.game, GraphGame)
-        return float(value) if from_file and Decimal(repr(float(value))) == value else value
+        return as_given(value, self.game)
 
     def _distance(self, entry: Entry) -> int | None:
         return entry.distance if entry.lower and not self._table.has_chance else None
@@ -198,19 +195,7 @@ class Solution:
         return [w / total if self._stored.fractions else float(w / total) for w in exact]
 
     def _own(self, position: Position) -> Position:
-        """The position as the rules have it: a plain tuple stands for the named one it equals."""
-        if position is GAME_START:
-            return self.start
-        if type(position) is tuple and self._has_named_tuples:
-            with suppress(ValueError):
-                named = notation.with_classes(position, [self.start])
-                return named if named == position else position
-        return position
-
-    @cached_property
-    def _has_named_tuples(self) -> bool:
-        fields = self.start if isinstance(self.start, tuple) else ()
-        return any(hasattr(part, "_fields") for part in (self.start, *fields))
+        return own_position(position, self.start)
 
     def _entry(self, position: Position) -> Entry:
         try:
@@ -227,6 +212,24 @@ class Solution:
             f"Position {self._rules.describe(position)} is not in this solution: it cannot be "
             "reached from where the solving began."
         )
+
+
+def own_position(position: Position, start: Position) -> Position:
+    """The position as the rules have it: a plain tuple stands for the named one it equals."""
+    if position is GAME_START:
+        return start
+    fields = start if isinstance(start, tuple) else ()
+    if type(position) is tuple and any(hasattr(part, "_fields") for part in (start, *fields)):
+        with suppress(ValueError):
+            named = notation.with_classes(position, [start])
+            return named if named == position else position
+    return position
+
+
+def as_given(value: Payoff, game: Game) -> Payoff:
+    """A file's 0.1 is solved as one tenth exactly, and handed back as Python's 0.1."""
+    from_file = isinstance(value, Decimal) and isinstance(game, GraphGame)
+    return float(value) if from_file and Decimal(repr(float(value))) == value else value
 
 
 def _preference(entry: Entry, player: int) -> tuple[Payoff, int]:

@@ -1,9 +1,10 @@
 """What a search is asked, and what it answers."""
 
 import threading
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from zermelo.model.types import Move, Payoff, Position
+from zermelo.searchers.trace import Trace
 
 
 class Limits(NamedTuple):
@@ -29,4 +30,4 @@ class SearchResult(NamedTuple):
     depth: int | None  # how many plies an estimate looked ahead
     algorithm: str
     note: str | None = None
-    trace: Any = None
+    trace: Trace | None = None

@@ -1,0 +1,176 @@
+"""`search`."""
+
+import math
+import numbers
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from zermelo.api.games import as_game
+from zermelo.api.progress import ProgressOption, reporting
+from zermelo.api.solution import as_given, own_position
+from zermelo.formats.json_numbers import float_bounds, nearest_number
+from zermelo.formats.text import value_text
+from zermelo.graphs.game import GraphGame
+from zermelo.graphs.graph import Graph
+from zermelo.model.errors import ZermeloError, nearest
+from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+from zermelo.searchers.result import Limits, SearchResult
+from zermelo.searchers.textbook import Textbook
+
+__all__ = ["Request", "SearchResult", "search"]
+
+ALGORITHMS = ("table", "alphabeta", "minimax")
+_PATIENCE = 5.0  # seconds to wait for the bounds, after Ctrl-C
+
+
+def search(
+    game: object,
+    position: Position = GAME_START,
+    *,
+    depth: int | None = None,
+    seconds: float | None = None,
+    algorithm: str | None = None,
+    trace: bool = False,
+    min_first: bool = False,
+    symmetry: bool = True,
+    hooks: bool = True,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: ProgressOption = False,
+) -> SearchResult:
+    """Find the value of one position, by default the start, with no table of them all.
+
+    `depth`, in plies, and `seconds` stop the search short of the end of the game, where it takes
+    `evaluate` for the value. The result says whether it is proved, and its bounds always are.
+
+    `algorithm` is "table", or the textbook's "alphabeta" or "minimax". It is "alphabeta" by default
+    on a tree, and with `trace`, which records each node of a small search. `hooks=False` ignores
+    the game's SearchHooks. The other arguments are those of `solve`.
+
+    On Ctrl-C, the KeyboardInterrupt has what was found so far as its `result`.
+    """
+    request = Request(depth, seconds, algorithm, trace, hooks)
+    with reporting(progress) as report, Work(threads, memory, report) as work:
+        rules = Rules(as_game(game, "search", work, min_first), symmetry)
+        return _interruptibly(request, rules, _checked(position, rules), work)
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to search. A bad option is refused here, before any work."""
+
+    depth: int | None
+    seconds: float | None
+    algorithm: str | None
+    trace: bool
+    hooks: bool
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        depth, seconds, algorithm = self.depth, self.seconds, self.algorithm
+        if depth is not None and not (_is_a(numbers.Integral, depth) and depth >= 0):
+            raise ZermeloError(f"The depth must be a whole number, 0 or more, not {depth!r}.")
+        if seconds is not None and not (_is_a(numbers.Real, seconds) and 0 < seconds < math.inf):
+            raise ZermeloError(f"The time must be a number of seconds above 0, not {seconds!r}.")
+        if algorithm is not None and algorithm not in ALGORITHMS:
+            raise ZermeloError(
+                f"There is no algorithm {algorithm!r}.{nearest(str(algorithm), ALGORITHMS)} "
+                f"Give one of: {', '.join(ALGORITHMS)}."
+            )
+        if self.trace and algorithm == "table":
+            raise ZermeloError("Only alphabeta and minimax can be traced. Give one of those.")
+
+    def answers(
+        self, rules: Rules, positions: list[Position], work: Work
+    ) -> Iterator[SearchResult | ZermeloError]:
+        """An answer for each position in turn, in exact numbers. They end early after a stop."""
+        limits = Limits(
+            None if self.depth is None else int(self.depth),
+            None if self.seconds is None else float(self.seconds),
+            self.stop,
+        )
+        is_tree = isinstance(rules.game, GraphGame) and _is_tree(rules.game.graph)
+        algorithm = self.algorithm or ("alphabeta" if self.trace or is_tree else "table")
+        if algorithm == "table" and limits.depth != 0:
+            from zermelo.api.table_search import search_each
+
+            yield from search_each(rules, positions, limits, self.hooks, work)
+            return
+        textbook = Textbook(rules, algorithm, limits, work)
+        work.begin("searching")
+        for position in positions:
+            answer: SearchResult | ZermeloError
+            try:
+                with rules.watched(work.advance):
+                    answer = (textbook.trace if self.trace else textbook.search)(position)
+            except ZermeloError as error:
+                answer = error
+            yield answer
+            if self.stop.is_set():
+                return
+
+
+def _is_a(kind: type, value: object) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)
+
+
+def _is_tree(graph: Graph) -> bool:
+    """Whether one path at most leads from the start to each node."""
+    ways_in = np.bincount(graph.targets, minlength=len(graph.names))
+    return bool(ways_in.max() <= 1 and ways_in[graph.start] == 0)
+
+
+def _checked(position: Position, rules: Rules) -> Position:
+    position = own_position(position, rules.start)
+    Rules(rules.game, start=position)  # refuses one that cannot be hashed
+    if isinstance(game := rules.game, GraphGame):
+        if (key := game.key(position)) is None:
+            raise ZermeloError(f"The graph has no node {position!r}.")
+        return game.position(key)
+    return position
+
+
+def _interruptibly(request: Request, rules: Rules, position: Position, work: Work) -> SearchResult:
+    """Search on another thread, so that Ctrl-C finds this one waiting and spoils nothing."""
+
+    def job() -> SearchResult:
+        for answer in list(request.answers(rules, [position], work)):
+            if isinstance(answer, ZermeloError):
+                raise answer
+            return _in_users_numbers(answer, rules)
+        raise KeyboardInterrupt  # it was stopped before it began
+
+    pool = ThreadPoolExecutor(1, thread_name_prefix="zermelo-search")
+    future = pool.submit(job)
+    try:
+        while not future.done():
+            wait([future], 0.1)  # not for ever: the signal may land on another thread
+    except KeyboardInterrupt:
+        request.stop.set()
+        if not wait([future], _PATIENCE).done or future.exception():
+            raise
+        lower, upper = map(value_text, future.result().bounds)
+        interrupt = KeyboardInterrupt(f"The value is proved to lie between {lower} and {upper}.")
+        interrupt.result = future.result()  # type: ignore[attr-defined]
+        raise interrupt from None
+    finally:
+        request.stop.set()
+        pool.shutdown(wait=False)
+    return future.result()
+
+
+def _in_users_numbers(result: SearchResult, rules: Rules) -> SearchResult:
+    """The numbers as `solve` gives them."""
+    lower, upper = result.bounds
+    if not rules.has_chance:
+        value, lower, upper = (as_given(n, rules.game) for n in (result.value, lower, upper))
+        return result._replace(value=value, bounds=(lower, upper))
+    lower = lower if lower == -math.inf else float_bounds(lower)[0]
+    upper = upper if upper == math.inf else float_bounds(upper)[1]
+    return result._replace(value=float(nearest_number(result.value)), bounds=(lower, upper))

@@ -1,0 +1,79 @@
+"""A record of a textbook search: the whole tree, and what the search did at each node."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from zermelo.model.errors import ZermeloError
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, Move, Payoff, Position
+from zermelo.searchers.path import Leaf, Path
+
+MAX_NODES = 5000
+MAX_PLIES = 100
+
+
+@dataclass
+class Trace:
+    """A node. One that was cut off has no window, and a value only if it is an end."""
+
+    move: Move | None  # that leads here
+    position: Position
+    player: int  # 0, 1, or 2 for chance
+    leaf: Leaf | None
+    value: Payoff | None
+    probability: Fraction | None = None  # of the move, if chance made it
+    bound: Literal["exact", "lower", "upper"] = "exact"  # what `value` is
+    window: tuple[Payoff, Payoff] | None = None  # alpha and beta, as the search came in
+    children: list["Trace"] = field(default_factory=list, repr=False)
+
+    @property
+    def searched(self) -> bool:
+        return self.window is not None
+
+    @property
+    def cut(self) -> bool:
+        """Whether the search left here with moves untried."""
+        return self.searched and not all(child.searched for child in self.children)
+
+
+def unfold(rules: Rules, root: Position, depth: int | None) -> Trace:
+    """The whole tree, not yet searched."""
+    path, nodes = Path(rules, depth), 0
+
+    def below(move: Move, position: Position, chance: Fraction | None, ply: int) -> Trace:
+        nonlocal nodes
+        if (nodes := nodes + 1) > MAX_NODES or ply > MAX_PLIES:
+            raise ZermeloError(
+                f"The tree is too large to trace: the limit is {MAX_NODES:,} nodes and "
+                f"{MAX_PLIES} plies. Give a smaller depth, or a position nearer the end."
+            )
+        (turn, payoff, moves, weights), leaf = path.look(position)
+        node = Trace(move, position, turn, leaf, payoff, chance)
+        if leaf is None:
+            path.enter(position, turn)
+            chances = probabilities(weights) or [None] * len(moves)
+            node.children = [below(*step, p, ply + 1) for step, p in zip(moves, chances)]
+            path.leave()
+        return node
+
+    return below(None, root, None, 0)
+
+
+def probabilities(weights: tuple[Payoff, ...]) -> list[Fraction]:
+    total = sum(exact := [Fraction(weight) for weight in weights])
+    return [weight / total for weight in exact]
+
+
+def mark_bounds(node: Trace) -> tuple[Payoff, Payoff]:
+    """Mark each value that the cuts below it left as a bound. Gives the range of the node's."""
+    if node.window is None or node.value is None:
+        return -math.inf, math.inf
+    ranges = [mark_bounds(child) for child in node.children]
+    if not ranges or node.player == CHANCE:
+        return node.value, node.value
+    lower, upper = map(min if node.player else max, zip(*ranges))
+    if lower != upper:
+        node.bound = "lower" if node.value >= node.window[1] else "upper"
+    return lower, upper
