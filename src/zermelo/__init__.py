@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.game import Game
+from zermelo.model.hooks import SearchHooks
 
 if TYPE_CHECKING:
     from zermelo.api.checking import check
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Game",
     "ResourceError",
+    "SearchHooks",
     "SearchResult",
     "Solution",
     "VerificationError",

@@ -65,6 +65,13 @@ class Display:
                 self._notes.add(note)
                 self._write(f"Note: {printable_lines(note)}\n")
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Keep the live line off the screen while something else is written to it."""
+        with self._lock:
+            self._write("")
+            yield
+
     def _paint(self) -> None:
         began = time.monotonic()
         pause, interval = _LIVE_PACE if self._live else _PLAIN_PACE

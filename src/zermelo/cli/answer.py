@@ -102,7 +102,7 @@ def _outcome(solution: Solution, value: Payoff, distance: int | None, after: boo
         winner += f" by {value_text(negated(value) if value < 0 else value)}"
     if not distance:
         return f"{winner} at once" if after else winner
-    return f"{winner} in {_count(distance, 'more ply' if after else 'ply')}"
+    return f"{winner} in {counted(distance, 'more ply' if after else 'ply')}"
 
 
 def _best_line(solution: Solution) -> list[str]:
@@ -121,23 +121,23 @@ def _best_line(solution: Solution) -> list[str]:
     elif distance or not solution.moves(met[-1]):
         ending = ""
     else:
-        return [*text, f"  ... and on, for more than {_count(length, 'ply')} in all."]
-    more = f" ... and {_count(length - len(rows), 'more ply')}." if length > len(rows) else ""
+        return [*text, f"  ... and on, for more than {counted(length, 'ply')} in all."]
+    more = f" ... and {counted(length - len(rows), 'more ply')}." if length > len(rows) else ""
     return [*text, f" {more}{ending}"] if more or ending else text
 
 
 def _counts(solution: Solution) -> list[str]:
-    size = _count(len(solution), "position") + ", up to symmetry" * solution._rules.symmetric
+    size = counted(len(solution), "position") + ", up to symmetry" * solution._rules.symmetric
     if counts := solution.mover_counts:
         won, drawn, lost = counts
         size += f": {won:,} won, {drawn:,} drawn and {lost:,} lost for the player to move"
     text = [f"{size}."]
     longest = solution.longest
-    slowest = f"The longest win takes {_count(longest, 'ply')}. " if longest else ""
+    slowest = f"The longest win takes {counted(longest, 'ply')}. " if longest else ""
     engine = "" if isinstance(solution.game, GraphGame) else f"The rules ran {solution.engine}."
     return [*text, f"{slowest}{engine}".strip()] if slowest or engine else text
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"

@@ -13,12 +13,14 @@ from zermelo.cli.commands.check import check
 from zermelo.cli.commands.games import games
 from zermelo.cli.commands.match import match
 from zermelo.cli.commands.probe import probe
+from zermelo.cli.commands.search import search
 from zermelo.cli.commands.solve import solve
+from zermelo.cli.commands.tree import tree
 from zermelo.cli.commands.verify import verify
 from zermelo.model.blame import explain
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 
-COMMANDS: list[Callable[..., None]] = [solve, verify, probe, check, match, games]
+COMMANDS: list[Callable[..., None]] = [solve, verify, probe, search, check, match, tree, games]
 
 FAULT_FOUND, BAD_INPUT, OUT_OF_ROOM, OUR_FAULT = 1, 2, 3, 70
 

@@ -1,8 +1,11 @@
 """The arguments and options that commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
+
+from zermelo.model.errors import ZermeloError
 
 if TYPE_CHECKING:
     from zermelo.api.games import NamedGame
@@ -45,6 +48,7 @@ PositionList = Annotated[
     typer.Option("--positions", metavar="LIST", help="A file with one position a line, or -."),
 ]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
+NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Ignore the game's search hooks.")]
 MinFirst = Annotated[
     bool, typer.Option("--min", help="The second player moves at the root of a nested list.")
 ]
@@ -69,3 +73,16 @@ class GameChoice(NamedTuple):
             named = open_game(self.text, self.parameters, work, self.min_first)
         start = GAME_START if self.position is None else Rules(named.game).parse(self.position)
         return named, {"position": start, "symmetry": not self.no_symmetry}
+
+
+def check_targets(targets: dict[str, Path], source: Path | None) -> None:
+    """Fail now, and not after the work."""
+    from zermelo.formats.files import check_writable
+
+    taken: dict[Path, str] = {}
+    for flag, target in targets.items():
+        check_writable(target)
+        if source is not None and target.exists() and target.samefile(source):
+            raise ZermeloError(f"{flag} {target} would overwrite the game. Give it another name.")
+        if (other := taken.setdefault(target.resolve(), flag)) != flag:
+            raise ZermeloError(f"{other} and {flag} are both {target}. Give each its own name.")

@@ -4,20 +4,32 @@ Python handles a signal on the main thread, and only between two of its own inst
 kernel or the compiler could keep it waiting, so the main thread does nothing but wait.
 """
 
+import math
 import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 _STACK_BYTES = 64 << 20  # compilers recurse deeply, and some systems give a thread 512 KiB
+_PATIENCE = 5.0  # seconds for a command to say what it knows, after Ctrl-C
+
+_gentle_stop: threading.Event | None = None
+_deadline = math.inf
+
+
+def interrupt_with(stop: threading.Event) -> None:
+    """From now on the first Ctrl-C only sets `stop`, and gives the command a moment to end."""
+    global _gentle_stop
+    _gentle_stop = stop
 
 
 def run(command: Callable[[], None]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _stop)
+            signal.signal(number, _on_signal)
     raised: list[BaseException] = []
 
     def job() -> None:
@@ -30,13 +42,24 @@ def run(command: Callable[[], None]) -> None:
     usual = threading.stack_size(_STACK_BYTES)
     thread.start()
     threading.stack_size(usual)
-    while thread.is_alive():
+    while thread.is_alive() and time.monotonic() < _deadline:
         thread.join(0.1)  # not for ever: the signal may land on another thread
+    if _deadline < math.inf:
+        _stop(signal.SIGINT)
     if raised:
         raise raised[0]
 
 
-def _stop(number: int, _: object) -> None:
+def _on_signal(number: int, _: object) -> None:
+    global _deadline
+    if number == signal.SIGINT and _gentle_stop and _deadline == math.inf:
+        _deadline = time.monotonic() + _PATIENCE
+        _gentle_stop.set()
+    else:
+        _stop(number)
+
+
+def _stop(number: int) -> None:
     try:
         # Nothing is imported here, and no buffered stream is used: the job may hold their locks.
         files = sys.modules.get("zermelo.formats.files")

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Literal
 
 from zermelo.model.errors import ZermeloError
@@ -53,8 +54,8 @@ def unfold(rules: Rules, root: Position, depth: int | None) -> Trace:
         node = Trace(move, position, turn, leaf, payoff, chance)
         if leaf is None:
             path.enter(position, turn)
-            chances = probabilities(weights) or [None] * len(moves)
-            node.children = [below(*step, p, ply + 1) for step, p in zip(moves, chances)]
+            steps = zip_longest(moves, probabilities(weights))
+            node.children = [below(step[0], step[1], p, ply + 1) for step, p in steps]
             path.leave()
         return node
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from zermelo.cli import options, output
+from zermelo.cli.faults import Faults
 from zermelo.model.errors import ZermeloError
 
 
@@ -27,7 +28,7 @@ def probe(
         raise ZermeloError("Give one POSITION or --positions, not both.")
     output.reserve_stdout()
     texts = {0: position} if positions is None else read_lines(positions)
-    solution, faults = open_solution(Path(file), game).solution(), []
+    solution, faults = open_solution(Path(file), game).solution(), Faults(positions, json)
     for line, text in texts.items():
         try:
             found = solution.start if text is None else solution._rules.parse(text)
@@ -39,9 +40,5 @@ def probe(
             if positions is None:
                 hint = " The game's parameters come from the file." * ("=" in (text or ""))
                 raise ZermeloError(f"{error}{hint}") from error
-            faults.append(f"{positions}:{line}: {error}")
-            if json:
-                output.json_result({"position": text, "error": str(error)})
-    if faults:
-        more = f"\n... and {len(faults) - 10:,} more lines." if len(faults) > 10 else ""
-        raise ZermeloError("\n".join(faults[:10]) + more)
+            faults.add(line, text, error)
+    faults.raise_any()

@@ -7,7 +7,6 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
-from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 
 Verify = Annotated[bool, typer.Option("--verify", help="Prove the solution from the rules.")]
@@ -55,7 +54,8 @@ def solve(
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         named, keywords = chosen.open(job)
-        _check_targets({flag: Path(t) for flag, t in targets.items() if t is not None}, named.file)
+        wanted = {flag: Path(target) for flag, target in targets.items() if target is not None}
+        options.check_targets(wanted, named.file)
         if table is not None:  # a fault in show() should not wait for the solving
             rules = Rules(named.game, start=keywords["position"])
             rules.show(rules.start)
@@ -78,16 +78,3 @@ def solve(
         written = [f"Wrote the {kind} to {target}." for kind, target in kinds if target is not None]
         title = " ".join([named.name, *chosen.parameters])
         output.result(*answer.lines(title, solution, verify), *written)
-
-
-def _check_targets(targets: dict[str, Path], source: Path | None) -> None:
-    """Fail now, and not after the solving."""
-    from zermelo.formats.files import check_writable
-
-    taken: dict[Path, str] = {}
-    for flag, target in targets.items():
-        check_writable(target)
-        if source is not None and target.exists() and target.samefile(source):
-            raise ZermeloError(f"{flag} {target} would overwrite the game. Give it another name.")
-        if (other := taken.setdefault(target.resolve(), flag)) != flag:
-            raise ZermeloError(f"{other} and {flag} are both {target}. Give each its own name.")

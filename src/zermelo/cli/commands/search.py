@@ -1,0 +1,117 @@
+"""`zermelo search`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from zermelo.cli import options, output, process
+from zermelo.cli.faults import Faults
+from zermelo.model.errors import ZermeloError
+from zermelo.model.rules import Rules
+
+if TYPE_CHECKING:
+    from zermelo.api.searching import Request, SearchResult
+    from zermelo.runtime.work import Work
+
+Depth = Annotated[
+    int | None,
+    typer.Option("--depth", metavar="N", help="Look N plies ahead, and there use evaluate()."),
+]
+Seconds = Annotated[
+    float | None, typer.Option("--seconds", metavar="S", help="The time limit for each position.")
+]
+Algorithm = Annotated[
+    str | None,
+    typer.Option(
+        "--algorithm",
+        metavar="NAME",
+        help="table, or the textbook's alphabeta or minimax. By default table, and on a tree "
+        "alphabeta.",
+    ),
+]
+Trace = Annotated[bool, typer.Option("--trace", help="Show each node's window, and each cut.")]
+SvgFile = Annotated[
+    str | None, typer.Option("--svg", metavar="FILE", help="Draw the trace as a picture.")
+]
+
+
+def search(
+    game: options.GameText,
+    parameters: options.Parameters = None,
+    json: options.Json = False,
+    position: options.PositionText = None,
+    positions: options.PositionList = None,
+    depth: Depth = None,
+    seconds: Seconds = None,
+    algorithm: Algorithm = None,
+    min_first: options.MinFirst = False,
+    trace: Trace = False,
+    svg: SvgFile = None,
+    no_symmetry: options.NoSymmetry = False,
+    no_hooks: options.NoHooks = False,
+    threads: options.Threads = None,
+    memory: options.Memory = None,
+) -> None:
+    """Find one position's value, with no table of them all."""
+    from zermelo.api.games import open_game
+    from zermelo.api.progress import Display
+    from zermelo.api.searching import Request
+    from zermelo.cli import search_text, trace_text
+    from zermelo.formats.files import replacing
+    from zermelo.formats.reading import read_lines
+    from zermelo.runtime.work import Work
+
+    if position is not None and positions is not None:
+        raise ZermeloError("Give --position or --positions, not both.")
+    if svg is not None and positions is not None:
+        raise ZermeloError("--svg draws one search. Give --position, not --positions.")
+    request = Request(depth, seconds, algorithm, trace or svg is not None, not no_hooks)
+    if json:
+        output.reserve_stdout()
+    texts = {0: position} if positions is None else read_lines(positions)
+    faults = Faults(positions, json)
+    with Display() as display, Work(threads, memory, display) as work:
+        named = open_game(game, parameters or [], work, min_first)
+        options.check_targets({} if svg is None else {"--svg": Path(svg)}, named.file)
+        rules = Rules(named.game, not no_symmetry)
+        name = " ".join([named.name, *(parameters or [])])
+        process.interrupt_with(request.stop)
+        for line, answer in _answers(request, rules, texts, work):
+            text = texts[line]
+            if isinstance(answer, ZermeloError):
+                if positions is None or type(answer) is not ZermeloError:
+                    raise answer
+                faults.add(line, text, answer)
+                continue
+            display.note(answer.note)
+            if svg is not None:
+                with replacing(Path(svg)) as file:
+                    file.write(trace_text.picture(answer, rules).encode())
+            shown = answer if trace else answer._replace(trace=None)
+            with display.aside():
+                if json:
+                    output.json_result(search_text.record(shown, rules, text))
+                    continue
+                written = [] if svg is None else [f"Wrote the picture to {svg}."]
+                report = search_text.lines(shown, rules, name if text is None else text.strip())
+                output.result(*report, *written, *[""] * bool(line))
+    faults.raise_any()
+
+
+def _answers(
+    request: "Request", rules: Rules, texts: "dict[int, str] | dict[int, str | None]", work: "Work"
+) -> Iterator[tuple[int, "SearchResult | ZermeloError"]]:
+    """Each line's answer in order, as far as the search gets."""
+    readable, unreadable = [], {}
+    for line, text in texts.items():
+        try:
+            readable.append(rules.start if text is None else rules.parse(text))
+        except ZermeloError as error:
+            unreadable[line] = error
+    answers = request.answers(rules, readable, work)
+    for line in texts:
+        if (answer := unreadable.get(line) or next(answers, None)) is None:
+            return
+        yield line, answer

@@ -1,0 +1,82 @@
+"""What `search` says, to a program and to a person."""
+
+import math
+from typing import Any
+
+from zermelo.cli import trace_text
+from zermelo.cli.answer import counted
+from zermelo.formats import json_numbers
+from zermelo.formats.tree_picture import as_lines
+from zermelo.model.blame import move_text
+from zermelo.model.rules import Rules
+from zermelo.model.types import PLAYER_NAMES, Payoff, negated
+from zermelo.searchers.result import SearchResult
+
+_PLIES_SHOWN = 50
+
+
+def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, Any]:
+    lower, upper = result.bounds
+    has_move = bool(result.line) or result.best_move is not None
+    return {
+        "position": rules.show(result.position) if text is None else text,
+        "value": json_numbers.nearest_number(result.value),
+        "distance": result.distance,
+        "best_move": move_text(result.best_move) if has_move else None,
+        "proved": result.proved,
+        "bounds": [
+            None if lower == -math.inf else json_numbers.bounds(lower)[0],
+            None if upper == math.inf else json_numbers.bounds(upper)[1],
+        ],
+        "nodes": result.nodes,
+        "leaves": result.leaves,
+        "line": [move_text(move) for move in result.line],
+        "depth": result.depth,
+        "algorithm": result.algorithm,
+        "note": result.note,
+        **({"trace": trace_text.record(result.trace, rules)} if result.trace else {}),
+    }
+
+
+def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
+    text = [*as_lines(trace_text.tree(result.trace, rules)), ""] if result.trace else []
+    outcome, worth = _verdict(result, rules)
+    text += [f"{title}: {outcome}.", f"{worth}. Values are what the first player is paid."]
+    if result.line:
+        best = "Best" if result.proved else "Likely best"
+        moves = [move_text(move) for move in result.line[:_PLIES_SHOWN]]
+        left = len(result.line) - len(moves)
+        line = ", ".join(moves) + f", ... and {counted(left, 'more ply')}" * bool(left)
+        text += [f"{best} move: {moves[0]}", f"{best} line: {line}"]
+    leaves = f"{result.leaves:,} {'leaf' if result.leaves == 1 else 'leaves'}"
+    return [*text, f"The {result.algorithm} search met {counted(result.nodes, 'node')}, {leaves}."]
+
+
+def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
+    """The outcome, and what is proved of the value."""
+
+    def number(value: Payoff) -> str:
+        return trace_text.number(value, rules)
+
+    value, (lower, upper) = result.value, result.bounds
+    if lower != upper:
+        ahead = f", looking {counted(result.depth, 'ply')} ahead" if result.depth else ""
+        least = [f"at least {number(lower)}"] * (lower != -math.inf)
+        most = [f"at most {number(upper)}"] * (upper != math.inf)
+        proved = f"The value is proved to be {' and '.join(least + most)}"
+        estimate = f"not proved. The estimate is {number(value)}{ahead}"
+        return estimate, proved if least or most else "No bound on the value is proved"
+    worth = f"Value {number(value)}, proved"
+    if rules.has_chance:
+        return f"with best play, the first player expects {number(value)}", worth
+    if not value:
+        outcome = "it is a draw"
+    else:
+        size = negated(value) if value < 0 else value
+        outcome = f"the {PLAYER_NAMES[value < 0]} player wins" + f" by {number(size)}" * (size != 1)
+    if not result.proved:
+        return f"with best play, {outcome}", f"{worth}, but the distance is not"
+    if not result.line and rules.expand(result.position).payoff is not None:
+        return f"the game is over: {outcome}", worth
+    length = f" in {counted(result.distance, 'ply')}" if result.distance else ""
+    return f"with best play, {outcome}{length}", worth
