@@ -43,7 +43,7 @@ def picture(result: SearchResult, rules: Rules) -> str:
     value = "value" if result.proved else "estimate"
     title = f"{result.algorithm}: {value} {number(result.value, rules)}, leaves {result.leaves:,}"
     legend = [
-        "▲ Max   ▼ Min   " + "● chance   " * rules.has_chance + "[alpha, beta] on the way in",
+        "▲ Max, ▼ Min, " + "● chance, " * rules.has_chance + "[alpha, beta] on the way in",
         "Grey and dashed: cut off, and never searched",
     ]
     return as_svg(tree(result.trace, rules, terse=True), title, legend)
@@ -72,7 +72,7 @@ def tree(node: Trace, rules: Rules, terse: bool = False, edge: str = "") -> Node
 def number(value: Payoff, rules: Rules) -> str:
     if value in (-math.inf, math.inf):
         return "∞" if value > 0 else "-∞"
-    text = value_text(value)
+    text = value_text(value or 0)  # never -0.0
     if rules.has_chance and isinstance(value, Fraction) and len(text) > _LONGEST_FRACTION:
         rounded = nearest_number(value)
         return f"{rounded:.9g}" if isinstance(rounded, float) else value_text(rounded)
