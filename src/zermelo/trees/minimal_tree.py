@@ -18,7 +18,7 @@ from zermelo.trees.uniform import (
     alphabeta,
 )
 
-MAX_LISTED = 10_000  # leaves
+MAX_VISITED, MAX_LISTED = 100_000, 10_000  # leaves
 USUAL_TRIALS = 20
 
 
@@ -131,15 +131,17 @@ def _strategy(tree: SortedTree, player: int) -> list[str]:
 
 def _is_searchable(tree: SortedTree) -> bool:
     """The search makes every move of each node that it visits, even where it then cuts."""
+    if tree.depth > MAX_SEARCHED_DEPTH or _visited(tree.depth, tree.branching) > MAX_VISITED:
+        return False
     made = (_visited(ply, tree.branching) * width for ply, width in enumerate(tree.widths()))
-    return tree.depth <= MAX_SEARCHED_DEPTH and sum(made) <= MAX_SEARCHED
+    return sum(made) <= MAX_SEARCHED
 
 
 def _note(searchable: bool, room: int, trials: int) -> str | None:
     if not searchable:
         return (
-            f"The tree is too large to search: the limits are {MAX_SEARCHED:,} positions and "
-            f"depth {MAX_SEARCHED_DEPTH}. The formulas hold at any size."
+            f"The tree is too large to search: the limits are {MAX_VISITED:,} leaves visited, "
+            f"{MAX_SEARCHED:,} positions and depth {MAX_SEARCHED_DEPTH}. The formulas still hold."
         )
     if not room:
         return (

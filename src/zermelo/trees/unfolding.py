@@ -10,7 +10,7 @@ from zermelo.model.types import CHANCE, FIRST, SECOND, Move, Payoff, Position
 
 SIDES = "max", "min"
 
-MAX_POSITIONS = 200_000
+MAX_POSITIONS = 100_000
 MAX_PLIES = 2000
 MAX_STRATEGY = 100_000  # leaves
 MAX_STRATEGIES = 20_000_000  # leaves, summed over all nodes: the work of the conspiracy numbers
