@@ -27,6 +27,7 @@ from zermelo.steppers.graph import GraphStepper, Recorder
 from zermelo.store.table import Table
 
 SMALL_GAME = 30_000  # with no more arcs than this, interpreting is quicker than compiling
+TOLERANCE = 1e-9
 # Games with chance, in positions.
 EXACT_FIRST = 500  # so few that fractions are as quick as floats
 EXACT_LIMIT = 100_000
@@ -40,7 +41,7 @@ def solve(
     symmetry: bool = True,
     min_first: bool = False,
     exact: bool = False,
-    tolerance: float = 1e-9,
+    tolerance: float = TOLERANCE,
     threads: int | None = None,
     memory: int | str | None = None,
     progress: ProgressOption = False,
@@ -67,14 +68,25 @@ def solve(
         work.begin("finding positions")
         work.advance()
         if not isinstance(found, GraphGame):
-            work.advice = _advice(rules)
             check_quickly(rules)
         elif found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
-        with rules.watched(work.advance):
-            job = _Job(rules, work)
-            solved = job.with_chance(exact, float(tolerance)) if rules.has_chance else job.solve()
-    return Solution(Stored(rules, *solved, settled, bool(exact)))
+        return solve_rules(rules, work, bool(exact), float(tolerance), settled)
+
+
+def solve_rules(
+    rules: Rules,
+    work: Work,
+    exact: bool = False,
+    tolerance: float = TOLERANCE,
+    settled: frozenset[str] = frozenset(),
+) -> Solution:
+    """`solve`, once the game is open and has passed the quick checks."""
+    work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules)
+    with rules.watched(work.advance):
+        job = _Job(rules, work)
+        solved = job.with_chance(exact, tolerance) if rules.has_chance else job.solve()
+    return Solution(Stored(rules, *solved, settled, exact))
 
 
 def verify(

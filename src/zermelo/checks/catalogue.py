@@ -4,8 +4,9 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from zermelo.checks import bounds, mutation, steadiness, symmetry, text
+from zermelo.checks import bounds, hooks, mutation, steadiness, symmetry, text
 from zermelo.checks.subject import Subject
+from zermelo.model.guided import GuidedRules
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
@@ -35,6 +36,10 @@ def _symmetric(rules: Rules) -> bool:
     return rules.symmetric
 
 
+def _guided(rules: Rules) -> bool:
+    return isinstance(rules, GuidedRules) and (rules.prunes or rules.bounded)
+
+
 def _shows(rules: Rules) -> bool:
     return rules.defines("show")
 
@@ -60,6 +65,9 @@ CHECKS = [
     ),
     CANONICAL_TIER,
     TIER,
+    Check("candidates-legal", Gravity.WRONG, hooks.candidate_is_no_move, _guided),
+    Check("candidates-best", Gravity.WRONG, hooks.prunes_best_move, _guided),
+    Check("bounds", Gravity.WRONG, hooks.bounds_are_false, _guided),
     Check("unsteady-order", Gravity.FAULT, steadiness.unsteady_order),
     Check("duplicate-labels", Gravity.FAULT, text.duplicate_labels),
     Check("show-one-line", Gravity.FAULT, text.not_one_line, _shows),

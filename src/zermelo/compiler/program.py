@@ -28,7 +28,8 @@ class Output(NamedTuple):
 
 
 class Program:
-    def __init__(self, emitted: Emitted, words: int, work: Work) -> None:
+    def __init__(self, emitted: Emitted, words: int, work: Work, row: tuple[int, ...] = ()) -> None:
+        self._row = row
         self.refusals = emitted.refusals
         self.native = NativeFunction(emitted.text)
         self._tables, self._words, self._work = emitted.large_tables, words, work
@@ -40,13 +41,14 @@ class Program:
         arcs = 2 * len(keys)
         while True:
             frame, output = self.buffers(len(keys), arcs)
-            self._local.frame[Slot.AUDIT] = audit
-            if (accepted := self.native.call(frame, keys.ctypes.data, len(keys))) != FULL:
+            frame[Slot.AUDIT], frame[Slot.CAPACITY] = audit, len(output.keys)
+            accepted = self.native.call(frame.ctypes.data, keys.ctypes.data, len(keys))
+            if accepted != FULL:
                 return output, len(keys) - accepted
             arcs = 2 * len(output.keys)
 
-    def buffers(self, positions: int, arcs: int) -> tuple[int, Output]:
-        """The address of this thread's frame, and its output, with at least this much room."""
+    def buffers(self, positions: int, arcs: int) -> tuple[Array, Output]:
+        """This thread's frame, and its output, with at least this much room."""
         old: Output | None = getattr(self._local, "output", None)
         if old is None or len(old.turn) < positions or len(old.keys) < arcs:
             positions = max(positions, len(old.turn) if old else 0)
@@ -55,7 +57,7 @@ class Program:
             self._work.require(self._work.threads * arcs * (24 * self._words + 32))
             output = Output(
                 np.empty(positions, np.uint8),
-                np.empty(positions, np.int64),
+                np.empty((positions, *self._row), np.int64),
                 np.empty(positions + 1, np.int64),
                 np.empty((arcs, self._words), np.uint64),
                 np.empty(arcs, np.int8),
@@ -67,4 +69,4 @@ class Program:
             slots = [array.ctypes.data for array in output] + [arcs, 0]
             self._local.frame = np.array(slots + [t.ctypes.data for t in self._tables], np.int64)
             self._local.output = output
-        return self._local.frame.ctypes.data, self._local.output
+        return self._local.frame, self._local.output

@@ -25,10 +25,10 @@ from zermelo.model.types import CHANCE, Position
 
 def emit_step(rules: Rules, layout: Layout, payoffs: Tickets, int_bits: int) -> Emitted:
     """Raises CompilerError."""
-    return until_settled(int_bits, lambda c: _Step(c, layout, rules, payoffs).emit())
+    return until_settled(int_bits, lambda c: Step(c, layout, rules, payoffs).emit())
 
 
-class _Step(BatchLoop):
+class Step(BatchLoop):
     """Mirrors `Rules.expand` and `Rules.arcs`, and refuses wherever they would complain."""
 
     def __init__(self, c: Context, layout: Layout, rules: Rules, payoffs: Tickets) -> None:
@@ -40,18 +40,18 @@ class _Step(BatchLoop):
         c = self.c
         self.put(Slot.TURN, index, self._turn(position))
         ticket = self._ticket("payoff", position)
-        self.put(Slot.PAYOFF, index, ticket)
+        self._put_payoff(index, ticket)
 
         def stuck() -> None:
             ticket = self._ticket("stuck", position)
             c.require(c.b.icmp_signed("!=", ticket, I64(GOES_ON)), "it has no move and no payoff")
-            self.put(Slot.PAYOFF, index, ticket)
+            self._put_payoff(index, ticket)
 
         def made() -> Scalar:
             return c.b.sub(c.load(I64, self.cursor), first_arc)
 
         def choose() -> None:
-            iteration.iterate(c, self._ask("moves", position), self._add_move)
+            self._add_moves(position)
             branch(c, c.b.icmp_signed("==", made(), I64(0)), stuck)
 
         def roll() -> None:
@@ -59,6 +59,7 @@ class _Step(BatchLoop):
             self.put(Slot.TURN, index, I8(CHANCE))
 
         def play() -> None:
+            self._before_moves(position)
             branch(c, self._add_outcomes(position), roll, choose)
             # Finishing the arcs in a loop of their own keeps to one copy of `canonical`.
             tier = self._tier(position)
@@ -68,6 +69,15 @@ class _Step(BatchLoop):
 
     def _ask(self, method: str, position: Value) -> Value:
         return self.c.call(Const(getattr(self._rules.game, method)), [position])
+
+    def _put_payoff(self, index: Scalar, ticket: Scalar) -> None:
+        self.put(Slot.PAYOFF, index, ticket)
+
+    def _before_moves(self, position: Value) -> None:
+        """For a subclass that has more to say of a position that is not an end."""
+
+    def _add_moves(self, position: Value) -> None:
+        iteration.iterate(self.c, self._ask("moves", position), self._add_move)
 
     def _add_move(self, pair: Value) -> None:
         self._add_arc(self._fields(pair, 2)[1], I64(GOES_ON))
@@ -136,12 +146,14 @@ class _Step(BatchLoop):
         self.c.require(truth(self.c, same), "canonical() changes a payoff")
 
     def _turn(self, position: Value) -> Scalar:
-        return self.c.resize(self._integer("turn", position, 0, 1), I8)
+        return self.c.resize(self._word("turn", self._ask("turn", position), 0, 1), I8)
 
     def _tier(self, position: Value) -> Scalar:
-        return self.c.resize(self._integer("tier", position, -(2**63), 2**63 - 1), I64)
+        if not self._rules.tiered:
+            return I64(0)
+        return self._word("tier", self._ask("tier", position), -(2**63), 2**63 - 1)
 
-    def _integer(self, method: str, position: Value, low: int, high: int) -> Scalar:
+    def _word(self, method: str, given: Value, low: int, high: int) -> Scalar:
         c, fault = self.c, f"{method}() gives something that it must not"
 
         def plain(value: Value) -> Value:
@@ -150,9 +162,9 @@ class _Step(BatchLoop):
                 raise c.raises(fault)
             return Int(numbers.integer_of(c, number))
 
-        found = scalar_of(cases(c, [self._ask(method, position)], plain))
+        found = scalar_of(cases(c, [given], plain))
         c.require(integers.within(c, found, low, high), fault)
-        return found
+        return c.resize(found, I64)
 
     def _ticket(self, method: str, position: Value) -> Scalar:
         return self._as_ticket(self._ask(method, position))

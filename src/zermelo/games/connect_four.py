@@ -17,7 +17,7 @@ from collections.abc import Iterator
 import zermelo
 
 
-class ConnectFour(zermelo.Game):
+class ConnectFour(zermelo.SearchHooks, zermelo.Game):
     """Drop stones into columns to make four in a line. A move is a column, counted from 1."""
 
     version = 1
@@ -33,6 +33,7 @@ class ConnectFour(zermelo.Game):
         self.column = (1 << self.stride) - 1
         self.bottom = sum(1 << column * self.stride for column in range(width))
         self.cells = self.bottom * ((1 << height) - 1)
+        self._odd_rows = self.bottom * sum(1 << row for row in range(0, height, 2))  # from 1
         # Shifts that double in length, each with the cells that it keeps within their column.
         shifts = [1 << step for step in range((height - 1).bit_length())]
         self.falls = [(shift, self.bottom * ((1 << height - shift) - 1)) for shift in shifts]
@@ -71,9 +72,14 @@ class ConnectFour(zermelo.Game):
         while landings:
             landing = landings & -landings
             landings ^= landing
-            # The mark moves up, and leaves behind it a 0 for the second player or a 1.
-            after = p + (landing if self.turn(p) else 2 * landing)
-            yield (landing.bit_length() - 1) // self.stride + 1, after
+            yield self._column_of(landing), self._drop(p, landing)
+
+    def _column_of(self, cell: int) -> int:
+        return (cell.bit_length() - 1) // self.stride + 1
+
+    def _drop(self, p: int, landing: int) -> int:
+        """The mark moves up, and leaves behind it a 0 for the second player or a 1."""
+        return p + (landing if self.turn(p) else 2 * landing)
 
     def canonical(self, p: int) -> int:
         mirrored = 0
@@ -83,6 +89,63 @@ class ConnectFour(zermelo.Game):
 
     def limits(self) -> tuple[int, int]:
         return 0, self.bottom * self.column
+
+    # For search.
+
+    def _threats(self, stones: int) -> int:
+        """The cells where one more stone would make four."""
+        cells = (stones & stones << 1 & stones << 2) << 1
+        for step in (self.stride, self.stride - 1, self.stride + 1):
+            pairs = stones & stones >> step
+            threes, split = pairs & stones >> 2 * step, stones >> 3 * step
+            cells |= threes >> step | threes << 3 * step
+            cells |= (pairs & split) << 2 * step | (stones & pairs >> 2 * step) << step
+        return cells & self.cells
+
+    def _tactics(self, p: int) -> tuple[int, int, int]:
+        """The mover's stones, the landings that win, and those that do not lose at once."""
+        stones = self.stones(p)
+        own = stones & ~p if self.turn(p) else stones & p
+        landings = (stones + self.bottom) & self.cells
+        dangers = self._threats(stones ^ own) & ~stones
+        forced = landings & dangers
+        safe = 0 if forced & forced - 1 else (forced or landings) & ~(dangers >> 1)
+        return own, landings & self._threats(own), safe
+
+    def candidates(self, p: int) -> Iterator[tuple[int, int, int]]:
+        """A win, or else the safe moves: first those with most threats, then the central ones."""
+        own, wins, safe = self._tactics(p)
+        landings = wins & -wins or safe
+        while landings:
+            landing = landings & -landings
+            landings ^= landing
+            threats = self._threats(own | landing) & ~self.stones(p)
+            column = self._column_of(landing)
+            priority = 2 * self.width * threats.bit_count() - abs(2 * column - self.width - 1)
+            yield column, self._drop(p, landing), priority
+
+    def bounds(self, p: int) -> tuple[tuple[int, int], tuple[int, int]]:
+        own, wins, safe = self._tactics(p)
+        stones, win = self.stones(p), self.win(p)
+        empty = self.cells & ~stones
+        left = empty.bit_count()
+        worst, best = (-win if left >= 4 else 0, 4), (win if left >= 3 else 0, 3)
+        if wins:
+            worst = best = win, 1
+        elif not safe:
+            worst = best = -win, 2
+        elif self.height % 2 == 0 and (stones + self.bottom) & self.cells & ~self._odd_rows == 0:
+            # The opponent can answer each move in the same column, and so take every even row.
+            if not self.has_four(own | empty & self._odd_rows):
+                wins_by_it = self.has_four(stones ^ own | empty & ~self._odd_rows)
+                best = (-win, left) if wins_by_it else (0, 0)
+        return (worst, best) if win > 0 else (best, worst)
+
+    def evaluate(self, p: int) -> float:
+        """Short of a win, the first player's lead in threats."""
+        stones = self.stones(p)
+        first, second = (self._threats(stones & side) & ~stones for side in (p, ~p))
+        return (first.bit_count() - second.bit_count()) / 256
 
     def show(self, p: int) -> str:
         """The rows from the top, joined by /. X is the first player."""

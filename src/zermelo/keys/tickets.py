@@ -4,7 +4,7 @@ A float's ticket is its own bits. No payoff is NaN, so the other tickets use a N
 
     -1                   GOES_ON: the game is not over
     INT_ZERO + n         the int n, if it is smaller than INT_LIMIT
-    _LISTED + k          the k-th other number met: a fraction, a decimal or a huge int
+    LISTED + k           the k-th other number met: a fraction, a decimal or a huge int
 """
 
 import struct
@@ -18,7 +18,7 @@ from zermelo.runtime.jit import Array
 GOES_ON = -1
 INT_ZERO = -(1 << 50)
 INT_LIMIT = 1 << 49
-_LISTED = -(1 << 52)
+LISTED = -(1 << 52)
 
 
 def distinct_tickets(payoffs: Array) -> Array:
@@ -30,7 +30,7 @@ def distinct_tickets(payoffs: Array) -> Array:
 
 class Tickets:
     def __init__(self) -> None:
-        self._listed: list[Payoff] = []
+        self.listed: list[Payoff] = []
         self._places: dict[tuple[type, Payoff], int] = {}
         self._lock = threading.Lock()
 
@@ -42,14 +42,14 @@ class Tickets:
         if isinstance(payoff, int) and abs(payoff) < INT_LIMIT:
             return INT_ZERO + payoff
         with self._lock:
-            place = self._places.setdefault((type(payoff), payoff), len(self._listed))
-            if place == len(self._listed):
-                self._listed.append(payoff)
-        return _LISTED + place
+            place = self._places.setdefault((type(payoff), payoff), len(self.listed))
+            if place == len(self.listed):
+                self.listed.append(payoff)
+        return LISTED + place
 
     def payoff(self, ticket: int) -> Payoff:
         if abs(ticket - INT_ZERO) < INT_LIMIT:
             return ticket - INT_ZERO
-        if _LISTED <= ticket < 0:
-            return self._listed[ticket - _LISTED]
+        if LISTED <= ticket < 0:
+            return self.listed[ticket - LISTED]
         return float(struct.unpack("d", struct.pack("q", ticket))[0])

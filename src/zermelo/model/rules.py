@@ -3,6 +3,7 @@
 This is the meaning of a game. Compiled rules hand any position that they are unsure of back here.
 """
 
+import copy
 import math
 import numbers
 import threading
@@ -11,7 +12,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from zermelo.model import notation
 from zermelo.model.blame import explain
@@ -52,6 +53,7 @@ class Rules:
         self.has_chance = self.defines("outcomes")
         self.tiered = self.defines("tier")
         self.lock = threading.RLock()  # one thread at a time: rules may keep scratch space on self
+        self._has_other_roots = True
         self._watch: Callable[[], None] | None = None
         self.start = self._call("start") if start is GAME_START else start
         self._check_hashable(self.start, "start()" if start is GAME_START else None)
@@ -68,27 +70,33 @@ class Rules:
         finally:
             self._watch = None
 
+    def rooted_at(self, start: Position) -> Self:
+        """The same rules, to solve from this position alone."""
+        rules = copy.copy(self)
+        rules.start, rules._has_other_roots = start, False
+        return rules
+
     def roots(self) -> Iterator[Position]:
         """The positions to solve from."""
         yield self.start
-        for position in self._stream("positions"):
+        for position in self._stream("positions") if self._has_other_roots else ():
             self._check_hashable(position, "positions()")
             yield position
 
     def turn(self, p: Position) -> int:
         turn = self._call("turn", p)
         if type(turn) is not int:
-            turn = _plain_number(turn)
+            turn = plain_number(turn)
         if not isinstance(turn, int) or turn not in (0, 1):
-            raise self._fault("turn", p, f"gave {_brief(turn)}. It must give 0 or 1.")
+            raise self._fault("turn", p, f"gave {brief(turn)}. It must give 0 or 1.")
         return int(turn)
 
     def tier(self, p: Position) -> int:
         if not self.tiered:
             return 0
-        tier = _plain_number(self._call("tier", p))
+        tier = plain_number(self._call("tier", p))
         if not isinstance(tier, int) or not -(2**63) <= tier < 2**63:
-            raise self._fault("tier", p, f"gave {_brief(tier)}. It must give an int of 64 bits.")
+            raise self._fault("tier", p, f"gave {brief(tier)}. It must give an int of 64 bits.")
         return int(tier)
 
     def expand(self, p: Position) -> Expansion:
@@ -143,7 +151,7 @@ class Rules:
         limits = self._call("limits")
         if limits is not None and not (isinstance(limits, tuple | list) and len(limits) == 2):
             raise ZermeloError(
-                f"{self.name}.limits() gave {_brief(limits)}. It must give two positions: "
+                f"{self.name}.limits() gave {brief(limits)}. It must give two positions: "
                 "the least and the greatest."
             )
         return list(limits or ())
@@ -151,17 +159,17 @@ class Rules:
     def show(self, p: Position) -> str:
         text = self._call("show", p)
         if not isinstance(text, str):
-            raise self._fault("show", p, f"gave {_brief(text)}. It must give a line of text.")
+            raise self._fault("show", p, f"gave {brief(text)}. It must give a line of text.")
         return text
 
     def parse(self, text: str) -> Position:
         try:
             position = self.game.parse(text)
         except ValueError as error:
-            raise ZermeloError(f"Cannot read the position {_brief(text)}: {error}") from error
+            raise ZermeloError(f"Cannot read the position {brief(text)}: {error}") from error
         except Exception as error:
-            raise self._raised(f"parse({_brief(text)})", error) from error
-        self._check_hashable(position, f"parse({_brief(text)})")
+            raise self._raised(f"parse({brief(text)})", error) from error
+        self._check_hashable(position, f"parse({brief(text)})")
         return position
 
     def describe(self, p: Position) -> str:
@@ -211,12 +219,12 @@ class Rules:
                 or type(item) is type(p) is not tuple
             ):
                 wanted = "It must give (move, next position, weight)."
-                raise self._fault("outcomes", p, f"gave {_brief(item)}. {wanted}")
+                raise self._fault("outcomes", p, f"gave {brief(item)}. {wanted}")
             self._check_hashable(item[1], "outcomes()", p)
             try:
                 weights.append(as_weight(item[2]))
             except ValueError:
-                problem = f"gave the weight {_brief(item[2])}. It must be a finite number."
+                problem = f"gave the weight {brief(item[2])}. It must be a finite number."
                 raise self._fault("outcomes", p, problem) from None
             moves.append((item[0], item[1]))
             if not len(moves) % 4096 and self._watch:
@@ -237,7 +245,7 @@ class Rules:
         if isinstance(item, tuple) and len(item) == 2 and type(item) is not type(p):
             return item
         raise self._fault(
-            "moves", p, f"gave {_brief(item)}. It must give (move, next position) pairs."
+            "moves", p, f"gave {brief(item)}. It must give (move, next position) pairs."
         )
 
     def _payoff(self, method: str, p: Position) -> Payoff | None:
@@ -247,7 +255,7 @@ class Rules:
         except ValueError:
             otherwise = ", or None while the game goes on" if method == "payoff" else ""
             raise self._fault(
-                method, p, f"gave {_brief(given)}. It must give a finite number{otherwise}."
+                method, p, f"gave {brief(given)}. It must give a finite number{otherwise}."
             ) from None
 
     def _call(self, method: str, *position: Position) -> Any:
@@ -269,7 +277,7 @@ class Rules:
         # A dict of moves would be read by its keys, and a move such as (0, 1) taken for a pair.
         if not isinstance(items, Iterable) or (position and isinstance(items, Mapping)):
             raise ZermeloError(
-                f"{self.name}.{self._place(f'{method}()', *position)} gave {_brief(items)}. "
+                f"{self.name}.{self._place(f'{method}()', *position)} gave {brief(items)}. "
                 "It must yield its answers, or return a list of them."
             )
         try:
@@ -295,7 +303,7 @@ class Rules:
         except TypeError as error:
             giver = f"{self.name}.{self._place(call, *position)}" if call else "You"
             raise ZermeloError(
-                f"{giver} gave the position {_brief(given)}, "
+                f"{giver} gave the position {brief(given)}, "
                 f"which cannot be hashed ({error}). Use a tuple for a list, a frozenset for a "
                 "set, and frozen=True on a dataclass."
             ) from None
@@ -305,7 +313,7 @@ def as_payoff(given: Any) -> Payoff | None:
     """What `payoff` gave, as a plain number or None. Raises ValueError if it is neither."""
     if given is None or type(given) is int:
         return given
-    payoff = _plain_number(given)
+    payoff = plain_number(given)
     if isinstance(payoff, int | Fraction) and not isinstance(payoff, bool):
         return payoff
     if isinstance(payoff, float) and math.isfinite(payoff):
@@ -325,7 +333,7 @@ def _is_unlike(position: Position, start: Position) -> bool:
     return isinstance(start, tuple) and not isinstance(position, tuple)
 
 
-def _plain_number(value: Any) -> Any:
+def plain_number(value: Any) -> Any:
     """NumPy's scalars and other kinds of integer as Python's own."""
     if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
         return value.item()
@@ -334,7 +342,7 @@ def _plain_number(value: Any) -> Any:
     return value
 
 
-def _brief(value: Any) -> str:
+def brief(value: Any) -> str:
     return _clip(notation.show(value) if isinstance(value, int) else repr(value))
 
 

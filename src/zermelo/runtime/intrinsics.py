@@ -55,9 +55,29 @@ def _call_native(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.call(function, args[1:])
 
 
+def _low_product(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.and_(builder.mul(*args), _I64(2**63 - 1))
+
+
+def _fence(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.fence("acq_rel")
+    return context.get_dummy_value()
+
+
+def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = _element(context, builder, signature, args)
+    return builder.extract_value(builder.cmpxchg(address, *args[2:], "acq_rel", "acquire"), 1)
+
+
+type_callable(jit.low_product)(lambda _: lambda a, b: types.int64)
+type_callable(jit.fence)(lambda _: lambda: types.none)
+type_callable(jit.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)
 type_callable(jit.prefetch)(lambda _: lambda array, index: types.none)
 type_callable(jit.count_less)(lambda _: lambda rows, start, keys, at, width: types.int64)
 type_callable(jit.call_native)(lambda _: lambda address, first, second, third: types.int64)
+lower_builtin(jit.low_product, types.int64, types.int64)(_low_product)
+lower_builtin(jit.fence)(_fence)
+lower_builtin(jit.swap_if, types.Array, *[types.Integer] * 3)(_swap_if)
 lower_builtin(jit.prefetch, types.Array, types.Integer)(_prefetch)
 lower_builtin(jit.count_less, *[types.Array, types.Integer] * 2, types.UniTuple)(_count_less)
 lower_builtin(jit.call_native, *[types.Integer] * 4)(_call_native)

@@ -82,6 +82,22 @@ def call_native(address: int, first: int, second: int, third: int) -> int:
     return int(ctypes.CFUNCTYPE(word, word, word, word)(address)(first, second, third))
 
 
+def low_product(a: int, b: int) -> int:
+    """The low 63 bits of the product. Numba takes it that its own products never overflow."""
+    return a * b % 2**63
+
+
+def fence() -> None:
+    """Other threads see no read or write of this one's pass this point, but a write a later read."""
+
+
+def swap_if(array: Array, index: int, expected: int, new: int) -> bool:
+    """Set `array[index]` if it is as expected, in one indivisible step. Says whether it was."""
+    if was := array[index] == expected:
+        array[index] = new
+    return bool(was)
+
+
 def _largest(value: Any) -> int:
     if isinstance(value, tuple):
         return max(map(_largest, value), default=0)

@@ -45,6 +45,7 @@ class Work:
         self.limit = (
             memory.default_limit() if memory_limit is None else memory.parse_size(memory_limit)
         )
+        self.limit_is_chosen = memory_limit is not None
         self.advice = ""  # what else the user could try if memory runs out
         self.note: str | None = None
         self._report = report
@@ -98,6 +99,11 @@ class Work:
                 state = (self._phase, self.positions, self._total, now - self._began)
                 self._report(Progress(*state, memory.resident(), self.note))
 
+    def relay(self, progress: Progress) -> None:
+        """Pass on the progress of a job within this one."""
+        if self._report:
+            self._report(progress)
+
     def require(self, size: int, step: str = "going on") -> None:
         """Stop unless `size` more bytes fit under the limit."""
         if memory.resident() + size + _HEADROOM <= self.limit:
@@ -108,6 +114,10 @@ class Work:
                 f"{step} needs {memory.format_size(needed)} or more, "
                 f"and the limit is {memory.format_size(self.limit)}"
             )
+
+    def spare(self) -> int:
+        """How many more bytes fit under the limit."""
+        return max(self.limit - memory.resident() - _HEADROOM, 0)
 
     def compile_kernels(self) -> None:
         """Get ready for large work."""

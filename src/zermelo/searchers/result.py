@@ -31,3 +31,17 @@ class SearchResult(NamedTuple):
     algorithm: str
     note: str | None = None
     trace: Trace | None = None
+
+    @classmethod
+    def exact(
+        cls,
+        position: Position,
+        value: Payoff,
+        distance: int | None,
+        line: tuple[Move, ...],
+        nodes: int,
+        leaves: int,
+    ) -> "SearchResult":
+        """The default search's proved answer."""
+        move, distance = line[0] if line else None, distance if value else None
+        return cls(position, value, distance, move, True, (value, value), nodes, leaves, line, None, "table")

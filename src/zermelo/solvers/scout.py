@@ -23,8 +23,8 @@ def scout(stepper: CompiledStepper, frontier: Keys, seen: Seen, last_tier: int) 
     queue[: len(frontier)] = frontier
     runs = (*seen.runs, *[queue[:0]] * (Seen.MOST_RUNS - len(seen.runs)))
     table = np.zeros(4 * _DISTANCE, np.int64)
-    address, frame, batch = stepper.native()
-    call = (address, frame, queue.ctypes.data)
+    program, frame, batch = stepper.native()
+    call = (program.native.address, frame.ctypes.data, queue.ctypes.data)
     end = _walk(call, batch, queue, len(frontier), runs, table, last_tier)
     return arrays.sorted_distinct(queue[len(frontier) : end])
 

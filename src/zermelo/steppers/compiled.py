@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from zermelo.compiler.batches import Slot
 from zermelo.compiler.core.refusals import Cause, CompilerError
+from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import Output, Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
@@ -43,7 +45,16 @@ class NotCompiledError(Exception):
         super().__init__(f"The rules run interpreted, which is much slower. {reason}")
 
 
+class Native(NamedTuple):
+    program: Program  # its code lives as long as this does
+    frame: Array
+    batch: Batch  # what a call fills
+
+
 class CompiledStepper:
+    _interpreter = InterpretedStepper
+    _row: tuple[int, ...] = ()  # the shape of what `Batch.payoff` holds for one position
+
     def __init__(self, rules: Rules, layout: Layout, work: Work) -> None:
         self.rules, self.codec, self._work = rules, layout, work
         self.tickets = Tickets()
@@ -94,18 +105,23 @@ class CompiledStepper:
             output.keys[arcs],
             output.sign[arcs],
             output.tier[arcs],
-            output.weight[arcs if self.rules.has_chance else slice(0)],
+            output.weight[arcs if self.rules.has_chance or self._row else slice(0)],
         )
         return self._interpret_refused(program, keys, output, batch) if refused else batch
 
-    def native(self) -> tuple[int, int, Batch]:
-        """For native callers: the function's address, this thread's frame, and what it fills."""
-        frame, output = self._program.buffers(1, 1)
-        return self._program.native.address, frame, Batch(*output[:7])
+    def native(self) -> Native:
+        """For a kernel on this thread that steps one position at a time."""
+        program = self._program
+        frame, output = program.buffers(1, 1)
+        frame[Slot.AUDIT] = self._tally.stepped < _AUDITED
+        return Native(program, frame, Batch(*output[:7]))
+
+    def count_native(self, positions: int) -> None:
+        self._tally.add(positions)
 
     def disagreements(self, keys: Keys) -> list[Position]:
         """The positions where the compiled and the interpreted rules differ."""
-        expected = InterpretedStepper(self.rules, self.codec, self.tickets).step(keys)
+        expected = self._interpreter(self.rules, self.codec, self.tickets).step(keys)
         found = self.step(keys)
         if all(np.array_equal(a, b) for a, b in zip(found, expected)):
             return []
@@ -118,7 +134,7 @@ class CompiledStepper:
     def widen(self, positions: list[Position]) -> Callable[[Keys], Keys]:
         """Make room in the key for these positions. Returns what turns old keys into new ones."""
         old = self.codec
-        self._relayout(positions)
+        self.relayout(positions)
         with _or_not_compiled():
             return rekeying(old, self.codec, self._work)
 
@@ -130,7 +146,7 @@ class CompiledStepper:
             try:
                 differing = self.disagreements(arrays.from_ints(keys, self.codec.words))
             except NoKeyError as error:
-                self._relayout(error.positions)
+                self.relayout(error.positions)
         if differing:
             raise NotCompiledError(
                 "Compiled, they gave another answer at position "
@@ -140,7 +156,7 @@ class CompiledStepper:
         if self._tally.share > _NOT_WORTH_COMPILING:
             raise NotCompiledError(self._tally.reasons())
 
-    def _relayout(self, positions: list[Position]) -> None:
+    def relayout(self, positions: list[Position]) -> None:
         with self.rules.lock, _or_not_compiled():
             ahead = sample_positions(self.rules, 500, positions[:100])
             self.codec = self.codec.holding([*positions, *ahead])
@@ -149,10 +165,13 @@ class CompiledStepper:
 
     def _compile(self, int_bits: int) -> None:
         with self.rules.lock, _or_not_compiled():  # the compiler reads the game's properties
-            emitted = emit_step(self.rules, self.codec, self.tickets, int_bits)
+            emitted = self._emit(int_bits)
             self._twins.check_code(self.codec, emitted)
-            program = Program(emitted, self.codec.words, self._work)
+            program = Program(emitted, self.codec.words, self._work, self._row)
         self._program, self._int_bits, self._tally = program, int_bits, Tally()
+
+    def _emit(self, int_bits: int) -> Emitted:
+        return emit_step(self.rules, self.codec, self.tickets, int_bits)
 
     def _widen_ints(self, program: Program, numbers: Array) -> bool:
         """Compile again with wider integers, if they overflow often. Says whether to try again."""
@@ -171,7 +190,7 @@ class CompiledStepper:
         self, program: Program, keys: Keys, output: Output, batch: Batch
     ) -> Batch:
         places = np.flatnonzero(output.refusal[: len(keys)])
-        interpreter, patches = InterpretedStepper(self.rules, self.codec, self.tickets), []
+        interpreter, patches = self._interpreter(self.rules, self.codec, self.tickets), []
         for piece in pieces(len(places), 256):
             refusals = [program.refusals[number - 1] for number in output.refusal[places[piece]]]
             chosen = keys[places[piece]]

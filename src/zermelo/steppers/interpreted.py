@@ -6,7 +6,8 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import Codec, NoKeyError
 from zermelo.keys.tickets import Tickets
-from zermelo.model.rules import Arc, Rules
+from zermelo.model.rules import Arc, Expansion, Rules
+from zermelo.model.types import Position
 from zermelo.steppers.batch import Batch, weight_tickets
 
 
@@ -24,13 +25,12 @@ class InterpretedStepper:
         weights: list[int] = []
         with self.rules.lock:
             for position in map(self.codec.position, arrays.to_ints(keys)):
-                expansion = self.rules.expand(position)
+                expansion = self._expand(position)
                 turns.append(expansion.turn)
-                payoffs.append(self.tickets.ticket(expansion.payoff))
+                payoffs.append(self._payoff(position, expansion))
                 arcs += self.rules.arcs(position, expansion)
                 first.append(len(arcs))
-                if self.rules.has_chance:
-                    weights += weight_tickets(expansion, self.tickets)
+                weights += self._weights(position, expansion)
         return Batch(
             np.array(turns, np.uint8),
             np.array(payoffs, np.int64),
@@ -40,6 +40,15 @@ class InterpretedStepper:
             np.array([arc.tier for arc in arcs], np.int64),
             np.array(weights, np.int64),
         )
+
+    def _expand(self, p: Position) -> Expansion:
+        return self.rules.expand(p)
+
+    def _payoff(self, p: Position, expansion: Expansion) -> int | list[int]:
+        return self.tickets.ticket(expansion.payoff)
+
+    def _weights(self, p: Position, expansion: Expansion) -> list[int]:
+        return weight_tickets(expansion, self.tickets) if self.rules.has_chance else []
 
 
 def keys_of(codec: Codec, arcs: list[Arc]) -> Keys:

@@ -1,0 +1,112 @@
+"""The default search of a game with chance: expectiminimax to a depth, or else the solver."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from zermelo.api.reachable import Reachable
+from zermelo.graphs.game import GraphGame
+from zermelo.keys.codec import NoKeyError
+from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
+from zermelo.model.guided import GuidedRules
+from zermelo.model.rules import Expansion
+from zermelo.model.types import CHANCE, Position
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work
+from zermelo.searchers.expectiminimax import Plies, as_float, backed_up
+from zermelo.searchers.payoffs import possible_payoffs
+from zermelo.searchers.result import Limits, SearchResult
+from zermelo.searchers.table import team
+from zermelo.steppers.compiled import NotCompiledError
+from zermelo.steppers.interpreted import keys_of
+from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenNumbering
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class ChanceSearch:
+    def __init__(self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work) -> None:
+        self._rules = GuidedRules(rules, hooks=False, estimates=True)
+        self._limits, self._reachable, self._work = limits, reachable, work
+        self._scanner: CompiledScanner | InterpretedScanner = self._interpreter()
+        self._may_compile = not isinstance(rules.game, GraphGame)
+        self._range = -math.inf, math.inf
+        if known := possible_payoffs(rules.game):
+            ends = np.array([as_float(known[0]), as_float(known[-1])])
+            is_exact = ends.tolist() == [known[0], known[-1]]
+            self._range = tuple((ends if is_exact else np.nextafter(ends, self._range)).tolist())
+
+    def answers(self, positions: list[Position]) -> Iterator[SearchResult | ZermeloError]:
+        for position in positions:
+            try:
+                yield self._answer(position)
+            except (VerificationError, ResourceError):
+                raise
+            except ZermeloError as error:
+                yield error
+            if self._limits.stop.is_set():
+                return
+
+    def _answer(self, position: Position) -> SearchResult:
+        root, (depth, seconds, _) = self._rules.expand(position), self._limits
+        if root.payoff is not None:
+            return SearchResult.exact(position, root.payoff, None, (), 1, 1)
+        began = time.monotonic()
+        deadline = began + (seconds or math.inf)
+        if depth is None and (found := self._reachable.solve(position, (began + deadline) / 2)):
+            return found
+        plies, signs = self._deepened(position, root, deadline, depth or (math.inf if seconds else 1))
+        rows = plies.values(*self._range)
+        rows[signs < 0] = -rows[signs < 0][:, [0, 2, 1]]
+        weights = np.array([as_float(weight) for weight in root.weights] or [0.0] * len(rows))
+        value, low, high = backed_up(np.array([root.turn]), np.array([0]), rows, weights)[0].tolist()
+        low, high = max(low, self._range[0]), min(high, self._range[1])
+        line = () if root.turn == CHANCE else (root.moves[rows[:, 0].tolist().index(value)][0],)
+        return SearchResult(
+            position, min(max(value, low), high), None, line[0] if line else None, plies.is_complete,
+            (low, high), plies.nodes + 1, plies.leaves, line,
+            None if plies.is_complete else len(plies), "table",
+            self._reachable.shortage or self._work.note,
+        )  # fmt: skip
+
+    def _deepened(
+        self, position: Position, root: Expansion, deadline: float, depth: float
+    ) -> tuple[Plies, Array]:
+        """The plies below each of the root's moves, and the signs of those moves."""
+        arcs, work = self._rules.arcs(position, root), self._work
+        signs, deepest = np.array([arc.sign for arc in arcs]), None
+
+        def check() -> None:
+            if deepest and (self._limits.stop.is_set() or time.monotonic() > deadline):
+                raise _OutOfTime
+
+        with suppress(_OutOfTime):
+            while True:
+                try:
+                    try:
+                        plies = Plies(self._scanner, keys_of(self._scanner.codec, arcs), work)
+                        while len(plies) < depth and not plies.is_complete:
+                            plies.deepen(check)
+                            deepest = plies if len(plies) >= len(deepest or ()) else deepest
+                            if self._may_compile and plies.arcs > team.SMALL_SEARCH:
+                                break
+                        else:
+                            break
+                        self._may_compile = False
+                        examples = [arc.representative for arc in arcs]
+                        self._scanner = CompiledScanner.for_examples(self._rules, examples, work)
+                    except NoKeyError as error:
+                        assert isinstance(self._scanner, CompiledScanner)
+                        self._scanner.relayout(error.positions)
+                except NotCompiledError as error:
+                    work.note, self._scanner = str(error), self._interpreter()
+        assert deepest is not None
+        return deepest, signs
+
+    def _interpreter(self) -> InterpretedScanner:
+        return InterpretedScanner(self._rules, OpenNumbering())

@@ -1,0 +1,67 @@
+"""Where a search cannot close its bounds: solve all that can be reached from the position."""
+
+import threading
+import time
+from contextlib import suppress
+from itertools import islice
+
+from zermelo.api.solution import Solution
+from zermelo.api.solving import solve_rules
+from zermelo.model.errors import ResourceError, UnknownPositionError
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Progress, Work
+from zermelo.searchers.result import SearchResult
+
+_LONGEST_DRAW = 1000  # plies of a line that has not ended or repeated
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class Reachable:
+    """It keeps its last solution, which may hold the next position too."""
+
+    def __init__(self, rules: Rules, stop: threading.Event, work: Work) -> None:
+        self._rules, self._stop, self._work = rules, stop, work
+        self._solution: Solution | None = None
+        self._too_large: set[Position] = set()
+        self.shortage: str | None = None  # why the last position could not be solved
+
+    def solve(self, position: Position, deadline: float) -> SearchResult | None:
+        """None if the time or the memory runs out."""
+        with suppress(UnknownPositionError):
+            if self._solution:
+                return _result(self._solution, position)
+        if position in self._too_large:
+            return None
+        self._solution = self.shortage = None
+
+        def watch(progress: Progress) -> None:
+            if self._stop.is_set() or time.monotonic() > deadline:
+                raise _OutOfTime
+            self._work.relay(progress)
+
+        try:
+            with Work(self._work.threads, self._work.limit, watch) as work:
+                self._solution = solve_rules(self._rules.rooted_at(position), work)
+        except _OutOfTime:
+            return None
+        except ResourceError as error:
+            self._too_large.add(position)
+            self.shortage = f"Search alone cannot close the bounds, and solving failed. {error}"
+            return None
+        return _result(self._solution, position)
+
+
+def _result(solution: Solution, position: Position) -> SearchResult:
+    exact, distance = solution._exact(position), solution.distance(position)
+    line = tuple(m.move for m in islice(solution.best_line(position), distance or _LONGEST_DRAW))
+    note = f"The {len(solution):,} positions that can be reached were solved, as `solve` does."
+    value = solution.value(position) if exact is None else exact
+    found = SearchResult.exact(position, value, distance, line, len(solution), 0)
+    return found._replace(
+        bounds=solution.bounds(position) if exact is None else (exact, exact),
+        note=f"{note}\n{solution.note}" if solution.note else note,
+    )

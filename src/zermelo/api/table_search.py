@@ -1,0 +1,172 @@
+"""The default search: prove what can be proved, and estimate the rest."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+
+from zermelo.api.chance_search import ChanceSearch
+from zermelo.api.reachable import Reachable
+from zermelo.checks.quick import check_quickly
+from zermelo.graphs.game import GraphGame
+from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
+from zermelo.model.guided import GuidedRules
+from zermelo.model.rules import Rules
+from zermelo.model.types import Move, Payoff, Position
+from zermelo.runtime.work import Work
+from zermelo.searchers.payoffs import possible_payoffs
+from zermelo.searchers.result import Limits, SearchResult
+from zermelo.searchers.table import deepening
+from zermelo.searchers.table.alphabeta import MAX_PLY
+from zermelo.searchers.table.inquiry import Inquiry, Line
+from zermelo.searchers.table.scale import distance_of
+from zermelo.searchers.table.team import Team
+
+_FIRST_TRY_SECONDS, _FIRST_TRY_HORIZON = 0.2, 16  # at solving the reachable graph
+_LEAST_TRY_SECONDS = 3.0
+
+
+def search_each(
+    rules: Rules, positions: list[Position], limits: Limits, hooks: bool, work: Work
+) -> Iterator[SearchResult | ZermeloError]:
+    """An answer for each position in turn. After a stop, only for those that were begun."""
+    if not positions:
+        return
+    guided = GuidedRules(rules.rooted_at(positions[0]), hooks)
+    if not isinstance(rules.game, GraphGame):
+        check_quickly(guided)
+    reachable = Reachable(rules, limits.stop, work)
+    work.begin("searching")
+    with guided.watched(work.advance):
+        if rules.has_chance:
+            yield from ChanceSearch(guided, limits, reachable, work).answers(positions)
+        else:
+            yield from _Search(guided, limits, reachable, work).answers(positions)
+
+
+class _Search:
+    def __init__(self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work) -> None:
+        self._rules, self._limits, self._reachable, self._work = rules, limits, reachable, work
+        self._known = possible_payoffs(rules.game) or []
+        self._provers = Team(rules, self._known, partial(deepening.prove, depth=limits.depth), work)
+        self._next_try: dict[Inquiry, float] = {}
+        self._shortage: str | None = None
+
+    def answers(self, positions: list[Position]) -> Iterator[SearchResult | ZermeloError]:
+        asked = list(map(self._opened, positions))
+        at_once = self._limits.seconds is None and self._limits.depth is None
+        if at_once:
+            self._provers.add([item for item in asked if isinstance(item, Inquiry)])
+        for place, item in enumerate(asked):
+            if self._limits.stop.is_set() and place and not getattr(item, "nodes", 0):
+                return
+            if isinstance(item, Inquiry) and not at_once:
+                self._provers.add([item])
+            yield self._answer(item) if isinstance(item, Inquiry) else item
+
+    @cached_property
+    def _estimators(self) -> Team:
+        rules = GuidedRules(self._rules, hooks=False, estimates=True)
+        return Team(rules, [], partial(deepening.estimate, depth=self._limits.depth), self._work)
+
+    def _opened(self, position: Position) -> Inquiry | SearchResult | ZermeloError:
+        try:
+            turn, payoff, _, _ = self._rules.expand(position)
+        except ZermeloError as error:
+            return error
+        if payoff is not None:
+            return SearchResult.exact(position, payoff, 0, (), 1, 1)
+        return Inquiry(position, turn)
+
+    def _answer(self, inquiry: Inquiry) -> SearchResult | ZermeloError:
+        limits, began = self._limits, time.monotonic()
+        deadline = began + (limits.seconds or math.inf)
+        estimates = limits.depth is not None or self._rules.defines("evaluate")
+        try:
+            # Where there is an estimate to make, the proof has half of the time.
+            found = self._proved(inquiry, (began + deadline) / 2 if estimates else deadline)
+            inquiry.is_over = True
+            if not found and not inquiry.error and (limits.seconds or limits.depth) and estimates:
+                self._estimators.add([guess := Inquiry(inquiry.position, inquiry.side < 0)])
+                self._run(self._estimators, guess, deadline, lambda: guess.estimate is not None)
+                guess.is_over = True
+                inquiry.take_estimate(guess)
+            return found or inquiry.error or self._unproved(inquiry)
+        except (VerificationError, ResourceError):
+            raise
+        except ZermeloError as error:
+            return error
+
+    def _proved(self, inquiry: Inquiry, deadline: float) -> SearchResult | None:
+        """Deepening never proves a draw by repetition. So it takes turns with the solver."""
+        may_solve = self._limits.depth is None
+
+        def should_solve() -> bool:
+            due = inquiry.seconds >= self._next_try.get(inquiry, _FIRST_TRY_SECONDS)
+            due |= inquiry not in self._next_try and inquiry.horizon >= _FIRST_TRY_HORIZON
+            return may_solve and inquiry.repeats and due and inquiry.low != inquiry.high
+
+        while True:
+            self._run(self._provers, inquiry, deadline, lambda: inquiry.horizon > 0, should_solve)
+            if found := inquiry.proof and self._from_proof(inquiry, inquiry.proof):
+                return found
+            if inquiry.error or not may_solve or self._is_stopped(deadline):
+                return None
+            is_last = inquiry.is_over or self._shortage is not None
+            seconds = math.inf if is_last else max(_LEAST_TRY_SECONDS, inquiry.seconds)
+            self._next_try[inquiry] = inquiry.seconds + 3 * seconds
+            found = self._reachable.solve(inquiry.position, min(deadline, time.monotonic() + seconds))
+            if found:
+                return found._replace(nodes=inquiry.nodes, leaves=inquiry.leaves)
+            if is_last:
+                return None
+
+    def _run(
+        self,
+        team: Team,
+        inquiry: Inquiry,
+        deadline: float,
+        has_begun: Callable[[], bool],
+        should_pause: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """However short the time, it searches one ply."""
+        try:
+            while not (inquiry.is_over or should_pause()):
+                if self._is_stopped(deadline) and has_begun():
+                    return
+                team.round(deadline, should_pause)
+        except ResourceError as error:
+            self._shortage = str(error)
+
+    def _is_stopped(self, deadline: float) -> bool:
+        return self._limits.stop.is_set() or time.monotonic() >= deadline
+
+    def _from_proof(self, inquiry: Inquiry, proof: Line) -> SearchResult | None:
+        if (value := self._provers.commons.scale.payoff(proof.score[0])) is None or not proof.moves:
+            return None
+        paid = self._rules.expand(proof.last).payoff  # in the rules' own class of number
+        value = paid if paid is not None and paid == value else value
+        distance = distance_of(proof.score)
+        if value and distance > len(proof.moves) + MAX_PLY:  # only the hooks say that it will come
+            return None
+        counts = inquiry.nodes, inquiry.leaves
+        found = SearchResult.exact(inquiry.position, value, distance, proof.moves, *counts)
+        return found._replace(note=self._provers.note)
+
+    def _unproved(self, inquiry: Inquiry) -> SearchResult:
+        scale, known = self._provers.commons.scale, self._known or [-math.inf, math.inf]
+        low = max(scale.bound(inquiry.low[0], -1), known[0])
+        high = min(scale.bound(inquiry.high[0], 1), known[-1])
+        value: Payoff = 0
+        line: tuple[Move, ...] = ()
+        if guess := inquiry.estimate:
+            value, line = self._estimators.commons.scale.nearest(guess.score[0]), guess.moves
+        own_bound = low if inquiry.side > 0 else high
+        if not line or (inquiry.safest >= 0 and inquiry.side * value < inquiry.side * own_bound):
+            line = (self._rules.scan(inquiry.position).moves[inquiry.likeliest()][0],)
+        note = self._shortage or self._reachable.shortage or self._provers.note
+        return SearchResult(
+            inquiry.position, min(max(value, low), high), None, line[0], False, (low, high),
+            inquiry.nodes, inquiry.leaves, line, guess.depth if guess else inquiry.horizon, "table",
+            note,
+        )  # fmt: skip

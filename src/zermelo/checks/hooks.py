@@ -1,0 +1,122 @@
+"""Are a game's search hooks true? Near the ends of the game, brute force can tell."""
+
+from collections.abc import Iterator
+
+from zermelo.checks.subject import Subject, number
+from zermelo.model.blame import move_text
+from zermelo.model.guided import NO_DISTANCE, GuidedRules
+from zermelo.model.types import CHANCE, Payoff, Position, negated
+
+_Outcome = tuple[Payoff, float]  # a value, and the distance: less than 0 for a win, so they sort
+_DEEPEST, _MOST_POSITIONS = 12, 60
+_ANY: tuple[_Outcome, _Outcome] = (float("-inf"), 0), (float("inf"), 0)
+
+
+def candidate_is_no_move(subject: Subject, p: Position) -> str | None:
+    rules, legal = _guided(subject), subject.expand(p).moves
+    named = {(move_text(move), successor) for move, successor in legal}
+    for move, successor in rules.scan(p).moves if rules.prunes else ():
+        if (move_text(move), successor) not in named:
+            return (
+                f"{subject.at('candidates', p)} gives the move {move_text(move)} to "
+                f"{subject.describe(successor)}, which moves() does not."
+            )
+    return None
+
+
+def prunes_best_move(subject: Subject, p: Position) -> str | None:
+    rules, (turn, _, moves, _) = _guided(subject), subject.expand(p)
+    if not rules.prunes or not moves or turn == CHANCE:
+        return None
+    kept = {successor for _, successor in rules.scan(p).moves}
+    if kept == {successor for _, successor in moves}:
+        return None
+    look = _Lookahead(subject)
+    ranges = {q: _from_side(look.range(q), turn) for _, q in moves}
+    best_kept = max((ranges[q][1] for q in kept if q in ranges), default=_ANY[1])
+    for move, successor in moves:
+        if ranges[successor][0] > best_kept:
+            return (
+                f"{subject.at('candidates', p)} leaves out the move {move_text(move)}, which is "
+                "better than any that it gives. A quicker win is better, and a slower loss."
+            )
+    return None
+
+
+def bounds_are_false(subject: Subject, p: Position) -> str | None:
+    if not _guided(subject).bounded or subject.expand(p).payoff is not None:
+        return None
+    low, high = _claimed(subject, p)
+    least, greatest = _Lookahead(subject).by_moves(p, _DEEPEST)
+    if low <= high and low <= greatest and least <= high:
+        return None
+    truth = (
+        "they cross" if low > high
+        else f"its moves give at most {_text(greatest)}" if low > greatest
+        else f"its moves give at least {_text(least)}"
+    )  # fmt: skip
+    given = subject.rules.game.bounds(p)  # type: ignore[attr-defined]
+    return f"{subject.at('bounds', p)} gives {given}, but {truth}."
+
+
+class _Lookahead:
+    """What the basic rules alone say of a position, within a few positions of it."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject, self._left = subject, _MOST_POSITIONS
+        self._found: dict[Position, tuple[_Outcome, _Outcome]] = {}
+
+    def range(self, p: Position, depth: int = _DEEPEST) -> tuple[_Outcome, _Outcome]:
+        if (payoff := self._subject.expand(p).payoff) is not None:
+            return (payoff, 0), (payoff, 0)
+        if p not in self._found:
+            self._found[p] = _ANY
+            self._found[p] = self.by_moves(p, depth)
+        return self._found[p]
+
+    def by_moves(self, p: Position, depth: int) -> tuple[_Outcome, _Outcome]:
+        turn, _, moves, _ = self._subject.expand(p)
+        self._left -= len(moves)
+        self._subject.budget.spend(len(moves) / 4)
+        if turn == CHANCE or not depth:
+            return _ANY
+        lows, highs = zip(*self._after(moves, depth))
+        best = min if turn else max
+        return _earlier(best(lows)), _earlier(best(highs))
+
+    def _after(
+        self, moves: list[tuple[object, Position]], depth: int
+    ) -> Iterator[tuple[_Outcome, _Outcome]]:
+        for _, successor in moves:
+            yield self.range(successor, (depth - 1) * (self._left > 0))
+
+
+def _guided(subject: Subject) -> GuidedRules:
+    assert isinstance(subject.rules, GuidedRules)
+    return subject.rules
+
+
+def _claimed(subject: Subject, p: Position) -> tuple[_Outcome, _Outcome]:
+    low, near, high, far = _guided(subject).hints(p)
+
+    def outcome(value: Payoff | None, distance: int, side: int) -> _Outcome:
+        if value is None or (distance == NO_DISTANCE and value):
+            return (side * float("inf") if value is None else value), side * float("inf")
+        return value, -distance * ((value > 0) - (value < 0))
+
+    return outcome(low, near, -1), outcome(high, far, 1)
+
+
+def _earlier(outcome: _Outcome) -> _Outcome:
+    value, pace = outcome
+    return value, pace - (value > 0) + (value < 0)
+
+
+def _from_side(bounds: tuple[_Outcome, _Outcome], turn: int) -> tuple[_Outcome, _Outcome]:
+    low, high = bounds
+    return ((negated(high[0]), -high[1]), (negated(low[0]), -low[1])) if turn else bounds
+
+
+def _text(outcome: _Outcome) -> str:
+    value, pace = outcome
+    return f"{number(value)} at distance {abs(pace):g}" if value else "0"

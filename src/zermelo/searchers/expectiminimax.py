@@ -1,0 +1,117 @@
+"""Expectiminimax to a depth, a whole ply at a time, so that each position is stepped once a ply."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.keys import arrays
+from zermelo.keys.arrays import Keys
+from zermelo.keys.tickets import GOES_ON, Tickets
+from zermelo.model.errors import ZermeloError
+from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, Payoff
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work, pieces
+from zermelo.steppers.batch import Batch, Stepper
+
+_ROUNDING = 2.0**-51  # of one product, sum or quotient, with room to spare
+_BYTES_AN_ARC = 120
+
+
+class _Ply(NamedTuple):
+    turn: Array
+    is_end: Array
+    static: Array  # the payoff, or else the estimate
+    first: Array
+    targets: Array  # places in the next ply
+    sign: Array
+    weight: Array
+
+
+class Plies:
+    """The positions at each distance from some roots. `deepen` raises NoKeyError."""
+
+    def __init__(self, stepper: Stepper, roots: Keys, work: Work) -> None:
+        self._stepper, self._work, self._frontier = stepper, work, roots
+        self._plies: list[_Ply] = []
+        self.nodes = 0
+
+    def __len__(self) -> int:
+        return len(self._plies)
+
+    @property
+    def is_complete(self) -> bool:
+        return not len(self._frontier)
+
+    @property
+    def leaves(self) -> int:
+        return sum(int(p.is_end.sum()) for p in self._plies[:-1]) + len(self._plies[-1].turn)
+
+    @property
+    def arcs(self) -> int:
+        return sum(len(ply.targets) for ply in self._plies)
+
+    def deepen(self, check: Callable[[], None]) -> None:
+        """Step one more ply. If `check` raises, nothing has changed."""
+        stepper, work = self._stepper, self._work
+
+        def step(piece: slice) -> Batch:
+            check()
+            batch = Batch(*(column.copy() for column in stepper.step(self._frontier[piece])))
+            work.advance(len(batch.turn))
+            return batch._replace(first=np.diff(batch.first))
+
+        parts = work.map(step, pieces(len(self._frontier), stepper.batch_size))
+        work.require(_BYTES_AN_ARC * sum(len(part.sign) for part in parts))
+        batch = Batch(*map(np.concatenate, zip(*parts)))
+        frontier = arrays.sorted_distinct(batch.keys.copy())
+        targets = arrays.comparable(frontier).searchsorted(arrays.comparable(batch.keys))
+        is_end = batch.payoff[:, 0] != GOES_ON
+        static = _floats(np.where(is_end, *batch.payoff[:, :2].T), stepper.tickets)
+        by_chance = np.repeat(batch.turn == CHANCE, batch.first)
+        weight = np.zeros(len(targets))
+        weight[by_chance] = _floats(batch.weight[by_chance], stepper.tickets)
+        first = np.concatenate([[0], np.cumsum(batch.first)])
+        self._plies.append(_Ply(batch.turn, is_end, static, first, targets, batch.sign, weight))
+        self._frontier, self.nodes = frontier, self.nodes + len(is_end)
+
+    def values(self, floor: float, ceiling: float) -> Array:
+        """For each root a row: its estimate, and bounds given those at the horizon."""
+        rows = np.zeros((0, 3))
+        for ply in reversed(self._plies):
+            below, rows = rows, ply.static.repeat(3).reshape(-1, 3)
+            if ply is self._plies[-1]:
+                rows[~ply.is_end, 1:] = floor, ceiling
+            elif len(inner := np.flatnonzero(~ply.is_end)):
+                arcs = below[ply.targets]
+                arcs[ply.sign < 0] = -arcs[ply.sign < 0][:, [0, 2, 1]]
+                rows[inner] = backed_up(ply.turn[inner], ply.first[inner], arcs, ply.weight)
+            inexact = ply.is_end & (ply.static != 0)  # a payoff may have been rounded
+            rows[inexact, 1:] = np.nextafter(rows[inexact, 1:], [-np.inf, np.inf])
+        return rows
+
+
+def backed_up(turn: Array, first: Array, arcs: Array, weight: Array) -> Array:
+    """Each position's row, from those of its arcs. The bounds are rounded outwards."""
+    highest, lowest = np.maximum.reduceat(arcs, first), np.minimum.reduceat(arcs, first)
+    with np.errstate(invalid="ignore"):  # where no chance moves, the weights are 0
+        total = np.add.reduceat(weight, first)[:, None]
+        mean = np.add.reduceat(arcs * weight[:, None], first) / total
+        terms = np.diff(first, append=len(arcs))[:, None]
+        error = (terms + 3) * _ROUNDING * np.maximum(highest, -lowest)
+        mean[:, 1:] += error[:, 1:] * [-1, 1]
+    return np.where(turn[:, None] == CHANCE, mean, np.where(turn[:, None] == FIRST, highest, lowest))
+
+
+def _floats(tickets: Array, book: Tickets) -> Array:
+    distinct, places = np.unique(tickets, return_inverse=True)
+    return np.array([as_float(book.payoff(ticket)) for ticket in distinct.tolist()])[places]
+
+
+def as_float(number: Payoff) -> float:
+    if number and not 1 / LARGEST_WITH_CHANCE <= abs(number) <= LARGEST_WITH_CHANCE:
+        raise ZermeloError(
+            "With chance, each payoff, estimate and weight must be 0 or of a size from "
+            f"{1 / LARGEST_WITH_CHANCE:g} to {LARGEST_WITH_CHANCE:g}. Scale them."
+        )
+    return float(number)

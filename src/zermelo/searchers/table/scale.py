@@ -1,0 +1,126 @@
+"""Scores, for a search that cannot know every payoff beforehand.
+
+A score is a pair of ints, `(level, pace)`, greater when the first player likes it better.
+
+    level   the value's nearest float, as an int that sorts and negates as the float does
+    pace    twice the distance: negative for a win, positive for a loss, and 0 for a 0
+
+A *cut* has an odd pace, so it lies between scores. A search asks which side of one a position is on.
+"""
+
+import math
+import struct
+import sys
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+
+from zermelo.keys.tickets import INT_LIMIT, INT_ZERO, LISTED, Tickets
+from zermelo.model.types import Payoff, negated
+from zermelo.runtime.jit import Array, inline
+
+Score: TypeAlias = tuple[int, int]
+
+INFINITY = 0x7FF << 52  # as a level
+SOMEDAY = 1 << 28  # the distance of a win that is sure to come, but not by any known ply
+NEVER = 1 << 29  # a distance beyond that one
+ZERO = (0, 0)
+
+
+@inline
+def opposite(score: Score, sign: int) -> Score:
+    return sign * score[0], sign * score[1]
+
+
+@inline
+def exceeds(score: Score, other: Score) -> bool:
+    return (score[0] > other[0]) | ((score[0] == other[0]) & (score[1] > other[1]))
+
+
+@inline
+def delayed(score: Score, plies: int) -> Score:
+    return score[0], score[1] - 2 * plies * ((score[0] > 0) - (score[0] < 0))
+
+
+@inline
+def is_float(ticket: int) -> bool:
+    return not LISTED <= ticket < 0
+
+
+@inline
+def level_of_ticket(ticket: int, listed: Array) -> int:
+    bits = ticket
+    if abs(ticket - INT_ZERO) < INT_LIMIT:
+        bits = int(np.float64(ticket - INT_ZERO).view(np.int64))
+    elif not is_float(ticket):
+        return int(listed[ticket - LISTED])
+    return bits if bits >= 0 else -(bits & 0x7FFFFFFFFFFFFFFF)
+
+
+def level_of(value: Payoff) -> int:
+    """Only 0 has the level 0, and only infinity an infinite one."""
+    size = abs(Fraction(value))
+    nearest = max(float(min(size, Fraction(sys.float_info.max))), math.ulp(0) * bool(size))
+    level: int = struct.unpack("q", struct.pack("d", nearest))[0]
+    return -level if value < 0 else level
+
+
+def float_at(level: int) -> float:
+    size: float = struct.unpack("d", struct.pack("q", abs(level)))[0]
+    return -size if level < 0 else size
+
+
+def distance_of(score: Score) -> int:
+    return abs(score[1]) // 2
+
+
+class Scale:
+    """Gives the exact payoffs back.
+
+    Rounding keeps their order, so the level that a search finds is the true value's. It stands for
+    one payoff, unless the search has met two that round alike.
+    """
+
+    def __init__(self, tickets: Tickets, known: list[Payoff]) -> None:
+        self._tickets, self._listed = tickets, np.zeros(0, np.int64)
+        self._exact: dict[int, set[Payoff]] = {}
+        self.met_floats = False
+        self._add(known)
+
+    def inherit(self, earlier: "Scale") -> None:
+        earlier.listed()
+        self._exact, self.met_floats = earlier._exact, earlier.met_floats
+
+    def listed(self) -> Array:
+        """The levels of the tickets from LISTED on."""
+        levels = self._listed
+        if len(levels) < len(self._tickets.listed):
+            new = self._add(self._tickets.listed[len(levels) :])
+            self._listed = levels = np.append(levels, new)
+        return levels
+
+    def payoff(self, level: int) -> Payoff | None:
+        """None if the level might stand for two."""
+        plain: Payoff = float_at(abs(level))
+        if is_small_int := plain < INT_LIMIT and plain == int(plain):
+            plain = int(plain)
+        met = self._exact.get(abs(level), set())
+        found = met | {plain} if is_small_int or self.met_floats or not met else met
+        if len(found) > 1:
+            return None
+        (size,) = found
+        return negated(size) if level < 0 else size
+
+    def bound(self, level: int, outwards: int) -> Payoff:
+        payoff = self.payoff(level)
+        return float_at(level + outwards) if payoff is None else payoff
+
+    def nearest(self, level: int) -> Payoff:
+        return self.bound(level, 0)
+
+    def _add(self, payoffs: list[Payoff]) -> list[int]:
+        levels = [level_of(payoff) for payoff in payoffs]
+        for level, payoff in zip(levels, payoffs):
+            self._exact.setdefault(abs(level), set()).add(max(payoff, negated(payoff)))
+        return levels

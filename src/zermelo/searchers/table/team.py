@@ -1,0 +1,137 @@
+"""The threads of a search. They work in short rounds, and between rounds the table may grow.
+
+Each takes a position of its own. When none is left it joins another, and asks the same questions:
+the table, and the marks on what is being searched, then divide the work.
+"""
+
+import copy
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from zermelo.graphs.game import GraphGame
+from zermelo.keys.codec import NoKeyError
+from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
+from zermelo.model.guided import GuidedRules
+from zermelo.model.types import Payoff, Position
+from zermelo.runtime.work import Work
+from zermelo.searchers.table import alphabeta as ab
+from zermelo.searchers.table.inquiry import Inquiry
+from zermelo.searchers.table.walker import Commons, Pausing, Walker
+from zermelo.steppers.compiled import NotCompiledError
+from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenNumbering
+
+Task = Callable[[Inquiry, Walker], Pausing[None]]
+
+SMALL_SEARCH = 5000  # with no more arcs than this, interpreting is quicker than compiling
+_WORTH_SHARING = 20_000  # nodes. A smaller search has one thread, so it comes out the same each time
+_ROUND_SECONDS = 0.1
+
+
+@dataclass
+class _Member:
+    walker: Walker
+    inquiry: Inquiry | None = None
+    job: Pausing[None] | None = None
+
+
+class Team:
+    def __init__(self, rules: GuidedRules, known: list[Payoff], task: Task, work: Work) -> None:
+        self._rules, self._task, self._work = copy.copy(rules), task, work
+        self._rules.tiered = False  # a search has no use for tiers
+        self._waiting: deque[Inquiry] = deque()
+        self._members: list[_Member] = []
+        self._lock, self._may_compile = threading.Lock(), not isinstance(rules.game, GraphGame)
+        self.commons = Commons(InterpretedScanner(self._rules, OpenNumbering()), known, work)
+        self._restart(self.commons.scanner)
+
+    @property
+    def note(self) -> str | None:
+        scanner = self.commons.scanner
+        return scanner.note if isinstance(scanner, CompiledScanner) else self._work.note
+
+    def add(self, inquiries: Sequence[Inquiry]) -> None:
+        for inquiry in inquiries:
+            inquiry.is_over = False
+        self._waiting.extend(inquiries)
+
+    def begun(self) -> list[Inquiry]:
+        return [m.inquiry for m in self._members if m.inquiry and not m.inquiry.is_over]
+
+    def round(self, deadline: float, should_pause: Callable[[], bool]) -> None:
+        deadline = min(deadline, time.monotonic() + _ROUND_SECONDS)
+
+        def is_over() -> bool:
+            return time.monotonic() >= deadline or self._is_large() or should_pause()
+
+        try:
+            try:
+                self._work.map(lambda member: self._work_until(member, is_over), self._members)
+                self._compile_if_large()
+            except NoKeyError as error:
+                self._widen(error.positions)
+        except NotCompiledError as error:
+            self._work.note = str(error)
+            self._restart(InterpretedScanner(self._rules, OpenNumbering()))
+        self.commons.table.make_room(sum(int(m.walker.state[ab.STORED]) for m in self._members))
+
+    def _work_until(self, member: _Member, is_over: Callable[[], bool]) -> None:
+        walker, now = member.walker, time.monotonic()
+        while (inquiry := self._assign(member)) and member.job:
+            walker.is_shared = sum(m.inquiry is inquiry for m in self._members) > 1
+            nodes, leaves = walker.state[ab.NODES : ab.LEAVES + 1].tolist()
+            try:
+                next(member.job)
+            except StopIteration:
+                inquiry.is_over = True
+            except (ResourceError, VerificationError, NotCompiledError):
+                raise
+            except ZermeloError as error:
+                inquiry.error, inquiry.is_over = error, True
+            began, now = now, time.monotonic()
+            with inquiry.lock:
+                inquiry.nodes += (more := int(walker.state[ab.NODES]) - nodes)
+                inquiry.leaves += int(walker.state[ab.LEAVES]) - leaves
+                inquiry.repeats |= bool(walker.state[ab.REPEATS])
+                inquiry.seconds += now - began
+            self._work.advance(more)
+            if is_over():
+                return
+
+    def _assign(self, member: _Member) -> Inquiry | None:
+        if member.inquiry and not member.inquiry.is_over:
+            return member.inquiry
+        with self._lock:
+            large = [inquiry for inquiry in self.begun() if inquiry.nodes > _WORTH_SHARING]
+            member.inquiry = self._waiting.popleft() if self._waiting else next(iter(large), None)
+            member.job = member.inquiry and self._task(member.inquiry, member.walker)
+            member.walker.state[ab.REPEATS] = 0
+        return member.inquiry
+
+    def _is_large(self) -> bool:
+        return self._may_compile and self._members[0].walker.interpreted_arcs > SMALL_SEARCH
+
+    def _compile_if_large(self) -> None:
+        if self._is_large():
+            self._may_compile = False
+            assert isinstance(codec := self.commons.scanner.codec, OpenNumbering)
+            met = codec.positions[:: len(codec) // 300 + 1]
+            roots = [inquiry.position for inquiry in (*self.begun(), *self._waiting)]
+            self._work.compile_kernels()
+            examples = met + roots[:: len(roots) // 300 + 1]
+            self._restart(CompiledScanner.for_examples(self._rules, examples, self._work))
+
+    def _widen(self, positions: list[Position]) -> None:
+        assert isinstance(scanner := self.commons.scanner, CompiledScanner)
+        scanner.relayout(positions)
+        self._restart(scanner)
+
+    def _restart(self, scanner: CompiledScanner | InterpretedScanner) -> None:
+        """The keys have changed, so the table is lost. What each inquiry has proved is kept."""
+        self._waiting.extendleft(reversed(dict.fromkeys(self.begun())))
+        self._members = []
+        self.commons = self.commons.renewed(scanner)
+        threads = self._work.threads if isinstance(scanner, CompiledScanner) else 1
+        self._members = [_Member(Walker(self.commons)) for _ in range(threads)]
