@@ -6,6 +6,7 @@ from fractions import Fraction
 from textwrap import wrap
 from typing import Any, TypeAlias
 
+from zermelo.cli.answer import counted
 from zermelo.cli.output import columns
 from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
@@ -78,7 +79,12 @@ def _minimal(found: Minimal) -> Iterator[list[str]]:
     rows = [
         ("order", "formula", "searched", ""),
         ("best", _count(found.leaves), _count(found.searched), f"{b}^{down} + {a}^{up} - 1"),
-        ("random", "", shuffled, f"the mean of {_counted(found.trials)}" * bool(found.trials)),
+        (
+            "random",
+            "",
+            shuffled,
+            f"the mean of {counted(found.trials, 'tree')}" * bool(found.trials),
+        ),
         ("worst", _count(found.worst), _count(found.worst_searched), f"{a}^{up} * {b}^{down}"),
     ]
     title = f"The leaves that alpha-beta visits at depth {depth}, with branching {a} for Max"
@@ -103,9 +109,11 @@ def _random(found: Random) -> Iterator[list[str]]:
     ]
     if found.standard_error is not None:
         error = f"with a standard error of {found.standard_error:.2g}"
-        summary += [("simulated", _chance(found.simulated), f"{_counted(found.trials)}, {error}")]
+        summary += [
+            ("simulated", _chance(found.simulated), f"{counted(found.trials, 'tree')}, {error}")
+        ]
     if found.searched_trials:
-        first = f"the first {_counted(found.searched_trials)}, by alpha-beta"
+        first = f"the first {counted(found.searched_trials, 'tree')}, by alpha-beta"
         summary += [("searched", _chance(found.searched), first)]
     title = f"The random tree of depth {tree.depth}, with branching {b} and P = {tree.p:.6g}"
     yield [title, *columns(summary, "<<<")]
@@ -130,9 +138,9 @@ def _capture(found: Capture) -> Iterator[list[str]]:
     rows = [("value by formula", str(found.value)), ("value by solving", solved)]
     yield [f"The capture tree of depth {found.game.depth}", *columns(rows, "<>")]
     yield from _defenses(found)
-    counted = found.conspiracy_counted or {}
+    walked = found.conspiracy_counted or {}
     numbers = [
-        (value_text(target), _count(number), _count(counted.get(target)))
+        (value_text(target), _count(number), _count(walked.get(target)))
         for target, number in found.conspiracy.items()
         if abs(int(target) - found.value) <= _ROWS // 2
     ]
@@ -166,10 +174,6 @@ def _more(hidden: int) -> list[str]:
 
 def _first(names: list[str]) -> list[str]:
     return [*names[:_ROWS], *map(str.strip, _more(len(names) - _ROWS))]
-
-
-def _counted(trees: int) -> str:
-    return f"{trees:,} tree{'s' * (trees != 1)}"
 
 
 def _count(number: int | None) -> str:

@@ -10,6 +10,7 @@ from zermelo.api.games import as_game, as_path
 from zermelo.formats.files import check_writable
 from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame
+from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import GAME_START, Rules, as_weight
 from zermelo.model.types import FIRST, SECOND, Payoff, Position
@@ -63,7 +64,7 @@ def analyse(
     def name(leaf: Leaf) -> str:
         if named_nodes:  # a node's own name, without whose turn it is
             return str(getattr(leaf.node.position, "node", leaf.node.position))
-        return " ".join(map(str, leaf.moves)) or "root"
+        return " ".join(map(move_text, leaf.moves)) or "root"
 
     unfinished = (n for n in nodes if not n.children and rules.expand(n.position).payoff is None)
     guessed = depth is not None and not rules.defines("evaluate") and any(unfinished)

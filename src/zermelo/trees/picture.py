@@ -6,6 +6,7 @@ from pathlib import Path
 from zermelo.formats import tree_picture
 from zermelo.formats.files import replacing
 from zermelo.formats.text import value_text
+from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import FIRST, SECOND
 from zermelo.trees.defenses import defended, options_at
@@ -36,9 +37,9 @@ def write_picture(root: Node, margin: Fraction, numbers: dict[str, int], path: P
     ]
     if root.static is not None:
         legend += [f"Under a defense's leaf: its conspiracy depth, with margin {margin}."]
-    pairs = [f"{target}: {number}" for target, number in numbers.items()]
-    legend += ["Conspiracy numbers, by target:"]
-    legend += ["   ".join(pairs[n : n + 8]) for n in range(0, len(pairs), 8)]
+    pairs = [f"{target} ({number})" for target, number in numbers.items()]
+    legend += ["Each target, with its conspiracy number:"]
+    legend += [", ".join(pairs[n : n + 8]) for n in range(0, len(pairs), 8)]
     title = f"The value is {value_text(root.value)}"
     svg = tree_picture.as_svg(_picture(root, margin, "{}", "{} {}"), title, legend)
     with replacing(path) as file:
@@ -55,7 +56,9 @@ def _height(root: Node) -> int:
 def _picture(root: Node, margin: Fraction, plain: str, with_depth: str) -> tree_picture.Node:
     """A defense's leaf gets a note, in one of the two formats."""
     if _height(root) > tree_picture.MAX_PLIES:
-        raise ZermeloError(f"The tree is too deep to draw: the limit is {tree_picture.MAX_PLIES}.")
+        raise ZermeloError(
+            f"The tree is too deep to draw: the limit is {tree_picture.MAX_PLIES} plies."
+        )
     note = plain if root.static is None else with_depth
 
     def drawn(node: Node, edge: str, depths: dict[int, int]) -> tree_picture.Node:
@@ -74,7 +77,9 @@ def _picture(root: Node, margin: Fraction, plain: str, with_depth: str) -> tree_
             edge,
             [] if node.static is None else [f"static {value_text(node.static)}"],
             marks=marks,
-            children=[drawn(c, str(move), each) for (move, c), each in zip(node.children, below)],
+            children=[
+                drawn(c, move_text(move), each) for (move, c), each in zip(node.children, below)
+            ],
         )
 
     return drawn(root, "", {FIRST: 0, SECOND: 0})
