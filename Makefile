@@ -24,6 +24,7 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED)
+	$(INSTALL) -e '.[bench]'
 	$(BIN)/python bench/run.py $(JOBS)
 
 $(BIN)/pip:

@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pons
+
 HERE = Path(__file__).resolve().parent
 YARDSTICK_ANSWER = "positions 94910577, value -1, plies 24"
 THREADS = 2  # the bounds are for two, whatever the machine has
@@ -37,6 +39,8 @@ class Job:
     graph: str | None = None
     solved: str | None = None
     size: float | None = None
+    peer: str | None = None
+    pons: str | None = None
 
 
 class Run(NamedTuple):
@@ -88,6 +92,14 @@ def run_job(job: Job, scratch: Path) -> Run:
         "ZERMELO_CACHE_DIR": str(caches / "zermelo"),
     }
     command = [sys.executable, "-m", "zermelo", *shlex.split(job.command), "--json"]
+    if job.peer:
+        command = [sys.executable, str(HERE / job.peer), *shlex.split(job.command)]
+    if job.pons:
+        if not pons.SETS.is_dir():
+            raise RunError(f"it needs the positions in {pons.SETS}")
+        listed = scratch / "positions.txt"
+        listed.write_text("".join(f"{played}\n" for played, _ in pons.cases(job.pons.split())))
+        command = [str(listed) if word == "LIST" else word for word in command]
     if job.graph:
         nodes, file = job.graph.split()
         measure([sys.executable, str(HERE / "graphs.py"), nodes, str(scratch / file)])
@@ -101,11 +113,14 @@ def run_job(job: Job, scratch: Path) -> Run:
         if job.size is not None and size > job.size:
             raise RunError(f"that is over {job.size:g}")
         command = [str(file) if word == "FILE" else word for word in command]
-    if job.command.startswith("solve ") and "--threads" not in job.command:
+    if job.command.startswith(("solve ", "search ")) and "--threads" not in job.command:
         command += ["--threads", str(THREADS)]
     for _ in range(1 if job.cold else 2):
         run = measure(command, environment)
-        answer = json.loads(run.output)
+        if job.pons:
+            answer = {"right": pons.count_right(job.pons.split(), run.output)}
+        else:
+            answer = json.loads(run.output)
         for key, right in job.answer.items():
             if answer.get(key) != right:
                 raise RunError(f"wrong answer: {key} is {answer.get(key)}, not {right}")

@@ -7,8 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from zermelo.api.reachable import Reachable
-from zermelo.graphs.game import GraphGame
+from zermelo.api.reachable import OutOfTime, Reachable
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
@@ -19,22 +18,18 @@ from zermelo.runtime.work import Work
 from zermelo.searchers.expectiminimax import Plies, as_float, backed_up
 from zermelo.searchers.payoffs import possible_payoffs
 from zermelo.searchers.result import Limits, SearchResult
-from zermelo.searchers.table import team
+from zermelo.searchers.scanners import Scanners
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.interpreted import keys_of
-from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenNumbering
-
-
-class _OutOfTime(Exception):
-    pass
 
 
 class ChanceSearch:
-    def __init__(self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work) -> None:
+    def __init__(
+        self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work
+    ) -> None:
         self._rules = GuidedRules(rules, hooks=False, estimates=True)
         self._limits, self._reachable, self._work = limits, reachable, work
-        self._scanner: CompiledScanner | InterpretedScanner = self._interpreter()
-        self._may_compile = not isinstance(rules.game, GraphGame)
+        self._scanners = Scanners(self._rules, work)
         self._range = -math.inf, math.inf
         if known := possible_payoffs(rules.game):
             ends = np.array([as_float(known[0]), as_float(known[-1])])
@@ -60,53 +55,48 @@ class ChanceSearch:
         deadline = began + (seconds or math.inf)
         if depth is None and (found := self._reachable.solve(position, (began + deadline) / 2)):
             return found
-        plies, signs = self._deepened(position, root, deadline, depth or (math.inf if seconds else 1))
+        plies, signs = self._deepened(
+            position, root, deadline, depth or (math.inf if seconds else 1)
+        )
         rows = plies.values(*self._range)
         rows[signs < 0] = -rows[signs < 0][:, [0, 2, 1]]
         weights = np.array([as_float(weight) for weight in root.weights] or [0.0] * len(rows))
-        value, low, high = backed_up(np.array([root.turn]), np.array([0]), rows, weights)[0].tolist()
+        value, low, high = backed_up(np.array([root.turn]), np.array([0]), rows, weights)[
+            0
+        ].tolist()
         low, high = max(low, self._range[0]), min(high, self._range[1])
         line = () if root.turn == CHANCE else (root.moves[rows[:, 0].tolist().index(value)][0],)
+        proved, note = plies.is_complete, self._reachable.shortage or self._scanners.note
         return SearchResult(
-            position, min(max(value, low), high), None, line[0] if line else None, plies.is_complete,
-            (low, high), plies.nodes + 1, plies.leaves, line,
-            None if plies.is_complete else len(plies), "table",
-            self._reachable.shortage or self._work.note,
+            position, min(max(value, low), high), None, line[0] if line else None, proved,
+            (low, high), plies.nodes + 1, plies.leaves, line, None if proved else len(plies),
+            "table", note,
         )  # fmt: skip
 
     def _deepened(
         self, position: Position, root: Expansion, deadline: float, depth: float
     ) -> tuple[Plies, Array]:
-        """The plies below each of the root's moves, and the signs of those moves."""
-        arcs, work = self._rules.arcs(position, root), self._work
-        signs, deepest = np.array([arc.sign for arc in arcs]), None
+        """The plies below the root, and the signs of its moves. It does one however late it is."""
+        arcs, scanners = self._rules.arcs(position, root), self._scanners
+        plies: Plies | None = None
+        deepest: Plies | None = None
 
         def check() -> None:
             if deepest and (self._limits.stop.is_set() or time.monotonic() > deadline):
-                raise _OutOfTime
+                raise OutOfTime
 
-        with suppress(_OutOfTime):
-            while True:
+        with suppress(OutOfTime):
+            while not deepest or (len(deepest) < depth and not deepest.is_complete):
+                if plies and scanners.should_compile(plies.arcs):
+                    scanners.compile([arc.representative for arc in arcs])
+                    plies = None
                 try:
-                    try:
-                        plies = Plies(self._scanner, keys_of(self._scanner.codec, arcs), work)
-                        while len(plies) < depth and not plies.is_complete:
-                            plies.deepen(check)
-                            deepest = plies if len(plies) >= len(deepest or ()) else deepest
-                            if self._may_compile and plies.arcs > team.SMALL_SEARCH:
-                                break
-                        else:
-                            break
-                        self._may_compile = False
-                        examples = [arc.representative for arc in arcs]
-                        self._scanner = CompiledScanner.for_examples(self._rules, examples, work)
-                    except NoKeyError as error:
-                        assert isinstance(self._scanner, CompiledScanner)
-                        self._scanner.relayout(error.positions)
-                except NotCompiledError as error:
-                    work.note, self._scanner = str(error), self._interpreter()
+                    stepper = scanners.current
+                    plies = plies or Plies(stepper, keys_of(stepper.codec, arcs), self._work)
+                    plies.deepen(check)
+                    deepest = max(plies, deepest or plies, key=len)
+                except (NoKeyError, NotCompiledError) as error:
+                    scanners.recover(error)
+                    plies = None
         assert deepest is not None
-        return deepest, signs
-
-    def _interpreter(self) -> InterpretedScanner:
-        return InterpretedScanner(self._rules, OpenNumbering())
+        return deepest, np.array([arc.sign for arc in arcs])

@@ -11,12 +11,10 @@ from zermelo.model.errors import ResourceError, UnknownPositionError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Progress, Work
-from zermelo.searchers.result import SearchResult
-
-_LONGEST_DRAW = 1000  # plies of a line that has not ended or repeated
+from zermelo.searchers.result import LONGEST_DRAW, SearchResult
 
 
-class _OutOfTime(Exception):
+class OutOfTime(Exception):
     pass
 
 
@@ -40,13 +38,13 @@ class Reachable:
 
         def watch(progress: Progress) -> None:
             if self._stop.is_set() or time.monotonic() > deadline:
-                raise _OutOfTime
+                raise OutOfTime
             self._work.relay(progress)
 
         try:
             with Work(self._work.threads, self._work.limit, watch) as work:
                 self._solution = solve_rules(self._rules.rooted_at(position), work)
-        except _OutOfTime:
+        except OutOfTime:
             return None
         except ResourceError as error:
             self._too_large.add(position)
@@ -57,7 +55,7 @@ class Reachable:
 
 def _result(solution: Solution, position: Position) -> SearchResult:
     exact, distance = solution._exact(position), solution.distance(position)
-    line = tuple(m.move for m in islice(solution.best_line(position), distance or _LONGEST_DRAW))
+    line = tuple(m.move for m in islice(solution.best_line(position), distance or LONGEST_DRAW))
     note = f"The {len(solution):,} positions that can be reached were solved, as `solve` does."
     value = solution.value(position) if exact is None else exact
     found = SearchResult.exact(position, value, distance, line, len(solution), 0)

@@ -45,7 +45,9 @@ def search_each(
 
 
 class _Search:
-    def __init__(self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work) -> None:
+    def __init__(
+        self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work
+    ) -> None:
         self._rules, self._limits, self._reachable, self._work = rules, limits, reachable, work
         self._known = possible_payoffs(rules.game) or []
         self._provers = Team(rules, self._known, partial(deepening.prove, depth=limits.depth), work)
@@ -115,7 +117,9 @@ class _Search:
             is_last = inquiry.is_over or self._shortage is not None
             seconds = math.inf if is_last else max(_LEAST_TRY_SECONDS, inquiry.seconds)
             self._next_try[inquiry] = inquiry.seconds + 3 * seconds
-            found = self._reachable.solve(inquiry.position, min(deadline, time.monotonic() + seconds))
+            found = self._reachable.solve(
+                inquiry.position, min(deadline, time.monotonic() + seconds)
+            )
             if found:
                 return found._replace(nodes=inquiry.nodes, leaves=inquiry.leaves)
             if is_last:
@@ -151,7 +155,7 @@ class _Search:
             return None
         counts = inquiry.nodes, inquiry.leaves
         found = SearchResult.exact(inquiry.position, value, distance, proof.moves, *counts)
-        return found._replace(note=self._provers.note)
+        return found._replace(note=self._provers.scanners.note)
 
     def _unproved(self, inquiry: Inquiry) -> SearchResult:
         scale, known = self._provers.commons.scale, self._known or [-math.inf, math.inf]
@@ -164,7 +168,7 @@ class _Search:
         own_bound = low if inquiry.side > 0 else high
         if not line or (inquiry.safest >= 0 and inquiry.side * value < inquiry.side * own_bound):
             line = (self._rules.scan(inquiry.position).moves[inquiry.likeliest()][0],)
-        note = self._shortage or self._reachable.shortage or self._provers.note
+        note = self._shortage or self._reachable.shortage or self._provers.scanners.note
         return SearchResult(
             inquiry.position, min(max(value, low), high), None, line[0], False, (low, high),
             inquiry.nodes, inquiry.leaves, line, guess.depth if guess else inquiry.horizon, "table",

@@ -8,7 +8,6 @@ from llvmlite import ir
 
 from zermelo.compiler.batches import Slot
 from zermelo.compiler.core.code import I64
-from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.values import Scalar, Value, class_of
 from zermelo.compiler.operations import iteration

@@ -134,12 +134,17 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Game):
             worst = best = win, 1
         elif not safe:
             worst = best = -win, 2
-        elif self.height % 2 == 0 and (stones + self.bottom) & self.cells & ~self._odd_rows == 0:
-            # The opponent can answer each move in the same column, and so take every even row.
-            if not self.has_four(own | empty & self._odd_rows):
-                wins_by_it = self.has_four(stones ^ own | empty & ~self._odd_rows)
-                best = (-win, left) if wins_by_it else (0, 0)
+        elif self._follow_up_holds(own, stones):
+            wins_by_it = self.has_four(stones ^ own | empty & ~self._odd_rows)
+            best = (-win, left) if wins_by_it else (0, 0)
         return (worst, best) if win > 0 else (best, worst)
+
+    def _follow_up_holds(self, own: int, stones: int) -> bool:
+        """Whether the opponent can answer each move in its column, and so never lose."""
+        all_even = (
+            self.height % 2 == 0 and not (stones + self.bottom) & self.cells & ~self._odd_rows
+        )
+        return all_even and not self.has_four(own | self._odd_rows & ~stones)
 
     def evaluate(self, p: int) -> float:
         """Short of a win, the first player's lead in threats."""

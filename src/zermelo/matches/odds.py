@@ -84,7 +84,8 @@ def match(
         plan = _resumed(plan, played, stated)
     target = None if needed is None else terms.proportion(needed, "--needed")
     if plot is not None:
-        from zermelo.matches.plot import check_plot, write_plot
+        from zermelo.formats.plots import check_plot
+        from zermelo.matches.plot import write_plot
 
         check_plot(Path(plot))
 

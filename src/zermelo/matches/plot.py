@@ -1,27 +1,14 @@
 """A picture of a match's odds."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from zermelo.formats.files import check_writable, replacing
+from zermelo.formats.files import replacing
 from zermelo.formats.text import printable
 from zermelo.matches.records import Advice, AfterGame, FinalScore, Length, MatchOdds
-from zermelo.model.errors import ZermeloError
 
-_FORMATS = (".png", ".svg", ".pdf")
 _WIN, _TIE, _LOSS = "#0072b2", "#b8b8b8", "#d55e00"
 _VISIBLE = 1e-3  # of the tallest bar
-
-
-def check_plot(path: Path) -> None:
-    if path.suffix.lower() not in _FORMATS:
-        raise ZermeloError(f"Cannot plot to {path}. End the name with {', '.join(_FORMATS)}.")
-    if find_spec("matplotlib") is None:
-        raise ZermeloError(
-            "--plot needs matplotlib, the plot extra. Install it with: pip install matplotlib"
-        )
-    check_writable(path)
 
 
 def write_plot(odds: MatchOdds, path: Path) -> None:

@@ -28,7 +28,7 @@ class GuidedRules(Rules):
         self.prunes, self.bounded = (hooked and self._writes(m) for m in ("candidates", "bounds"))
 
     def scan(self, p: Position) -> Expansion:
-        """Like `expand`, with only the candidates if there are any. Their weights are priorities."""
+        """Like `expand`, with only the candidates if there are any, weighted by priority."""
         if self.prunes and self._payoff("payoff", p) is None:
             items = [self._candidate(p, item) for item in self._stream("candidates", p)]
             if items:
@@ -61,7 +61,9 @@ class GuidedRules(Rules):
             if isinstance(priority, int) and abs(priority) <= GREATEST_PRIORITY:
                 self._check_hashable(item[1], "candidates()", p)
                 return item[0], item[1], int(priority)
-        wanted = "It must give (move, next position, priority), and a priority is an int of 32 bits."
+        wanted = (
+            "It must give (move, next position, priority), and a priority is an int of 32 bits."
+        )
         raise self._fault("candidates", p, f"gave {brief(item)}. {wanted}")
 
 

@@ -1,12 +1,13 @@
 """What the helpers in `jit` are in a compiled kernel."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
 from zermelo.runtime import jit
 
@@ -15,6 +16,39 @@ _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 def register_inline(function: Callable[..., Any]) -> None:
     register_jitable(forceinline=True, _nrt=False)(function)
+
+
+class _Unwrapped(types.Array):  # type: ignore[misc]
+    def __init__(self, dtype: Any, ndim: int) -> None:
+        super().__init__(dtype, ndim, "C", name=f"unwrapped({dtype}, {ndim})")
+
+
+def _unwrapped_type(kind: Any) -> Any:
+    if isinstance(kind, types.BaseNamedTuple):
+        return types.BaseTuple.from_types(list(map(_unwrapped_type, kind)), kind.instance_class)
+    is_plain = isinstance(kind, types.Array) and kind.layout == "C"
+    return _Unwrapped(kind.dtype, kind.ndim) if is_plain else kind
+
+
+def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, index = signature.args[:2]
+    pairs = [(args[1], index)]
+    if isinstance(index, types.BaseTuple):
+        pairs = list(zip(cgutils.unpack_tuple(builder, args[1]), index))
+    places = [context.cast(builder, *pair, types.intp) for pair in pairs]
+    array = context.make_array(kind)(context, builder, args[0])
+    return cgutils.get_item_pointer(context, builder, kind, array, places, wraparound=False)
+
+
+def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = _item(context, builder, signature, args)
+    return context.unpack_value(builder, signature.args[0].dtype, address)
+
+
+def _set(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    dtype = signature.args[0].dtype
+    value = context.cast(builder, args[2], signature.args[2], dtype)
+    context.pack_value(builder, dtype, value, _item(context, builder, signature, args))
 
 
 def _element(context: Any, builder: Any, signature: Any, args: Any, at: int = 0) -> Any:
@@ -69,6 +103,12 @@ def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_value(builder.cmpxchg(address, *args[2:], "acq_rel", "acquire"), 1)
 
 
+register_model(_Unwrapped)(models.ArrayModel)
+type_callable(jit.unwrapped)(lambda _: lambda arrays: _unwrapped_type(arrays))
+lower_builtin(jit.unwrapped, types.Any)(lambda context, builder, signature, args: args[0])
+for _index in (types.Integer, types.BaseTuple):
+    lower_builtin(operator.getitem, _Unwrapped, _index)(_get)
+    lower_builtin(operator.setitem, _Unwrapped, _index, types.Any)(_set)
 type_callable(jit.low_product)(lambda _: lambda a, b: types.int64)
 type_callable(jit.fence)(lambda _: lambda: types.none)
 type_callable(jit.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)

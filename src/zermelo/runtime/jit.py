@@ -8,7 +8,9 @@ compiles it, without the GIL, and keeps it on disk.
 import ctypes
 import threading
 import time
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
+from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
@@ -63,6 +65,11 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+def unwrapped(arrays: R) -> R:
+    """An array, or a named tuple of some, that gets no negative index. It saves a test on each."""
+    return arrays
+
+
 def prefetch(array: Array, index: int) -> None:
     """Start to fetch `array[index]` from memory. The index may be out of range."""
 
@@ -88,7 +95,7 @@ def low_product(a: int, b: int) -> int:
 
 
 def fence() -> None:
-    """Other threads see no read or write of this one's pass this point, but a write a later read."""
+    """Keep reads in order across this point, and writes too, as other threads see them."""
 
 
 def swap_if(array: Array, index: int, expected: int, new: int) -> bool:
@@ -111,6 +118,18 @@ def _as_views(value: Any) -> Any:
     return value.data if isinstance(value, np.ndarray) else value
 
 
+def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:
+    """The code and the numbers that a kernel is made of, with those of its helpers."""
+    seen.add(function)
+    code = function.__code__
+    yield code.co_code, code.co_names, code.co_consts
+    for used in map(function.__globals__.get, code.co_names):
+        if isinstance(used, FunctionType) and used not in seen:
+            yield from _ingredients(used, seen)
+        elif isinstance(used, int | float | tuple):
+            yield used
+
+
 def _compile(function: Callable[P, R]) -> Callable[P, R]:
     import numba
 
@@ -120,6 +139,9 @@ def _compile(function: Callable[P, R]) -> Callable[P, R]:
     while _helpers:
         intrinsics.register_inline(_helpers.pop())
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    # Numba's cache would not notice a change to a helper in another file, but it does a new name.
+    recipe = repr(list(_ingredients(function, set()))).encode()
+    function.__qualname__ = f"{function.__name__}_{zlib.crc32(recipe):08x}"
     compiled: Callable[P, R]
     try:
         compiled = numba.njit(cache=True, **options)(function)

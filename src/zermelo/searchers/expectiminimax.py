@@ -1,6 +1,7 @@
 """Expectiminimax to a depth, a whole ply at a time, so that each position is stepped once a ply."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ class Plies:
         frontier = arrays.sorted_distinct(batch.keys.copy())
         targets = arrays.comparable(frontier).searchsorted(arrays.comparable(batch.keys))
         is_end = batch.payoff[:, 0] != GOES_ON
-        static = _floats(np.where(is_end, *batch.payoff[:, :2].T), stepper.tickets)
+        static = _floats(np.where(is_end, batch.payoff[:, 0], batch.payoff[:, 1]), stepper.tickets)
         by_chance = np.repeat(batch.turn == CHANCE, batch.first)
         weight = np.zeros(len(targets))
         weight[by_chance] = _floats(batch.weight[by_chance], stepper.tickets)
@@ -100,7 +101,9 @@ def backed_up(turn: Array, first: Array, arcs: Array, weight: Array) -> Array:
         terms = np.diff(first, append=len(arcs))[:, None]
         error = (terms + 3) * _ROUNDING * np.maximum(highest, -lowest)
         mean[:, 1:] += error[:, 1:] * [-1, 1]
-    return np.where(turn[:, None] == CHANCE, mean, np.where(turn[:, None] == FIRST, highest, lowest))
+    return np.where(
+        turn[:, None] == CHANCE, mean, np.where(turn[:, None] == FIRST, highest, lowest)
+    )
 
 
 def _floats(tickets: Array, book: Tickets) -> Array:
@@ -109,7 +112,7 @@ def _floats(tickets: Array, book: Tickets) -> Array:
 
 
 def as_float(number: Payoff) -> float:
-    if number and not 1 / LARGEST_WITH_CHANCE <= abs(number) <= LARGEST_WITH_CHANCE:
+    if number and not 1 / LARGEST_WITH_CHANCE <= abs(Fraction(number)) <= LARGEST_WITH_CHANCE:
         raise ZermeloError(
             "With chance, each payoff, estimate and weight must be 0 or of a size from "
             f"{1 / LARGEST_WITH_CHANCE:g} to {LARGEST_WITH_CHANCE:g}. Scale them."

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.searchers.trace import Trace
 
+LONGEST_DRAW = 1000  # plies of a drawn line that has not ended or repeated
+
 
 class Limits(NamedTuple):
     """Where the search of each position stops short of the end of the game."""
@@ -44,4 +46,16 @@ class SearchResult(NamedTuple):
     ) -> "SearchResult":
         """The default search's proved answer."""
         move, distance = line[0] if line else None, distance if value else None
-        return cls(position, value, distance, move, True, (value, value), nodes, leaves, line, None, "table")
+        return cls(
+            position,
+            value,
+            distance,
+            move,
+            True,
+            (value, value),
+            nodes,
+            leaves,
+            line,
+            None,
+            "table",
+        )

@@ -1,26 +1,13 @@
 """A picture of the random tree's three fixed points."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from zermelo.formats.files import check_writable, replacing
-from zermelo.model.errors import ZermeloError
+from zermelo.formats.files import replacing
 from zermelo.trees.recurrence import level_up
 
-_FORMATS = (".png", ".svg", ".pdf")
 _CURVE, _PATH, _GUIDE = "#0072b2", "#d55e00", "#999999"
 _LEVELS = 60  # at most, from the leaves up
-
-
-def check_plot(path: Path) -> None:
-    if path.suffix.lower() not in _FORMATS:
-        raise ZermeloError(f"Cannot plot to {path}. End the name with {', '.join(_FORMATS)}.")
-    if find_spec("matplotlib") is None:
-        raise ZermeloError(
-            "--plot needs matplotlib, the plot extra. Install it with: pip install matplotlib"
-        )
-    check_writable(path)
 
 
 def write_plot(

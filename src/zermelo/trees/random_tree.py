@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zermelo.api.games import as_path
+from zermelo.formats.plots import check_plot
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.trees import recurrence, terms
-from zermelo.trees.plot import check_plot, write_plot
+from zermelo.trees.plot import write_plot
 from zermelo.trees.uniform import MAX_COMPARED, Place, UniformTree, alphabeta
 
 MAX_LEAVES = 2**24  # of one tree

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from zermelo.compiler.batches import FULL, Slot
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.guided import NO_DISTANCE
-from zermelo.runtime.jit import Array, call_native, inline, kernel
+from zermelo.runtime.jit import Array, call_native, inline, kernel, unwrapped
 from zermelo.searchers.table.facts import (
     MISSED,
     SURE,
@@ -91,6 +91,11 @@ class Stepped(NamedTuple):
 
 @kernel
 def walk(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, last_node: int) -> None:
+    _walk(unwrapped(stack), unwrapped(facts), unwrapped(terms), unwrapped(stepped), last_node)
+
+
+@inline
+def _walk(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, last_node: int) -> None:
     state = stack.state
     ply, phase, next_check = state[PLY], state[PHASE], state[NODES] + _CHECK_EVERY
     while True:

@@ -1,10 +1,10 @@
 """Which cuts to ask about, and how deep, until a position's score is cornered."""
 
-from collections.abc import Iterator
 from itertools import count
 
 from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Move, Position
+from zermelo.searchers.result import LONGEST_DRAW
 from zermelo.searchers.table.alphabeta import MAX_PLY
 from zermelo.searchers.table.inquiry import Inquiry, Line
 from zermelo.searchers.table.scale import (
@@ -21,16 +21,14 @@ from zermelo.searchers.table.scale import (
 )
 from zermelo.searchers.table.walker import Answer, Pausing, Walker
 
-_LONGEST_DRAW = 1000  # plies of a line that has not ended or repeated
 _SHORT_LINE_TRIES = 4
 
 
 def prove(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[None]:
-    """Double the horizon until the bounds meet."""
-    levels = walker.commons.levels
-    for horizon in _horizons(depth or MAX_PLY):
-        if horizon <= inquiry.horizon or inquiry.low == inquiry.high:
-            continue
+    """Move the horizon out until the bounds meet."""
+    levels, deepest = walker.commons.levels, min(depth or MAX_PLY, MAX_PLY)
+    while inquiry.horizon < deepest and inquiry.low != inquiry.high:
+        horizon = min(inquiry.next_horizon, deepest)
         low, high = inquiry.low, inquiry.high  # these also take in the answers that are not sure
         for turn in count():
             low, high = max(low, inquiry.low), min(high, inquiry.high)
@@ -43,7 +41,7 @@ def prove(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[None]:
                 if answer.is_sure:
                     inquiry.prove(answer.score, cut, answer.move)
                 low, high = (answer.score, high) if answer.score > cut else (low, answer.score)
-        inquiry.horizon = max(inquiry.horizon, horizon)
+        inquiry.reach(horizon)
     if inquiry.low == inquiry.high and not inquiry.proof:
         inquiry.proof = yield from _proved_line(inquiry, walker)
 
@@ -63,12 +61,6 @@ def estimate(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[Non
             line = yield from _estimated_line(inquiry.position, low, draft, walker)
             with inquiry.lock:
                 inquiry.estimate = line if inquiry.estimate is last else inquiry.estimate
-
-
-def _horizons(deepest: int) -> Iterator[int]:
-    deepest = min(deepest, MAX_PLY)
-    yield from (1 << power for power in range((deepest - 1).bit_length()))
-    yield deepest
 
 
 def _while_open(asking: Pausing[Answer], inquiry: Inquiry, cut: Score) -> Pausing[Answer | None]:
@@ -107,7 +99,9 @@ def _about_wins(
         top, soonest = wins[-1], distance_of(high) if high[0] == wins[-1] else 1
         if high[0] >= top and soonest <= horizon:
             latest = distance_of(low) if low[0] == top else NEVER
-            return _within(top, horizon if latest > horizon else (soonest + latest - 1) // 2), MAX_PLY
+            return _within(
+                top, horizon if latest > horizon else (soonest + latest - 1) // 2
+            ), MAX_PLY
         if low[0] == top or not low[0]:
             return None
         high = min(high, delayed((low[0], 0), 1))
@@ -124,7 +118,9 @@ def _between(low: Score, high: Score, turn: int) -> Score:
         if low[0] < 0:
             return opposite(_between(opposite(high, -1), opposite(low, -1), turn), -1)
         soonest, latest = distance_of(high), distance_of(low)
-        return _within(low[0], 2 * soonest if latest > SOMEDAY // 2 else (soonest + latest - 1) // 2)
+        return _within(
+            low[0], 2 * soonest if latest > SOMEDAY // 2 else (soonest + latest - 1) // 2
+        )
     if low[0] == -INFINITY:
         return opposite(_between(opposite(high, -1), opposite(low, -1), turn), -1)
     if turn % 2:
@@ -143,7 +139,7 @@ def _proved_line(inquiry: Inquiry, walker: Walker) -> Pausing[Line]:
     """The table still holds most of the proof. The line stops early if the rest is out of reach."""
     rules: GuidedRules = walker.commons.scanner.rules
     position, score, moves, seen = inquiry.position, inquiry.low, list[Move](), set[Position]()
-    while position not in seen and (score != ZERO or len(moves) < _LONGEST_DRAW):
+    while position not in seen and (score != ZERO or len(moves) < LONGEST_DRAW):
         seen.add(position)
         with rules.lock:
             turn, _, choices, _ = rules.scan(position)

@@ -24,6 +24,8 @@ SURE = 0xFFFF
 MISSED = -1  # for a draft: no fact answers the question
 _FIRST_BUCKETS, _LEAST_GROWN, _USUAL_BYTES = 1 << 12, 1 << 16, 1 << 30
 _GROWTH = 4
+# Most facts are cheap to find again, and past the processor's cache every look is slow.
+_CACHED_BYTES, _CROWDING = 16 << 20, 16  # facts stored for each bucket, before it grows
 
 
 class Facts(NamedTuple):
@@ -43,9 +45,10 @@ class Table:
         """Call it while no thread searches."""
         old, work = self.facts, self._work
         buckets = 1 << 63 - old.shift
-        if stored < buckets:
+        crowding = 1 if old.words.nbytes < _CACHED_BYTES else _CROWDING
+        if stored < crowding * buckets:
             return
-        wanted = max(_GROWTH * buckets, _LEAST_GROWN, 1 << stored.bit_length())
+        wanted = max(_GROWTH * buckets, _LEAST_GROWN)
         room = min(self._most_bytes, work.spare() * 3 // 4) // (8 * _bucket_words(old))
         if (grown := min(wanted, 1 << max(room.bit_length() - 1, 0))) > buckets:
             new = _empty(grown, old.width)

@@ -1,11 +1,14 @@
 """What is known of one position, as its search goes on. Any number of threads may add to it."""
 
+import math
 import threading
 from typing import NamedTuple
 
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import Move, Position
 from zermelo.searchers.table.scale import INFINITY, Score
+
+_GROWTH, _FEW_NODES = 12, 100
 
 
 class Line(NamedTuple):
@@ -25,6 +28,7 @@ class Inquiry:
         self.safest = -1  # the place of the move that guarantees the mover's own bound
         self.hopeful = 0  # and of the last one to make a cut, sure or not
         self.horizon = 0  # the deepest that has been searched in full
+        self.next_horizon, self._nodes_at_horizon = 1, 0
         self.proof: Line | None = None
         self.estimate: Line | None = None
         self.error: ZermeloError | None = None
@@ -33,6 +37,15 @@ class Inquiry:
         self.nodes = self.leaves = 0
         self.seconds = 0.0
         self.lock = threading.Lock()
+
+    def reach(self, horizon: int) -> None:
+        """A horizon is done. Choose the next to cost some times as much, by the growth so far."""
+        with self.lock:
+            if horizon > self.horizon:
+                growth = math.log((self.nodes + _FEW_NODES) / (self._nodes_at_horizon + _FEW_NODES))
+                plies = (horizon - self.horizon) * math.log(_GROWTH) / max(growth, 0.01)
+                self.next_horizon = horizon + max(min(round(plies), horizon), 1)
+                self.horizon, self._nodes_at_horizon = horizon, self.nodes
 
     def likeliest(self) -> int:
         """The best move that is known, without a proof."""

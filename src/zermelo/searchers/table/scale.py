@@ -5,7 +5,7 @@ A score is a pair of ints, `(level, pace)`, greater when the first player likes 
     level   the value's nearest float, as an int that sorts and negates as the float does
     pace    twice the distance: negative for a win, positive for a loss, and 0 for a 0
 
-A *cut* has an odd pace, so it lies between scores. A search asks which side of one a position is on.
+A *cut* has an odd pace, so it lies between scores. A search asks if a position is above one.
 """
 
 import math

@@ -4,29 +4,27 @@ Each takes a position of its own. When none is left it joins another, and asks t
 the table, and the marks on what is being searched, then divide the work.
 """
 
-import copy
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
-from zermelo.model.types import Payoff, Position
+from zermelo.model.types import Payoff
 from zermelo.runtime.work import Work
+from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import alphabeta as ab
 from zermelo.searchers.table.inquiry import Inquiry
 from zermelo.searchers.table.walker import Commons, Pausing, Walker
 from zermelo.steppers.compiled import NotCompiledError
-from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenNumbering
+from zermelo.steppers.scanning import CompiledScanner
 
 Task = Callable[[Inquiry, Walker], Pausing[None]]
 
-SMALL_SEARCH = 5000  # with no more arcs than this, interpreting is quicker than compiling
-_WORTH_SHARING = 20_000  # nodes. A smaller search has one thread, so it comes out the same each time
+_WORTH_SHARING = 20_000  # nodes: a smaller search has one thread, and always comes out the same
 _ROUND_SECONDS = 0.1
 
 
@@ -39,25 +37,17 @@ class _Member:
 
 class Team:
     def __init__(self, rules: GuidedRules, known: list[Payoff], task: Task, work: Work) -> None:
-        self._rules, self._task, self._work = copy.copy(rules), task, work
-        self._rules.tiered = False  # a search has no use for tiers
+        self._task, self._work, self.scanners = task, work, Scanners(rules, work)
         self._waiting: deque[Inquiry] = deque()
         self._members: list[_Member] = []
-        self._lock, self._may_compile = threading.Lock(), not isinstance(rules.game, GraphGame)
-        self.commons = Commons(InterpretedScanner(self._rules, OpenNumbering()), known, work)
-        self._restart(self.commons.scanner)
-
-    @property
-    def note(self) -> str | None:
-        scanner = self.commons.scanner
-        return scanner.note if isinstance(scanner, CompiledScanner) else self._work.note
+        self._lock = threading.Lock()
+        self.commons = Commons(self.scanners.current, known, work)
+        self._restart()
 
     def add(self, inquiries: Sequence[Inquiry]) -> None:
-        for inquiry in inquiries:
-            inquiry.is_over = False
         self._waiting.extend(inquiries)
 
-    def begun(self) -> list[Inquiry]:
+    def _begun(self) -> list[Inquiry]:
         return [m.inquiry for m in self._members if m.inquiry and not m.inquiry.is_over]
 
     def round(self, deadline: float, should_pause: Callable[[], bool]) -> None:
@@ -67,14 +57,13 @@ class Team:
             return time.monotonic() >= deadline or self._is_large() or should_pause()
 
         try:
-            try:
-                self._work.map(lambda member: self._work_until(member, is_over), self._members)
-                self._compile_if_large()
-            except NoKeyError as error:
-                self._widen(error.positions)
-        except NotCompiledError as error:
-            self._work.note = str(error)
-            self._restart(InterpretedScanner(self._rules, OpenNumbering()))
+            self._work.map(lambda member: self._work_until(member, is_over), self._members)
+        except (NoKeyError, NotCompiledError) as error:
+            self.scanners.recover(error)
+            self._restart()
+        if self._is_large():
+            self.scanners.compile([item.position for item in (*self._begun(), *self._waiting)])
+            self._restart()
         self.commons.table.make_room(sum(int(m.walker.state[ab.STORED]) for m in self._members))
 
     def _work_until(self, member: _Member, is_over: Callable[[], bool]) -> None:
@@ -104,34 +93,19 @@ class Team:
         if member.inquiry and not member.inquiry.is_over:
             return member.inquiry
         with self._lock:
-            large = [inquiry for inquiry in self.begun() if inquiry.nodes > _WORTH_SHARING]
+            large = [inquiry for inquiry in self._begun() if inquiry.nodes > _WORTH_SHARING]
             member.inquiry = self._waiting.popleft() if self._waiting else next(iter(large), None)
-            member.job = member.inquiry and self._task(member.inquiry, member.walker)
+            member.job = self._task(member.inquiry, member.walker) if member.inquiry else None
             member.walker.state[ab.REPEATS] = 0
         return member.inquiry
 
     def _is_large(self) -> bool:
-        return self._may_compile and self._members[0].walker.interpreted_arcs > SMALL_SEARCH
+        return self.scanners.should_compile(self._members[0].walker.interpreted_arcs)
 
-    def _compile_if_large(self) -> None:
-        if self._is_large():
-            self._may_compile = False
-            assert isinstance(codec := self.commons.scanner.codec, OpenNumbering)
-            met = codec.positions[:: len(codec) // 300 + 1]
-            roots = [inquiry.position for inquiry in (*self.begun(), *self._waiting)]
-            self._work.compile_kernels()
-            examples = met + roots[:: len(roots) // 300 + 1]
-            self._restart(CompiledScanner.for_examples(self._rules, examples, self._work))
-
-    def _widen(self, positions: list[Position]) -> None:
-        assert isinstance(scanner := self.commons.scanner, CompiledScanner)
-        scanner.relayout(positions)
-        self._restart(scanner)
-
-    def _restart(self, scanner: CompiledScanner | InterpretedScanner) -> None:
+    def _restart(self) -> None:
         """The keys have changed, so the table is lost. What each inquiry has proved is kept."""
-        self._waiting.extendleft(reversed(dict.fromkeys(self.begun())))
-        self._members = []
+        self._waiting.extendleft(reversed(dict.fromkeys(self._begun())))
+        self._members, scanner = [], self.scanners.current
         self.commons = self.commons.renewed(scanner)
         threads = self._work.threads if isinstance(scanner, CompiledScanner) else 1
         self._members = [_Member(Walker(self.commons)) for _ in range(threads)]

@@ -54,7 +54,10 @@ class Walker:
         self.state = np.zeros(ab.STATE_WORDS + 16, np.int64)  # padded, to share no cache line
         self.is_shared = False  # whether another walker has the same position
         self.interpreted_arcs = 0
-        plies, moves = np.zeros((ab.MAX_PLY + 1, ab.PLY_WORDS), np.int64), np.zeros(1 << 14, np.int64)
+        plies, moves = (
+            np.zeros((ab.MAX_PLY + 1, ab.PLY_WORDS), np.int64),
+            np.zeros(1 << 14, np.int64),
+        )
         history, path = np.zeros(2 * SIGNATURES, np.int64), np.zeros(ab.PATH_MARKS, np.int64)
         self._stack = ab.Stack(self.state, plies, moves, moves.ctypes.data, history, path)
 
@@ -69,13 +72,13 @@ class Walker:
         self._stack.moves[: len(root)] = root
         self._stack.plies[0, : ab.FIRST + 1] = *cut, draft, 0, len(root)
         state[ab.PLY], state[ab.PHASE] = 0, ab.ENTER
-        while self._advance():
+        while state[ab.PHASE] != ab.DONE:
+            self._advance()
             yield
         level, pace, is_sure, move = state[ab.LEVEL : ab.CHOSEN + 1].tolist()
         return Answer((level, pace), bool(is_sure), move)
 
-    def _advance(self) -> bool:
-        """Says whether there is more to do."""
+    def _advance(self) -> None:
         state, scanner = self.state, self._scanner
         before = int(state[ab.NODES])
         if isinstance(scanner, CompiledScanner):
@@ -91,7 +94,6 @@ class Walker:
             self.interpreted_arcs += len(batch.sign) + 1
             state[ab.PHASE] = ab.OPEN
             self._walk(batch)
-        return bool(state[ab.PHASE] != ab.DONE)
 
     def _walk(self, batch: Batch, frame: Array = _NO_FRAME, address: int = 0) -> None:
         commons, state = self.commons, self.state

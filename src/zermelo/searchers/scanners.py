@@ -1,0 +1,54 @@
+"""How a search runs the rules: interpreted while it is small, and then compiled if they can be."""
+
+import copy
+
+from zermelo.graphs.game import GraphGame
+from zermelo.keys.codec import NoKeyError
+from zermelo.model.guided import GuidedRules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+from zermelo.steppers.compiled import NotCompiledError
+from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenNumbering
+
+SMALL_SEARCH = 5000  # with no more arcs than this, interpreting is quicker than compiling
+_EXAMPLES = 300
+
+
+class Scanners:
+    """After `compile` or `recover`, the keys that `current` gave before mean nothing."""
+
+    def __init__(self, rules: GuidedRules, work: Work) -> None:
+        self._rules, self._work = copy.copy(rules), work
+        self._rules.tiered = False  # a search has no use for tiers
+        self._numbering = OpenNumbering()
+        self._may_compile = not isinstance(rules.game, GraphGame)
+        self.current: CompiledScanner | InterpretedScanner
+        self.current = InterpretedScanner(self._rules, self._numbering)
+
+    @property
+    def note(self) -> str | None:
+        return self.current.note if isinstance(self.current, CompiledScanner) else self._work.note
+
+    def should_compile(self, arcs_so_far: int) -> bool:
+        return self._may_compile and arcs_so_far > SMALL_SEARCH
+
+    def compile(self, roots: list[Position]) -> None:
+        self._may_compile = False
+        examples = [p for met in (self._numbering.positions, roots) for p in _some(met)]
+        try:
+            self._work.compile_kernels()
+            self.current = CompiledScanner.for_examples(self._rules, examples, self._work)
+        except NotCompiledError as error:
+            self.recover(error)
+
+    def recover(self, error: NoKeyError | NotCompiledError) -> None:
+        if isinstance(error, NoKeyError) and isinstance(self.current, CompiledScanner):
+            try:
+                return self.current.relayout(error.positions)
+            except NotCompiledError as refusal:
+                error = refusal
+        self._work.note, self.current = str(error), InterpretedScanner(self._rules, OpenNumbering())
+
+
+def _some(positions: list[Position]) -> list[Position]:
+    return positions[:: len(positions) // _EXAMPLES + 1]
