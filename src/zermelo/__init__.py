@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.game import Game
-from zermelo.model.hooks import SearchHooks
+from zermelo.model.hooks import DenseTables, SearchHooks
+from zermelo.model.presentation import Presentation
 
 if TYPE_CHECKING:
     from zermelo.api.checking import check
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
     from zermelo.matches.odds import match
 
 __all__ = [
+    "DenseTables",
     "Game",
+    "Presentation",
     "ResourceError",
     "SearchHooks",
     "SearchResult",
