@@ -16,6 +16,9 @@ from zermelo.games import BUILT_IN
 SMALL = {
     "tic-tac-toe": {"size": 3},
     "connect-four": {"width": 4, "height": 3},
+    "checkers": {"pieces": 2},
+    "go": {"width": 3, "height": 2},
+    "mill": {"men": 3},
     "pig": {"goal": 9},
     "ur": {"pieces": 1},
 }

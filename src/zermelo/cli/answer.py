@@ -6,11 +6,13 @@ from typing import Any
 
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.cli import odds
+from zermelo.cli.move_table import move_table
 from zermelo.cli.output import columns
 from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
+from zermelo.model.presenter import Presenter
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position, negated
 
 _PLIES_SHOWN = 50
@@ -63,8 +65,11 @@ def lines(title: str, solution: Solution, verified: bool) -> list[str]:
 
 
 def position_lines(solution: Solution, position: Position, title: str | None = None) -> list[str]:
-    if solution._rules.has_chance:
-        return odds.position_lines(solution, position, title)
+    describe = odds.position_lines if solution._rules.has_chance else _verdict_and_moves
+    return [*Presenter(solution._rules).draw(position), *describe(solution, position, title)]
+
+
+def _verdict_and_moves(solution: Solution, position: Position, title: str | None) -> list[str]:
     rules, value = solution._rules, solution.value(position)
     outcome = _outcome(solution, value, solution.distance(position))
     place = rules.describe(position)
@@ -73,15 +78,14 @@ def position_lines(solution: Solution, position: Position, title: str | None = N
         where = f" at {place}" if title else ""
         return [f"{title or place}: the game is over{where}: {outcome}.", worth]
     rows = [
-        (move_text(m.move), value_text(m.value), _outcome(solution, m.value, m.distance, True))
-        for m in moves
+        (m.move, value_text(m.value), _outcome(solution, m.value, m.distance, True)) for m in moves
     ]
     return [
         f"{title or place}: with best play, {outcome}.",
         worth,
         "",
         f"The {PLAYER_NAMES[rules.turn(position)]} player's moves from {place}, best first:",
-        *columns([("move", "value", "result"), *rows], "<><"),
+        *move_table(rules, position, ("move", "value", "result"), rows, "<><"),
     ]
 
 
@@ -106,11 +110,11 @@ def _outcome(solution: Solution, value: Payoff, distance: int | None, after: boo
 
 
 def _best_line(solution: Solution) -> list[str]:
-    rules, distance = solution._rules, solution.distance()
+    rules, distance = Presenter(solution._rules), solution.distance()
     line = list(islice(solution.best_line(), _PLIES_SHOWN if distance else _PLIES_FOLLOWED))
     met = [solution.start, *(step.position for step in line)]
     rows = [
-        (str(ply), PLAYER_NAMES[rules.turn(p)], move_text(m.move), rules.describe(m.position))
+        (str(ply), PLAYER_NAMES[rules.turn(p)], rules.spell(p, m.move), rules.describe(m.position))
         for ply, (p, m) in enumerate(zip(met, line[:_PLIES_SHOWN]), 1)
     ]
     text = ["A best line:", *columns([("ply", "player", "move", "position"), *rows], "><<<")]

@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 from zermelo.api.solution import Solution
-from zermelo.cli.output import columns
+from zermelo.cli.move_table import move_table
 from zermelo.formats.text import value_text
-from zermelo.model.blame import move_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 
 _CLOSE = 2e-9  # bounds further apart are shown as a range
@@ -13,7 +12,8 @@ _LONGEST_FRACTION = 60  # characters; --json has a longer one whole
 
 
 def position_lines(solution: Solution, position: Position, title: str | None) -> list[str]:
-    value, place = solution.value(position), solution._rules.describe(position)
+    rules = solution._rules
+    value, place = solution.value(position), rules.describe(position)
     lower, upper = solution.bounds(position)
     shown = [value] if float(upper) - float(lower) <= _CLOSE else [lower, upper]
     opening = "from " * (len(shown) > 1)
@@ -27,12 +27,12 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
     if not (moves := solution.moves(position)):
         return [*text, f"The game is over at {place}."]
     if moves[0].probability is None:
-        mover = PLAYER_NAMES[solution._rules.turn(position)]
-        rows = [("move", "value"), *((move_text(m.move), _number(m.value)) for m in moves)]
+        mover = PLAYER_NAMES[rules.turn(position)]
+        rows = [(m.move, _number(m.value)) for m in moves]
         heading = f"The {mover} player's moves from {place}, best first:"
-        return [*text, "", heading, *columns(rows, "<>")]
-    outcomes = [(move_text(m.move), _number(m.probability or 0), _number(m.value)) for m in moves]
-    table = columns([("outcome", "probability", "value"), *outcomes], "<>>")
+        return [*text, "", heading, *move_table(rules, position, ("move", "value"), rows, "<>")]
+    outcomes = [(m.move, _number(m.probability or 0), _number(m.value)) for m in moves]
+    table = move_table(rules, position, ("outcome", "probability", "value"), outcomes, "<>>")
     return [*text, "", f"Chance moves at {place}:", *table]
 
 

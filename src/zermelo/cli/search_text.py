@@ -8,6 +8,7 @@ from zermelo.cli.answer import counted
 from zermelo.formats import json_numbers
 from zermelo.formats.tree_picture import as_lines
 from zermelo.model.blame import move_text
+from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 from zermelo.searchers.result import SearchResult
@@ -39,12 +40,15 @@ def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, An
 
 
 def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
-    text = [*as_lines(trace_text.tree(result.trace, rules)), ""] if result.trace else []
+    presenter = Presenter(rules)
+    text = presenter.draw(result.position)
+    if result.trace:
+        text += [*as_lines(trace_text.tree(result.trace, rules)), ""]
     outcome, worth = _verdict(result, rules)
     text += [f"{title}: {outcome}.", f"{worth}. Values are what the first player is paid."]
     if result.line:
         best = "Best" if result.proved else "Likely best"
-        moves = [move_text(move) for move in result.line[:_PLIES_SHOWN]]
+        moves = list(presenter.spell_line(result.position, result.line[:_PLIES_SHOWN]))
         left = len(result.line) - len(moves)
         line = ", ".join(moves) + f", ... and {counted(left, 'more ply')}" * bool(left)
         text += [f"{best} move: {moves[0]}", f"{best} line: {line}"]

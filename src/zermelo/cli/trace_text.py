@@ -8,6 +8,7 @@ from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
 from zermelo.formats.tree_picture import Node, Shape, as_svg
 from zermelo.model.blame import move_text
+from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 from zermelo.model.types import PLAYER_NAMES, Payoff
 from zermelo.searchers.result import SearchResult
@@ -51,10 +52,11 @@ def picture(result: SearchResult, rules: Rules) -> str:
 
 def tree(node: Trace, rules: Rules, terse: bool = False, edge: str = "") -> Node:
     """`terse` leaves out the notes that a picture has no need of."""
-    children = []
+    children, presenter = [], Presenter(rules)
     for child in node.children:
         chance = "" if child.probability is None else f" ({number(child.probability, rules)})"
-        children.append(tree(child, rules, terse, move_text(child.move) + chance))
+        move = presenter.spell(node.position, child.move)
+        children.append(tree(child, rules, terse, move + chance))
     notes = []
     if node.window and node.children:
         notes.append(f"[{', '.join(number(end, rules) for end in node.window)}]")

@@ -4,11 +4,22 @@ A solution file knows a built-in game by its `version`, which stands for its pos
 `canonical` and `tier`. Files must open in every later release, so those may not change.
 """
 
+from zermelo.games.checkers import Checkers
 from zermelo.games.connect_four import ConnectFour
+from zermelo.games.go import Go
+from zermelo.games.mill import Mill
 from zermelo.games.pig import Pig
 from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.games.ur import Ur
 
-__all__ = ["ConnectFour", "Pig", "TicTacToe", "Ur"]
+__all__ = ["Checkers", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur"]
 
-BUILT_IN = {"tic-tac-toe": TicTacToe, "connect-four": ConnectFour, "pig": Pig, "ur": Ur}
+BUILT_IN = {
+    "tic-tac-toe": TicTacToe,
+    "connect-four": ConnectFour,
+    "checkers": Checkers,
+    "go": Go,
+    "mill": Mill,
+    "pig": Pig,
+    "ur": Ur,
+}

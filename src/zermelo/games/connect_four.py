@@ -17,7 +17,7 @@ from collections.abc import Iterator
 import zermelo
 
 
-class ConnectFour(zermelo.SearchHooks, zermelo.Game):
+class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
     """Drop stones into columns to make four in a line. A move is a column, counted from 1."""
 
     version = 1
@@ -162,6 +162,11 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Game):
 
         rows = reversed(range(self.height))
         return "/".join("".join(cell(c, row) for c in range(self.width)) for row in rows)
+
+    def draw(self, p: int) -> str:
+        rows = [*self.show(p).split("/"), range(1, self.width + 1)]
+        room = len(str(self.width)) + 1
+        return "\n".join("".join(f"{cell:>{room}}" for cell in row) for row in rows)
 
     def parse(self, text: str) -> int:
         """The text of `show`, or the columns played: 4453, or 4,4,10,3 on a wide board."""

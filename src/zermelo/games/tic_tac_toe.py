@@ -6,11 +6,12 @@ import zermelo
 
 EMPTY, X, O = 0, 1, 2  # noqa: E741
 MARKS = ".XO"
+COLUMNS = "abcdefghijk"
 
 Board = tuple[int, ...]  # row by row
 
 
-class TicTacToe(zermelo.Game):
+class TicTacToe(zermelo.Presentation, zermelo.Game):
     """Fill a row, a column or a diagonal of a square board. X moves first."""
 
     version = 1
@@ -22,7 +23,7 @@ class TicTacToe(zermelo.Game):
         rows = [[row * size + column for column in range(size)] for row in range(size)]
         diagonals = [[rows[i][i] for i in range(size)], [rows[i][-1 - i] for i in range(size)]]
         self.lines = rows + [list(column) for column in zip(*rows)] + diagonals
-        self.names = [f"{'abcdefghijk'[c]}{size - r}" for r in range(size) for c in range(size)]
+        self.names = [f"{COLUMNS[c]}{size - r}" for r in range(size) for c in range(size)]
         self.symmetries = []
         for _ in range(4):
             rows = [list(column) for column in zip(*rows[::-1])]  # a quarter turn
@@ -60,6 +61,11 @@ class TicTacToe(zermelo.Game):
     def show(self, board: Board) -> str:
         cells = "".join(MARKS[content] for content in board)
         return "/".join(cells[i : i + self.size] for i in range(0, len(cells), self.size))
+
+    def draw(self, board: Board) -> str:
+        rows = self.show(board).split("/")
+        lines = [f"{self.size - i:2} {' '.join(row)}" for i, row in enumerate(rows)]
+        return "\n".join([*lines, "   " + " ".join(COLUMNS[: self.size])])
 
     def parse(self, text: str) -> Board:
         rows = text.upper().replace(" ", "").split("/")

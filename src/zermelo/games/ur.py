@@ -34,7 +34,7 @@ class Position(NamedTuple):
     roll: int  # 0 before the coins are tossed
 
 
-class Ur(zermelo.Game):
+class Ur(zermelo.Presentation, zermelo.Game):
     """The Royal Game of Ur, by Finkel's rules. A move is the square to move from; 0 enters."""
 
     version = 1
@@ -107,6 +107,26 @@ class Ur(zermelo.Game):
         first, second = (p.theirs, p.mine) if p.turn else (p.mine, p.theirs)
         task = f"move {p.roll}" if p.roll else "roll"
         return f"{squares(first)} v {squares(second)}, {PLAYERS[p.turn]} to {task}"
+
+    def draw(self, p: Position) -> str:
+        """The board as above, with X for the first player's pieces and O for the second's."""
+        first, second = (p.theirs, p.mine) if p.turn else (p.mine, p.theirs)
+
+        def cell(square: int, crosses: int, noughts: int) -> str:
+            bit = 1 << square
+            mark = (
+                "X" if crosses & bit else "O" if noughts & bit else "*" if ROSETTES & bit else " "
+            )
+            return f"{square:2}[{mark}]"
+
+        def own_row(side: int, crosses: int, noughts: int) -> str:
+            cells = [
+                cell(s, crosses, noughts) if s else " " * 5 for s in (4, 3, 2, 1, 0, 0, 14, 13)
+            ]
+            return f"{' '.join(cells)}    {self.waiting(side)} waiting, {side >> HOME} home"
+
+        shared_row = " ".join(cell(square, first, second) for square in range(5, 13))
+        return "\n".join([own_row(first, first, 0), shared_row, own_row(second, 0, second)])
 
     def parse(self, text: str) -> Position:
         words = " ".join(text.lower().replace(",", " ").split())

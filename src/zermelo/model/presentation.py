@@ -4,7 +4,7 @@ from zermelo.model.types import Move, Position
 
 
 class Presentation:
-    """Write any of these methods. They are for people: JSON and files never use them."""
+    """Write any of these methods. They are for people: JSON and tables never use them."""
 
     def draw(self, p: Position, /) -> str | None:
         """The board, as lines of text."""
