@@ -69,11 +69,12 @@ def unrank(place: int, count: int, squares: int) -> int:
 
 
 def slot(p: Position) -> int:
+    number = int(0 < force(p.black, p.kings) < force(p.white, p.kings))
+
     def digit(chosen: int, squares: int) -> None:
         nonlocal number
         number = number * CHOOSE[squares.bit_count()][chosen.bit_count()] + rank(chosen, squares)
 
-    number = int(0 < force(p.black, p.kings) < force(p.white, p.kings))
     free = BOARD & ~((p.black | p.white) & ~p.kings)
     digit(p.white & p.kings, free & ~p.black)
     digit(p.black & p.kings, free)
