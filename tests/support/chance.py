@@ -87,8 +87,8 @@ def steps(game, p):
 
 def graph_of(game):
     """A game's positions, and its graph without symmetry, by calling the rules directly."""
-    positions, graph = [game.start()], Graph()
-    numbers = {game.start(): 0}
+    positions, graph = list(dict.fromkeys([game.start(), *game.positions()])), Graph()
+    numbers = {p: number for number, p in enumerate(positions)}
     for p in positions:
         arcs = steps(game, p)
         for _, q, _ in arcs:
@@ -96,7 +96,10 @@ def graph_of(game):
                 positions.append(q)
         if arcs and arcs[0][2] is not None:
             graph.weights[len(graph)] = [weight for _, _, weight in arcs]
-        graph.add(game.turn(p), [numbers[q] for _, q, _ in arcs], game.payoff(p))
+        payoff = game.payoff(p)
+        if payoff is None and not arcs:
+            payoff = game.stuck(p)
+        graph.add(game.turn(p), [numbers[q] for _, q, _ in arcs], payoff)
     return positions, graph
 
 
