@@ -20,7 +20,9 @@ from zermelo.keys.layout import Layout
 from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
-from zermelo.steppers.rekeying import rekeying
+from zermelo.games import TicTacToe
+from zermelo.model.rules import Rules
+from zermelo.steppers.mapping import rekeying
 
 
 class Side(enum.Enum):
@@ -121,5 +123,7 @@ def test_native_code_packs_what_it_unpacks(positions):
     except UnpackableError:
         reject()
     with Work(threads=1) as work:
-        found = rekeying(old, new, work)(arrays.from_ints(list(map(old.key, held)), old.words))
+        found = rekeying(old, new, Rules(TicTacToe()), work)(
+            arrays.from_ints(list(map(old.key, held)), old.words)
+        )
     assert arrays.to_ints(found) == list(map(new.key, held))

@@ -16,20 +16,20 @@ from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.expectiminimax import Plies, as_float, backed_up
-from zermelo.searchers.payoffs import possible_payoffs
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.interpreted import keys_of
+from zermelo.steppers.payoffs import possible_payoffs
 
 
 class ChanceSearch:
     def __init__(
-        self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work
+        self, rules: GuidedRules, limits: Limits, seconds: float, reachable: Reachable, work: Work
     ) -> None:
         self._rules = GuidedRules(rules, hooks=False, estimates=True)
         self._limits, self._reachable, self._work = limits, reachable, work
-        self._scanners = Scanners(self._rules, work)
+        self._scanners = Scanners(self._rules, seconds, work)
         self._range = -math.inf, math.inf
         if known := possible_payoffs(rules.game):
             ends = np.array([as_float(known[0]), as_float(known[-1])])

@@ -77,6 +77,11 @@ def parameters_of(game: Game) -> dict[str, str]:
         kind = bound.signature.parameters[name].kind
         if kind is not inspect.Parameter.VAR_POSITIONAL:
             values |= value if kind is inspect.Parameter.VAR_KEYWORD else {name: value}
+    if built_in_name(game):  # it keeps each parameter in its usual spelling: KQvKR for kqkr
+        values = {
+            name: vars(game).get(name, value) if isinstance(value, str) else value
+            for name, value in values.items()
+        }
     return {name: text for name, value in values.items() if (text := _text(value)) is not None}
 
 

@@ -5,9 +5,10 @@ import time
 from contextlib import suppress
 from itertools import islice
 
+from zermelo.api.dense import dense_codec
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve_rules
-from zermelo.model.errors import ResourceError, UnknownPositionError
+from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Progress, Work
@@ -43,7 +44,7 @@ class Reachable:
 
         try:
             with Work(self._work.threads, self._work.limit, watch) as work:
-                self._solution = solve_rules(self._rules.rooted_at(position), work)
+                self._solution = solve_rules(_rooted(self._rules, position, work), work)
         except OutOfTime:
             return None
         except ResourceError as error:
@@ -51,6 +52,16 @@ class Reachable:
             self.shortage = f"Search alone cannot close the bounds, and solving failed. {error}"
             return None
         return _result(self._solution, position)
+
+
+def _rooted(rules: Rules, position: Position, work: Work) -> Rules:
+    """What one position reaches may be far less than the dense tables, or outside them."""
+    rules = rules.rooted_at(position)
+    try:
+        dense_codec(rules, work)
+    except ZermeloError:
+        rules.dense = False
+    return rules
 
 
 def _result(solution: Solution, position: Position) -> SearchResult:

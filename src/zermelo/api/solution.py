@@ -8,6 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from zermelo.api import files
+from zermelo.api.dense import outside
 from zermelo.api.games import as_path
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.strategy import Strategy
@@ -208,10 +209,8 @@ class Solution:
         return entry
 
     def _unknown(self, position: Position) -> UnknownPositionError:
-        return UnknownPositionError(
-            f"Position {self._rules.describe(position)} is not in this solution: it cannot be "
-            "reached from where the solving began."
-        )
+        place = self._rules.describe(position)
+        return UnknownPositionError(f"Position {place} {outside(self._rules, position)}")
 
 
 def own_position(position: Position, start: Position) -> Position:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from zermelo.api.dense import dense_codec
 from zermelo.api.files import Stored
 from zermelo.api.games import as_game
 from zermelo.api.identity import settled_attributes
@@ -13,6 +14,7 @@ from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Engine, Solution
 from zermelo.checks.quick import check_quickly
 from zermelo.graphs.game import GraphGame
+from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position
@@ -22,6 +24,7 @@ from zermelo.runtime.work import Work
 from zermelo.solvers.chance.exact import TooHardError, solve_exactly
 from zermelo.solvers.driver import Accuracy, solve_table
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
+from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.fresh import fresh_stepper
 from zermelo.steppers.graph import GraphStepper, Recorder
 from zermelo.store.table import Table
@@ -39,6 +42,7 @@ def solve(
     *,
     position: Position = GAME_START,
     symmetry: bool = True,
+    hooks: bool = True,
     min_first: bool = False,
     exact: bool = False,
     tolerance: float = TOLERANCE,
@@ -54,9 +58,10 @@ def solve(
     With chance, the bounds at every position are at most `tolerance` apart, or else the solution's
     `note` says that they are not. `exact` gives fractions, if the game is small enough.
 
-    `position` replaces the start. `symmetry=False` ignores `canonical`. `threads` is every core by
-    default. `memory`, in bytes or as text such as "4G", limits the whole process; by default it is
-    most of what is free. `progress` is True, to show it on standard error, or a function to call.
+    `position` replaces the start. `symmetry=False` ignores `canonical`, and `hooks=False` the
+    game's DenseTables. `threads` is every core by default. `memory`, in bytes or as text such as
+    "4G", limits the whole process; by default it is most of what is free. `progress` is True, to
+    show it on standard error, or a function to call.
 
     Raises VerificationError if a quick check of the rules finds a fault that can make it wrong.
     """
@@ -64,10 +69,11 @@ def solve(
         raise ZermeloError(f"The tolerance must be a number above 0, not {tolerance!r}.")
     with reporting(progress) as report, Work(threads, memory, report) as work:
         found = as_game(game, "solve", work, min_first)
-        settled, rules = settled_attributes(found), Rules(found, symmetry, position)
+        settled, rules = settled_attributes(found), Rules(found, symmetry, position, hooks)
         work.begin("finding positions")
         work.advance()
         if not isinstance(found, GraphGame):
+            dense_codec(rules, work)  # what cannot fit is refused before anything else
             check_quickly(rules)
         elif found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
@@ -105,7 +111,7 @@ def verify(
     table, rules = solution._table, solution._rules
     with reporting(progress) as report, Work(threads, memory, report) as work:
         stepper = fresh_stepper(rules, table.codec, work)
-        if isinstance(stepper, CompiledStepper):
+        if isinstance(stepper, CompiledStepper | DenseStepper):
             replay_sample(table, stepper, work)
         check_certificate(table, rules, stepper, work)
 
@@ -130,19 +136,24 @@ class _Job:
             table = solve_table(graph, work, accuracy)
             table.listed = len(self._graph.graph.names) if self._graph.graph.alternating else None
             return _Solved(table, "compiled" if graph.is_large else "interpreted", None)
-        if recorder.record(SMALL_GAME, SMALL_GAME) is None:
-            known = recorder.numbering.positions
+        codec = DenseCodec(self._rules) if self._rules.dense else None
+        is_large = codec is not None and sum(codec.sizes.values()) > 10 * SMALL_GAME
+        if is_large or recorder.record(SMALL_GAME, SMALL_GAME) is None:
             try:
-                examples = list(islice(known, 0, None, len(known) // 500 + 1))
-                stepper = CompiledStepper.for_examples(self._rules, examples, work)
+                stepper = DenseStepper(codec, work) if codec else self._compiled()
                 table = solve_table(stepper, work, accuracy)
                 engine: Engine = "compiled" if stepper.ran_compiled else "interpreted"
-                return _Solved(table, engine, stepper.note)
+                return _Solved(table, engine, stepper.note or work.note)
             except NotCompiledError as error:
                 work.note = str(error)
         recorded = recorder.record()
         assert recorded is not None
         return _Solved(solve_table(recorded, work, accuracy), "interpreted", work.note)
+
+    def _compiled(self) -> CompiledStepper:
+        known = self._recorder.numbering.positions
+        examples = list(islice(known, 0, None, len(known) // 500 + 1))
+        return CompiledStepper.for_examples(self._rules, examples, self._work)
 
     def with_chance(self, exact: bool, tolerance: float) -> _Solved:
         if exact:

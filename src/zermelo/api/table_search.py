@@ -14,13 +14,14 @@ from zermelo.model.guided import GuidedRules
 from zermelo.model.rules import Rules
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.work import Work
-from zermelo.searchers.payoffs import possible_payoffs
 from zermelo.searchers.result import Limits, SearchResult
+from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import deepening
 from zermelo.searchers.table.alphabeta import MAX_PLY
 from zermelo.searchers.table.inquiry import Inquiry, Line
 from zermelo.searchers.table.scale import distance_of
 from zermelo.searchers.table.team import Team
+from zermelo.steppers.payoffs import possible_payoffs
 
 _FIRST_TRY_SECONDS, _FIRST_TRY_HORIZON = 0.2, 16  # at solving the reachable graph
 _LEAST_TRY_SECONDS = 3.0
@@ -32,25 +33,30 @@ def search_each(
     """An answer for each position in turn. After a stop, only for those that were begun."""
     if not positions:
         return
+    rules.dense &= hooks
     guided = GuidedRules(rules.rooted_at(positions[0]), hooks)
+    guided.dense = False  # the positions need not be in its tables
     if not isinstance(rules.game, GraphGame):
         check_quickly(guided)
     reachable = Reachable(rules, limits.stop, work)
+    seconds = (limits.seconds or math.inf) * len(positions)
     work.begin("searching")
     with guided.watched(work.advance):
         if rules.has_chance:
-            yield from ChanceSearch(guided, limits, reachable, work).answers(positions)
+            yield from ChanceSearch(guided, limits, seconds, reachable, work).answers(positions)
         else:
-            yield from _Search(guided, limits, reachable, work).answers(positions)
+            yield from _Search(guided, limits, seconds, reachable, work).answers(positions)
 
 
 class _Search:
     def __init__(
-        self, rules: GuidedRules, limits: Limits, reachable: Reachable, work: Work
+        self, rules: GuidedRules, limits: Limits, seconds: float, reachable: Reachable, work: Work
     ) -> None:
         self._rules, self._limits, self._reachable, self._work = rules, limits, reachable, work
         self._known = possible_payoffs(rules.game) or []
-        self._provers = Team(rules, self._known, partial(deepening.prove, depth=limits.depth), work)
+        self._seconds, task = seconds, partial(deepening.prove, depth=limits.depth)
+        self._provers = Team(Scanners(rules, seconds, work), self._known, task, work)
+        self._uncounted = 0.0  # the time spent compiling for the position in hand
         self._next_try: dict[Inquiry, float] = {}
         self._shortage: str | None = None
 
@@ -69,7 +75,8 @@ class _Search:
     @cached_property
     def _estimators(self) -> Team:
         rules = GuidedRules(self._rules, hooks=False, estimates=True)
-        return Team(rules, [], partial(deepening.estimate, depth=self._limits.depth), self._work)
+        task = partial(deepening.estimate, depth=self._limits.depth)
+        return Team(Scanners(rules, self._seconds, self._work), [], task, self._work)
 
     def _opened(self, position: Position) -> Inquiry | SearchResult | ZermeloError:
         try:
@@ -82,7 +89,7 @@ class _Search:
 
     def _answer(self, inquiry: Inquiry) -> SearchResult | ZermeloError:
         limits, began = self._limits, time.monotonic()
-        deadline = began + (limits.seconds or math.inf)
+        deadline, self._uncounted = began + (limits.seconds or math.inf), 0
         estimates = limits.depth is not None or self._rules.defines("evaluate")
         try:
             # Where there is an estimate to make, the proof has half of the time.
@@ -115,10 +122,11 @@ class _Search:
             if inquiry.error or not may_solve or self._is_stopped(deadline):
                 return None
             is_last = inquiry.is_over or self._shortage is not None
-            seconds = math.inf if is_last else max(_LEAST_TRY_SECONDS, inquiry.seconds)
+            least = _LEAST_TRY_SECONDS + 2 * self._provers.scanners.compile_seconds
+            seconds = math.inf if is_last else max(least, inquiry.seconds)
             self._next_try[inquiry] = inquiry.seconds + 3 * seconds
             found = self._reachable.solve(
-                inquiry.position, min(deadline, time.monotonic() + seconds)
+                inquiry.position, min(deadline + self._uncounted, time.monotonic() + seconds)
             )
             if found:
                 return found._replace(nodes=inquiry.nodes, leaves=inquiry.leaves)
@@ -138,12 +146,16 @@ class _Search:
             while not (inquiry.is_over or should_pause()):
                 if self._is_stopped(deadline) and has_begun():
                     return
-                team.round(deadline, should_pause)
+                before = team.scanners.compile_seconds
+                team.round(deadline + self._uncounted, should_pause)
+                self._uncounted += team.scanners.compile_seconds - before
         except ResourceError as error:
+            if team is self._provers and not has_begun():
+                raise
             self._shortage = str(error)
 
     def _is_stopped(self, deadline: float) -> bool:
-        return self._limits.stop.is_set() or time.monotonic() >= deadline
+        return self._limits.stop.is_set() or time.monotonic() >= deadline + self._uncounted
 
     def _from_proof(self, inquiry: Inquiry, proof: Line) -> SearchResult | None:
         if (value := self._provers.commons.scale.payoff(proof.score[0])) is None or not proof.moves:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from zermelo.checks import bounds, hooks, mutation, steadiness, symmetry, text
+from zermelo.checks import bounds, dense, hooks, mutation, steadiness, symmetry, text
 from zermelo.checks.subject import Subject
 from zermelo.model.guided import GuidedRules
+from zermelo.model.hooks import DenseTables, writes
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
@@ -40,6 +41,10 @@ def _guided(rules: Rules) -> bool:
     return isinstance(rules, GuidedRules) and (rules.prunes or rules.bounded)
 
 
+def _unmoves(rules: Rules) -> bool:
+    return rules.dense and writes(rules.game, DenseTables, "unmoves")
+
+
 def _shows(rules: Rules) -> bool:
     return rules.defines("show")
 
@@ -68,6 +73,9 @@ CHECKS = [
     Check("candidates-legal", Gravity.WRONG, hooks.candidate_is_no_move, _guided),
     Check("candidates-best", Gravity.WRONG, hooks.prunes_best_move, _guided),
     Check("bounds", Gravity.WRONG, hooks.bounds_are_false, _guided),
+    Check("slot", Gravity.WRONG, dense.slot_is_wrong, lambda rules: rules.dense),
+    Check("unmoves-missing", Gravity.WRONG, dense.unmove_is_missing, _unmoves),
+    Check("unmoves-false", Gravity.WRONG, dense.unmove_is_false, _unmoves),
     Check("unsteady-order", Gravity.FAULT, steadiness.unsteady_order),
     Check("duplicate-labels", Gravity.FAULT, text.duplicate_labels),
     Check("show-one-line", Gravity.FAULT, text.not_one_line, _shows),

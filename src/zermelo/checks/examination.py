@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from zermelo.checks import shortening
 from zermelo.checks.budget import Budget
@@ -22,6 +23,7 @@ _LONGEST_PLAYOUT = 400
 _STALE_PLAYOUTS = 30  # after so many in a row that meet nothing new, searching does better
 _REACHES = (32, 256, 2048, 16384)  # positions to look through, to confirm a suspicion
 _MOVES_A_WATCH = 4096
+_VARIED = 100
 _TELLING_ENDS = 10  # fewer, in a sample, may favour one player by chance
 
 
@@ -93,7 +95,10 @@ class Examination:
         self._budget.spend(_MOVES_A_WATCH / 2)
 
     def _find_roots(self) -> None:
-        for root in self.subject.rules.roots():
+        rules = self.subject.rules
+        # The first of an endgame's positions are all much alike.
+        varied = self.subject.tables.sample(_VARIED) if rules.dense and rules.has_roots else []
+        for root in chain([rules.start], varied, rules.roots()):
             if root not in self._queued:
                 self._queued.add(root)
                 self._roots.append(Line(root))

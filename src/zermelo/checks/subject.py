@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from zermelo.checks.budget import Budget
+from zermelo.keys.dense import DenseCodec
 from zermelo.model import notation
 from zermelo.model.rules import Arc, Expansion, Rules
 from zermelo.model.types import Move, Payoff, Position
@@ -24,6 +25,14 @@ class Subject:
     @cached_property
     def limits(self) -> list[Position]:
         return self.rules.limits()
+
+    @cached_property
+    def tables(self) -> DenseCodec:
+        return DenseCodec(self.rules)
+
+    @cached_property
+    def backwards(self) -> Rules | None:
+        return self.tables.backwards()
 
     def expand(self, p: Position) -> Expansion:
         if (expansion := self.expansions.get(p)) is None:

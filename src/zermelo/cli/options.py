@@ -48,7 +48,7 @@ PositionList = Annotated[
     typer.Option("--positions", metavar="LIST", help="A file with one position a line, or -."),
 ]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
-NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Ignore the game's search hooks.")]
+NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Use the game's basic rules alone.")]
 MinFirst = Annotated[
     bool, typer.Option("--min", help="The second player moves at the root of a nested list.")
 ]

@@ -20,7 +20,7 @@ from zermelo.keys.layout import Layout
 
 FULL = -1
 ARENA_BYTES = 1 << 22
-_FUEL = 1 << 24
+FUEL = 1 << 24
 
 
 class Slot(enum.IntEnum):
@@ -78,7 +78,7 @@ class BatchLoop(ABC):
         self.put(Slot.FIRST, index, first_arc)
         c.store(self.out[Slot.ARENA], runtime.arena)
         has_fuel = c.b.icmp_signed(">", c.load(I64, runtime.fuel), I64(0))  # once out, stay out
-        c.store(c.b.select(has_fuel, I64(_FUEL), I64(0)), runtime.fuel)
+        c.store(c.b.select(has_fuel, I64(FUEL), I64(0)), runtime.fuel)
         with suppress(DeadEnd):
             self.position(index, self.unpacker.read(self._keys, index), first_arc)
             self.put(Slot.REFUSAL, index, I16(0))

@@ -12,6 +12,8 @@ from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 
+INT_BITS = (64, 128, 256, 576)  # each is tried when the one before overflows often
+
 
 class Output(NamedTuple):
     """The arrays that native code fills, in the order of the frame's slots."""

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from zermelo.model.hooks import SearchHooks, has_hooks
+from zermelo.model.hooks import SearchHooks, has_hooks, writes
 from zermelo.model.rules import Expansion, Rules, as_payoff, brief, plain_number
 from zermelo.model.types import Payoff, Position
 
@@ -25,7 +25,8 @@ class GuidedRules(Rules):
         vars(self).update(vars(rules))
         self.estimates = estimates
         hooked = hooks and not estimates and has_hooks(self.game, SearchHooks)
-        self.prunes, self.bounded = (hooked and self._writes(m) for m in ("candidates", "bounds"))
+        self.prunes = hooked and writes(self.game, SearchHooks, "candidates")
+        self.bounded = hooked and writes(self.game, SearchHooks, "bounds")
 
     def scan(self, p: Position) -> Expansion:
         """Like `expand`, with only the candidates if there are any, weighted by priority."""
@@ -51,9 +52,6 @@ class GuidedRules(Rules):
                 f"gave {brief(given)}. It must give two bounds, each None, a value, or "
                 f"(value, distance) with a distance from 0 to {GREATEST_DISTANCE:,}.",
             ) from None  # fmt: skip
-
-    def _writes(self, method: str) -> bool:
-        return getattr(type(self.game), method) is not getattr(SearchHooks, method)
 
     def _candidate(self, p: Position, item: Any) -> tuple[Any, Position, int]:
         if isinstance(item, tuple | list) and len(item) == 3:

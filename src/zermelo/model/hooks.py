@@ -69,3 +69,7 @@ class DenseTables:
 def has_hooks(game: Game, mixin: type) -> bool:
     """Hooks are not inherited: a subclass may change the rules, so it must name the mixin too."""
     return mixin in type(game).__bases__
+
+
+def writes(game: Game, mixin: type, method: str) -> bool:
+    return getattr(type(game), method) is not getattr(mixin, method)

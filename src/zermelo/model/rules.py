@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import compress
 from typing import Any, NamedTuple, Self
 
@@ -18,6 +19,7 @@ from zermelo.model import notation
 from zermelo.model.blame import explain
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.game import Game
+from zermelo.model.hooks import DenseTables, has_hooks
 from zermelo.model.methods import check_methods, defines
 from zermelo.model.types import CHANCE, Move, Payoff, Position, negated
 
@@ -45,15 +47,19 @@ class Arc(NamedTuple):
 
 
 class Rules:
-    def __init__(self, game: Game, symmetry: bool = True, start: Position = GAME_START) -> None:
+    def __init__(
+        self, game: Game, symmetry: bool = True, start: Position = GAME_START, hooks: bool = True
+    ) -> None:
         self.game = game
         self.name = type(game).__name__
         check_methods(game)
         self.symmetric = symmetry and self.defines("canonical")
         self.has_chance = self.defines("outcomes")
         self.tiered = self.defines("tier")
+        # The slots are those of representatives, so dense tables need `canonical` if there is one.
+        is_reduced = symmetry or not self.defines("canonical")
+        self.dense = hooks and is_reduced and has_hooks(game, DenseTables)
         self.lock = threading.RLock()  # one thread at a time: rules may keep scratch space on self
-        self._has_other_roots = True
         self._watch: Callable[[], None] | None = None
         self.start = self._call("start") if start is GAME_START else start
         self._check_hashable(self.start, "start()" if start is GAME_START else None)
@@ -73,13 +79,26 @@ class Rules:
     def rooted_at(self, start: Position) -> Self:
         """The same rules, to solve from this position alone."""
         rules = copy.copy(self)
-        rules.start, rules._has_other_roots = start, False
+        rules.start, rules.has_roots = start, False
         return rules
+
+    @cached_property
+    def has_roots(self) -> bool:
+        """Whether `positions` gives any."""
+        return any(True for _ in self._stream("positions"))
+
+    def call_hooks(self, function: Callable[..., Any], *position: Position) -> Any:
+        """Call something that runs the game's dense hooks."""
+        try:
+            return function(*position)
+        except Exception as error:
+            at = f" at {brief(position[0])}" if position else ""
+            raise self._raised(f"DenseTables{at}", error) from error
 
     def roots(self) -> Iterator[Position]:
         """The positions to solve from."""
         yield self.start
-        for position in self._stream("positions") if self._has_other_roots else ():
+        for position in self._stream("positions") if self.has_roots else ():
             self._check_hashable(position, "positions()")
             yield position
 

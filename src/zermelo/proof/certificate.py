@@ -26,7 +26,9 @@ from zermelo.proof.bounds import Columns, unproved_bounds, unproved_fractions
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch, Stepper
-from zermelo.store.lookup import Lookup
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
+from zermelo.store.lookup import Found, Lookup
 from zermelo.store.table import Table, Tier
 
 _NOT_A_VALUE = 2**62
@@ -56,11 +58,27 @@ class _Checker:
             if [len(tier.index) for tier in self._table.tiers] != [game.size]:
                 raise VerificationError("The table does not have one entry for each node.")
             return
-        for root in self._rules.roots():
+        is_done = False
+        if isinstance(self._stepper, CompiledStepper | DenseStepper):
+            is_done = self._stepper.stream_roots(self._check_present)
+        self._lookup.close()
+        for root in [self._rules.start] if is_done else self._rules.roots():
             _, slot = self._table.locate(self._rules.arc_to(root))
             if slot < 0:
                 raise self._missing(root)
             self._work.advance()
+
+    def _check_present(self, keys: Keys, tiers: Array) -> None:
+        for found in self._lookup.find(keys, tiers):
+            self._check_found(keys, found)
+
+    def _check_found(self, keys: Keys, found: Found) -> None:
+        """The search is not trusted: the key that it found must be the one asked for."""
+        asked, missing = keys[found.places], found.slots < 0
+        if not missing.any():
+            missing = found.finder.keys_at(found.slots) != asked
+        if missing.any():
+            raise self._missing(self._position(asked, int(np.nonzero(missing)[0][0])))
 
     def _check_codes_mirror_values(self) -> None:
         """The checks compare and negate codes, which must be as good as doing so to the values."""
@@ -134,13 +152,7 @@ class _Checker:
         kind = np.int64 if self._table.is_exact else np.float64
         theirs = {name: np.empty(len(batch.keys), kind) for name in tier.columns}
         for found in self._lookup.find(batch.keys, batch.tier):
-            # The search is not trusted: the key that it found must be the one asked for.
-            asked = batch.keys[found.places]
-            missing = found.slots < 0
-            if not missing.any():
-                missing = found.finder.keys_at(found.slots) != asked
-            if missing.any():
-                raise self._missing(self._position(asked, int(np.nonzero(missing)[0][0])))
+            self._check_found(batch.keys, found)
             for name, column in theirs.items():
                 column[found.places] = found.column(name)
         return keys, batch, theirs

@@ -6,12 +6,13 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import VerificationError
 from zermelo.runtime.work import Work
 from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
 from zermelo.store.table import Table
 
 _SPOTS, _KEYS_A_SPOT = 100, 20
 
 
-def replay_sample(table: Table, stepper: CompiledStepper, work: Work) -> None:
+def replay_sample(table: Table, stepper: CompiledStepper | DenseStepper, work: Work) -> None:
     random = np.random.default_rng(0)
     sizes = np.array([len(tier.index) for tier in table.tiers])
     weights = np.sqrt(sizes)  # so that small tiers are looked at too

@@ -109,6 +109,8 @@ lower_builtin(jit.unwrapped, types.Any)(lambda context, builder, signature, args
 for _index in (types.Integer, types.BaseTuple):
     lower_builtin(operator.getitem, _Unwrapped, _index)(_get)
     lower_builtin(operator.setitem, _Unwrapped, _index, types.Any)(_set)
+type_callable(jit.bit_count)(lambda _: lambda number: types.int64)
+lower_builtin(jit.bit_count, types.int64)(lambda context, builder, _, args: builder.ctpop(args[0]))
 type_callable(jit.low_product)(lambda _: lambda a, b: types.int64)
 type_callable(jit.fence)(lambda _: lambda: types.none)
 type_callable(jit.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)

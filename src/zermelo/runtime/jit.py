@@ -89,6 +89,11 @@ def call_native(address: int, first: int, second: int, third: int) -> int:
     return int(ctypes.CFUNCTYPE(word, word, word, word)(address)(first, second, third))
 
 
+def bit_count(number: int) -> int:
+    """Of one that is not negative."""
+    return number.bit_count()
+
+
 def low_product(a: int, b: int) -> int:
     """The low 63 bits of the product. Numba takes it that its own products never overflow."""
     return a * b % 2**63

@@ -1,6 +1,7 @@
 """How a search runs the rules: interpreted while it is small, and then compiled if they can be."""
 
 import copy
+import time
 
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import NoKeyError
@@ -10,18 +11,20 @@ from zermelo.runtime.work import Work
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenNumbering
 
-SMALL_SEARCH = 5000  # with no more arcs than this, interpreting is quicker than compiling
+SMALL_SEARCH = 30_000  # with no more arcs than this, interpreting is quicker than compiling
+_SHORT_SECONDS = 2  # a search with less time than this is not compiled
 _EXAMPLES = 300
 
 
 class Scanners:
     """After `compile` or `recover`, the keys that `current` gave before mean nothing."""
 
-    def __init__(self, rules: GuidedRules, work: Work) -> None:
+    def __init__(self, rules: GuidedRules, seconds: float, work: Work) -> None:
         self._rules, self._work = copy.copy(rules), work
         self._rules.tiered = False  # a search has no use for tiers
         self._numbering = OpenNumbering()
-        self._may_compile = not isinstance(rules.game, GraphGame)
+        self._may_compile = seconds >= _SHORT_SECONDS and not isinstance(rules.game, GraphGame)
+        self.compile_seconds = 0.0
         self.current: CompiledScanner | InterpretedScanner
         self.current = InterpretedScanner(self._rules, self._numbering)
 
@@ -35,11 +38,13 @@ class Scanners:
     def compile(self, roots: list[Position]) -> None:
         self._may_compile = False
         examples = [p for met in (self._numbering.positions, roots) for p in _some(met)]
+        began = time.monotonic()
         try:
             self._work.compile_kernels()
             self.current = CompiledScanner.for_examples(self._rules, examples, self._work)
         except NotCompiledError as error:
             self.recover(error)
+        self.compile_seconds += time.monotonic() - began
 
     def recover(self, error: NoKeyError | NotCompiledError) -> None:
         if isinstance(error, NoKeyError) and isinstance(self.current, CompiledScanner):

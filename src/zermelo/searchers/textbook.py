@@ -12,10 +12,10 @@ from itertools import count
 from zermelo.model.rules import Rules
 from zermelo.model.types import Payoff, Position
 from zermelo.runtime.work import Work
-from zermelo.searchers.payoffs import possible_payoffs
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.trace import mark_bounds, unfold
 from zermelo.searchers.walk import Found, Walk, moves_of
+from zermelo.steppers.payoffs import possible_payoffs
 
 
 class Textbook:

@@ -6,13 +6,17 @@ from zermelo.keys.tickets import distinct_tickets
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.tiers import ChanceTiers
+from zermelo.solvers.listing import list_positions
 from zermelo.solvers.minimax import MinimaxTiers
 from zermelo.solvers.reach import Reached, reach
 from zermelo.solvers.survey import Survey
 from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper
 from zermelo.store.index import Consecutive
 from zermelo.store.table import Table, Tier
+
+AnyStepper = CompiledStepper | DenseStepper | GraphStepper
 
 
 class Accuracy(NamedTuple):
@@ -25,11 +29,10 @@ class Accuracy(NamedTuple):
 _HASTY, _PATIENT = 1e6, 5e10  # arcs to visit in one component; the latter is a minute or two
 
 
-def solve_table(
-    stepper: CompiledStepper | GraphStepper, work: Work, accuracy: Accuracy | None = None
-) -> Table:
+def solve_table(stepper: AnyStepper, work: Work, accuracy: Accuracy | None = None) -> Table:
     """Every position's value and distance; or, given an accuracy, its bounds."""
-    survey = Survey(stepper, _reached(stepper, work), work)
+    backwards = stepper.backwards() if isinstance(stepper, DenseStepper) and not accuracy else None
+    survey = Survey(stepper, _reached(stepper, backwards is not None, work), work)
     table = survey.table
     method: ChanceTiers | MinimaxTiers
     if accuracy:
@@ -37,14 +40,19 @@ def solve_table(
         patience = _PATIENT if len(table) > accuracy.exact_limit else _HASTY * len(table) ** 0.7
         method = ChanceTiers(survey, accuracy.tolerance, patience, work)
     else:
-        method = MinimaxTiers(survey, work)
+        method = MinimaxTiers(survey, backwards, work)
     work.begin("solving", len(table))
     for tier in survey.lookup.backwards():
         method.solve(tier, has_cycles=any(table.tiers[number] is tier for number in tier.leads_to))
+    if isinstance(backwards, DenseStepper):
+        work.note = backwards.note
     return table
 
 
-def _reached(stepper: CompiledStepper | GraphStepper, work: Work) -> Reached:
+def _reached(stepper: AnyStepper, has_unmoves: bool, work: Work) -> Reached:
+    if isinstance(stepper, DenseStepper):
+        work.compile_kernels()
+        return list_positions(stepper, has_unmoves, work)
     if isinstance(stepper, CompiledStepper):
         work.compile_kernels()
         return reach(stepper, work)

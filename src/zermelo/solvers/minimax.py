@@ -8,19 +8,23 @@ from zermelo.solvers import sweep
 from zermelo.solvers.retrograde import Retrograde
 from zermelo.solvers.scores import UNKNOWN, score_of
 from zermelo.solvers.survey import Survey
-from zermelo.steppers.batch import Batch
+from zermelo.solvers.unmoving import Unmoving
+from zermelo.steppers.batch import Batch, Stepper
+from zermelo.store.lookup import Found
 from zermelo.store.table import MoverCounts, Tier
 
 
 class MinimaxTiers:
-    def __init__(self, survey: Survey, work: Work) -> None:
+    def __init__(self, survey: Survey, backwards: Stepper | None, work: Work) -> None:
+        self._backwards = backwards
         self._survey, self._table, self._work = survey, survey.table, work
         codes = (survey.table.values.code(payoff) or 0 for payoff in survey.payoffs)
         self._end_scores = np.array([score_of(code, 0) for code in codes], np.int64)
 
     def solve(self, tier: Tier, has_cycles: bool) -> None:
         batches = pieces(len(tier.index), self._survey.stepper.batch_size)
-        method = self._by_retrograde if has_cycles else self._by_sweep
+        with_cycles = self._by_unmoves if self._backwards else self._by_retrograde
+        method = with_cycles if has_cycles else self._by_sweep
         codes, distances, counts = method(tier, batches)
         tier.columns.update(codes=codes, distances=distances)
         tier.counts = MoverCounts(*map(sum, zip(*counts)))
@@ -56,29 +60,61 @@ class MinimaxTiers:
         work.map(write, pieces(len(solved.entries), 1 << 17))
         return codes, distances, work.map(lambda at: _count(codes[at], solved.turns[at]), batches)
 
+    def _by_unmoves(
+        self, tier: Tier, batches: list[slice]
+    ) -> tuple[Array, Array, list[MoverCounts]]:
+        survey, work, finder = self._survey, self._work, tier.index.open(self._work)
+        analysis = Unmoving(len(tier.index), finder, self._table.values.dtype, work)
+
+        def add(slots: slice) -> None:
+            batch = survey.stepper.step(keys := tier.index.read(slots))
+            targets = finder.slots(batch.keys)
+            exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
+            scores[exits] = _scores(tier, survey.find(tier, keys, batch, exits, False), len(exits))
+            analysis.add(slots, batch, targets, self._best(batch, scores))
+
+        work.map(add, batches)
+        assert self._backwards is not None
+        codes, distances, turns = analysis.solve(self._backwards)
+        return (
+            codes,
+            distances,
+            [_count(codes[at], turns[at]) for at in pieces(len(codes), 1 << 20)],
+        )
+
     def _best_exits(self, tier: Tier, slots: slice, may_stay: bool) -> tuple[Batch, Array, Array]:
         """Step a batch. Gives the slots of arcs that stay in the tier, and each best exit."""
         batch, founds = self._survey.step(tier, slots, may_stay)
-        arc_scores = np.empty(len(batch.keys), np.int64)
         targets = np.full(len(batch.keys) * may_stay, -1)
         for found in founds:
             if found.tier is tier:
-                arc_scores[found.places], targets[found.places] = UNKNOWN, found.slots
-            else:  # the slots are no longer needed, so the scores take their place
-                columns = found.columns["codes"], found.columns["distances"]
-                sweep.read_scores(*columns, found.slots, found.slots)
-                arc_scores[found.places] = found.slots
+                targets[found.places] = found.slots
+        return batch, targets, self._best(batch, _scores(tier, founds, len(batch.keys)))
+
+    def _best(self, batch: Batch, arc_scores: Array) -> Array:
         best = np.empty(len(batch.turn), np.int64)
         ends, places = self._survey.ends(batch)
         best[ends] = self._end_scores[places]
         sweep.best_exits(batch, arc_scores, best)
         self._work.advance(len(best))
-        return batch, targets, best
+        return best
 
     def _columns(self, tier: Tier, longest: int) -> tuple[Array, Array]:
         code_type, distance_type = self._table.values.dtype, np.min_scalar_type(longest)
         self._work.require(len(tier.index) * (code_type.itemsize + distance_type.itemsize))
         return np.zeros(len(tier.index), code_type), np.zeros(len(tier.index), distance_type)
+
+
+def _scores(tier: Tier, founds: list[Found], arcs: int) -> Array:
+    scores = np.empty(arcs, np.int64)
+    for found in founds:
+        if found.tier is tier:
+            scores[found.places] = UNKNOWN
+        else:  # the slots are no longer needed, so the scores take their place
+            columns = found.columns["codes"], found.columns["distances"]
+            sweep.read_scores(*columns, found.slots, found.slots)
+            scores[found.places] = found.slots
+    return scores
 
 
 def _count(codes: Array, turns: Array) -> MoverCounts:

@@ -12,6 +12,7 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.tickets import distinct_tickets
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
 from zermelo.solvers.runs import Pile, Rekey, Seen, union
@@ -78,16 +79,19 @@ class _Search:
 
     def _add_roots(self) -> None:
         rules = self._stepper.rules
-        roots = rules.roots()
+        roots = iter([rules.start]) if self._stepper.stream_roots(self._wait) else rules.roots()
         while arcs := [rules.arc_to(root) for root in islice(roots, 1 << 12)]:
             try:
                 keys = keys_of(self._stepper.codec, arcs)
             except NoKeyError as error:
                 self._widen(error)
                 keys = keys_of(self._stepper.codec, arcs)
-            for tier, places in groups(np.array([arc.tier for arc in arcs], np.int64)):
-                self._waiting[tier].add(arrays.sorted_distinct(keys[places]), self._work)
-            self._work.advance()
+            self._wait(keys, np.array([arc.tier for arc in arcs], np.int64))
+
+    def _wait(self, keys: Keys, tiers: Array) -> None:
+        for tier, places in groups(tiers):
+            self._waiting[tier].add(arrays.sorted_distinct(keys[places]), self._work)
+        self._work.advance()
 
     def _close_band(self, span: int) -> int | None:
         """Store the next `span` tiers as one, and return its size; or None if it is too large."""

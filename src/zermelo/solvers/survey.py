@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from zermelo.keys.arrays import Keys
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import ZermeloError
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.solvers.reach import Reached
 from zermelo.steppers.batch import Batch, Stepper
+from zermelo.steppers.dense import DenseStepper
 from zermelo.store.lookup import Found, Lookup
 from zermelo.store.search_tree import ABSENT
 from zermelo.store.table import Table, Tier
@@ -24,12 +26,24 @@ class Survey:
         self.lookup = Lookup(self.table, work)
 
     def step(self, tier: Tier, slots: slice, may_stay: bool) -> tuple[Batch, list[Found]]:
-        batch = self.stepper.step(tier.index.read(slots))
-        founds = list(self.lookup.find(batch.keys, batch.tier))
+        batch = self.stepper.step(keys := tier.index.read(slots))
+        return batch, self.find(tier, keys, batch, slice(None), may_stay)
+
+    def find(
+        self, tier: Tier, keys: Keys, batch: Batch, arcs: slice | Array, may_stay: bool
+    ) -> list[Found]:
+        """Where some of a batch's arcs lead. Each `places` counts among those arcs."""
+        founds = list(self.lookup.find(batch.keys[arcs], batch.tier[arcs]))
         for found in founds:
-            if found.slots.min() == ABSENT or not (found.columns or may_stay):
+            if found.slots.min() == ABSENT or not (
+                found.columns or (may_stay and found.tier is tier)
+            ):
+                if isinstance(self.stepper, DenseStepper):
+                    lost = np.arange(len(batch.keys))[arcs][found.places][found.slots.argmin()]
+                    raise self.stepper.fault(keys, batch, lost)
                 raise _unsteady()
-        return batch, founds
+            tier.leads_to.add(self.table.tier_number(found.tier.low))
+        return founds
 
     def ends(self, batch: Batch) -> tuple[Array, Array]:
         """Which positions are ends, and the place of each one's payoff in `payoffs`."""

@@ -10,7 +10,7 @@ import numpy as np
 from zermelo.compiler.batches import Slot
 from zermelo.compiler.core.refusals import Cause, CompilerError
 from zermelo.compiler.passes import Emitted
-from zermelo.compiler.program import Output, Program
+from zermelo.compiler.program import INT_BITS, Output, Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
@@ -25,17 +25,17 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch, spliced
 from zermelo.steppers.interpreted import InterpretedStepper
-from zermelo.steppers.rekeying import rekeying
+from zermelo.steppers.mapping import rekeying
+from zermelo.steppers.roots import Take, stream_roots
 from zermelo.steppers.tally import Tally
 from zermelo.steppers.twins import Twins
 
-_INT_BITS = (64, 128, 256, 576)
 _COMPILER_BYTES = 90 << 20
 _BATCH_ARCS, _LARGEST_BATCH = 1 << 17, 1 << 15
 _TRIED_ARCS, _TRIED_POSITIONS = 8000, 600  # to compare with the interpreter beforehand
 _AUDITED = 1 << 21  # positions, after which `canonical` is trusted to keep payoffs
 # Shares of the positions stepped. The interpreter is some hundred times slower.
-_WORTH_WIDER_INTS, _WORTH_A_NOTE, _NOT_WORTH_COMPILING = 0.002, 0.01, 0.3
+_WORTH_WIDER_INTS, _NOT_WORTH_COMPILING = 0.002, 0.3
 
 
 class NotCompiledError(Exception):
@@ -55,12 +55,19 @@ class CompiledStepper:
     _interpreter = InterpretedStepper
     _row: tuple[int, ...] = ()  # the shape of what `Batch.payoff` holds for one position
 
-    def __init__(self, rules: Rules, layout: Layout, work: Work) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        layout: Layout,
+        work: Work,
+        sample: Sequence[Position] = (),
+        tickets: Tickets | None = None,
+    ) -> None:
         self.rules, self.codec, self._work = rules, layout, work
-        self.tickets = Tickets()
-        fitting = int(_BATCH_ARCS / _mean_degree(rules))
+        self.tickets = tickets or Tickets()
+        fitting = int(_BATCH_ARCS / _mean_degree(rules, sample or sample_positions(rules, 200)))
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
-        self._int_bits, self._wider_bits = _INT_BITS[0], list(_INT_BITS[1:])
+        self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
         self._lock, self._twins = threading.Lock(), Twins()
         work.require(_COMPILER_BYTES)
         self._compile(self._int_bits)
@@ -69,23 +76,31 @@ class CompiledStepper:
     def for_examples(cls, rules: Rules, examples: Sequence[Position], work: Work) -> Self:
         """Infer a layout from some positions and from random play. Raises NotCompiledError."""
         positions = [*examples, *sample_positions(rules, 3000)]
-        count = min(_TRIED_POSITIONS, int(_TRIED_ARCS / _mean_degree(rules)) + 1)
+        count = min(_TRIED_POSITIONS, int(_TRIED_ARCS / _mean_degree(rules, positions[-200:])) + 1)
         tried = [rules.arc_to(p).representative for p in positions[:: len(positions) // count + 1]]
-        with _or_not_compiled():
+        with or_not_compiled():
             layout = Layout().holding([*rules.limits(), *positions, *tried])
-            stepper = cls(rules, layout, work)
+        return cls.tried(rules, layout, tried, work)
+
+    @classmethod
+    def tried(
+        cls,
+        rules: Rules,
+        layout: Layout,
+        tried: list[Position],
+        work: Work,
+        tickets: Tickets | None = None,
+    ) -> Self:
+        """One that agrees with the interpreter on some representatives. Raises NotCompiledError."""
+        stepper = cls(rules, layout, work, tried, tickets)
+        with or_not_compiled():
             stepper._twins.check_sample(rules, layout, [rules.start, *tried])
         stepper._try_out(tried)
         return stepper
 
     @property
     def note(self) -> str | None:
-        """Why positions were interpreted, if enough were for it to matter."""
-        tally = self._tally
-        if tally.share < _WORTH_A_NOTE or tally.refused() < 1000:
-            return None
-        share = f"{tally.share:.0%} of the positions"
-        return f"{share} ran interpreted, which is slower. {tally.reasons()}"
+        return self._tally.note
 
     @property
     def ran_compiled(self) -> bool:
@@ -119,6 +134,9 @@ class CompiledStepper:
     def count_native(self, positions: int) -> None:
         self._tally.add(positions)
 
+    def stream_roots(self, take: Take) -> bool:
+        return stream_roots(self.rules, self.codec, self._work, take)
+
     def disagreements(self, keys: Keys) -> list[Position]:
         """The positions where the compiled and the interpreted rules differ."""
         expected = self._interpreter(self.rules, self.codec, self.tickets).step(keys)
@@ -135,8 +153,8 @@ class CompiledStepper:
         """Make room in the key for these positions. Returns what turns old keys into new ones."""
         old = self.codec
         self.relayout(positions)
-        with _or_not_compiled():
-            return rekeying(old, self.codec, self._work)
+        with or_not_compiled():
+            return rekeying(old, self.codec, self.rules, self._work)
 
     def _try_out(self, positions: list[Position]) -> None:
         """Settle the layout and the integers' width on a sample, and test the compiler on it."""
@@ -157,14 +175,14 @@ class CompiledStepper:
             raise NotCompiledError(self._tally.reasons())
 
     def relayout(self, positions: list[Position]) -> None:
-        with self.rules.lock, _or_not_compiled():
+        with self.rules.lock, or_not_compiled():
             ahead = sample_positions(self.rules, 500, positions[:100])
             self.codec = self.codec.holding([*positions, *ahead])
             self._twins.check_sample(self.rules, self.codec, [self.rules.start, *ahead])
         self._compile(self._int_bits)
 
     def _compile(self, int_bits: int) -> None:
-        with self.rules.lock, _or_not_compiled():  # the compiler reads the game's properties
+        with self.rules.lock, or_not_compiled():  # the compiler reads the game's properties
             emitted = self._emit(int_bits)
             self._twins.check_code(self.codec, emitted)
             program = Program(emitted, self.codec.words, self._work, self._row)
@@ -196,7 +214,7 @@ class CompiledStepper:
             chosen = keys[places[piece]]
             self._demand_room(chosen[[refusal.remedy is Cause.LAYOUT for refusal in refusals]])
             patches.append(interpreter.step(chosen))
-            with _or_not_compiled():
+            with or_not_compiled():
                 self._twins.check_refusals(refusals)
             self._work.advance()
             self._tally.add(0, refusals)
@@ -211,13 +229,13 @@ class CompiledStepper:
             raise NoKeyError(misfits)
 
 
-def _mean_degree(rules: Rules) -> float:
-    degrees = [len(rules.expand(position).moves) for position in sample_positions(rules, 200)]
+def _mean_degree(rules: Rules, sample: Sequence[Position]) -> float:
+    degrees = [len(rules.expand(p).moves) for p in sample[:: len(sample) // 200 + 1]]
     return (sum(degrees) + 1) / len(degrees)
 
 
 @contextmanager
-def _or_not_compiled() -> Iterator[None]:
+def or_not_compiled() -> Iterator[None]:
     try:
         yield
     except CompilerError as error:

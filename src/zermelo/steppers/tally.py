@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from zermelo.compiler.core.refusals import Cause, Refusal
 
+_WORTH_A_NOTE = 0.01  # a share of the positions
 _MOST_REASONS = 3
 _MINOR = 0.1  # a reason for a smaller share of the refusals than this goes unsaid
 
@@ -30,6 +31,14 @@ class Tally:
     @property
     def share(self) -> float:
         return self.refused() / max(self.stepped, 1)
+
+    @property
+    def note(self) -> str | None:
+        """Why positions were interpreted, if enough were for it to matter."""
+        if self.share < _WORTH_A_NOTE or self.refused() < 1000:
+            return None
+        share = f"{self.share:.0%} of the positions"
+        return f"{share} ran interpreted, which is slower. {self.reasons()}"
 
     def reasons(self) -> str:
         """The commonest, each with its line and its advice."""

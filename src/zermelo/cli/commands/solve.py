@@ -37,6 +37,7 @@ def solve(
     position: options.PositionText = None,
     min_first: options.MinFirst = False,
     no_symmetry: options.NoSymmetry = False,
+    no_hooks: options.NoHooks = False,
     exact: Exact = False,
     tolerance: Tolerance = 1e-9,
     threads: options.Threads = None,
@@ -61,7 +62,8 @@ def solve(
             rules.show(rules.start)
         if save is not None:
             fix_identity(named.game)
-        solution = zermelo.solve(named.game, exact=exact, tolerance=tolerance, **keywords, **job)
+        keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
+        solution = zermelo.solve(named.game, **keywords, **job)
         display.note(solution.note)
         if verify:
             zermelo.verify(solution, **job)

@@ -13,6 +13,7 @@ from zermelo.formats.solution_file.container import Reader, Writer
 from zermelo.formats.solution_file.series import Entry
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import Codec, Numbering
+from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Either, Number, Record, Row, Shape, Symbols
 from zermelo.model import records
@@ -32,6 +33,8 @@ class UnknownClassError(Exception):
 def write_codec(writer: Writer, codec: Codec, rules: Rules, work: Work) -> Entry:
     if isinstance(codec, GraphGame):
         return {"kind": "graph"}
+    if isinstance(codec, DenseCodec):
+        return {"kind": "dense"}
     if isinstance(codec, Layout):
         return {"kind": "packed", "shape": _shape_entry(codec.shape)}
     if isinstance(codec, Numbering):
@@ -51,6 +54,10 @@ def read_codec(reader: Reader, entry: Entry, rules: Rules, classes: Mapping[str,
     """`classes` are those that the rules use, by name. Nothing that the file names is imported."""
     if entry["kind"] == "packed":
         return Layout(_entry_shape(entry["shape"], classes))
+    if entry["kind"] == "dense":
+        if not rules.dense:
+            raise UnknownClassError("DenseTables")
+        return DenseCodec(rules)
     if entry["kind"] == "texts":
         return _Spellings(series.read_list(reader, entry["texts"]), rules)
     if not isinstance(rules.game, GraphGame):

@@ -31,6 +31,7 @@ from zermelo.compiler.operations.special import is_users
 from zermelo.compiler.source import source_of
 from zermelo.model import records
 from zermelo.model.game import BOOKKEEPING, Game
+from zermelo.model.hooks import DenseTables, has_hooks
 
 _RULES = ("start", "turn", "moves", "payoff", "stuck", "outcomes", "canonical", "positions", "tier")
 _NOT_RULES = ("show", "parse", "evaluate", "_abc_impl")
@@ -44,6 +45,8 @@ class Fingerprint:
         self.classes: dict[str, type] = {}  # every class that the rules use, by name
         self._game, self._scratch = game, scratch
         self._names = set(_RULES)  # every name that the code mentions
+        if has_hooks(game, DenseTables):  # they give the keys their meaning
+            self._names |= {"tables", "slot", "position_at"}
         self._owners: list[Any] = []  # the user's classes and modules
         self._met: dict[int, Any] = {}
         self._facts: list[str] = []

@@ -9,6 +9,7 @@ from zermelo.formats.solution_file.container import Reader, Writer
 from zermelo.formats.solution_file.series import Entry, Series, StoredArray
 from zermelo.keys.codec import Codec
 from zermelo.runtime.work import Work
+from zermelo.store.bitmap import Bitmap
 from zermelo.store.index import BLOCK, Block, Consecutive, Index, SortedKeys
 from zermelo.store.table import MoverCounts, Table, Tier
 from zermelo.store.values import Values
@@ -64,6 +65,9 @@ def _read_tier(reader: Reader, entry: Entry, codec: Codec) -> Tier:
 
 
 def _write_index(writer: Writer, index: Index, work: Work) -> Entry:
+    if isinstance(index, Bitmap):
+        words = series.write_array(writer, index.words, work)
+        return {"kind": "bitmap", "first_key": index.first_key, "words": words}
     if not isinstance(index, SortedKeys):
         return {"kind": "consecutive"}
 
@@ -81,6 +85,8 @@ def _write_index(writer: Writer, index: Index, work: Work) -> Entry:
 def _read_index(reader: Reader, entry: Entry, count: int, words: int) -> Index:
     if entry["kind"] == "consecutive":
         return Consecutive(count)
+    if entry["kind"] == "bitmap":
+        return Bitmap(int(entry["first_key"]), count, StoredArray(reader, entry["words"]))
     blocks = _StoredBlocks(Series(reader, entry["blocks"]), count, words)
     return SortedKeys(count, words, series.read_list(reader, entry["first_keys"]), blocks)
 

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
-from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Payoff
 from zermelo.runtime.work import Work
 from zermelo.searchers.scanners import Scanners
@@ -26,6 +25,7 @@ Task = Callable[[Inquiry, Walker], Pausing[None]]
 
 _WORTH_SHARING = 20_000  # nodes: a smaller search has one thread, and always comes out the same
 _ROUND_SECONDS = 0.1
+_ALIKE = 8  # of so many positions that wait, one is taken to need as much work as all so far
 
 
 @dataclass
@@ -36,8 +36,8 @@ class _Member:
 
 
 class Team:
-    def __init__(self, rules: GuidedRules, known: list[Payoff], task: Task, work: Work) -> None:
-        self._task, self._work, self.scanners = task, work, Scanners(rules, work)
+    def __init__(self, scanners: Scanners, known: list[Payoff], task: Task, work: Work) -> None:
+        self._task, self._work, self.scanners = task, work, scanners
         self._waiting: deque[Inquiry] = deque()
         self._members: list[_Member] = []
         self._lock = threading.Lock()
@@ -100,7 +100,8 @@ class Team:
         return member.inquiry
 
     def _is_large(self) -> bool:
-        return self.scanners.should_compile(self._members[0].walker.interpreted_arcs)
+        arcs = self._members[0].walker.interpreted_arcs
+        return self.scanners.should_compile(arcs * (1 + len(self._waiting) // _ALIKE))
 
     def _restart(self) -> None:
         """The keys have changed, so the table is lost. What each inquiry has proved is kept."""

@@ -1,7 +1,7 @@
 import pytest
 
 import zermelo
-from zermelo.searchers.payoffs import possible_payoffs
+from zermelo.steppers.payoffs import possible_payoffs
 
 PRIZE, bonus = 5, 7
 

@@ -1,0 +1,50 @@
+"""Whether a game is solved in its dense tables, and whether they can fit at all."""
+
+from zermelo.keys.dense import DenseCodec
+from zermelo.model.errors import ResourceError, ZermeloError
+from zermelo.model.hooks import DenseTables, has_hooks
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.runtime import memory
+from zermelo.runtime.work import Work
+from zermelo.store.bitmap import MOST_NUMBERS
+
+# For each slot. Some are empty, so these are the least that a game is likely to need.
+_DENSE_BYTES, _KEYED_BYTES, _UNREDUCED_BYTES = 1.5, 2.5, 10
+
+
+def dense_codec(rules: Rules, work: Work) -> DenseCodec | None:
+    """The codec, if it is to be used. Raises an error at once if the solving cannot succeed."""
+    if (codec := DenseCodec.of(rules)) is None:
+        return None
+    start = rules.arc_to(rules.start)
+    if start.tier not in codec.sizes:
+        raise ZermeloError(f"Position {rules.describe(rules.start)} {outside(rules, rules.start)}")
+    is_reduced = rules.symmetric or not rules.defines("canonical")
+    sizes = [size for tier, size in codec.sizes.items() if rules.has_roots or tier >= start.tier]
+    rate = _DENSE_BYTES if rules.dense else _KEYED_BYTES if is_reduced else _UNREDUCED_BYTES
+    if (needed := int(rate * (sum(sizes) + max(sizes)))) > work.limit:
+        raise ResourceError(
+            f"{rules.name} has up to {sum(sizes):,} positions here, which would take about "
+            f"{memory.format_size(needed)}, and the limit is {memory.format_size(work.limit)}. "
+            "Raise --memory, or solve a smaller game."
+        )
+    if rules.dense and max(sizes) > MOST_NUMBERS:
+        raise ZermeloError(
+            f"{rules.name} has a tier of {max(sizes):,} slots, and the limit is {MOST_NUMBERS:,}."
+        )
+    return codec if rules.dense else None
+
+
+def outside(rules: Rules, position: Position) -> str:
+    """The end of a sentence about a position that a solution lacks."""
+    unreached = "is not in this solution: it cannot be reached from where the solving began."
+    if not has_hooks(rules.game, DenseTables):
+        return unreached
+    try:
+        if rules.tier(position) in DenseCodec(rules).sizes:
+            return unreached
+        holder = rules.call_hooks(rules.game.table_for, position)  # type: ignore[attr-defined]
+    except ZermeloError:
+        return unreached
+    return f"is outside these tables.{f' It is in the table for {holder}.' if holder else ''}"

@@ -1,0 +1,59 @@
+"""The native function that runs `positions()`, and hands over its keys a buffer at a time.
+
+In place of keys it is given `int64 take(int64 count)`, which returns 0 to stop it.
+"""
+
+from contextlib import suppress
+
+from llvmlite import ir
+
+from zermelo.compiler.batches import FUEL, BatchLoop, Slot
+from zermelo.compiler.core.code import I64
+from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.refusals import DeadEnd
+from zermelo.compiler.core.values import Const, Scalar, Value
+from zermelo.compiler.operations import iteration
+from zermelo.compiler.packing import Packer
+from zermelo.compiler.passes import Emitted, until_settled
+from zermelo.keys.layout import Layout
+from zermelo.model.game import Game
+
+
+def emit_roots(game: Game, layout: Layout, int_bits: int) -> Emitted:
+    """The function returns 1 if it gave them all. Raises CompilerError."""
+    return until_settled(int_bits, lambda c: _Roots(c, game, layout).emit())
+
+
+class _Roots(BatchLoop):
+    def __init__(self, c: Context, game: Game, layout: Layout) -> None:
+        super().__init__(c, layout)
+        self._game, self._packer = game, Packer(c, layout, {})
+
+    def emit(self) -> None:
+        c, runtime = self.c, self.c.function.runtime
+        c.store(I64(0), self.cursor)
+        c.store(I64(FUEL), runtime.fuel)
+        c.store(self.out[Slot.ARENA], runtime.arena)
+        with suppress(DeadEnd):
+            iteration.iterate(c, c.call(Const(self._game.positions), []), self._add)
+            c.b.ret(self._hand_over())
+        c.begin_refused()
+        c.b.ret(I64(0))
+
+    def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
+        self._packer.store(self._packer.pack(position), self.out[Slot.KEYS], index)
+
+    def _add(self, position: Value) -> None:
+        c, index = self.c, self.c.load(I64, self.cursor)
+        self.position(index, position, index)
+        c.store(count := c.b.add(index, I64(1)), self.cursor)
+        c.store(I64(FUEL), c.function.runtime.fuel)
+        with c.b.if_then(c.b.icmp_signed("==", count, self.out[Slot.CAPACITY]), likely=False):
+            with c.b.if_then(c.b.icmp_signed("==", self._hand_over(), I64(0))):
+                c.b.ret(I64(0))
+            c.store(I64(0), self.cursor)
+
+    def _hand_over(self) -> Scalar:
+        b, kind = self.c.b, ir.FunctionType(I64, [I64])
+        take = b.inttoptr(b.ptrtoint(self._keys, I64), kind.as_pointer())
+        return b.call(take, [self.c.load(I64, self.cursor)])

@@ -1,0 +1,109 @@
+"""The codec of a game that numbers its own positions."""
+
+import numbers
+import random
+from collections.abc import Mapping
+from itertools import islice
+
+from zermelo.keys.layout import Layout
+from zermelo.keys.shapes import Number
+from zermelo.model.dense import KEY_BITS, NOWHERE, Backwards, Numbers
+from zermelo.model.errors import VerificationError, ZermeloError
+from zermelo.model.hooks import DenseTables, has_hooks, writes
+from zermelo.model.playouts import sample_positions
+from zermelo.model.rules import Rules, brief
+from zermelo.model.types import Position
+
+WORD = Layout(Number(int, 0, NOWHERE))
+_TRIES_A_SAMPLE = 30
+
+
+class DenseCodec:
+    words = 1
+
+    def __init__(self, rules: Rules) -> None:
+        for method in ("tables", "slot", "position_at"):
+            if not writes(rules.game, DenseTables, method):
+                raise ZermeloError(f"{rules.name} names DenseTables, but has no method {method}().")
+        self.rules, self.sizes = rules, _sizes(rules)
+        self.numbers = Numbers(rules.game, self.sizes)
+        self.slot_bits = self.numbers.slot_bits
+        if self.first_key(max(self.sizes) + 1) > NOWHERE:
+            raise ZermeloError(
+                f"{rules.name}.tables() has too large numbers: the greatest tier times the "
+                f"greatest size must be under 2**{KEY_BITS - 1}."
+            )
+
+    @classmethod
+    def of(cls, rules: Rules) -> "DenseCodec | None":
+        return cls(rules) if has_hooks(rules.game, DenseTables) else None
+
+    def backwards(self) -> Rules | None:
+        if not writes(self.rules.game, DenseTables, "unmoves"):
+            return None
+        rules = Rules(Backwards(self.rules.game), self.rules.symmetric, self.rules.start)
+        rules.name, rules.lock = (
+            f"{self.rules.name}, played backwards by unmoves()",
+            self.rules.lock,
+        )
+        return rules
+
+    def first_key(self, tier: int) -> int:
+        return tier << self.slot_bits
+
+    def key(self, position: Position) -> int | None:
+        if self.rules.tier(position) not in self.sizes:
+            return None
+        key: int = self.rules.call_hooks(self.numbers.proved_key_of, position)
+        return None if key == NOWHERE else key
+
+    def position(self, key: int) -> Position:
+        if (position := self.find(key)) is None:
+            tier, slot = divmod(key, self.first_key(1))
+            raise VerificationError(
+                f"{self.rules.name}.position_at({tier}, {slot}) gives no representative whose slot "
+                "that is, but a position has it."
+            )
+        return position
+
+    def find(self, key: int) -> Position | None:
+        return self.rules.call_hooks(self.numbers.representative_at, key)
+
+    def sample(self, count: int) -> list[Position]:
+        """Representatives that are to be solved, from all through the tables."""
+        start = self.rules.arc_to(self.rules.start).representative
+        if not self.rules.has_roots:
+            met = sample_positions(self.rules, 4 * count)[::2]
+            return list(dict.fromkeys([start, *(self.rules.arc_to(p).representative for p in met)]))
+        rng, tiers = random.Random(0), [tier for tier, size in self.sizes.items() if size]
+        chosen = (rng.choice(tiers) for _ in range(_TRIES_A_SAMPLE * count))
+        found = (self.find(self.first_key(t) + rng.randrange(self.sizes[t])) for t in chosen)
+        return [start, *islice((p for p in found if p is not None), count)]
+
+    def fault_at(self, p: Position) -> str | None:
+        """What is wrong with a representative's number."""
+        rules, tier = self.rules, self.rules.tier(p)
+        if self.key(p) is not None:
+            return None
+        if tier not in self.sizes:
+            return f"Position {rules.describe(p)} is in tier {tier}, which is not in tables()."
+        slot = rules.call_hooks(rules.game.slot, p)  # type: ignore[attr-defined]
+        said = f"{rules.name}.slot() at position {rules.describe(p)} is {brief(slot)}"
+        if not 0 <= slot < self.sizes[tier]:
+            return f"{said}, but tables() gives tier {tier} only {self.sizes[tier]:,} slots."
+        other = rules.call_hooks(lambda _: rules.game.position_at(tier, slot), p)  # type: ignore[attr-defined]
+        found = "None" if other is None else rules.describe(other)
+        return f"{said}, but position_at({tier}, {slot}) gives {found}."
+
+
+def _sizes(rules: Rules) -> dict[int, int]:
+    given = rules.call_hooks(rules.game.tables)  # type: ignore[attr-defined]
+    items = list(given.items()) if isinstance(given, Mapping) else []
+    if not items or not all(
+        isinstance(n, numbers.Integral) and int(n) >= 0 for i in items for n in i
+    ):
+        raise ZermeloError(
+            f"{rules.name}.tables() gave {brief(given)}. It must give a dict of each tier's number "
+            "of slots, and no number may be negative."
+        )
+    return {int(tier): int(size) for tier, size in sorted(items)}

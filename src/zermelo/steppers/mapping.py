@@ -1,0 +1,80 @@
+"""Turn batches of keys into others, through a function of their positions."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from zermelo.compiler.core.refusals import Cause
+from zermelo.compiler.mapping import Function, emit_map
+from zermelo.compiler.program import INT_BITS, Program
+from zermelo.keys import arrays
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError
+from zermelo.keys.layout import Layout
+from zermelo.model.rules import Rules
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work, pieces
+from zermelo.steppers.tally import Tally
+
+_BATCH = 1 << 15
+_MANY_OVERFLOWS = 64
+
+
+class Mapping:
+    """Raises CompilerError."""
+
+    def __init__(self, function: Function, old: Layout, new: Layout, rules: Rules, work: Work):
+        self._function, self._old, self._new, self._rules = function, old, new, rules
+        self._work, self._lock = work, threading.Lock()
+        self._widths = list(INT_BITS) if function else [64 * old.words + 64]
+        self._compile()
+
+    def __call__(self, keys: Keys) -> tuple[Keys, Array]:
+        """The new keys, and which are not None, till this thread's next call. Raises NoKeyError."""
+        program, count = self._program, len(keys)
+        output, refused = program.run(keys)
+        results, is_given = output.keys[:count], output.turn[:count].view(bool)
+        places = np.flatnonzero(output.refusal[:count]) if refused else np.zeros(0, np.int64)
+        refusals = [program.refusals[number - 1] for number in output.refusal[places]]
+        self.tally.add(count, refusals)
+        with self._lock:
+            overflows = self._widths and self.tally.refused(Cause.OVERFLOW) > _MANY_OVERFLOWS
+            if self._program is program and overflows:
+                self._compile()
+        if self._program is not program:
+            return self(keys)
+        for place, key in zip(places, arrays.to_ints(keys[places])):
+            result = self._in_python(key)
+            results[place] = arrays.from_ints([result or 0], self._new.words)[0]
+            is_given[place] = result is not None
+            self._work.advance()
+        return results, is_given
+
+    def _compile(self) -> None:
+        with self._rules.lock:
+            emitted = emit_map(self._function, self._old, self._new, self._widths.pop(0))
+        self._program, self.tally = Program(emitted, self._new.words, self._work), Tally()
+
+    def _in_python(self, key: int) -> int | None:
+        result = self._old.position(key)
+        if self._function:
+            with self._rules.lock:
+                if (result := self._rules.call_hooks(self._function, result)) is None:
+                    return None
+        if (found := self._new.key(result)) is None:
+            raise NoKeyError([result])
+        return found
+
+
+def rekeying(old: Layout, new: Layout, rules: Rules, work: Work) -> Callable[[Keys], Keys]:
+    """From one layout to a wider one. Raises CompilerError."""
+    mapping = Mapping(None, old, new, rules, work)
+
+    def convert(keys: Keys) -> Keys:
+        converted = np.empty((len(keys), new.words), np.uint64)
+        for piece in pieces(len(keys), _BATCH):
+            converted[piece], _ = mapping(keys[piece])
+        return converted
+
+    return convert

@@ -1,0 +1,83 @@
+"""A long `positions()`, run compiled."""
+
+import ctypes
+from collections.abc import Callable
+from itertools import islice
+
+import numpy as np
+
+from zermelo.compiler.core.refusals import CompilerError
+from zermelo.compiler.program import INT_BITS, Program
+from zermelo.compiler.roots import emit_roots
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError
+from zermelo.keys.dense import WORD
+from zermelo.keys.layout import Layout
+from zermelo.model.rules import Rules
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work
+from zermelo.steppers.mapping import Mapping
+
+MANY_ROOTS = 20_000  # with fewer, interpreting is quicker than compiling
+_BUFFER = 1 << 18
+
+Take = Callable[[Keys, Array], None]  # representatives' keys, and their tiers
+
+
+def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
+    """Hand over those of `positions()`. False if Python must, which may then repeat some."""
+
+    def finisher() -> Callable[[Keys], None]:
+        game = rules.game
+        represent = Mapping(
+            game.canonical if rules.symmetric else None, layout, layout, rules, work
+        )
+        tier = Mapping(game.tier, layout, WORD, rules, work)
+
+        def finish(keys: Keys) -> None:
+            keys, is_given = represent(keys)
+            tiers, has_tier = tier(keys)
+            if not (is_given.all() and has_tier.all()):
+                raise NoKeyError([])
+            take(keys, tiers.reshape(-1).view(np.int64))
+
+        return finish
+
+    return run_positions(rules, layout, work, finisher)
+
+
+def run_positions(
+    rules: Rules, layout: Layout, work: Work, finisher: Callable[[], Callable[[Keys], None]]
+) -> bool:
+    """`finisher` is called only if they are many. What it returns takes their keys as they come."""
+    if next(islice(rules.roots(), MANY_ROOTS, None), rules) is rules:
+        return False
+    try:
+        finish = finisher()
+        return any(_run(rules, layout, bits, work, finish) for bits in INT_BITS[:2])
+    except (CompilerError, NoKeyError):
+        return False
+
+
+def _run(
+    rules: Rules, layout: Layout, int_bits: int, work: Work, finish: Callable[[Keys], None]
+) -> bool:
+    program = Program(emit_roots(rules.game, layout, int_bits), layout.words, work)
+    frame, output = program.buffers(1, _BUFFER)
+    raised: list[BaseException] = []
+
+    @ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)  # type: ignore[untyped-decorator]
+    def hand_over(count: int) -> int:
+        try:
+            work.advance()
+            if count:
+                finish(output.keys[:count])
+        except BaseException as error:  # it cannot pass through native code
+            raised.append(error)
+        return not raised
+
+    address = ctypes.cast(hand_over, ctypes.c_void_p).value
+    is_whole = program.native.call(frame.ctypes.data, address, 0)
+    if raised:
+        raise raised[0]
+    return bool(is_whole)

@@ -1,0 +1,104 @@
+"""The index of a dense table: a bit for each of its numbers, set where a position has it.
+
+Word w holds in its low half the bits of the numbers from 32 w on, and in its high half the count of
+the bits before them. A position's slot is the count of the bits before its own.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from zermelo.keys.arrays import Keys
+from zermelo.model.errors import VerificationError
+from zermelo.runtime.jit import Array, bit_count, inline, kernel
+from zermelo.runtime.work import Work
+from zermelo.store.index import Finder
+from zermelo.store.search_tree import ABSENT
+
+MOST_NUMBERS = 2**31 - 1
+_LOW = 0xFFFFFFFF
+
+
+class Bitmap:
+    def __init__(self, first_key: int, count: int, words: Any) -> None:
+        """`words` is a Column."""
+        self.first_key, self._count, self.words = first_key, count, words
+
+    @classmethod
+    def of(cls, first_key: int, bits: Array) -> "Bitmap":
+        """From words of 32 bits."""
+        counts = np.bitwise_count(bits)
+        words = np.cumsum(counts, dtype=np.int64)
+        total = int(words[-1]) if len(words) else 0
+        words -= counts
+        words <<= 32
+        return cls(first_key, total, np.bitwise_or(words, bits, out=words))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def read(self, slots: slice) -> Keys:
+        return self._opened.keys_at(np.arange(slots.start, slots.stop))
+
+    def slot(self, key: int) -> int:
+        place, bit = divmod(key - self.first_key, 32)
+        return _slot_in(int(self.words[place]), bit) if 0 <= place < len(self.words) else ABSENT
+
+    def open(self, work: Work) -> Finder:
+        return self._opened
+
+    @cached_property
+    def _opened(self) -> "_Opened":
+        return _Opened(self.first_key, self._count, self.words[:])
+
+
+class _Opened:
+    def __init__(self, first_key: int, count: int, words: Array) -> None:
+        self._first_key, self._count, self._words = first_key, count, words
+
+    def slots(self, keys: Keys) -> Array:
+        slots = np.empty(len(keys), np.int64)
+        _find_slots(self._words, self._first_key, keys.reshape(-1).view(np.int64), slots)
+        return slots
+
+    def keys_at(self, slots: Array) -> Keys:
+        keys = np.empty(len(slots), np.int64)
+        _find_keys(self._words, self._starts, self._first_key, slots, keys)
+        return keys.view(np.uint64).reshape(-1, 1)
+
+    @cached_property
+    def _starts(self) -> Array:
+        """The word of every 32nd slot. The counts are tested first: they may be from a file."""
+        sound = Bitmap.of(0, self._words.astype(np.uint32))
+        if len(sound) != self._count or not np.array_equal(sound.words, self._words):
+            raise VerificationError("The counts in a table's index are not those of its bits.")
+        wanted = np.arange(0, self._count + 32, 32) << 32 | _LOW
+        return (self._words.searchsorted(wanted, "right") - 1).astype(np.int32)
+
+
+@inline
+def _slot_in(word: int, bit: int) -> int:
+    return (word >> 32) + bit_count(word & (1 << bit) - 1) if word >> bit & 1 else ABSENT
+
+
+@kernel
+def _find_slots(words: Array, first_key: int, keys: Array, slots: Array) -> None:
+    for i in range(len(keys)):
+        number = keys[i] - first_key
+        is_inside = 0 <= number < 32 * len(words)
+        slots[i] = _slot_in(words[number >> 5], number & 31) if is_inside else ABSENT
+
+
+@kernel
+def _find_keys(words: Array, starts: Array, first_key: int, slots: Array, keys: Array) -> None:
+    for i in range(len(slots)):
+        slot = slots[i]
+        low, high = int(starts[slot >> 5]), int(starts[(slot >> 5) + 1])
+        while low < high:
+            middle = (low + high + 1) >> 1
+            low, high = (middle, high) if words[middle] >> 32 <= slot else (low, middle - 1)
+        before, bit = slot - (words[low] >> 32), 0
+        for step in (16, 8, 4, 2, 1):
+            bit += step * (bit_count(words[low] & (1 << bit + step) - 1) <= before)
+        keys[i] = first_key + 32 * low + bit

@@ -1,0 +1,117 @@
+import random
+
+import pytest
+
+import zermelo
+from tests.support.dense import Numbered, Unmoved
+from tests.support.graphs import PAYOFFS, Graph, layered_graph, with_mirror_image
+from tests.support.oracles import by_thresholds
+from tests.support.tables import answers
+from zermelo.api import solving
+from zermelo.keys.dense import DenseCodec
+from zermelo.solvers import unmoving
+from zermelo.steppers import roots
+
+LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
+
+
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(solving, "SMALL_GAME", 0)
+    monkeypatch.setattr(unmoving, "_SHORTEST_BATCH", 4)
+    monkeypatch.setattr(roots, "MANY_ROOTS", 10)
+
+
+def mirrored_graph(seed, kind):
+    return with_mirror_image(layered_graph(seed, PAYOFFS[kind], LAYERS), random.Random(seed))
+
+
+def solved_densely(game, **options):
+    solution = zermelo.solve(game, **options)
+    assert (solution.note, solution.engine) == (None, "compiled")
+    assert isinstance(solution._table.codec, DenseCodec)
+    return solution
+
+
+@pytest.mark.parametrize("cls", [Numbered, Unmoved])
+@pytest.mark.parametrize("kind", ["wins", "ints", "fractions"])
+def test_whole_tables_are_solved_as_brute_force_solves_them(cls, kind):
+    graph = mirrored_graph(len(kind), kind)
+    solution = solved_densely(cls(graph, range(len(graph))))
+    assert answers(solution, range(len(graph))) == by_thresholds(graph)
+    assert len(solution) == len(graph) // 2
+    zermelo.verify(solution)
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_without_hooks_or_symmetry_the_answers_are_the_same(whole):
+    graph = mirrored_graph(1, "ints")
+    game = Unmoved(graph, range(len(graph) * whole))
+    reached = sorted(graph.reachable(range(len(graph)) if whole else [0]))
+    dense, keyed = solved_densely(game), zermelo.solve(game, hooks=False)
+    assert not isinstance(keyed._table.codec, DenseCodec)
+    assert len(dense) > 100
+    assert (len(dense), dense.mover_counts) == (len(keyed), keyed.mover_counts)
+    for other in (keyed, zermelo.solve(game, symmetry=False)):
+        assert answers(dense, reached) == answers(other, reached)
+        zermelo.verify(other)
+
+
+def test_long_distances_and_many_moves_widen_the_columns():
+    graph = Graph()
+    graph.add(1, range(1, 601))
+    for p in range(1, 600):
+        graph.add(p % 2, [p + 1] + [p] * (1 - p % 2))
+    graph.add(0, payoff=1)
+    solution = solved_densely(Unmoved(graph))
+    assert (solution.value(), solution.distance()) == (1, 600)
+
+
+def test_a_dense_solution_is_saved_probed_written_and_verified(tmp_path):
+    graph = mirrored_graph(2, "wins")
+    game, everywhere = Unmoved(graph, range(len(graph))), range(len(graph))
+    solved_densely(game).save(tmp_path / "dense.zml")
+    loaded = zermelo.load(tmp_path / "dense.zml", game)
+    assert answers(loaded, everywhere) == by_thresholds(graph)
+    zermelo.verify(loaded)
+    loaded.write_table(tmp_path / "table.csv")
+    assert len((tmp_path / "table.csv").read_text().splitlines()) == 1 + len(loaded)
+
+
+def broken(**methods):
+    graph = mirrored_graph(3, "wins")
+    return type("Broken", (Unmoved, zermelo.DenseTables), methods)(graph, range(len(graph)))
+
+
+FAULTS = {
+    "slot": {"slot": lambda self, p: Unmoved.slot(self, p) // 4 * 4},
+    "unmoves-missing": {"unmoves": lambda self, p: self.sources[p][1:]},
+    "unmoves-false": {"unmoves": lambda self, p: [*self.sources[p], max(p - 2, 0)]},
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_false_hook_is_found_by_check_and_stops_the_solver(name):
+    game = broken(**FAULTS[name])
+    assert name in [fault.check for fault in zermelo.check(game).faults]
+    with pytest.raises(zermelo.VerificationError):
+        zermelo.solve(game)
+    zermelo.verify(zermelo.solve(game, hooks=False))
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_verifier_takes_no_hook_on_trust(name, monkeypatch):
+    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    with pytest.raises(zermelo.VerificationError):
+        zermelo.verify(zermelo.solve(broken(**FAULTS[name])))
+
+
+def test_tables_that_cannot_fit_are_refused_at_once_with_an_estimate():
+    with pytest.raises(zermelo.ResourceError, match=r"up to 2,000,000,000 positions.* GiB"):
+        zermelo.solve(broken(tables=lambda self: {0: 2 * 10**9}), memory="1G")
+
+
+def test_a_start_outside_the_tables_is_told_where_it_belongs():
+    game = broken(tables=lambda self: {9: 200}, table_for=lambda self, p: "size=large")
+    with pytest.raises(zermelo.ZermeloError, match=r"outside these tables.*size=large"):
+        zermelo.solve(game)
