@@ -16,6 +16,7 @@ from zermelo.games import BUILT_IN
 SMALL = {
     "tic-tac-toe": {"size": 3},
     "connect-four": {"width": 4, "height": 3},
+    "chess": {"material": "KvK"},
     "checkers": {"pieces": 2},
     "go": {"width": 3, "height": 2},
     "mill": {"men": 3},
@@ -85,7 +86,7 @@ def test_a_representative_is_its_own_and_has_the_same_future(name):
 def test_it_is_solved_as_a_plain_solver_solves_it_and_verifies(solve, name, symmetry, monkeypatch):
     monkeypatch.setattr(solving, "EXACT_FIRST", 0)
     game, positions, graph, truth = walked(name)
-    assert {1, -1} <= set(graph.payoffs)
+    assert {1, -1} <= set(graph.payoffs) or name == "chess"  # no ending with a mate is so small
     solution = solve(game, symmetry=symmetry)
     assert len(solution) == len(set(map(game.canonical, positions)) if symmetry else positions)
     if graph.weights:

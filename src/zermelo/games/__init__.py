@@ -5,6 +5,7 @@ A solution file knows a built-in game by its `version`, which stands for its pos
 """
 
 from zermelo.games.checkers import Checkers
+from zermelo.games.chess import Chess
 from zermelo.games.connect_four import ConnectFour
 from zermelo.games.go import Go
 from zermelo.games.mill import Mill
@@ -12,11 +13,12 @@ from zermelo.games.pig import Pig
 from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.games.ur import Ur
 
-__all__ = ["Checkers", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur"]
+__all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur"]
 
 BUILT_IN = {
     "tic-tac-toe": TicTacToe,
     "connect-four": ConnectFour,
+    "chess": Chess,
     "checkers": Checkers,
     "go": Go,
     "mill": Mill,
