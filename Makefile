@@ -9,7 +9,7 @@ INSTALLED := $(VENV)/.installed
 INSTALLED_DEV := $(VENV)/.installed-dev
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench endings
 
 run: $(INSTALLED)
 	$(BIN)/zermelo solve $(GAME)
@@ -26,6 +26,9 @@ lint: $(INSTALLED_DEV)
 bench: $(INSTALLED)
 	$(INSTALL) -e '.[bench]'
 	$(BIN)/python bench/run.py $(JOBS)
+
+endings: $(INSTALLED_DEV)
+	$(BIN)/python tests/games/endings.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
