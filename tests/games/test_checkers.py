@@ -6,6 +6,7 @@ from itertools import combinations, product
 import pytest
 
 import zermelo
+from tests.support.tables import answers
 from zermelo.games import Checkers
 
 GAME = Checkers()
@@ -176,6 +177,31 @@ def test_king_against_king_has_the_published_results():
     duels = [GAME.parse(f"B:WK{w}:BK{b}") for w, b in product(range(1, 33), repeat=2) if w != b]
     assert Counter(map(solution.value, duels)) == {1: 230, 0: 654, -1: 108}
     assert max(solution.distance(p) or 0 for p in duels) == 11 == solution.distance()
+
+
+def test_three_pieces_are_solved_alike_with_and_without_the_hooks():
+    dense, plain = (zermelo.solve(Checkers(3), hooks=hooks) for hooks in (True, False))
+    assert (dense.engine, len(dense)) == ("compiled", len(plain))
+    positions = random_positions(500, most=3)
+    assert answers(dense, positions) == answers(plain, positions)
+    zermelo.verify(dense)
+    with pytest.raises(zermelo.ZermeloError, match="pieces=5"):
+        dense.value(GAME.parse("B:W18-20:B1,2"))
+
+
+def test_a_table_that_cannot_fit_is_refused_with_an_estimate():
+    with pytest.raises(zermelo.ZermeloError, match="would take about"):
+        zermelo.solve(Checkers(10))
+
+
+def test_the_opening_is_searched_as_a_plain_search_would_whatever_the_table():
+    def minimax(p, depth):
+        values = [minimax(after, depth - 1) for _, after in GAME.moves(p)] if depth else []
+        return (min if p.turn else max)(values, default=GAME.evaluate(p))
+
+    opening = GAME.parse(OPENING)
+    found = zermelo.search(Checkers(2), opening, depth=4)
+    assert (found.value, found.note) == (minimax(opening, 4), None)
 
 
 def test_a_position_is_read_as_people_write_it():
