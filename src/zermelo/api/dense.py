@@ -1,6 +1,7 @@
 """Whether a game is solved in its dense tables, and whether they can fit at all."""
 
 from zermelo.keys.dense import DenseCodec
+from zermelo.model.dense import KEY_BITS, NOWHERE
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.hooks import DenseTables, has_hooks
 from zermelo.model.rules import Rules
@@ -32,6 +33,11 @@ def dense_codec(rules: Rules, work: Work) -> DenseCodec | None:
     if rules.dense and max(sizes) > MOST_NUMBERS:
         raise ZermeloError(
             f"{rules.name} has a tier of {max(sizes):,} slots, and the limit is {MOST_NUMBERS:,}."
+        )
+    if rules.dense and codec.first_key(max(codec.sizes) + 1) > NOWHERE:
+        raise ZermeloError(
+            f"{rules.name}.tables() has too large numbers: the greatest tier times the greatest "
+            f"size must be under 2**{KEY_BITS - 1}."
         )
     return codec if rules.dense else None
 

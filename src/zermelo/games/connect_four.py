@@ -171,7 +171,7 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
     def parse(self, text: str) -> int:
         """The text of `show`, or the columns played: 4453, or 4,4,10,3 on a wide board."""
         text = text.strip().upper()
-        if any(cell in text for cell in "XO./"):
+        if any(cell in text for cell in "XO./") and not any(map(str.isdigit, text)):
             return self._parse_rows(text.replace(" ", "").split("/"))
         spaced = text.replace(",", " ").split()
         run_together = len(spaced) == 1 and self.width <= 9  # on a wide board, 11 is one column

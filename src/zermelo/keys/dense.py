@@ -7,7 +7,7 @@ from itertools import islice
 
 from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Number
-from zermelo.model.dense import KEY_BITS, NOWHERE, Backwards, Numbers
+from zermelo.model.dense import NOWHERE, Backwards, Numbers
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.playouts import sample_positions
@@ -28,11 +28,6 @@ class DenseCodec:
         self.rules, self.sizes = rules, _sizes(rules)
         self.numbers = Numbers(rules.game, self.sizes)
         self.slot_bits = self.numbers.slot_bits
-        if self.first_key(max(self.sizes) + 1) > NOWHERE:
-            raise ZermeloError(
-                f"{rules.name}.tables() has too large numbers: the greatest tier times the "
-                f"greatest size must be under 2**{KEY_BITS - 1}."
-            )
 
     @classmethod
     def of(cls, rules: Rules) -> "DenseCodec | None":

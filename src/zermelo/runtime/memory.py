@@ -42,7 +42,8 @@ def parse_size(size: int | str) -> int:
 
 
 def format_size(size: float) -> str:
-    return f"{size / (1 << 30):,.1f} GiB" if size >= 1 << 30 else f"{size / (1 << 20):.0f} MiB"
+    unit = next((unit for unit in "TG" if size >= _UNITS[unit]), None)
+    return f"{size / _UNITS[unit]:,.1f} {unit}iB" if unit else f"{size / _UNITS['M']:.0f} MiB"
 
 
 def _free_in_containers(

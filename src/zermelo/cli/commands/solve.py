@@ -7,6 +7,7 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
+from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 
 Verify = Annotated[bool, typer.Option("--verify", help="Prove the solution from the rules.")]
@@ -57,9 +58,11 @@ def solve(
         named, keywords = chosen.open(job)
         wanted = {flag: Path(target) for flag, target in targets.items() if target is not None}
         options.check_targets(wanted, named.file)
-        if table is not None:  # a fault in show() should not wait for the solving
-            rules = Rules(named.game, start=keywords["position"])
+        rules = Rules(named.game, start=keywords["position"])
+        if table is not None:  # a fault in show() or draw() should not wait for the solving
             rules.show(rules.start)
+        if not json:
+            Presenter(rules).draw(rules.start)
         if save is not None:
             fix_identity(named.game)
         keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
