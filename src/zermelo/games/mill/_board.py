@@ -78,8 +78,9 @@ class Board:
         self._through = [tuple((mills * most)[:most]) for mills in through]  # of equal length
 
         both = 1 + (1 << self.size)  # a symmetry moves two sets that lie side by side
-        self._corners = both * sum(1 << 8 * ring for ring in range(rings))  # the top left ones
-        self._centre = both << 8 if rings == 1 else 0
+        corners = both * sum(1 << 8 * ring for ring in range(rings))  # the top left ones
+        self._turning = corners * 0b11111100, corners * 0b11, both << 8 if rings == 1 else 0
+        self._reflecting = [(corners << point, 8 - 2 * point) for point in (1, 2, 3)]
         self._outer, self._depth = both * 0xFF, 8 * (rings - 1)
 
     def neighbours(self, point: int) -> int:
@@ -96,25 +97,17 @@ class Board:
 
     def images(self, men: int) -> Iterator[int]:
         """What each symmetry makes of a set, or of two side by side. There are 16, or 8."""
-        for side in (men, self._reflected(men)):
-            for image in (side, self._inside_out(side)) if self._depth else (side,):
+        ahead, wrapped, centre = self._turning
+        mirrored = men  # in the diagonal through points 0 and 4
+        for lower, shift in self._reflecting:
+            mirrored = _exchanged(mirrored, lower, shift)
+        for side in (men, mirrored):
+            inside_out = _exchanged(side, self._outer, self._depth)
+            for image in (side, inside_out) if self._depth else (side,):
                 yield image
-                for steps in (2, 4, 6):
-                    yield self._turned(image, steps)
-
-    def _turned(self, men: int, steps: int) -> int:
-        wrapped = self._corners * ((1 << steps) - 1)
-        rest = self._corners * 0xFF ^ wrapped
-        return men << steps & rest | men >> 8 - steps & wrapped | men & self._centre
-
-    def _reflected(self, men: int) -> int:
-        """In the diagonal through points 0 and 4."""
-        for point in (1, 2, 3):
-            men = _exchanged(men, self._corners << point, 8 - 2 * point)
-        return men
-
-    def _inside_out(self, men: int) -> int:
-        return _exchanged(men, self._outer, self._depth)
+                for _ in range(3):
+                    image = image << 2 & ahead | image >> 6 & wrapped | image & centre
+                    yield image
 
 
 def _exchanged(bits: int, lower: int, shift: int) -> int:

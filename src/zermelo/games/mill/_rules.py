@@ -1,7 +1,7 @@
 """The rules of Mill.
 
 White and Black take turns to place their men, and then to slide one along a line to the next point.
-A side that is down to three men flies to any free point, except in Three Men's Morris. Three men
+In Nine Men's Morris alone, a side that is down to three men flies to any free point. Three men
 in a line are a mill. Whoever closes one, or two at once, takes one enemy man as part of the move:
 one that is in no mill, if there is any. A side loses when it has two men left, or cannot move.
 """
@@ -66,7 +66,7 @@ class Mill(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
 
     def _reach(self, man: int, side: int) -> int:
         """Where a man could go on an empty board."""
-        flies = self.men > 3 and side.bit_count() == 3
+        flies = self.men == 9 and side.bit_count() == 3
         return self._board.points if flies else self._board.neighbours(man)
 
     def canonical(self, p: Position) -> Position:
