@@ -173,7 +173,7 @@ def main():
     left, totals = set(published()), Counter()
     for material in ("KPvKP", "KPPvK"):  # between them, they lead to every other
         solution = zermelo.solve(zermelo.games.Chess(material), progress=True)
-        zermelo.verify(solution)
+        zermelo.verify(solution, progress=True)
         print(f"{material} and all it leads to: {len(solution):,} positions, verified", flush=True)
         for ending in sorted(left.intersection(endings_in(solution.game))):
             totals.update({name: check(solution, ending) for name, check in CHECKS.items()})

@@ -125,7 +125,7 @@ def placements(lineup: Men) -> Iterator[Position]:
     for a in range(first, first + _width(first)):
         for b in range(second, second + _width(second)):
             for c in range(third, third + _width(third)):
-                if not a >= b >= c:
+                if not a >= b >= c:  # none of these is legal, and there are many
                     continue
                 for n in range(2 * 64 * 64 * passants):
                     kings = man_of(KING, WHITE, n >> 1 & 63), man_of(KING, BLACK, n >> 7 & 63)
