@@ -14,14 +14,13 @@ from tests.support.positions import families
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
+from zermelo.games import TicTacToe
 from zermelo.keys import arrays
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
 from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
-from zermelo.games import TicTacToe
-from zermelo.model.rules import Rules
 from zermelo.steppers.mapping import rekeying
 
 

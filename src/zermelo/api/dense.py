@@ -14,7 +14,7 @@ from zermelo.store.bitmap import MOST_NUMBERS
 _DENSE_BYTES, _KEYED_BYTES, _UNREDUCED_BYTES = 1.5, 2.5, 10
 
 
-def dense_codec(rules: Rules, work: Work) -> DenseCodec | None:
+def dense_codec(rules: Rules, work: Work, on_disk: bool = False) -> DenseCodec | None:
     """The codec, if it is to be used. Raises an error at once if the solving cannot succeed."""
     if (codec := DenseCodec.of(rules)) is None:
         return None
@@ -24,11 +24,13 @@ def dense_codec(rules: Rules, work: Work) -> DenseCodec | None:
     is_reduced = rules.symmetric or not rules.defines("canonical")
     sizes = [size for tier, size in codec.sizes.items() if rules.has_roots or tier >= start.tier]
     rate = _DENSE_BYTES if rules.dense else _KEYED_BYTES if is_reduced else _UNREDUCED_BYTES
-    if (needed := int(rate * (sum(sizes) + max(sizes)))) > work.limit:
+    needed = int(rate * (max(sizes) + (max(sizes) if on_disk else sum(sizes))))
+    if needed > work.limit:
+        spill = "" if on_disk or 2 * rate * max(sizes) > work.limit else " add --workdir,"
         raise ResourceError(
             f"{rules.name} has up to {sum(sizes):,} positions here, which would take about "
             f"{memory.format_size(needed)}, and the limit is {memory.format_size(work.limit)}. "
-            "Raise --memory, or solve a smaller game."
+            f"Raise --memory,{spill} or solve a smaller game."
         )
     if rules.dense and max(sizes) > MOST_NUMBERS:
         raise ZermeloError(

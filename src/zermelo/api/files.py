@@ -10,13 +10,10 @@ from zermelo.formats.files import replacing
 from zermelo.formats.parameters import construct
 from zermelo.formats.solution_file import codecs, graphs, tables
 from zermelo.formats.solution_file.container import Reader, Writer
-from zermelo.formats.solution_file.fingerprint import Fingerprint
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
-from zermelo.model.playouts import sample_positions
-from zermelo.model.records import classes_in
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.runtime.work import Work
 from zermelo.store.table import Table
@@ -108,7 +105,9 @@ class SolutionFile:
         rules = Rules(game, symmetry, start)
         with self._reading():
             try:
-                codec = codecs.read_codec(self.reader, directory["codec"], rules, _Classes(rules))
+                codec = codecs.read_codec(
+                    self.reader, directory["codec"], rules, codecs.Classes(rules)
+                )
             except codecs.UnknownClassError:
                 raise self.other_rules() from None
             table = tables.read_table(self.reader, directory["table"], codec)
@@ -121,22 +120,6 @@ class SolutionFile:
             yield
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise self.reader.damaged(f"it does not keep to the format ({error!r:.80})") from error
-
-
-class _Classes(dict[str, type]):
-    """The classes that the rules use, by name. They are only looked for when one is asked for."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules, self._searched = rules, False
-
-    def __missing__(self, name: str) -> type:
-        if self._searched:
-            raise codecs.UnknownClassError(name)
-        self._searched = True
-        self.update(Fingerprint(self._rules.game).classes)
-        for position in sample_positions(self._rules, 100):
-            self.update({cls.__name__: cls for cls in classes_in(position)})
-        return self[name]
 
 
 def _start_text(rules: Rules) -> str | None:

@@ -18,6 +18,7 @@ ProgressOption = bool | Report | None
 # Seconds before the first line, and between lines.
 _LIVE_PACE = (1.0, 0.2)
 _PLAIN_PACE = (2.0, 5.0)
+_SETTLING_SECONDS = 1.5  # before the rate says anything of the time left
 
 
 @contextmanager
@@ -109,4 +110,11 @@ def describe(progress: Progress) -> str:
     if progress.positions and progress.seconds > 0:
         rate = progress.positions / progress.seconds
         parts.append(f"{rate / 1e6:.1f}M/s" if rate >= 1e6 else f"{rate:,.0f}/s")
+        if progress.total and progress.seconds > _SETTLING_SECONDS:
+            parts.append(f"about {_duration((progress.total - progress.positions) / rate)} left")
     return f"{progress.phase}: {', '.join([*parts, memory.format_size(progress.memory)])}"
+
+
+def _duration(seconds: float) -> str:
+    size, unit = next(((s, u) for s, u in ((3600, "h"), (60, "min")) if seconds > 2 * s), (1, "s"))
+    return f"{max(seconds, 1) / size:,.0f} {unit}"

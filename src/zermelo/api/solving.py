@@ -4,6 +4,7 @@ import math
 import numbers
 from contextlib import suppress
 from itertools import islice
+from os import PathLike
 from typing import NamedTuple
 
 from zermelo.api.dense import dense_codec
@@ -12,6 +13,7 @@ from zermelo.api.games import as_game
 from zermelo.api.identity import settled_attributes
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Engine, Solution
+from zermelo.api.spilling import Spill
 from zermelo.checks.quick import check_quickly
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.dense import DenseCodec
@@ -48,6 +50,8 @@ def solve(
     tolerance: float = TOLERANCE,
     threads: int | None = None,
     memory: int | str | None = None,
+    workdir: str | PathLike[str] | None = None,
+    cluster: str | None = None,
     progress: ProgressOption = False,
 ) -> Solution:
     """Find the value of every position that can be reached.
@@ -63,6 +67,10 @@ def solve(
     "4G", limits the whole process; by default it is most of what is free. `progress` is True, to
     show it on standard error, or a function to call.
 
+    With `workdir`, a game that has `tier` is solved in pieces in that folder, and the same call
+    goes on where an earlier one stopped. The solution reads from there. `cluster` has Dask make the
+    pieces: it is a scheduler's address, or "local:N" for N processes here.
+
     Raises VerificationError if a quick check of the rules finds a fault that can make it wrong.
     """
     if not isinstance(tolerance, numbers.Real) or not 0 < tolerance < math.inf:
@@ -72,12 +80,15 @@ def solve(
         settled, rules = settled_attributes(found), Rules(found, symmetry, position, hooks)
         work.begin("finding positions")
         work.advance()
+        spill = Spill.of(rules, workdir, cluster, threads)
         if not isinstance(found, GraphGame):
-            dense_codec(rules, work)  # what cannot fit is refused before anything else
+            dense_codec(
+                rules, work, on_disk=spill is not None
+            )  # what cannot fit is refused before anything else
             check_quickly(rules)
         elif found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
-        return solve_rules(rules, work, bool(exact), float(tolerance), settled)
+        return solve_rules(rules, work, bool(exact), float(tolerance), settled, spill)
 
 
 def solve_rules(
@@ -86,11 +97,12 @@ def solve_rules(
     exact: bool = False,
     tolerance: float = TOLERANCE,
     settled: frozenset[str] = frozenset(),
+    spill: Spill | None = None,
 ) -> Solution:
     """`solve`, once the game is open and has passed the quick checks."""
-    work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules)
+    work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules, spill)
     with rules.watched(work.advance):
-        job = _Job(rules, work)
+        job = _Job(rules, spill, work)
         solved = job.with_chance(exact, tolerance) if rules.has_chance else job.solve()
     return Solution(Stored(rules, *solved, settled, exact))
 
@@ -125,12 +137,16 @@ class _Solved(NamedTuple):
 class _Job:
     """Chooses how the rules run, and with chance, whether to work in floats or in fractions."""
 
-    def __init__(self, rules: Rules, work: Work) -> None:
+    def __init__(self, rules: Rules, spill: Spill | None, work: Work) -> None:
+        self._spill = spill
         self._rules, self._work, self._recorder = rules, work, Recorder(rules, work)
         self._graph = rules.game if isinstance(rules.game, GraphGame) else None
 
     def solve(self, accuracy: Accuracy | None = None) -> _Solved:
         work, recorder = self._work, self._recorder
+        if self._spill:
+            table, note = self._spill.solve(accuracy, work)
+            return _Solved(table, "compiled", note)
         if self._graph:
             graph = GraphStepper.of(self._graph, work)
             table = solve_table(graph, work, accuracy)
@@ -143,7 +159,7 @@ class _Job:
                 stepper = DenseStepper(codec, work) if codec else self._compiled()
                 table = solve_table(stepper, work, accuracy)
                 engine: Engine = "compiled" if stepper.ran_compiled else "interpreted"
-                return _Solved(table, engine, stepper.note or work.note)
+                return _Solved(table, engine, stepper.note)
             except NotCompiledError as error:
                 work.note = str(error)
         recorded = recorder.record()
@@ -184,10 +200,14 @@ class _Job:
         return _Solved(solve_exactly(graph, effort, self._work), "interpreted", None)
 
 
-def _advice(rules: Rules) -> str:
+def _advice(rules: Rules, spill: Spill | None) -> str:
+    if spill:
+        return " A tier with cycles must fit in memory. The work so far is kept."
     advice = " If the game should be small, look for a field that grows without end."
     if not rules.tiered:
         advice += " A tier() method lets the solver hold far less."
+    else:
+        advice += " With --workdir, only a few tiers are held in memory."
     if not rules.symmetric:
         advice += " Symmetry, through canonical(), cuts the number of positions."
     return advice

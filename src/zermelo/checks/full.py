@@ -8,6 +8,7 @@ from zermelo.checks.budget import Budget
 from zermelo.checks.catalogue import CANONICAL_TIER, TIER, Gravity
 from zermelo.checks.examination import Examination
 from zermelo.checks.report import Finding, Report, Size, Speed
+from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -96,6 +97,8 @@ def _sample(rules: Rules, examination: Examination) -> list[Position]:
 def _size(
     rules: Rules, stepper: CompiledStepper | None, speed: float, examination: Examination
 ) -> Size:
+    if rules.dense and rules.has_roots and not examination.complete:
+        return Size(DenseCodec(rules).estimated_size(), "estimate")
     games = _games(examination)
     degrees = [len(examination.subject.expansions[p].moves) for game in games for p in game]
     branching = max(sum(degrees) / len(degrees), 1)

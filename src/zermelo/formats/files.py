@@ -21,7 +21,7 @@ class DiskFullError(ResourceError):
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file, which takes the place of `path` if the block ends without an error."""
-    with _explained(path):
+    with explained(path):
         if _is_stream(path):
             with path.open("wb") as file:
                 yield file
@@ -39,7 +39,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path) -> None:
     """Raise now what `replacing` would raise at its start, and change nothing."""
-    with _explained(path):
+    with explained(path):
         if not _is_stream(path):
             with _draft(Path(os.path.realpath(path))):
                 pass
@@ -78,7 +78,7 @@ def _draft(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

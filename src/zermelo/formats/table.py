@@ -23,7 +23,8 @@ from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Move, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Stepper
-from zermelo.store.lookup import Found, Lookup
+from zermelo.store.found import Found
+from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
 from zermelo.store.table import Table, Tier
 

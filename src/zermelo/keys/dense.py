@@ -15,7 +15,7 @@ from zermelo.model.rules import Rules, brief
 from zermelo.model.types import Position
 
 WORD = Layout(Number(int, 0, NOWHERE))
-_TRIES_A_SAMPLE = 30
+_TRIES_A_SAMPLE, _SLOTS_TO_COUNT = 30, 3000
 
 
 class DenseCodec:
@@ -74,6 +74,13 @@ class DenseCodec:
         chosen = (rng.choice(tiers) for _ in range(_TRIES_A_SAMPLE * count))
         found = (self.find(self.first_key(t) + rng.randrange(self.sizes[t])) for t in chosen)
         return [start, *islice((p for p in found if p is not None), count)]
+
+    def estimated_size(self) -> int:
+        """How many positions the tables hold, from a sample of their slots."""
+        rng, total = random.Random(0), sum(self.sizes.values())
+        tiers = rng.choices(list(self.sizes), list(self.sizes.values()), k=_SLOTS_TO_COUNT)
+        keys = (self.first_key(tier) + rng.randrange(self.sizes[tier]) for tier in tiers)
+        return total * sum(self.find(key) is not None for key in keys) // _SLOTS_TO_COUNT
 
     def fault_at(self, p: Position) -> str | None:
         """What is wrong with a representative's number."""

@@ -10,6 +10,7 @@ those of `bounds`.
 """
 
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -28,7 +29,8 @@ from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
-from zermelo.store.lookup import Found, Lookup
+from zermelo.store.found import Found
+from zermelo.store.lookup import Lookup
 from zermelo.store.table import Table, Tier
 
 _NOT_A_VALUE = 2**62
@@ -92,20 +94,20 @@ class _Checker:
             raise VerificationError("The table's list of values is out of order.")
 
     def _check_tier(self, tier: Tier) -> None:
-        batches = pieces(len(tier.index), self._stepper.batch_size)
+        batches, step = pieces(len(tier.index), self._stepper.batch_size), partial(self._step, tier)
         if self._table.has_chance:
-            self._work.map(lambda slots: self._check_with_chance(tier, slots), batches)
+            self._lookup.visit(tier, batches, step, partial(self._check_with_chance, tier))
             return
-        counts = np.sum(self._work.map(lambda slots: self._check(tier, slots), batches), axis=0)
-        if tuple(counts) != tier.counts or tier.distances[:].max() != tier.longest:
+        totals = np.array(self._lookup.visit(tier, batches, step, partial(self._check, tier)))
+        if tuple(totals[:, :3].sum(axis=0)) != tier.counts or totals[:, 3].max() != tier.longest:
             raise VerificationError(
                 f"The totals of tier {tier.low} are not those of its positions."
             )
 
-    def _check(self, tier: Tier, slots: slice) -> Array:
-        """Check one batch, and count its positions won, drawn and lost."""
-        keys, batch, theirs = self._step(tier, slots)
-        codes, distances = self._end_codes(batch), np.zeros(len(keys), np.int64)
+    def _check(self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> list[int]:
+        """Check one batch. Gives its positions won, drawn and lost, and its greatest distance."""
+        theirs = self._stored_at_arcs(tier, batch, founds)
+        codes, distances = self._end_codes(batch), np.zeros(len(batch.turn), np.int64)
         _back_up(batch, theirs["codes"], theirs["distances"], codes, distances)
         wrong = (codes != tier.codes[slots]) | (distances != tier.distances[slots])
         if wrong.any():
@@ -117,14 +119,17 @@ class _Checker:
                 truth = (
                     f"it is an end that pays {self._stepper.tickets.payoff(int(batch.payoff[i]))}"
                 )
-            position = self._rules.describe(self._position(keys, i))
+            position = self._rules.describe(self._position(tier.index.read(slots), i))
             raise VerificationError(f"Position {position} is stored with {claimed}, but {truth}.")
-        self._work.advance(len(keys))
+        self._work.advance(len(batch.turn))
         for_mover = np.where(batch.turn == FIRST, codes, -codes)
-        return np.array([np.count_nonzero(c) for c in (for_mover > 0, codes == 0, for_mover < 0)])
+        counts = [int(np.count_nonzero(c)) for c in (for_mover > 0, codes == 0, for_mover < 0)]
+        return [*counts, int(distances.max())]
 
-    def _check_with_chance(self, tier: Tier, slots: slice) -> None:
-        keys, batch, theirs = self._step(tier, slots)
+    def _check_with_chance(
+        self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]
+    ) -> None:
+        theirs = self._stored_at_arcs(tier, batch, founds)
         own, tickets = {name: c[slots] for name, c in tier.columns.items()}, self._stepper.tickets
         if self._table.is_exact:
             wrong = unproved_fractions(batch, own, theirs, tickets, self._table.values)
@@ -136,26 +141,26 @@ class _Checker:
                 claimed = self._value_text(own["codes"][i])
             else:
                 claimed = f"bounds from {own['lower'][i]} to {own['upper'][i]}"
-            position = self._rules.describe(self._position(keys, i))
+            position = self._rules.describe(self._position(tier.index.read(slots), i))
             raise VerificationError(
                 f"Position {position} is stored with {claimed}, which the rules do not prove."
             )
-        self._work.advance(len(keys))
+        self._work.advance(len(batch.turn))
 
-    def _step(self, tier: Tier, slots: slice) -> tuple[Keys, Batch, Columns]:
-        """A batch, and what is stored at the end of each of its arcs."""
-        keys = tier.index.read(slots)
+    def _step(self, tier: Tier, slots: slice) -> Batch:
         try:
-            batch = self._stepper.step(keys)
+            return self._stepper.step(tier.index.read(slots))
         except NoKeyError as error:
             raise self._missing(error.positions[0]) from None
+
+    def _stored_at_arcs(self, tier: Tier, batch: Batch, founds: list[Found]) -> Columns:
         kind = np.int64 if self._table.is_exact else np.float64
         theirs = {name: np.empty(len(batch.keys), kind) for name in tier.columns}
-        for found in self._lookup.find(batch.keys, batch.tier):
+        for found in founds:
             self._check_found(batch.keys, found)
             for name, column in theirs.items():
                 column[found.places] = found.column(name)
-        return keys, batch, theirs
+        return theirs
 
     def _end_codes(self, batch: Batch) -> Array:
         codes = np.zeros(len(batch.payoff), np.int64)

@@ -38,7 +38,7 @@ class Work:
         report: Callable[[Progress], None] | None = None,
     ) -> None:
         if threads is None:
-            threads = min(_cores(), MAX_THREADS)
+            threads = min(cores(), MAX_THREADS)
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
             raise ZermeloError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}.")
         self.threads = threads
@@ -48,6 +48,7 @@ class Work:
         self.limit_is_chosen = memory_limit is not None
         self.advice = ""  # what else the user could try if memory runs out
         self.note: str | None = None
+        self.detail = ""  # said after the phase
         self._report = report
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="zermelo")
         self._next_check = 0.0
@@ -86,6 +87,10 @@ class Work:
         self.positions = 0
         self._next_check = 0.0
 
+    def skip(self, positions: int) -> None:
+        """Leave out of the total some that were done earlier."""
+        self._total = self._total and self._total - positions
+
     def advance(self, positions: int = 0) -> None:
         """Count positions as done. Call it often: it also keeps an eye on memory."""
         self.positions += positions
@@ -96,7 +101,7 @@ class Work:
             spare_seconds = (self.limit - memory.resident()) / _FASTEST_GROWTH
             self._next_check = now + min(_CHECK_SECONDS, spare_seconds)
             if self._report:
-                state = (self._phase, self.positions, self._total, now - self._began)
+                state = (self._phase + self.detail, self.positions, self._total, now - self._began)
                 self._report(Progress(*state, memory.resident(), self.note))
 
     def relay(self, progress: Progress) -> None:
@@ -117,6 +122,8 @@ class Work:
 
     def spare(self) -> int:
         """How many more bytes fit under the limit."""
+        if 2 * memory.resident() > self.limit:
+            memory.give_back()
         return max(self.limit - memory.resident() - _HEADROOM, 0)
 
     def compile_kernels(self) -> None:
@@ -128,8 +135,8 @@ class Work:
     def _out_of_memory(self, cause: str) -> ResourceError:
         total = "" if self._total is None else f" of {self._total:,}"
         return ResourceError(
-            f"Out of memory while {self._phase}, after {self.positions:,}{total} positions: "
-            f"{cause}. Raise --memory, or solve a smaller game.{self.advice}"
+            f"Out of memory while {self._phase}{self.detail}, after {self.positions:,}{total} "
+            f"positions: {cause}. Raise --memory, or solve a smaller game.{self.advice}"
         )
 
 
@@ -137,6 +144,6 @@ def pieces(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def _cores() -> int:
+def cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1

@@ -13,6 +13,7 @@ from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner, OpenN
 
 SMALL_SEARCH = 30_000  # with no more arcs than this, interpreting is quicker than compiling
 _SHORT_SECONDS = 2  # a search with less time than this is not compiled
+_SLOW_SECONDS = 1  # slow rules are compiled sooner
 _EXAMPLES = 300
 
 
@@ -24,7 +25,7 @@ class Scanners:
         self._rules.tiered = False  # a search has no use for tiers
         self._numbering = OpenNumbering()
         self._may_compile = seconds >= _SHORT_SECONDS and not isinstance(rules.game, GraphGame)
-        self.compile_seconds = 0.0
+        self.compile_seconds = self._began = 0.0
         self.current: CompiledScanner | InterpretedScanner
         self.current = InterpretedScanner(self._rules, self._numbering)
 
@@ -33,7 +34,11 @@ class Scanners:
         return self.current.note if isinstance(self.current, CompiledScanner) else self._work.note
 
     def should_compile(self, arcs_so_far: int) -> bool:
-        return self._may_compile and arcs_so_far > SMALL_SEARCH
+        is_slow = self._began and time.monotonic() > self._began + _SLOW_SECONDS
+        self._began = self._began or (time.monotonic() if arcs_so_far else 0)
+        return self._may_compile and (
+            arcs_so_far > SMALL_SEARCH or bool(is_slow and arcs_so_far > SMALL_SEARCH / 6)
+        )
 
     def compile(self, roots: list[Position]) -> None:
         self._may_compile = False

@@ -14,6 +14,7 @@ from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper
 from zermelo.store.index import Consecutive
+from zermelo.store.joined import Part
 from zermelo.store.table import Table, Tier
 
 AnyStepper = CompiledStepper | DenseStepper | GraphStepper
@@ -31,32 +32,49 @@ _HASTY, _PATIENT = 1e6, 5e10  # arcs to visit in one component; the latter is a 
 
 def solve_table(stepper: AnyStepper, work: Work, accuracy: Accuracy | None = None) -> Table:
     """Every position's value and distance; or, given an accuracy, its bounds."""
-    backwards = stepper.backwards() if isinstance(stepper, DenseStepper) and not accuracy else None
-    survey = Survey(stepper, _reached(stepper, backwards is not None, work), work)
-    table = survey.table
-    method: ChanceTiers | MinimaxTiers
-    if accuracy:
-        table.has_chance, table.payoffs_are_wins = True, are_wins(survey.payoffs)
-        patience = _PATIENT if len(table) > accuracy.exact_limit else _HASTY * len(table) ** 0.7
-        method = ChanceTiers(survey, accuracy.tolerance, patience, work)
-    else:
-        method = MinimaxTiers(survey, backwards, work)
-    work.begin("solving", len(table))
-    for tier in survey.lookup.backwards():
-        method.solve(tier, has_cycles=any(table.tiers[number] is tier for number in tier.leads_to))
-    if isinstance(backwards, DenseStepper):
-        work.note = backwards.note
-    return table
+    driver = Driver(stepper, _reached(stepper, work), accuracy, work)
+    work.begin("solving", len(driver.table))
+    for number in reversed(range(len(driver.table.tiers))):
+        driver.solve(number)
+    return driver.table
 
 
-def _reached(stepper: AnyStepper, has_unmoves: bool, work: Work) -> Reached:
+class Driver:
+    """The backward pass. The tiers' arrays may be in memory or in files."""
+
+    def __init__(
+        self, stepper: AnyStepper, reached: Reached, accuracy: Accuracy | None, work: Work
+    ) -> None:
+        self._survey = survey = Survey(stepper, reached, work)
+        self.table = table = survey.table
+        self._method: ChanceTiers | MinimaxTiers
+        if accuracy:
+            table.has_chance, table.payoffs_are_wins = True, are_wins(survey.payoffs)
+            patience = _PATIENT if len(table) > accuracy.exact_limit else _HASTY * len(table) ** 0.7
+            self._method = ChanceTiers(survey, accuracy.tolerance, patience, work)
+        else:
+            self._method = MinimaxTiers(survey, work)
+
+    def solve(self, number: int, slots: slice | None = None) -> Tier:
+        """A tier, given the later ones. Of one that no move stays in, it may be just a part."""
+        tier = self.table.tiers[number]
+        self._survey.lookup.prepare(number)
+        if slots is not None:
+            tier = Tier(tier.low, Part(tier.index, slots), tier.leads_to)
+        self._method.solve(tier, has_cycles=number in tier.leads_to)
+        return tier
+
+    def forget(self, number: int) -> None:
+        """A tier's columns have moved to a file."""
+        self._survey.lookup.forget(number)
+
+
+def _reached(stepper: AnyStepper, work: Work) -> Reached:
+    if not isinstance(stepper, GraphStepper) or stepper.is_large:
+        work.compile_kernels()
     if isinstance(stepper, DenseStepper):
-        work.compile_kernels()
-        return list_positions(stepper, has_unmoves, work)
+        return list_positions(stepper, work)
     if isinstance(stepper, CompiledStepper):
-        work.compile_kernels()
         return reach(stepper, work)
-    if stepper.is_large:
-        work.compile_kernels()
     tier = Tier(0, Consecutive(len(stepper.graph.turn)), leads_to={0})
     return Reached([tier], set(distinct_tickets(stepper.graph.payoff).tolist()))

@@ -1,7 +1,6 @@
 """The forward pass over dense tables: a bit for each position that is to be solved."""
 
 import threading
-from collections import defaultdict
 
 import numpy as np
 
@@ -13,63 +12,60 @@ from zermelo.solvers.reach import Reached
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.store.bitmap import Bitmap
-from zermelo.store.lookup import groups
+from zermelo.store.found import groups
 from zermelo.store.table import Tier
 
 _NUMBERS_AT_A_TIME = 1 << 16
 
 
-def list_positions(stepper: DenseStepper, has_unmoves: bool, work: Work) -> Reached:
+def list_positions(stepper: DenseStepper, work: Work) -> Reached:
     work.begin("finding positions")
-    return _Listing(stepper, work).run(has_unmoves)
+    listing = Listing(stepper, work)
+    listing.mark_start()
+    tiers = [tier for tier in map(listing.close, stepper.codec.sizes) if len(tier.index)]
+    return Reached.of(tiers, listing.tickets)
 
 
-class _Listing:
+class Listing:
     def __init__(self, stepper: DenseStepper, work: Work) -> None:
         self._stepper, self._codec, self._work = stepper, stepper.codec, work
-        self._marks: dict[int, Array] = {}
-        self._leads_to: defaultdict[int, set[int]] = defaultdict(set)
-        self._tickets: set[int] = set()
-        self._lock = threading.Lock()
-
-    def run(self, has_unmoves: bool) -> Reached:
-        """Whole tables need no stepping, unless their arcs or payoffs must be known first."""
-        codec, rules, is_whole = self._codec, self._codec.rules, self._codec.rules.has_roots
-        payoffs = possible_payoffs(rules.game) if is_whole and has_unmoves else None
-        for payoff in payoffs or ():
+        self.marks: dict[int, Array] = {}  # by tier, the positions that are known to be wanted
+        self.tickets: set[int] = set()
+        self._lock, rules = threading.Lock(), stepper.codec.rules
+        # Whole tables need no stepping, unless their arcs or payoffs must be known first.
+        is_simple = rules.has_roots and stepper.has_unmoves
+        self._payoffs = possible_payoffs(rules.game) if is_simple else None
+        for payoff in self._payoffs or ():
             twins = [payoff, *([int(payoff), float(payoff)] if payoff % 1 == 0 else []), -0.0]
-            self._tickets.update(map(self._stepper.tickets.ticket, twins))
-        start = rules.arc_to(rules.start)
+            self.tickets.update(map(stepper.tickets.ticket, twins))
+
+    def mark_start(self) -> None:
+        codec = self._codec
+        start = codec.rules.arc_to(codec.rules.start)
         if fault := codec.fault_at(start.representative):
             raise VerificationError(fault)
         self._mark(start.tier, np.array([codec.key(start.representative)], np.int64))
-        tiers = []
-        for low in codec.sizes:
-            if is_whole:
-                self._mark_all(low)
-            if payoffs:
-                self._leads_to[low].add(low)
-            elif low in self._marks:
-                self._spread(low)
-            if len(index := Bitmap.of(codec.first_key(low), self._marks.pop(low, _NO_BITS))):
-                tiers.append(Tier(low, index))
-        numbers = {tier.low: number for number, tier in enumerate(tiers)}
-        for tier in tiers:
-            tier.leads_to = {numbers[low] for low in self._leads_to[tier.low]}
-        return Reached(tiers, self._tickets)
 
-    def _bits(self, tier: int) -> Array:
-        if tier not in self._marks:
+    def close(self, low: int) -> Tier:
+        """A tier, once all before it are closed. Its `leads_to` has the game's own numbers."""
+        if self._codec.rules.has_roots:
+            self._mark_all(low)
+        leads_to = {low} if self._payoffs else self._spread(low) if low in self.marks else set()
+        bits = self.marks.pop(low, np.zeros(0, np.uint32))
+        return Tier(low, Bitmap.of(self._codec.first_key(low), bits), leads_to)
+
+    def bits(self, tier: int) -> Array:
+        if tier not in self.marks:
             self._work.require(self._codec.sizes[tier] // 2)
-            self._marks[tier] = np.zeros(-(-self._codec.sizes[tier] // 32), np.uint32)
-        return self._marks[tier]
+            self.marks[tier] = np.zeros(-(-self._codec.sizes[tier] // 32), np.uint32)
+        return self.marks[tier]
 
     def _mark(self, tier: int, keys: Array) -> None:
         with self._lock:
-            _set_bits(self._bits(tier), keys, self._codec.first_key(tier))
+            _set_bits(self.bits(tier), keys, self._codec.first_key(tier))
 
     def _mark_all(self, tier: int) -> None:
-        first, as_bytes = self._codec.first_key(tier), self._bits(tier).view(np.uint8)
+        first, as_bytes = self._codec.first_key(tier), self.bits(tier).view(np.uint8)
 
         def mark(piece: slice) -> None:
             keys = np.arange(first + piece.start, first + piece.stop, dtype=np.uint64)
@@ -80,29 +76,30 @@ class _Listing:
 
         self._work.map(mark, pieces(self._codec.sizes[tier], _NUMBERS_AT_A_TIME))
 
-    def _spread(self, tier: int) -> None:
+    def _spread(self, tier: int) -> set[int]:
         """Step the tier's marked positions and mark where they lead, until none is new."""
-        marks, first = self._marks[tier], self._codec.first_key(tier)
+        marks, first, leads_to = self.marks[tier], self._codec.first_key(tier), set[int]()
         stepped = np.zeros_like(marks)
         while len(frontier := Bitmap.of(first, marks & ~stepped)):
             stepped[:] = marks
             batches = pieces(len(frontier), self._stepper.batch_size)
-            self._work.map(lambda slots: self._step(tier, frontier.read(slots)), batches)
+            leads_to.update(
+                *self._work.map(lambda at: self._step(tier, frontier.read(at)), batches)
+            )
+        return leads_to
 
-    def _step(self, tier: int, keys: Array) -> None:
-        batch, codec = self._stepper.step(keys), self._codec
-        self._tickets.update(distinct_tickets(batch.payoff).tolist())
+    def _step(self, tier: int, keys: Array) -> set[int]:
+        batch, codec, leads_to = self._stepper.step(keys), self._codec, set()
+        self.tickets.update(distinct_tickets(batch.payoff).tolist())
         for reached, places in groups(batch.tier) if len(batch.tier) else ():
             targets = batch.keys.reshape(-1).view(np.int64).take(places)
             end = codec.first_key(reached) + codec.sizes.get(reached, 0)
             if reached < tier or targets.max() >= end:
                 raise self._stepper.fault(keys, batch, int(places[targets.argmax()]))
             self._mark(reached, targets)
-            self._leads_to[tier].add(reached)
+            leads_to.add(reached)
         self._work.advance(len(keys) * (not codec.rules.has_roots))
-
-
-_NO_BITS = np.zeros(0, np.uint32)
+        return leads_to
 
 
 @kernel

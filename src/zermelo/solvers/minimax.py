@@ -9,43 +9,55 @@ from zermelo.solvers.retrograde import Retrograde
 from zermelo.solvers.scores import UNKNOWN, score_of
 from zermelo.solvers.survey import Survey
 from zermelo.solvers.unmoving import Unmoving
-from zermelo.steppers.batch import Batch, Stepper
-from zermelo.store.lookup import Found
+from zermelo.steppers.batch import Batch
+from zermelo.steppers.dense import DenseStepper
+from zermelo.store.found import Found
 from zermelo.store.table import MoverCounts, Tier
+
+_Solved = tuple[Array, Array, list[MoverCounts]]  # the codes, the distances, and counts to add up
 
 
 class MinimaxTiers:
-    def __init__(self, survey: Survey, backwards: Stepper | None, work: Work) -> None:
-        self._backwards = backwards
+    def __init__(self, survey: Survey, work: Work) -> None:
         self._survey, self._table, self._work = survey, survey.table, work
         codes = (survey.table.values.code(payoff) or 0 for payoff in survey.payoffs)
         self._end_scores = np.array([score_of(code, 0) for code in codes], np.int64)
 
     def solve(self, tier: Tier, has_cycles: bool) -> None:
-        batches = pieces(len(tier.index), self._survey.stepper.batch_size)
-        with_cycles = self._by_unmoves if self._backwards else self._by_retrograde
-        method = with_cycles if has_cycles else self._by_sweep
-        codes, distances, counts = method(tier, batches)
+        stepper = self._survey.stepper
+        if not has_cycles:
+            codes, distances, counts = self._by_sweep(tier)
+        elif isinstance(stepper, DenseStepper) and stepper.has_unmoves:
+            codes, distances, counts = self._by_unmoves(tier, stepper)
+        else:
+            codes, distances, counts = self._by_retrograde(tier)
         tier.columns.update(codes=codes, distances=distances)
         tier.counts = MoverCounts(*map(sum, zip(*counts)))
         tier.longest = int(distances.max())
 
-    def _by_sweep(self, tier: Tier, batches: list[slice]) -> tuple[Array, Array, list[MoverCounts]]:
+    def _by_sweep(self, tier: Tier) -> _Solved:
         longest = max((self._table.tiers[n].longest + 1 for n in tier.leads_to), default=0)
         codes, distances = self._columns(tier, longest)
 
-        def solve(slots: slice) -> MoverCounts:
-            batch, _, scores = self._best_exits(tier, slots, may_stay=False)
+        def solve(slots: slice, batch: Batch, founds: list[Found]) -> MoverCounts:
+            scores = self._best(batch, _scores(tier, founds, len(batch.keys)))
             sweep.write_scores(scores, codes[slots], distances[slots])
             return _count(codes[slots], batch.turn)
 
-        return codes, distances, self._work.map(solve, batches)
+        return codes, distances, self._survey.visit(tier, solve)
 
-    def _by_retrograde(
-        self, tier: Tier, batches: list[slice]
-    ) -> tuple[Array, Array, list[MoverCounts]]:
+    def _by_retrograde(self, tier: Tier) -> _Solved:
         work, analysis = self._work, Retrograde(len(tier.index), self._work)
-        work.map(lambda slots: analysis.add(slots, *self._best_exits(tier, slots, True)), batches)
+
+        def add(slots: slice, batch: Batch, founds: list[Found]) -> None:
+            targets = np.full(len(batch.keys), -1)
+            for found in founds:
+                if found.tier is tier:
+                    targets[found.places] = found.slots
+            best = self._best(batch, _scores(tier, founds, len(targets)))
+            analysis.add(slots, batch, targets, best)
+
+        self._survey.visit(tier, add)
         if tier is self._table.tiers[0]:
             self._survey.lookup.close()
         solved = analysis.solve()
@@ -58,40 +70,25 @@ class MinimaxTiers:
             codes[slots], distances[slots] = parts
 
         work.map(write, pieces(len(solved.entries), 1 << 17))
-        return codes, distances, work.map(lambda at: _count(codes[at], solved.turns[at]), batches)
+        return codes, distances, _counts(codes, solved.turns)
 
-    def _by_unmoves(
-        self, tier: Tier, batches: list[slice]
-    ) -> tuple[Array, Array, list[MoverCounts]]:
+    def _by_unmoves(self, tier: Tier, stepper: DenseStepper) -> _Solved:
         survey, work, finder = self._survey, self._work, tier.index.open(self._work)
         analysis = Unmoving(len(tier.index), finder, self._table.values.dtype, work)
 
         def add(slots: slice) -> None:
-            batch = survey.stepper.step(keys := tier.index.read(slots))
+            batch = survey.step(tier, slots)
             targets = finder.slots(batch.keys)
             exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
-            scores[exits] = _scores(tier, survey.find(tier, keys, batch, exits, False), len(exits))
+            scores[exits] = _scores(tier, survey.find(tier, slots, batch, exits), len(exits))
             analysis.add(slots, batch, targets, self._best(batch, scores))
 
-        work.map(add, batches)
-        assert self._backwards is not None
-        codes, distances, turns = analysis.solve(self._backwards)
-        return (
-            codes,
-            distances,
-            [_count(codes[at], turns[at]) for at in pieces(len(codes), 1 << 20)],
-        )
-
-    def _best_exits(self, tier: Tier, slots: slice, may_stay: bool) -> tuple[Batch, Array, Array]:
-        """Step a batch. Gives the slots of arcs that stay in the tier, and each best exit."""
-        batch, founds = self._survey.step(tier, slots, may_stay)
-        targets = np.full(len(batch.keys) * may_stay, -1)
-        for found in founds:
-            if found.tier is tier:
-                targets[found.places] = found.slots
-        return batch, targets, self._best(batch, _scores(tier, founds, len(batch.keys)))
+        work.map(add, pieces(len(tier.index), stepper.batch_size))
+        codes, distances, turns = analysis.solve(stepper.backwards)
+        return codes, distances, _counts(codes, turns)
 
     def _best(self, batch: Batch, arc_scores: Array) -> Array:
+        """Each position's payoff, or its best way out of the tier, or UNKNOWN."""
         best = np.empty(len(batch.turn), np.int64)
         ends, places = self._survey.ends(batch)
         best[ends] = self._end_scores[places]
@@ -115,6 +112,10 @@ def _scores(tier: Tier, founds: list[Found], arcs: int) -> Array:
             sweep.read_scores(*columns, found.slots, found.slots)
             scores[found.places] = found.slots
     return scores
+
+
+def _counts(codes: Array, turns: Array) -> list[MoverCounts]:
+    return [_count(codes[at], turns[at]) for at in pieces(len(codes), 1 << 20)]
 
 
 def _count(codes: Array, turns: Array) -> MoverCounts:

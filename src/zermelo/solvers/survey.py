@@ -1,19 +1,25 @@
 """Stepping a tier again on the way back, and finding where its arcs lead."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
 import numpy as np
 
-from zermelo.keys.arrays import Keys
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import ZermeloError
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.reach import Reached
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.steppers.dense import DenseStepper
-from zermelo.store.lookup import Found, Lookup
+from zermelo.store.found import Found
+from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
 from zermelo.store.table import Table, Tier
 from zermelo.store.values import Values
+
+R = TypeVar("R")
 
 
 class Survey:
@@ -25,24 +31,35 @@ class Survey:
         self.table = Table(stepper.codec, Values(self.payoffs), reached.tiers)
         self.lookup = Lookup(self.table, work)
 
-    def step(self, tier: Tier, slots: slice, may_stay: bool) -> tuple[Batch, list[Found]]:
-        batch = self.stepper.step(keys := tier.index.read(slots))
-        return batch, self.find(tier, keys, batch, slice(None), may_stay)
+    def visit(self, tier: Tier, function: Callable[[slice, Batch, list[Found]], R]) -> list[R]:
+        """Call a function with each batch of a tier, and with where its arcs lead."""
 
-    def find(
-        self, tier: Tier, keys: Keys, batch: Batch, arcs: slice | Array, may_stay: bool
-    ) -> list[Found]:
+        def checked(slots: slice, batch: Batch, founds: list[Found]) -> R:
+            return function(slots, batch, self._checked(tier, slots, batch, slice(None), founds))
+
+        batches = pieces(len(tier.index), self.stepper.batch_size)
+        return self.lookup.visit(tier, batches, partial(self.step, tier), checked)
+
+    def step(self, tier: Tier, slots: slice) -> Batch:
+        return self.stepper.step(tier.index.read(slots))
+
+    def find(self, tier: Tier, slots: slice, batch: Batch, arcs: Array) -> list[Found]:
         """Where some of a batch's arcs lead. Each `places` counts among those arcs."""
         founds = list(self.lookup.find(batch.keys[arcs], batch.tier[arcs]))
+        return self._checked(tier, slots, batch, arcs, founds)
+
+    def _checked(
+        self, tier: Tier, slots: slice, batch: Batch, arcs: slice | Array, founds: list[Found]
+    ) -> list[Found]:
         for found in founds:
-            if found.slots.min() == ABSENT or not (
-                found.columns or (may_stay and found.tier is tier)
-            ):
+            number = self.table.tier_number(found.tier.low)
+            may_stay = found.tier is tier and number in tier.leads_to
+            if found.slots.min() == ABSENT or not (found.columns or may_stay):
                 if isinstance(self.stepper, DenseStepper):
                     lost = np.arange(len(batch.keys))[arcs][found.places][found.slots.argmin()]
-                    raise self.stepper.fault(keys, batch, lost)
+                    raise self.stepper.fault(tier.index.read(slots), batch, lost)
                 raise _unsteady()
-            tier.leads_to.add(self.table.tier_number(found.tier.low))
+            tier.leads_to.add(number)
         return founds
 
     def ends(self, batch: Batch) -> tuple[Array, Array]:

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -48,10 +48,16 @@ class DenseStepper:
         self._parts = self._built(Layout(), codec.rules.limits())
         self.batch_size = self._parts.inner.batch_size
 
-    def backwards(self) -> Self | None:
-        """The same for `unmoves`, if the game has it. An arc's key may then be anything."""
-        if (rules := self.codec.backwards()) is None:
-            return None
+    @property
+    def has_unmoves(self) -> bool:
+        """With chance they are of no use."""
+        return not self.rules.has_chance and self.codec.backwards() is not None
+
+    @cached_property
+    def backwards(self) -> Self:
+        """The same for `unmoves`. An arc's key may then be anything."""
+        rules = self.codec.backwards()
+        assert rules is not None
         other = copy.copy(self)
         other.rules, other._lock = rules, threading.Lock()
         other._parts = other._built(self._parts.inner.codec, [])
@@ -60,7 +66,8 @@ class DenseStepper:
     @property
     def note(self) -> str | None:
         unrank, inner, rank = self._parts
-        return inner.note or unrank.tally.note or rank.tally.note
+        back = self.backwards.note if "backwards" in vars(self) else None
+        return inner.note or unrank.tally.note or rank.tally.note or back
 
     @property
     def ran_compiled(self) -> bool:

@@ -4,8 +4,10 @@ Word w holds in its low half the bits of the numbers from 32 w on, and in its hi
 the bits before them. A position's slot is the count of the bits before its own.
 """
 
+import threading
+import weakref
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -15,15 +17,21 @@ from zermelo.runtime.jit import Array, bit_count, inline, kernel
 from zermelo.runtime.work import Work
 from zermelo.store.index import Finder
 from zermelo.store.search_tree import ABSENT
+from zermelo.store.table import Column
 
 MOST_NUMBERS = 2**31 - 1
 _LOW = 0xFFFFFFFF
 
+_being_read: object = None  # keeps a bitmap open from one batch to the next
+
 
 class Bitmap:
-    def __init__(self, first_key: int, count: int, words: Any) -> None:
-        """`words` is a Column."""
-        self.first_key, self._count, self.words = first_key, count, words
+    words = 1
+
+    def __init__(self, first_key: int, count: int, bits: Column) -> None:
+        self.first_key, self._count, self.bits = first_key, count, bits
+        self._lock = threading.Lock()
+        self._last_opened: Callable[[], _Opened | None] = lambda: None
 
     @classmethod
     def of(cls, first_key: int, bits: Array) -> "Bitmap":
@@ -39,18 +47,23 @@ class Bitmap:
         return self._count
 
     def read(self, slots: slice) -> Keys:
-        return self._opened.keys_at(np.arange(slots.start, slots.stop))
+        global _being_read
+        _being_read = opened = self._opened()
+        return opened.keys_at(np.arange(slots.start, slots.stop))
 
     def slot(self, key: int) -> int:
         place, bit = divmod(key - self.first_key, 32)
-        return _slot_in(int(self.words[place]), bit) if 0 <= place < len(self.words) else ABSENT
+        return _slot_in(int(self.bits[place]), bit) if 0 <= place < len(self.bits) else ABSENT
 
     def open(self, work: Work) -> Finder:
-        return self._opened
+        return self._opened()
 
-    @cached_property
     def _opened(self) -> "_Opened":
-        return _Opened(self.first_key, self._count, self.words[:])
+        """It is shared while anyone holds it, and then freed: the bits may be from a file."""
+        with self._lock:
+            opened = self._last_opened() or _Opened(self.first_key, self._count, self.bits[:])
+            self._last_opened = weakref.ref(opened)
+        return opened
 
 
 class _Opened:
@@ -71,7 +84,7 @@ class _Opened:
     def _starts(self) -> Array:
         """The word of every 32nd slot. The counts are tested first: they may be from a file."""
         sound = Bitmap.of(0, self._words.astype(np.uint32))
-        if len(sound) != self._count or not np.array_equal(sound.words, self._words):
+        if len(sound) != self._count or not np.array_equal(sound.bits[:], self._words):
             raise VerificationError("The counts in a table's index are not those of its bits.")
         wanted = np.arange(0, self._count + 32, 32) << 32 | _LOW
         return (self._words.searchsorted(wanted, "right") - 1).astype(np.int32)

@@ -26,6 +26,8 @@ class Finder(Protocol):
 
 
 class Index(Protocol):
+    words: int  # in a key
+
     def __len__(self) -> int: ...
 
     def read(self, slots: slice) -> Keys: ...
@@ -38,6 +40,8 @@ class Index(Protocol):
 
 class Consecutive:
     """The index where each key is its own slot."""
+
+    words = 1
 
     def __init__(self, count: int) -> None:
         self._count = count
@@ -98,7 +102,7 @@ class SortedKeys:
     """The index of keys in ascending order, in blocks of BLOCK, in memory or in a file."""
 
     def __init__(self, count: int, words: int, first_keys: list[int], blocks: Blocks) -> None:
-        self._count, self._words, self.first_keys, self.blocks = count, words, first_keys, blocks
+        self._count, self.words, self.first_keys, self.blocks = count, words, first_keys, blocks
         self._recent: Callable[[int], Keys] = lru_cache(8)(lambda number: blocks[number].keys())
 
     @classmethod
@@ -126,10 +130,10 @@ class SortedKeys:
         if number < 0:
             return ABSENT
         keys = arrays.comparable(self._recent(number))
-        wanted = arrays.comparable(arrays.from_ints([key], self._words))[0]
+        wanted = arrays.comparable(arrays.from_ints([key], self.words))[0]
         place: int = keys.searchsorted(wanted).item()
         is_there = place < len(keys) and bool(keys[place] == wanted)
         return number * BLOCK + place if is_there else ABSENT
 
     def open(self, work: Work) -> Finder:
-        return SearchTree(self._count, self._words, self.read, pieces(self._count, BLOCK), work)
+        return SearchTree(self._count, self.words, self.read, pieces(self._count, BLOCK), work)

@@ -1,16 +1,24 @@
-"""Looking up whole batches of keys, with only the tiers open that are still needed."""
+"""Looking up whole batches of keys, with only the tiers open that are still needed, and fit."""
 
 import threading
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.store.index import Finder
+from zermelo.store.bitmap import Bitmap
+from zermelo.store.found import Arcs, Found, groups
+from zermelo.store.index import Consecutive, Finder
 from zermelo.store.table import Table, Tier
+from zermelo.store.windows import Windows, bytes_a_key
+
+A = TypeVar("A", bound=Arcs)
+R = TypeVar("R")
+
+_BYTES_A_THREAD = 40 << 20  # for a batch, and the arrays that are made from it
 
 
 class _Open(NamedTuple):
@@ -18,40 +26,59 @@ class _Open(NamedTuple):
     columns: dict[str, Array]
 
 
-class Found(NamedTuple):
-    """The keys at `places` belong to `tier`. These are their slots there, or ABSENT."""
-
-    tier: Tier
-    finder: Finder
-    columns: dict[str, Array]  # the tier's, in memory
-    places: slice | Array
-    slots: Array
-
-    def column(self, name: str) -> Array:
-        """What the keys have in a column. None of them may be absent."""
-        return self.columns[name].take(self.slots)
-
-
 class Lookup:
     def __init__(self, table: Table, work: Work) -> None:
         self._table, self._work = table, work
-        self._lows = np.array(table.lows, np.int64)
-        self._open: dict[int, _Open] = {}
+        self._lows, tiers = np.array(table.lows, np.int64), table.tiers
+        self._last_user = {n: by for by in reversed(range(len(tiers))) for n in tiers[by].leads_to}
+        self._open: dict[int, _Open] = {}  # the one used longest ago first
+        self._all_fit = True
         self._lock = threading.Lock()
 
     def backwards(self) -> Iterator[Tier]:
-        """The tiers from last to first. While each is in hand, those it leads to are open."""
-        tiers = self._table.tiers
-        last_user = {n: user for user in reversed(range(len(tiers))) for n in tiers[user].leads_to}
-        for number in reversed(range(len(tiers))):
-            self._open = {n: f for n, f in self._open.items() if last_user.get(n, number) <= number}
-            for needed in tiers[number].leads_to - self._open.keys():
-                self._open[needed] = _opened(tiers[needed], self._work)
-            yield tiers[number]
+        """The tiers from last to first, each prepared while it is in hand."""
+        for number in reversed(range(len(self._table.tiers))):
+            self.prepare(number)
+            yield self._table.tiers[number]
         self.close()
+
+    def prepare(self, number: int) -> None:
+        """Open the tiers that this one leads to, if they fit."""
+        tiers, needed = self._table.tiers, self._table.tiers[number].leads_to
+        self._open = {n: f for n, f in self._open.items() if self._last_user.get(n, 0) <= number}
+        size = sum(_bytes_to_open(tiers[n]) for n in needed - self._open.keys())
+        self._all_fit = self._make_room(
+            size + 4 * len(tiers[number].index) * (number in needed), needed
+        )
+        if self._all_fit or (number in needed and not tiers[number].columns):
+            self._all_fit = True  # or else the work must stop: cycles are not solved in windows
+            for other in needed - self._open.keys():
+                self._open[other] = _opened(tiers[other], self._work)
+
+    def forget(self, number: int) -> None:
+        self._open.pop(number, None)
 
     def close(self) -> None:
         self._open = {}
+
+    def visit(
+        self,
+        tier: Tier,
+        batches: list[slice],
+        step: Callable[[slice], A],
+        function: Callable[[slice, A, list[Found]], R],
+    ) -> list[R]:
+        """Call a function with each batch of the prepared tier, and with where its arcs lead."""
+
+        def at_once(slots: slice) -> R:
+            arcs = step(slots)
+            return function(slots, arcs, list(self.find(arcs.keys, arcs.tier)))
+
+        if self._all_fit:
+            return self._work.map(at_once, batches)
+        self.close()
+        windows = Windows(self._table, tier.leads_to, self._room(), self._work)
+        return windows.visit(batches, step, function)
 
     def find(self, keys: Keys, tiers: Array) -> Iterator[Found]:
         if not len(keys):
@@ -67,30 +94,40 @@ class Lookup:
     def _find_in(self, number: int, keys: Keys, places: slice | Array) -> Found:
         tier = self._table.tiers[number]
         with self._lock:
-            if number not in self._open:  # on this thread alone: the others may be waiting here
-                self._open[number] = _opened(tier, Work(1, self._work.limit))
-            finder, stored = self._open[number]
-        columns: Any = tier.columns | stored
-        return Found(tier, finder, columns, places, finder.slots(keys))
+            if (found := self._open.pop(number, None)) is None:
+                self._make_room(_bytes_to_open(tier), set())
+                # On this thread alone: the others may be waiting here.
+                found = _opened(tier, Work(1, self._work.limit))
+            self._open[number] = found
+        columns: Any = tier.columns | found.columns
+        return Found(tier, found.finder, columns, places, found.finder.slots(keys))
+
+    def _make_room(self, size: int, kept: set[int]) -> bool:
+        """Close tiers until so many bytes fit. Says whether they do."""
+        idle = [number for number in self._open if number not in kept]
+        while size > self._room():
+            if not idle:
+                return size < _BYTES_A_THREAD // 8  # windows would be no smaller
+            del self._open[idle.pop(0)]
+        return True
+
+    def _room(self) -> int:
+        return max(self._work.spare() - self._work.threads * _BYTES_A_THREAD, 0)
+
+
+def _stored_columns(tier: Tier) -> dict[str, Any]:
+    return {name: c for name, c in tier.columns.items() if not isinstance(c, np.ndarray)}
+
+
+def _bytes_to_open(tier: Tier) -> int:
+    index, columns = tier.index, sum(c.dtype.itemsize for c in _stored_columns(tier).values())
+    if isinstance(index, Bitmap):
+        return 16 * len(index.bits) + columns * len(index)
+    return len(index) * (columns + bytes_a_key(index) * (not isinstance(index, Consecutive)))
 
 
 def _opened(tier: Tier, work: Work) -> _Open:
     """The tier's index, and those of its columns that had to be read from a file."""
-    stored = {name: c for name, c in tier.columns.items() if not isinstance(c, np.ndarray)}
-    work.require(2 * sum(len(column) * column.dtype.itemsize for column in stored.values()))
+    stored = _stored_columns(tier)
+    work.require(sum(len(column) * column.dtype.itemsize for column in stored.values()))
     return _Open(tier.index.open(work), {name: column[:] for name, column in stored.items()})
-
-
-def groups(labels: Array) -> Iterator[tuple[int, Array]]:
-    """Each distinct label, with the places where it stands."""
-    low, high = int(labels.min()), int(labels.max())
-    if high - low < 8:
-        for label in range(low, high + 1):
-            if len(places := np.flatnonzero(labels == label)):
-                yield label, places
-        return
-    narrow = (labels - low).astype(np.uint16) if high - low < 1 << 16 else labels
-    order = narrow.argsort(kind="stable")  # a radix sort, on narrow labels
-    ordered = labels[order]
-    for places in np.split(order, np.flatnonzero(ordered[1:] != ordered[:-1]) + 1):
-        yield int(labels[places[0]]), places

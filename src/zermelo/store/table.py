@@ -10,6 +10,7 @@ import numpy as np
 from zermelo.keys.codec import Codec
 from zermelo.model.rules import Arc
 from zermelo.model.types import Payoff
+from zermelo.runtime.work import pieces
 from zermelo.store.index import Index
 from zermelo.store.search_tree import ABSENT
 from zermelo.store.values import Values
@@ -105,8 +106,12 @@ class Table:
         return "codes" in self.tiers[0].columns
 
     def widest_gap(self) -> float:
-        pairs = ((tier.columns["lower"], tier.columns["upper"]) for tier in self.tiers)
-        return 0.0 if self.is_exact else max(float((up[:] - low[:]).max()) for low, up in pairs)
+        gaps = (
+            float((tier.columns["upper"][at] - tier.columns["lower"][at]).max())
+            for tier in self.tiers
+            for at in pieces(len(tier.index), 1 << 20)
+        )
+        return 0.0 if self.is_exact else max(gaps)
 
     def locate(self, arc: Arc) -> tuple[Tier, int]:
         """The tier that the arc leads to, and the slot there, or ABSENT."""

@@ -25,6 +25,14 @@ Exact = Annotated[bool, typer.Option("--exact", help="With chance, work in exact
 Tolerance = Annotated[
     float, typer.Option("--tolerance", metavar="T", help="With chance, the widest bounds wanted.")
 ]
+WorkDir = Annotated[
+    str | None,
+    typer.Option("--workdir", metavar="DIR", help="Keep the work on disk there, and resume it."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS|local:N", help="Share the work out with Dask."),
+]
 
 
 def solve(
@@ -43,6 +51,8 @@ def solve(
     tolerance: Tolerance = 1e-9,
     threads: options.Threads = None,
     memory: options.Memory = None,
+    workdir: WorkDir = None,
+    cluster: Cluster = None,
 ) -> None:
     """Solve every position of a game."""
     from zermelo.api.identity import fix_identity
@@ -66,6 +76,7 @@ def solve(
         if save is not None:
             fix_identity(named.game)
         keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
+        keywords |= {"workdir": workdir, "cluster": cluster}
         solution = zermelo.solve(named.game, **keywords, **job)
         display.note(solution.note)
         if verify:

@@ -10,6 +10,7 @@ import numpy as np
 
 from zermelo.formats.solution_file import series
 from zermelo.formats.solution_file.container import Reader, Writer
+from zermelo.formats.solution_file.fingerprint import Fingerprint
 from zermelo.formats.solution_file.series import Entry
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import Codec, Numbering
@@ -18,6 +19,8 @@ from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Either, Number, Record, Row, Shape, Symbols
 from zermelo.model import records
 from zermelo.model.errors import VerificationError, ZermeloError
+from zermelo.model.playouts import sample_positions
+from zermelo.model.records import classes_in
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
@@ -30,13 +33,29 @@ class UnknownClassError(Exception):
     """The file's positions are made of something that the rules no longer have."""
 
 
+class Classes(dict[str, type]):
+    """The classes that the rules use, by name. They are only looked for when one is asked for."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._searched = rules, False
+
+    def __missing__(self, name: str) -> type:
+        if self._searched:
+            raise UnknownClassError(name)
+        self._searched = True
+        self.update(Fingerprint(self._rules.game).classes)
+        for position in sample_positions(self._rules, 100):
+            self.update({cls.__name__: cls for cls in classes_in(position)})
+        return self[name]
+
+
 def write_codec(writer: Writer, codec: Codec, rules: Rules, work: Work) -> Entry:
     if isinstance(codec, GraphGame):
         return {"kind": "graph"}
     if isinstance(codec, DenseCodec):
         return {"kind": "dense"}
     if isinstance(codec, Layout):
-        return {"kind": "packed", "shape": _shape_entry(codec.shape)}
+        return {"kind": "packed", "shape": shape_entry(codec.shape)}
     if isinstance(codec, Numbering):
         texts = [_spelling(position, rules) for position in codec.positions]
     else:
@@ -53,7 +72,7 @@ def write_codec(writer: Writer, codec: Codec, rules: Rules, work: Work) -> Entry
 def read_codec(reader: Reader, entry: Entry, rules: Rules, classes: Mapping[str, type]) -> Codec:
     """`classes` are those that the rules use, by name. Nothing that the file names is imported."""
     if entry["kind"] == "packed":
-        return Layout(_entry_shape(entry["shape"], classes))
+        return Layout(entry_shape(entry["shape"], classes))
     if entry["kind"] == "dense":
         if not rules.dense:
             raise UnknownClassError("DenseTables")
@@ -69,18 +88,18 @@ def _class_name(cls: type) -> str:
     return f"numpy.{np.dtype(cls).name}" if issubclass(cls, np.generic) else cls.__name__
 
 
-def _shape_entry(shape: Shape) -> list[Any]:
+def shape_entry(shape: Shape) -> list[Any]:
     match shape:
         case Number():
             return ["number", _class_name(shape.cls), shape.low, shape.high]
         case Symbols():
             return ["symbols", *map(_symbol_entry, shape.values)]
         case Record():
-            return ["record", _class_name(shape.cls), *map(_shape_entry, shape.fields)]
+            return ["record", _class_name(shape.cls), *map(shape_entry, shape.fields)]
         case Row():
-            return ["row", _class_name(shape.cls), shape.longest, _shape_entry(shape.item)]
+            return ["row", _class_name(shape.cls), shape.longest, shape_entry(shape.item)]
     assert isinstance(shape, Either)
-    return ["either", *map(_shape_entry, shape.options)]
+    return ["either", *map(shape_entry, shape.options)]
 
 
 def _symbol_entry(symbol: Any) -> Any:
@@ -89,7 +108,7 @@ def _symbol_entry(symbol: Any) -> Any:
     return [type(symbol).__name__, symbol.value if isinstance(symbol, enum.Flag) else symbol.name]
 
 
-def _entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
+def entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
     def named(name: str, fields: int | None = None) -> Any:
         cls = _OWN_CLASSES.get(name) or classes[name]
         if (names := records.field_names(cls)) is not None and len(names) != fields:
@@ -110,11 +129,11 @@ def _entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
         case ["symbols", *symbols]:
             return Symbols(tuple(map(symbol, symbols)))
         case ["record", cls, *fields]:
-            return Record(named(cls, len(fields)), tuple(_entry_shape(f, classes) for f in fields))
+            return Record(named(cls, len(fields)), tuple(entry_shape(f, classes) for f in fields))
         case ["row", cls, longest, item]:
-            return Row(named(cls), _entry_shape(item, classes), longest)
+            return Row(named(cls), entry_shape(item, classes), longest)
         case ["either", *options]:
-            return Either(tuple(_entry_shape(option, classes) for option in options))
+            return Either(tuple(entry_shape(option, classes) for option in options))
     raise ValueError(entry)
 
 

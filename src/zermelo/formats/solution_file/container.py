@@ -18,7 +18,6 @@ MAGIC = b"\x89ZERMELO\r\n\x1a\n"
 _HEADER = struct.Struct("<12sII")  # MAGIC, the version, and the sum of those
 _TRAILER = struct.Struct("<QQQI12s")  # the directory's Place, the sum of all before it, MAGIC
 _TAIL = 16  # the bytes that the whole file's sum does not cover
-_ALWAYS_SUMMED = 1 << 30  # a larger file has only the blocks checked that are read
 _LARGEST_BLOCK = 1 << 30
 
 Place = tuple[int, int, int]  # of a block: its offset, its length and its sum
@@ -63,12 +62,12 @@ class Writer:
 class Reader:
     """Holds the file open, so it reads the same bytes even if another is saved under its name."""
 
+    always_summed = 1 << 30  # a larger file has only the blocks checked that are read
+
     def __init__(self, path: Path) -> None:
         self.path, self._lock = path, threading.Lock()
         try:
-            self._file = path.open("rb", buffering=0)
-            weakref.finalize(self, self._file.close)
-            self._size = self._file.seek(0, 2)
+            self._size = self._measure()
         except OSError as error:
             raise ZermeloError(f"Cannot read {path}. {error.strerror}.") from None
         self._check_header()
@@ -77,7 +76,7 @@ class Reader:
         )
         if magic != MAGIC:
             raise self.damaged("it is cut short, or its end has been changed")
-        if self._size <= _ALWAYS_SUMMED:
+        if self._size <= self.always_summed:
             self.check_every_byte()
         self.directory: dict[str, Any] = json.loads(self.block((place[0], place[1], place[2])))
 
@@ -121,11 +120,19 @@ class Reader:
         if total != zlib.crc32(header[:-4]):
             raise self.damaged("its start has been changed")
 
+    def _measure(self) -> int:
+        self._file = self.path.open("rb", buffering=0)
+        weakref.finalize(self, self._file.close)
+        return self._file.seek(0, 2)
+
+    def _bytes_at(self, offset: int, length: int) -> bytes:
+        with self._lock:
+            self._file.seek(offset)
+            return self._file.read(length)
+
     def _read(self, offset: int, length: int) -> bytes:
         try:
-            with self._lock:
-                self._file.seek(min(offset, self._size))
-                data = self._file.read(length)
+            data = self._bytes_at(min(offset, self._size), length)
         except OSError as error:
             raise ZermeloError(f"Cannot read {self.path}. {error.strerror}.") from None
         if len(data) != length:

@@ -72,24 +72,27 @@ class StoredArray:
         self.dtype, self._count = np.dtype(entry["type"][1:]), int(entry["count"])
         series = Series(reader, entry["blocks"])
 
-        @lru_cache(8)
         def block(number: int) -> Array:
             items = from_planes(series[number], entry["type"])
             if len(items) != min(_ITEMS, entry["count"] - number * _ITEMS):
                 raise reader.damaged("a block has the wrong length")
             return items
 
-        self._block = block
+        self._block, self._recent = block, lru_cache(8)(block)
 
     def __len__(self) -> int:
         return self._count
 
     def __getitem__(self, at: int | slice) -> Any:
         if not isinstance(at, slice):
-            return self._block(at // _ITEMS)[at % _ITEMS]
+            return self._recent(at // _ITEMS)[at % _ITEMS]
         start, stop, _ = at.indices(self._count)
-        blocks = [self._block(number) for number in range(start // _ITEMS, -(-stop // _ITEMS))]
-        return np.concatenate([np.zeros(0, self.dtype), *blocks])[start % _ITEMS :][: stop - start]
+        numbers = range(start // _ITEMS, -(-stop // _ITEMS))
+        items = np.empty((len(numbers), _ITEMS), self.dtype)
+        for row, number in zip(items, numbers):
+            block = self._block(number)
+            row[: len(block)] = block
+        return items.reshape(-1)[start % _ITEMS :][: stop - start]
 
 
 def write_list(writer: Writer, items: Sequence[Any], work: Work) -> Any:

@@ -7,8 +7,9 @@ import numpy as np
 from zermelo.formats.solution_file import series
 from zermelo.formats.solution_file.container import Reader, Writer
 from zermelo.formats.solution_file.series import Entry, Series, StoredArray
+from zermelo.keys.arrays import to_ints
 from zermelo.keys.codec import Codec
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import Work, pieces
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.index import BLOCK, Block, Consecutive, Index, SortedKeys
 from zermelo.store.table import MoverCounts, Table, Tier
@@ -18,7 +19,7 @@ from zermelo.store.values import Values
 def write_table(writer: Writer, table: Table, work: Work) -> Entry:
     work.begin("saving", len(table))
     values = [series.number_text(value) for value in table.values.ascending]
-    tiers = [_write_tier(writer, tier, work) for tier in table.tiers]
+    tiers = [write_tier(writer, tier, work) for tier in table.tiers]
     return {
         "values": series.write_list(writer, values, work),
         "tiers": series.write_list(writer, tiers, work),
@@ -30,33 +31,35 @@ def write_table(writer: Writer, table: Table, work: Work) -> Entry:
 
 def read_table(reader: Reader, entry: Entry, codec: Codec) -> Table:
     values = list(map(series.text_number, series.read_list(reader, entry["values"])))
-    tiers = [_read_tier(reader, tier, codec) for tier in series.read_list(reader, entry["tiers"])]
+    tiers = [
+        read_tier(reader, tier, codec.words) for tier in series.read_list(reader, entry["tiers"])
+    ]
     return Table(
         codec, Values.in_order(values), tiers, entry["listed"], entry["chance"], entry["wins"]
     )
 
 
-def _write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:
+def write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:
     entry = {
         "low": tier.low,
         "count": len(tier.index),
         "leads_to": sorted(tier.leads_to),
         "mover_counts": tier.counts,
         "longest": tier.longest,
-        "index": _write_index(writer, tier.index, work),
+        "index": write_index(writer, tier.index, work),
         "columns": {name: series.write_array(writer, c, work) for name, c in tier.columns.items()},
     }
     work.advance(len(tier.index))
     return entry
 
 
-def _read_tier(reader: Reader, entry: Entry, codec: Codec) -> Tier:
+def read_tier(reader: Reader, entry: Entry, words: int) -> Tier:
     columns: Any = {name: StoredArray(reader, column) for name, column in entry["columns"].items()}
     if any(len(column) != entry["count"] for column in columns.values()):
         raise ValueError("a column has the wrong length")
     return Tier(
         entry["low"],
-        _read_index(reader, entry["index"], entry["count"], codec.words),
+        read_index(reader, entry["index"], entry["count"], words),
         set(entry["leads_to"]),
         columns,
         MoverCounts(*entry["mover_counts"]),
@@ -64,25 +67,29 @@ def _read_tier(reader: Reader, entry: Entry, codec: Codec) -> Tier:
     )
 
 
-def _write_index(writer: Writer, index: Index, work: Work) -> Entry:
+def write_index(writer: Writer, index: Index, work: Work) -> Entry:
     if isinstance(index, Bitmap):
-        words = series.write_array(writer, index.words, work)
+        words = series.write_array(writer, index.bits, work)
         return {"kind": "bitmap", "first_key": index.first_key, "words": words}
-    if not isinstance(index, SortedKeys):
+    if isinstance(index, Consecutive):
         return {"kind": "consecutive"}
+    cuts = pieces(len(index), BLOCK)
+    first_keys = [0] * len(cuts)
 
     def block(number: int) -> bytes:
-        gaps, wide_gaps = index.blocks[number]
+        if isinstance(index, SortedKeys):
+            (gaps, wide_gaps), first_keys[number] = index.blocks[number], index.first_keys[number]
+        else:
+            keys = index.read(cuts[number])
+            (gaps, wide_gaps), (first_keys[number],) = Block.of(keys), to_ints(keys[:1])
         return bytes([gaps.itemsize]) + series.to_planes(gaps) + series.to_planes(wide_gaps)
 
-    return {
-        "kind": "sorted",
-        "first_keys": series.write_list(writer, index.first_keys, work),
-        "blocks": series.write_series(writer, len(index.first_keys), block, work),
-    }
+    blocks = series.write_series(writer, len(cuts), block, work)
+    listed = series.write_list(writer, first_keys, work)
+    return {"kind": "sorted", "first_keys": listed, "blocks": blocks}
 
 
-def _read_index(reader: Reader, entry: Entry, count: int, words: int) -> Index:
+def read_index(reader: Reader, entry: Entry, count: int, words: int) -> Index:
     if entry["kind"] == "consecutive":
         return Consecutive(count)
     if entry["kind"] == "bitmap":

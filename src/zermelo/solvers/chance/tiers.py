@@ -9,10 +9,11 @@ from zermelo.keys.tickets import GOES_ON, distinct_tickets
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.work import Work
 from zermelo.solvers.chance.iteration import Network, back_up_all, tighten
 from zermelo.solvers.survey import Survey
 from zermelo.steppers.batch import Batch
+from zermelo.store.found import Found
 from zermelo.store.table import Tier
 
 
@@ -27,27 +28,29 @@ class ChanceTiers:
 
     def solve(self, tier: Tier, has_cycles: bool) -> None:
         size, work = len(tier.index), self._work
-        batches = pieces(size, self._survey.stepper.batch_size)
         work.require(16 * size)
         lower, upper = np.empty((2, size))
 
-        def sweep(slots: slice) -> None:
-            back_up_all(net := self._network(tier, slots, False))
+        def sweep(slots: slice, batch: Batch, founds: list[Found]) -> None:
+            back_up_all(net := self._network(tier, batch, founds, False))
             lower[slots], upper[slots] = _split(net)
             work.advance(len(net.turn))
 
         if has_cycles:
-            net = self._joined(work.map(lambda slots: self._network(tier, slots, True), batches))
+            net = self._joined(
+                self._survey.visit(
+                    tier, lambda _, batch, founds: self._network(tier, batch, founds, True)
+                )
+            )
             work.require(70 * size + sum(array.nbytes for array in net))
             tighten(net, self._allowance, self._patience, work)
             lower[:], upper[:] = _split(net)
         else:
-            work.map(sweep, batches)
+            self._survey.visit(tier, sweep)
         tier.columns.update(lower=lower, upper=upper)
 
-    def _network(self, tier: Tier, slots: slice, may_stay: bool) -> Network:
+    def _network(self, tier: Tier, batch: Batch, founds: list[Found], may_stay: bool) -> Network:
         """One batch. Its exits follow the tier's positions if arcs may stay, or else its own."""
-        batch, founds = self._survey.step(tier, slots, may_stay)
         size = len(tier.index) if may_stay else len(batch.turn)
         targets, exits, numbered = np.empty(len(batch.keys), np.int64), [], size
         for found in founds:

@@ -1,0 +1,1 @@
+"""Making the pieces on the workers of a Dask cluster."""

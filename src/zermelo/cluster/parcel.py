@@ -1,0 +1,99 @@
+"""An order on its way to a worker, with the source of the user's modules.
+
+The compiler needs their source, and the worker's machine need not have their files.
+"""
+
+import linecache
+import os
+import sys
+import sysconfig
+from collections.abc import Sequence
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+import cloudpickle
+
+from zermelo.disk.maker import Order
+from zermelo.model.errors import ZermeloError
+
+_OURS = Path(__file__).parents[1]
+
+
+class _Source(NamedTuple):
+    filename: str
+    text: str
+    is_package: bool
+
+
+class Parcel(NamedTuple):
+    token: str
+    modules: dict[str, _Source]
+    order: bytes
+
+    @classmethod
+    def of(cls, order: Order) -> "Parcel":
+        try:
+            return cls(
+                os.urandom(8).hex(), _users_modules(type(order.game)), cloudpickle.dumps(order)
+            )
+        except Exception as error:
+            raise ZermeloError(
+                f"{type(order.game).__name__} cannot be sent to the workers: {error}. Keep only "
+                "data and functions in its attributes."
+            ) from error
+
+    def opened(self) -> Order:
+        """On a worker, where the modules of an earlier job must give way."""
+        for finder in [finder for finder in sys.meta_path if isinstance(finder, _Importer)]:
+            sys.meta_path.remove(finder)
+            for name in finder.modules:
+                sys.modules.pop(name, None)
+        sys.meta_path.insert(0, _Importer(self.modules))
+        order: Order = cloudpickle.loads(self.order)
+        return order
+
+
+def _users_modules(cls: type) -> dict[str, _Source]:
+    """Those that are loaded from the folders of the game's classes, and are not installed."""
+    files = {name: path for name, m in list(sys.modules.items()) if (path := _users_file(m))}
+    folders = {files[base.__module__].parent for base in cls.__mro__ if base.__module__ in files}
+    found: dict[str, _Source] = {}
+    for name, path in files.items():
+        if name not in ("__main__", "__mp_main__") and any(map(path.is_relative_to, folders)):
+            found[name] = _Source(
+                str(path), "".join(linecache.getlines(str(path))), path.stem == "__init__"
+            )
+            while name := name.rpartition(".")[0]:
+                found.setdefault(name, _Source(name, "", True))
+    return found
+
+
+def _users_file(module: object) -> Path | None:
+    file = getattr(module, "__dict__", {}).get("__file__")
+    if not isinstance(file, str) or not file.lower().endswith(".py"):
+        return None
+    path, library = Path(file), Path(sysconfig.get_path("stdlib"))
+    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return (
+        None if is_installed or path.is_relative_to(library) or path.is_relative_to(_OURS) else path
+    )
+
+
+class _Importer(MetaPathFinder, Loader):
+    def __init__(self, modules: dict[str, _Source]) -> None:
+        self.modules = modules
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        source = self.modules.get(fullname)
+        return source and ModuleSpec(fullname, self, is_package=source.is_package)
+
+    def exec_module(self, module: ModuleType) -> None:
+        filename, text, _ = self.modules[module.__name__]
+        module.__file__ = filename
+        linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
+        exec(compile(text, filename, "exec", dont_inherit=True), vars(module))

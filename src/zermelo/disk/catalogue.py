@@ -1,0 +1,69 @@
+"""A table whose arrays are in pieces."""
+
+from typing import Any
+
+from zermelo.disk.shelf import Shelf
+from zermelo.disk.tasks import Solve, solving
+from zermelo.formats.solution_file import series, tables
+from zermelo.runtime.work import Work
+from zermelo.solvers.driver import Accuracy, Driver
+from zermelo.solvers.reach import Reached
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
+from zermelo.store.joined import JoinedColumn, JoinedKeys
+from zermelo.store.table import MoverCounts, Tier
+
+
+class Catalogue:
+    """Once every position is found. It gives the driver each tier's columns as they are needed."""
+
+    def __init__(
+        self,
+        stepper: CompiledStepper | DenseStepper,
+        accuracy: Accuracy | None,
+        shelf: Shelf,
+        work: Work,
+    ) -> None:
+        self._shelf, self._work, self._words = shelf, work, stepper.codec.words
+        listed = shelf.open("table").directory
+        tiers = [self._tier(names) for names in listed["tiers"]]
+        tickets = {stepper.tickets.ticket(series.text_number(text)) for text in listed["payoffs"]}
+        self._driver = Driver(stepper, Reached.of(tiers, tickets), accuracy, work)
+        self.table = self._driver.table
+        self.tasks = [solving(n, t.low, len(t.index), n in t.leads_to) for n, t in enumerate(tiers)]
+        self._unread = len(tiers)  # the tiers before this one have no columns yet
+
+    def solve(self, task: Solve) -> None:
+        self.read_columns(task.number + 1)
+        tier, work = self.table.tiers[task.number], self._work
+        is_whole = task.stop - task.start == len(tier.index)
+        solved = self._driver.solve(task.number, None if is_whole else slice(task.start, task.stop))
+        with self._shelf.writing(task.name) as (writer, directory):
+            columns = {n: series.write_array(writer, c, work) for n, c in solved.columns.items()}
+            directory.update(columns=columns, counts=solved.counts, longest=solved.longest)
+            directory.update(leads_to=sorted(solved.leads_to))
+        tier.columns.clear()
+        self._driver.forget(task.number)
+
+    def read_columns(self, first: int) -> None:
+        """Of this tier and all later ones, which must be solved."""
+        for number in reversed(range(first, self._unread)):
+            tier, pieces = (
+                self.table.tiers[number],
+                [self._shelf.open(t.name) for t in self.tasks[number]],
+            )
+            facts = [piece.directory for piece in pieces]
+            for name in facts[0]["columns"]:
+                parts = [series.StoredArray(p, p.directory["columns"][name]) for p in pieces]
+                tier.columns[name] = JoinedColumn(parts) if len(parts) > 1 else parts[0]
+            tier.counts = MoverCounts(*map(sum, zip(*(fact["counts"] for fact in facts))))
+            tier.longest = max(fact["longest"] for fact in facts)
+            tier.leads_to.update(*(fact["leads_to"] for fact in facts))
+            self._unread = number
+
+    def _tier(self, names: list[str]) -> Tier:
+        pieces = map(self._shelf.open, names)
+        parts = [tables.read_tier(piece, piece.directory["tier"], self._words) for piece in pieces]
+        indexes: Any = [part.index for part in parts]
+        index = JoinedKeys(indexes) if len(parts) > 1 else indexes[0]
+        return Tier(parts[0].low, index, set().union(*(part.leads_to for part in parts)))

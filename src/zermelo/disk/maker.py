@@ -1,0 +1,77 @@
+"""Whoever makes pieces: this process, or a cluster's worker."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from zermelo.disk.catalogue import Catalogue
+from zermelo.disk.finding import Finder
+from zermelo.disk.shelf import Shelf
+from zermelo.disk.tasks import Find, Solve
+from zermelo.keys.dense import DenseCodec
+from zermelo.keys.layout import Layout
+from zermelo.model.game import Game
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+from zermelo.solvers.driver import Accuracy
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
+
+Task = Find | Solve
+
+
+class Order(NamedTuple):
+    """All that another process needs, to make the same pieces."""
+
+    game: Game
+    symmetry: bool
+    start: Position
+    layout: Layout | None  # None for dense tables
+    accuracy: Accuracy | None
+    shelf: Shelf
+
+    def stepper(self, work: Work) -> CompiledStepper | DenseStepper:
+        work.compile_kernels()
+        rules = Rules(self.game, self.symmetry, self.start, hooks=self.layout is None)
+        if self.layout is None:
+            return DenseStepper(DenseCodec(rules), work)
+        return CompiledStepper(rules, self.layout, work)
+
+
+class Crew(Protocol):
+    @property
+    def size(self) -> int:
+        """How many tasks it does at once."""
+
+    def run(self, maker: "Maker", tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+        """Each task and its result, as they end. It raises only once none is running."""
+
+
+class Maker:
+    def __init__(self, order: Order, stepper: CompiledStepper | DenseStepper, work: Work) -> None:
+        self.order, self.stepper, self._work = order, stepper, work
+        self._finder = Finder(stepper, order.shelf, work)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.stepper, self.order.accuracy, self.order.shelf, self._work)
+
+    def make(self, task: Task) -> bool:
+        """False if a Find was ill chosen."""
+        if isinstance(task, Find):
+            return self._finder.find(task)
+        self.catalogue.solve(task)
+        return True
+
+
+class Alone:
+    """The crew that is this process's threads, all on one task at a time."""
+
+    size = 1
+
+    def run(self, maker: Maker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+        for task in tasks:
+            yield task, (is_done := maker.make(task))
+            if not is_done:
+                return

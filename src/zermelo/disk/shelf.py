@@ -1,0 +1,115 @@
+"""The pieces in a work directory. Each is a solution file's container, summed and written whole.
+
+A piece's name says what it holds, and it records the job that it was made for. So a piece that is
+there can be used, and one that is not can be made again.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from zermelo.formats.files import replacing
+from zermelo.formats.solution_file.container import Reader, Writer
+from zermelo.model.errors import ZermeloError
+
+FOLDER = "zermelo-work"
+_NAME = r"(layout|table|(plan|keys|runs|values)-[0-9a-f]{16})\.piece"
+_OURS, _DRAFT = re.compile(_NAME), re.compile(rf"\.{_NAME}\.[0-9a-f]{{12}}\.tmp")
+
+
+class DamagedPieceError(ZermeloError):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+
+    def __str__(self) -> str:
+        return f"The work directory's {self.name}.piece is damaged. Solve again, to make it anew."
+
+
+class Stamp(NamedTuple):
+    title: str  # the game and its parameters, for a message
+    job: str  # a hash of the rules, and of the options that change the answer
+    keys: str = ""  # and of what the keys mean
+
+
+class Shelf(NamedTuple):
+    folder: Path
+    stamp: Stamp
+
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
+    def open(self, name: str) -> Reader:
+        """Raises DamagedPieceError, now or when a block is read."""
+        piece = _Piece(self._path(name))
+        if Stamp(*piece.directory["stamp"])[1:] != self.stamp[1:]:
+            raise DamagedPieceError(name)
+        return piece
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[tuple[Writer, dict[str, Any]]]:
+        """A writer, and the directory to fill."""
+        with replacing(self._path(name)) as file:
+            writer, directory = Writer(file), {"stamp": self.stamp}
+            yield writer, directory
+            writer.finish(directory)
+
+    def note(self, name: str, **facts: Any) -> None:
+        with self.writing(name) as (_, directory):
+            directory.update(facts)
+
+    def discard(self, name: str) -> None:
+        self._path(name).unlink(missing_ok=True)
+
+    def size_of(self, name: str) -> int:
+        with suppress(OSError):
+            return self._path(name).stat().st_size
+        return 0
+
+    def names(self) -> list[str]:
+        return [path.stem for path in self.folder.iterdir() if _OURS.fullmatch(path.name)]
+
+    def sound_pieces(self) -> Iterator[tuple[str, Reader | None]]:
+        """Each piece, whatever its stamp, or None if its sum is wrong."""
+        for name in self.names():
+            try:
+                (piece := _Piece(self._path(name))).check_every_byte()
+                yield name, piece
+            except DamagedPieceError:
+                yield name, None
+
+    def discard_drafts(self) -> None:
+        for path in self.folder.iterdir():
+            if _DRAFT.fullmatch(path.name):
+                path.unlink(missing_ok=True)
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.piece"
+
+
+class _Piece(Reader):
+    """It is opened anew for each read, as a table may have more pieces than a process has files."""
+
+    always_summed = 0
+
+    def __init__(self, path: Path) -> None:
+        try:
+            super().__init__(path)
+        except (ZermeloError, OSError):
+            raise DamagedPieceError(path.stem) from None
+
+    def damaged(self, cause: str) -> ZermeloError:
+        return DamagedPieceError(self.path.stem)
+
+    def _measure(self) -> int:
+        return self.path.stat().st_size
+
+    def _bytes_at(self, offset: int, length: int) -> bytes:
+        try:
+            with self.path.open("rb", buffering=0) as file:
+                file.seek(offset)
+                return file.read(length)
+        except FileNotFoundError:
+            raise self.damaged("it is gone") from None

@@ -1,0 +1,65 @@
+"""The tasks, and the pieces that they write. A task's pieces depend only on what names them.
+
+keys     the positions of a tier, or of a range of its keys, and what they lead to
+runs     the positions that those have moves to, by tier; kept until those tiers are found
+values   the columns of a tier, or of a range of its slots
+plan     how a tier was cut into ranges
+table    which pieces of keys make up each tier, and every payoff
+layout   what the keys mean
+"""
+
+import hashlib
+from typing import NamedTuple
+
+from zermelo.runtime.work import pieces
+
+SHORTEST_PART, _LONGEST_PART, _FEWEST_PARTS = 1 << 19, 1 << 24, 8  # of a tier's slots
+
+
+def digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+class Find(NamedTuple):
+    """Find the positions of the tiers from `low` to `high`, with keys from `start` up to `stop`."""
+
+    low: int
+    high: int
+    start: int | None = None
+    stop: int | None = None
+    sources: tuple[str, ...] = ()  # the runs that lead here
+
+    @property
+    def name(self) -> str:
+        return f"keys-{digest(*self[:4])}"
+
+    @property
+    def runs(self) -> str:
+        return f"runs-{digest(*self[:4])}"
+
+    @property
+    def is_whole(self) -> bool:
+        return self.start is self.stop is None
+
+
+ROOTS = Find(1, 0)  # it has no position, and leads to those that the solving begins from
+
+
+class Solve(NamedTuple):
+    """Solve some slots of a tier."""
+
+    number: int
+    low: int
+    start: int
+    stop: int
+
+    @property
+    def name(self) -> str:
+        return f"values-{digest(*self[1:])}"
+
+
+def solving(number: int, low: int, size: int, has_cycles: bool) -> list[Solve]:
+    length = min(max(-(-size // _FEWEST_PARTS), SHORTEST_PART), _LONGEST_PART)
+    return [
+        Solve(number, low, at.start, at.stop) for at in pieces(size, size if has_cycles else length)
+    ]

@@ -1,0 +1,136 @@
+"""Finding the positions of one tier, or of a few small ones at once, from those that lead in."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.keys import arrays
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError
+from zermelo.keys.tickets import distinct_tickets
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work, pieces
+from zermelo.solvers import retrograde
+from zermelo.solvers.runs import Pile, Rekey, Seen, union
+from zermelo.solvers.scout import scout
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.interpreted import keys_of
+from zermelo.store.found import groups
+
+LARGEST_BAND = 1 << 18  # several tiers are one band only if they hold no more positions than this
+_SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
+_NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, send the scout ahead
+
+Piles = defaultdict[int, Pile]  # by tier
+
+
+def next_span(span: int, size: int | None) -> int:
+    """How many tiers to take next. `size` is that of the last band, or None if it was too large."""
+    return 2 * span if size is not None and size < _SMALL_TIER else max(span // 4, 1)
+
+
+def highest(low: int, span: int) -> int:
+    return min(low + span, 2**63) - 1
+
+
+def add_roots(
+    stepper: CompiledStepper, piles: Piles, widen: Callable[[NoKeyError], object], work: Work
+) -> None:
+    def add(keys: Keys, tiers: Array) -> None:
+        for tier, places in groups(tiers):
+            piles[tier].add(arrays.sorted_distinct(keys[places]), work)
+        work.advance()
+
+    rules = stepper.rules
+    roots = iter([rules.start]) if stepper.stream_roots(add) else rules.roots()
+    while arcs := [rules.arc_to(root) for root in islice(roots, 1 << 12)]:
+        try:
+            keys = keys_of(stepper.codec, arcs)
+        except NoKeyError as error:
+            widen(error)
+            keys = keys_of(stepper.codec, arcs)
+        add(keys, np.array([arc.tier for arc in arcs], np.int64))
+
+
+class _Expanded(NamedTuple):
+    """What one batch leads to."""
+
+    runs: dict[int, Keys]  # by tier; the band's own tiers count as its lowest
+    staying_arcs: int
+    tickets: list[int]
+
+
+class Band:
+    """The tiers from `low` to `high`. Call `advance` until the frontier is empty."""
+
+    def __init__(
+        self, stepper: CompiledStepper, low: int, high: int, frontier: Keys, work: Work
+    ) -> None:
+        self.low, self.high, self.frontier = low, high, frontier
+        self.seen, self.leaving, self.staying_arcs = Seen(), Piles(Pile), 0
+        self.tickets: set[int] = set()  # of every payoff met
+        self._stepper, self._work, self._narrow_frontiers = stepper, work, 0
+        self._found_before = work.positions
+        self.seen.add(frontier, work)
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.high > self.low and len(self.seen) > LARGEST_BAND
+
+    @property
+    def leads_to(self) -> set[int]:
+        return {*self.leaving, *([self.low] if self.staying_arcs else [])}
+
+    def advance(self) -> None:
+        """Step the frontier. The new positions that stay are the next one. Raises NoKeyError."""
+        work = self._work
+        self._narrow_frontiers += len(self.frontier) < _NARROW
+        if len(self.frontier) < _NARROW and self._narrow_frontiers > _DEEP:
+            ahead = scout(self._stepper, self.frontier, self.seen, self.high)
+            self.seen.add(ahead, work)
+            self.frontier = np.concatenate([self.frontier, ahead])
+        staying, staying_arcs = Pile(), 0
+        batches = pieces(len(self.frontier), self._stepper.batch_size)
+        work.positions = self._found_before + len(self.seen) - len(self.frontier)
+        for wave in pieces(len(batches), 32 * work.threads):
+            for result in work.map(self._expand, batches[wave]):
+                self.tickets.update(result.tickets)
+                staying_arcs += result.staying_arcs
+                for tier, run in result.runs.items():
+                    (staying if tier == self.low else self.leaving[tier]).add(run, work)
+        self.staying_arcs += staying_arcs
+        self.frontier = self.frontier[:0]
+        if staying.runs:
+            self.frontier = union(staying.runs, work, without=self.seen.runs)
+            del staying
+            self.seen.add(self.frontier, work)
+
+    def bytes_to_solve(self) -> int:
+        """Beyond its columns, so that the work can stop as soon as it is plain that it must."""
+        return retrograde.bytes_needed(len(self.seen), self.staying_arcs) * bool(self.staying_arcs)
+
+    def rekey(self, translate: Rekey) -> None:
+        self.frontier = translate(self.frontier)
+        self.seen.rekey(translate)
+        for pile in self.leaving.values():
+            pile.rekey(translate)
+
+    def _expand(self, piece: slice) -> _Expanded:
+        batch = self._stepper.step(self.frontier[piece])
+        self._work.advance(piece.stop - piece.start)
+        tickets = distinct_tickets(batch.payoff).tolist()
+        if not len(batch.keys):
+            return _Expanded({}, 0, tickets)
+        least, greatest = int(batch.tier.min()), int(batch.tier.max())
+        if greatest <= self.high:
+            by_tier = {self.low: batch.keys}
+        elif least == greatest:
+            by_tier = {least: batch.keys}
+        else:
+            tiers = np.where(batch.tier <= self.high, self.low, batch.tier)
+            by_tier = {tier: batch.keys.take(places, axis=0) for tier, places in groups(tiers)}
+        runs = {tier: arrays.sorted_distinct(keys) for tier, keys in by_tier.items()}
+        return _Expanded(runs, len(by_tier.get(self.low, ())), tickets)

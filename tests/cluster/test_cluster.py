@@ -1,0 +1,83 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import zermelo
+from tests.support.pieces import SMALL_PIECES, assert_same
+from zermelo.cluster import crew
+from zermelo.games import ConnectFour
+
+HELPER = "def takes(heap):\n    return [take for take in (1, 3, 4) if take <= heap]\n"
+RULES = """
+from typing import NamedTuple
+import zermelo
+from heap_helper import takes
+
+class Heap(NamedTuple):
+    left: int
+    turn: int
+
+class Stones(zermelo.Game):
+    def __init__(self, heap=9):
+        self.heap = heap
+    def start(self):
+        return Heap(self.heap, 0)
+    def turn(self, p):
+        return p.turn
+    def tier(self, p):
+        return -p.left
+    def moves(self, p):
+        return [(take, Heap(p.left - take, 1 - p.turn)) for take in takes(p.left)]
+    def stuck(self, p):
+        return self.loss(p)
+"""
+
+
+def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
+    monkeypatch.setattr(*next(iter(SMALL_PIECES)), 4)
+    run, killed = crew.Cluster.run, []
+
+    def run_and_kill(self, maker, tasks):
+        for result in run(self, maker, tasks):
+            if len(tasks) > 5 and not killed:
+                killed.append(self._processes[0])
+                killed[0].kill()
+            yield result
+
+    monkeypatch.setattr(crew.Cluster, "run", run_and_kill)
+    solution = zermelo.solve(ConnectFour(5, 4), workdir=tmp_path, cluster="local:2")
+    assert killed
+    assert_same(solution, zermelo.solve(ConnectFour(5, 4)))
+
+
+def test_a_rules_file_and_its_helper_reach_the_workers_of_a_running_scheduler(tmp_path):
+    (tmp_path / "heap_helper.py").write_text(HELPER)
+    (tmp_path / "stones.py").write_text(RULES)
+    with crew._local_scheduler() as cluster, crew._local_worker(cluster.scheduler_address):
+        command = [sys.executable, "-m", "zermelo", "solve", "stones.py", "heap=701", "--json"]
+        options = ["--cluster", cluster.scheduler_address, "--workdir", "work", "--verify"]
+        there, here = (
+            json.loads(subprocess.check_output(command + more, cwd=tmp_path))
+            for more in (options, [])
+        )
+    keys = ("value", "distance", "positions", "mover_counts")
+    assert [there[key] for key in keys] == [here[key] for key in keys]
+
+
+def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(crew, "_ANSWER_SECONDS", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(zermelo.ZermeloError, match=f"No Dask scheduler answers at {address}"):
+            zermelo.solve(ConnectFour(4, 3), workdir=tmp_path, cluster=address)
+
+
+@pytest.mark.parametrize(
+    "text", ["local:0", "local:many", "local", "localhost", "a b:1", "h:99999"]
+)
+def test_a_cluster_that_cannot_be_read_is_refused(tmp_path, text):
+    with pytest.raises(zermelo.ZermeloError, match="local:N"):
+        zermelo.solve(ConnectFour(4, 3), workdir=tmp_path, cluster=text)
