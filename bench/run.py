@@ -1,5 +1,7 @@
 """Time the jobs in jobs.toml against the yardstick. Name some jobs to run only those.
 
+The long jobs run only if they are named.
+
 The exit status is 1 if a job fails, gives a wrong answer or passes a bound.
 """
 
@@ -10,8 +12,11 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +46,8 @@ class Job:
     size: float | None = None
     peer: str | None = None
     pons: str | None = None
+    disk: float | None = None
+    long: bool = False
 
 
 class Run(NamedTuple):
@@ -85,6 +92,29 @@ def run_yardstick(scratch: Path) -> Run:
     return run
 
 
+@contextmanager
+def work_directory(scratch: Path, gigabytes: float | None) -> Iterator[Path]:
+    """A new folder. With a bound, the most that it holds is measured twice a second."""
+    sizes, done = [0], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.5):
+            with suppress(OSError):  # a piece was renamed meanwhile
+                sizes.append(sum(path.stat().st_size for path in Path(folder).rglob("*")))
+
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        if gigabytes:
+            threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield Path(folder)
+        finally:
+            done.set()
+    if gigabytes:
+        print(f"{'':<16} the job below had up to {max(sizes) / 1e9:.2f} GB on disk", flush=True)
+        if max(sizes) > gigabytes * 1e9:
+            raise RunError(f"that is over {gigabytes:g}")
+
+
 def run_job(job: Job, scratch: Path) -> Run:
     caches = Path(tempfile.mkdtemp(dir=scratch))
     environment = os.environ | {
@@ -113,10 +143,11 @@ def run_job(job: Job, scratch: Path) -> Run:
         if job.size is not None and size > job.size:
             raise RunError(f"that is over {job.size:g}")
         command = [str(file) if word == "FILE" else word for word in command]
-    if job.command.startswith(("solve ", "search ")) and "--threads" not in job.command:
+    if job.command.startswith(("solve ", "search ")) and "--cluster" not in job.command:
         command += ["--threads", str(THREADS)]
     for _ in range(1 if job.cold else 2):
-        run = measure(command, environment)
+        with work_directory(scratch, job.disk) as folder:
+            run = measure([str(folder) if word == "DIR" else word for word in command], environment)
         if job.pons:
             answer = {"right": pons.count_right(job.pons.split(), run.output)}
         else:
@@ -157,7 +188,7 @@ def chosen_jobs() -> dict[str, Job]:
     jobs = {name: Job(**table) for name, table in tables.items()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="JOB", help=", ".join(jobs))
-    names = set(parser.parse_args().names or jobs)
+    names = set(parser.parse_args().names or (n for n, job in jobs.items() if not job.long))
     if unknown := names - jobs.keys():
         parser.error(f"there is no job {min(unknown)}. The jobs are: {', '.join(jobs)}")
     names |= {other for name in names for other in (jobs[name].beyond, jobs[name].against)}

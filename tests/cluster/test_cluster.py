@@ -42,7 +42,7 @@ def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
 
     def run_and_kill(self, maker, tasks):
         for result in run(self, maker, tasks):
-            if len(tasks) > 5 and not killed:
+            if len(tasks) > 2 and not killed:
                 killed.append(self._processes[0])
                 killed[0].kill()
             yield result

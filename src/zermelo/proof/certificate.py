@@ -47,11 +47,12 @@ class _Checker:
         self._lookup = Lookup(table, work)
 
     def run(self) -> None:
-        self._work.begin("verifying", sum(len(tier.index) for tier in self._table.tiers))
+        self._work.begin("verifying the positions to solve from")
         if self._table.has_chance != self._rules.has_chance:
             raise VerificationError("One of the table and the rules has chance, and the other not.")
         self._check_codes_mirror_values()
         self._check_roots()
+        self._work.begin("verifying", sum(len(tier.index) for tier in self._table.tiers))
         for tier in self._lookup.backwards():
             self._check_tier(tier)
 
@@ -73,6 +74,7 @@ class _Checker:
     def _check_present(self, keys: Keys, tiers: Array) -> None:
         for found in self._lookup.find(keys, tiers):
             self._check_found(keys, found)
+        self._work.advance(len(keys))
 
     def _check_found(self, keys: Keys, found: Found) -> None:
         """The search is not trusted: the key that it found must be the one asked for."""

@@ -111,7 +111,7 @@ class DenseStepper:
     def stream_roots(self, take: Take) -> bool:
         layout = self._parts.inner.codec
 
-        def finisher() -> Callable[[Keys], None]:
+        def finisher() -> Callable[[Keys], object]:
             rank = self._mapping(self.codec.numbers.proved_key_of_any, layout, WORD)
 
             def finish(packed: Keys) -> None:
@@ -119,7 +119,7 @@ class DenseStepper:
                     raise NoKeyError([])
                 take(keys, keys.reshape(-1).view(np.int64) >> self.codec.slot_bits)
 
-            return finish
+            return lambda packed: self._work.map(finish, np.array_split(packed, 8))
 
         return run_positions(self.rules, layout, self._work, finisher)
 

@@ -27,7 +27,7 @@ Take = Callable[[Keys, Array], None]  # representatives' keys, and their tiers
 def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
     """Hand over those of `positions()`. False if Python must, which may then repeat some."""
 
-    def finisher() -> Callable[[Keys], None]:
+    def finisher() -> Callable[[Keys], object]:
         game = rules.game
         represent = Mapping(
             game.canonical if rules.symmetric else None, layout, layout, rules, work
@@ -47,7 +47,7 @@ def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
 
 
 def run_positions(
-    rules: Rules, layout: Layout, work: Work, finisher: Callable[[], Callable[[Keys], None]]
+    rules: Rules, layout: Layout, work: Work, finisher: Callable[[], Callable[[Keys], object]]
 ) -> bool:
     """`finisher` is called only if they are many. What it returns takes their keys as they come."""
     if next(islice(rules.roots(), MANY_ROOTS, None), rules) is rules:
@@ -60,7 +60,7 @@ def run_positions(
 
 
 def _run(
-    rules: Rules, layout: Layout, int_bits: int, work: Work, finish: Callable[[Keys], None]
+    rules: Rules, layout: Layout, int_bits: int, work: Work, finish: Callable[[Keys], object]
 ) -> bool:
     program = Program(emit_roots(rules.game, layout, int_bits), layout.words, work)
     frame, output = program.buffers(1, _BUFFER)
