@@ -50,8 +50,8 @@ class Shelf(NamedTuple):
 
     @contextmanager
     def writing(self, name: str) -> Iterator[tuple[Writer, dict[str, Any]]]:
-        """A writer, and the directory to fill."""
-        with replacing(self._path(name)) as file:
+        """A writer, and the directory to fill. It does not wait for the disk: the sums will tell."""
+        with replacing(self._path(name), is_precious=False) as file:
             writer, directory = Writer(file), {"stamp": self.stamp}
             yield writer, directory
             writer.finish(directory)

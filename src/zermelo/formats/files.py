@@ -19,7 +19,7 @@ class DiskFullError(ResourceError):
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, is_precious: bool = True) -> Iterator[BinaryIO]:
     """A new file, which takes the place of `path` if the block ends without an error."""
     with explained(path):
         if _is_stream(path):
@@ -31,7 +31,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with draft.open("wb") as file:
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
+                if is_precious:  # or else a power cut may leave it damaged
+                    os.fsync(file.fileno())
             with suppress(OSError):
                 shutil.copymode(target, draft)
             draft.replace(target)
