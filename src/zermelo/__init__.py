@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, SearchHooks
-from zermelo.model.presentation import Presentation
+from zermelo.model.presentation import Picture, Presentation
 
 if TYPE_CHECKING:
     from zermelo.api.checking import check
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "DenseTables",
     "Game",
+    "Picture",
     "Presentation",
     "ResourceError",
     "SearchHooks",

@@ -67,6 +67,9 @@ class TicTacToe(zermelo.Presentation, zermelo.Game):
         lines = [f"{self.size - i:2} {' '.join(row)}" for i, row in enumerate(rows)]
         return "\n".join([*lines, "   " + " ".join(COLUMNS[: self.size])])
 
+    def picture(self, board: Board) -> zermelo.Picture:
+        return zermelo.Picture(self.show(board).split("/"))
+
     def parse(self, text: str) -> Board:
         rows = text.upper().replace(" ", "").split("/")
         if len(rows) != self.size or any(len(row) != self.size for row in rows):

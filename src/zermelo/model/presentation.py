@@ -1,6 +1,35 @@
 """How a game looks to people. A game opts in by naming the mixin."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal, TypeAlias
+
 from zermelo.model.types import Move, Position
+
+Spot: TypeAlias = str | tuple[int, int]  # its name, or its row and column from the top left
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A board for the explorer: its `rows` from the top, with one mark for each spot.
+
+    A row is a str, or a list of them. A dot is an empty spot, and a space is no spot. X and O are
+    a cross and a nought, and any other mark is shown as it is, unless `pieces` maps it to other
+    text or to a stone: "black", "white", "red" or "yellow", then any text on it, as in "red K".
+
+    Spots are named as in chess, from a1 at the bottom left, unless `names` has a row of names for
+    each row. Spots that share a name are clicked as one. With `lines`, pairs of spots to join,
+    pieces stand on points and not in squares.
+    """
+
+    rows: Sequence[Sequence[str]]
+    _: KW_ONLY
+    pieces: Mapping[str, str] = field(default_factory=dict)
+    names: Sequence[Sequence[str]] | None = None
+    lines: Iterable[tuple[Spot, Spot]] | None = None
+    style: Literal["plain", "chequered", "holes"] = "plain"
+    shaded: Iterable[Spot] = ()
+    caption: str = ""
 
 
 class Presentation:
@@ -13,3 +42,14 @@ class Presentation:
     def spell(self, p: Position, move: Move, /) -> str:
         """A move from `p`, as players write it."""
         return str(move)
+
+    def picture(self, p: Position, /) -> Picture | None:
+        """The board, for the explorer to paint."""
+        return None
+
+    def clicks(self, p: Position, move: Move, /) -> Iterable[Spot] | None:
+        """The spots of the picture to click, in order, to make a move. With none it gets a button.
+
+        None stands for those that its label names, as in b2, e2e4 or 9x18x27.
+        """
+        return None

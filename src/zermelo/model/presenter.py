@@ -1,11 +1,15 @@
-"""The rules as people read them: with the game's `draw` and `spell`, if it has them."""
+"""The rules as people read them: with the game's Presentation, if it has one."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from zermelo.model.blame import move_text
 from zermelo.model.presentation import Presentation
 from zermelo.model.rules import Rules, brief
-from zermelo.model.types import Move, Position
+from zermelo.model.spots import PictureError, Spots
+from zermelo.model.types import CHANCE, Move, Position
 
 
 class Presenter(Rules):
@@ -40,8 +44,47 @@ class Presenter(Rules):
             moves = self.expand(reached[0]).moves
             reached = [q for other, q in moves if move_text(other) == move_text(move)]
 
+    def board_record(self, p: Position, moves: Iterable[Move]) -> dict[str, Any] | None:
+        """The picture as JSON for board.js, with how to make each of these moves on it.
+
+        A move is its label, the spots to click, and its spelling if a button needs that. They are
+        sorted, so that their order gives no hint. Nobody clicks for chance.
+        """
+        if not self._writes("picture") or (picture := self._call("picture", p)) is None:
+            return None
+        with self._blaming("picture", p):
+            spots = Spots(picture)
+            record = spots.record()
+        if self.has_chance and self.expand(p).turn == CHANCE:
+            moves = ()
+        clicked = [(move, self._clicks(p, move, spots)) for move in moves]
+        beginnings = [path[:length] for _, path in clicked for length in range(len(path) + 1)]
+        shared = Counter(beginnings)
+        record["moves"] = sorted(
+            [move_text(move), list(path)]
+            + ([self.spell(p, move)] if shared[path] > 1 or not path else [])
+            for move, path in clicked
+        )
+        return record
+
+    def _clicks(self, p: Position, move: Move, spots: Spots) -> tuple[int, ...]:
+        given = self._call("clicks", p, move) if self._writes("clicks") else None
+        with self._blaming("clicks", p):
+            return tuple(spots.named_in(move_text(move)) if given is None else spots.numbers(given))
+
+    @contextmanager
+    def _blaming(self, method: str, p: Position) -> Iterator[None]:
+        try:
+            yield
+        except PictureError as error:
+            raise self._fault(method, p, f"gave {error}") from None
+        except Exception as error:  # a generator runs only as it is read
+            raise self._raised(self._place(f"{method}()", p), error) from error
+
     def _writes(self, method: str) -> bool:
         if not isinstance(self.game, Presentation):
             return False
-        written = getattr(getattr(self.game, method), "__func__", None)
-        return written is not getattr(Presentation, method)
+        hook = getattr(self.game, method)  # a game may keep data under the same name
+        return callable(hook) and getattr(hook, "__func__", None) is not getattr(
+            Presentation, method
+        )

@@ -1,0 +1,34 @@
+"""A solution from whatever a person names: a solution file to open, or a game to solve."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from zermelo.api.games import open_game
+from zermelo.api.loading import open_solution
+from zermelo.api.solution import Solution
+from zermelo.api.solving import solve
+from zermelo.formats.solution_file.container import is_solution_file
+from zermelo.games import BUILT_IN
+from zermelo.model.errors import ZermeloError
+from zermelo.model.presenter import Presenter
+from zermelo.model.rules import Rules
+from zermelo.runtime.work import Work
+
+
+def solution_for(
+    text: str, parameters: Sequence[str], game: str | None, job: Mapping[str, Any]
+) -> tuple[str, Solution]:
+    """A title, and the solution. `game` is --game, and `job` holds keywords for `solve`."""
+    if text not in BUILT_IN and os.path.isfile(text) and is_solution_file(Path(text)):
+        opened = open_solution(Path(text), game, parameters)
+        return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution()
+    with Work(job.get("threads"), job.get("memory"), job.get("progress") or None) as work:
+        named = open_game(text, parameters, work)
+    if game is not None:
+        raise ZermeloError(f"--game is for a solution file, but {text} is a game. Leave it out.")
+    rules = Presenter(Rules(named.game))  # a fault in its looks should not wait for the solving
+    rules.draw(rules.start)
+    rules.board_record(rules.start, ())
+    return " ".join([named.name, *parameters]), solve(named.game, **job)

@@ -1,0 +1,222 @@
+// Paints a board record (see model/spots.py) as SVG, and turns clicks and keys into moves.
+
+const SIDE = 100; // of one spot's square, in the picture's own units
+const MARGIN = 36; // for the names of rows and columns
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const CHESSMEN = "♔♕♖♗♘♙♚♛♜♝♞♟";
+const KINDS = ["king", "queen", "rook", "bishop", "knight", "pawn"];
+
+// Where the keyboard was on each container's board, so that it stays there from move to move.
+const cursors = new WeakMap();
+
+/** Replace the container's contents. Without `onMove`, the board is only to be looked at. */
+export function drawBoard(container, board, onMove) {
+  const hadFocus = container.contains(document.activeElement);
+  if (!board) return container.replaceChildren();
+  const spots = spotsOf(board);
+  const picture = paint(board, spots);
+  const [prompt, buttons] = [html("p", "board-prompt"), html("div", "board-buttons")];
+  prompt.setAttribute("aria-live", "polite");
+  const whole = html("div", "board-whole");
+  whole.append(picture);
+  if (board.caption) whole.append(html("p", "board-caption", board.caption));
+  whole.append(buttons, prompt);
+  container.replaceChildren(whole);
+
+  const moves = (onMove ? board.moves : []).map(([label, path, spelling = label]) => ({
+    label,
+    spelling,
+    path: path.map((number) => spots.find((spot) => spot.number === number).target),
+  }));
+  let chosen = []; // the targets clicked so far
+  const following = (path) => moves.filter((move) => path.every((t, i) => move.path[i] === t));
+
+  function choose(target) {
+    // A click that does not go on with the move begins another, or else lets go.
+    const starts = chosen.includes(target) ? [] : [[target]];
+    chosen = [[...chosen, target], ...starts].find((path) => following(path).length) ?? [];
+    const [move, rival] = following(chosen);
+    const isMade = chosen.length && !rival && move.path.length === chosen.length;
+    if (isMade) chosen = [];
+    refresh();
+    if (isMade) onMove(move.label);
+  }
+
+  function refresh() {
+    const open = following(chosen);
+    const next = new Set(open.map((move) => move.path[chosen.length]));
+    for (const { element, target, description } of spots) {
+      element.classList.toggle("is-next", next.has(target));
+      element.classList.toggle("is-chosen", chosen.includes(target));
+      element.setAttribute("aria-label", description + (next.has(target) ? ", playable" : ""));
+      element.setAttribute("aria-pressed", chosen.includes(target));
+    }
+    picture.classList.toggle("is-midway", chosen.length > 0);
+    const complete = open.filter((move) => move.path.length === chosen.length);
+    buttons.replaceChildren(...complete.map(button));
+    const task = complete.length ? "Choose the move." : "Now choose a marked spot.";
+    prompt.textContent = chosen.length ? task : "";
+  }
+
+  function button({ label, spelling }) {
+    const element = html("button", "board-button", spelling);
+    element.type = "button";
+    element.addEventListener("click", () => onMove(label));
+    return element;
+  }
+
+  function putCursor(spot) {
+    for (const other of spots) other.element.tabIndex = other === spot ? 0 : -1;
+    cursors.set(container, spot.number);
+  }
+
+  function press(event, spot) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (Object.hasOwn(ARROWS, event.key)) neighbour(spots, spot, ARROWS[event.key]).element.focus();
+    else if (event.key === "Enter" || event.key === " ") choose(spot.target);
+    else if (event.key === "Escape" && chosen.length) choose(null);
+    else return;
+    event.preventDefault();
+    event.stopPropagation(); // the page has its own use for these keys
+  }
+
+  for (const spot of spots) {
+    spot.element.addEventListener("click", () => choose(spot.target));
+    spot.element.addEventListener("keydown", (event) => press(event, spot));
+    spot.element.addEventListener("focus", () => putCursor(spot));
+    for (const type of ["pointerenter", "pointerleave"]) {
+      spot.element.addEventListener(type, () => {
+        for (const { element, target } of spots) {
+          element.classList.toggle("is-hovered", type === "pointerenter" && target === spot.target);
+        }
+      });
+    }
+  }
+  refresh();
+  const cursor =
+    spots.find((spot) => spot.number === cursors.get(container)) ??
+    spots.find((spot) => spot.element.classList.contains("is-next")) ??
+    spots[0];
+  if (cursor) putCursor(cursor);
+  if (hadFocus) cursor?.element.focus({ preventScroll: true });
+}
+
+/** Spots that share a name have the same `target`. */
+function spotsOf({ layout: { width, names, pieces = {} }, marks }) {
+  const all = [...marks];
+  return all.flatMap((mark, number) => {
+    if (mark === " ") return [];
+    const [x, y] = [number % width, Math.floor(number / width)];
+    const name = names?.[number] ?? (x < 26 ? file(x) + (all.length / width - y) : "");
+    const piece = pieceOf(Object.hasOwn(pieces, mark) ? pieces[mark] : mark);
+    const description = [name, piece.words].filter(Boolean).join(": ");
+    return [{ number, x, y, name, piece, description, target: name || number }];
+  });
+}
+
+function pieceOf(look) {
+  if (look === "." || !look) return { words: "empty", isEmpty: true };
+  const stone = /^(black|white|red|yellow)(?: (.*))?$/s.exec(look);
+  if (stone) return { words: look, stone: stone[1], text: stone[2] };
+  if (look === "X") return { words: look, kind: "cross" };
+  if (look === "O") return { words: look, kind: "nought" };
+  const man = look.length === 1 ? CHESSMEN.indexOf(look) : -1;
+  if (man < 0) return { words: look, text: look };
+  // Both sides are the solid figures, painted. U+FE0E keeps the pawn from being an emoji.
+  const side = man < 6 ? "white" : "black";
+  return { words: `${side} ${KINDS[man % 6]}`, side, text: `${CHESSMEN[6 + (man % 6)]}\uFE0E` };
+}
+
+/** The nearest spot that way, and by preference straight that way. */
+function neighbour(spots, from, [dx, dy]) {
+  const ahead = (spot) => (spot.x - from.x) * dx + (spot.y - from.y) * dy;
+  const cost = (spot) => ahead(spot) + 9 * Math.abs((spot.x - from.x) * dy + (spot.y - from.y) * dx);
+  return spots.filter((spot) => ahead(spot) > 0).sort((a, b) => cost(a) - cost(b))[0] ?? from;
+}
+
+function paint({ layout, marks }, spots) {
+  const { width, names, lines, shaded = [] } = layout;
+  const height = [...marks].length / width;
+  const style = lines ? "points" : (layout.style ?? "plain");
+  const byColumn = names?.every((name, i) => name && name === names[i % width]) && height > 1;
+  const files = Array.from({ length: width }, (_, x) => (names ? names[x] : x < 26 ? file(x) : ""));
+  const [left, below] = [names ? 4 : MARGIN, names && !byColumn ? 4 : MARGIN];
+  const [across, down] = [width * SIDE + 2 * left, height * SIDE + 4 + below];
+  const picture = svg("svg", `board-picture board-${style}`, {
+    viewBox: `${-left} -4 ${across} ${down}`,
+    role: "group",
+    "aria-label": "The board. The arrow keys move about it, and Enter chooses.",
+  });
+  picture.style.setProperty("--across", across / SIDE);
+  picture.style.setProperty("--shape", across / down);
+  const middle = (number) => [(number % width) + 0.5, Math.floor(number / width) + 0.5];
+
+  picture.append(svg("rect", "board-ground", { width: width * SIDE, height: height * SIDE, rx: 8 }));
+  for (const line of lines ?? []) {
+    const [x1, y1, x2, y2] = line.flatMap(middle).map((place) => place * SIDE);
+    picture.append(svg("line", "board-line", { x1, y1, x2, y2 }));
+  }
+  for (const spot of spots) {
+    const isDark = style === "chequered" && (spot.x + height - spot.y) % 2 === 1;
+    spot.element = paintSpot(spot, isDark || shaded.includes(spot.number), names && !byColumn);
+    picture.append(spot.element);
+  }
+  if (!names || byColumn) {
+    const y = height * SIDE + MARGIN / 2;
+    picture.append(...files.map((name, x) => text("board-axis", name, (x + 0.5) * SIDE, y)));
+  }
+  for (let y = 0; !names && y < height; y++) {
+    picture.append(text("board-axis", height - y, -MARGIN / 2, (y + 0.5) * SIDE));
+  }
+  return picture;
+}
+
+function paintSpot({ x, y, name, piece }, isShaded, showsName) {
+  const element = svg("g", "board-spot", {
+    transform: `translate(${(x + 0.5) * SIDE} ${(y + 0.5) * SIDE})`,
+    role: "button",
+    "data-spot": name,
+  });
+  element.classList.toggle("is-shaded", isShaded);
+  element.classList.toggle("is-empty", Boolean(piece.isEmpty));
+  const square = (kind, side) => svg("rect", kind, { x: -side / 2, y: -side / 2, width: side, height: side });
+  element.append(square("board-square", SIDE), svg("circle", "board-point", { r: 9 }));
+  element.append(svg("circle", "board-hole", { r: 40 }), square("board-glow", SIDE));
+  if (piece.stone) element.append(svg("circle", `board-stone board-${piece.stone}`, { r: 37 }));
+  if (piece.kind === "nought") element.append(svg("circle", "board-nought", { r: 25 }));
+  if (piece.kind === "cross") {
+    element.append(svg("path", "board-cross", { d: "M-23-23 23 23M23-23-23 23" }));
+  }
+  if (piece.side) element.append(text(`board-man board-${piece.side}`, piece.text, 0, 0));
+  else if (piece.text) {
+    const mark = text(`board-mark board-on-${piece.stone ?? "square"}`, piece.text, 0, 0);
+    const room = piece.stone ? 88 : 128;
+    mark.setAttribute("font-size", Math.min(piece.stone ? 42 : 50, room / [...piece.text].length));
+    element.append(mark);
+  }
+  if (showsName) element.append(text("board-name", name, -47, -37));
+  element.append(svg("circle", "board-hint", { r: piece.isEmpty ? 12 : 45 }));
+  element.append(square("board-cursor", SIDE - 8));
+  return element;
+}
+
+function file(x) {
+  return String.fromCharCode(97 + x);
+}
+
+function text(kind, content, x, y) {
+  const element = svg("text", kind, { x, y, "aria-hidden": true });
+  element.textContent = content;
+  return element;
+}
+
+function svg(tag, kind, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  element.setAttribute("class", kind);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+function html(tag, kind, content = "") {
+  return Object.assign(document.createElement(tag), { className: kind, textContent: content });
+}
