@@ -10,6 +10,7 @@ import typer
 
 from zermelo.cli import output
 from zermelo.cli.commands.check import check
+from zermelo.cli.commands.explore import explore
 from zermelo.cli.commands.games import games
 from zermelo.cli.commands.match import match
 from zermelo.cli.commands.probe import probe
@@ -20,7 +21,17 @@ from zermelo.cli.commands.verify import verify
 from zermelo.model.blame import explain
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 
-COMMANDS: list[Callable[..., None]] = [solve, verify, probe, search, check, match, tree, games]
+COMMANDS: list[Callable[..., None]] = [
+    solve,
+    verify,
+    probe,
+    explore,
+    search,
+    check,
+    match,
+    tree,
+    games,
+]
 
 FAULT_FOUND, BAD_INPUT, OUT_OF_ROOM, OUR_FAULT = 1, 2, 3, 70
 

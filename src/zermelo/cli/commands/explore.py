@@ -1,0 +1,62 @@
+"""`zermelo explore`."""
+
+import threading
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from zermelo.cli import options, output
+from zermelo.model.errors import ZermeloError
+
+
+def explore(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME|FILE", show_default=False, help="A game to solve, or a solution file."
+        ),
+    ],
+    parameters: options.Parameters = None,
+    game: options.GameOption = None,
+    port: Annotated[
+        int | None,
+        typer.Option("--port", metavar="N", help="By default 1913, or any port that is free."),
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Print the address, and open nothing.")
+    ] = False,
+    page: Annotated[
+        Path | None,
+        typer.Option("--export", metavar="PAGE.html", help="Write one offline page, and exit."),
+    ] = None,
+) -> None:
+    """Walk through a solved game in a browser, or play against it."""
+    from zermelo.api.opening import solution_for
+    from zermelo.cli.answer import counted
+    from zermelo.web import export, server
+    from zermelo.web.records import Records
+
+    output.reserve_stdout()
+    opening = source, parameters or [], game, {"threads": None, "memory": None, "progress": True}
+    if page is not None:
+        if port is not None:
+            raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
+        if page.suffix.lower() not in (".html", ".htm"):  # so it cannot overwrite the game
+            raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
+        options.check_targets({"--export": page}, None)
+        count = export.export(*solution_for(*opening), page, progress=True)
+        output.result(f"Wrote {page}, with {counted(count, 'position')}.")
+        return
+
+    def announce(url: str) -> None:
+        output.result(f"Exploring {records.title} at {url}", "Press Ctrl-C to stop.")
+        if not no_browser:
+            import webbrowser
+
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+    with server.listen(port) as listener:  # first, so as not to fail after the solving
+        records = Records(*solution_for(*opening))
+        server.serve(records, listener, announce)

@@ -1,0 +1,116 @@
+"""The explorer as one file, with every position in it.
+
+The records are JSON, deflated in blocks that the page opens as it needs them. They are in base 64,
+so nothing that a game says can be taken for markup.
+"""
+
+import base64
+import json
+import re
+import zlib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from zermelo.api.progress import ProgressOption, reporting
+from zermelo.api.solution import Solution
+from zermelo.formats.files import replacing
+from zermelo.model.errors import ZermeloError
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+from zermelo.web.assets import read_assets
+from zermelo.web.records import Records
+
+MAX_POSITIONS = 200_000
+
+_BLOCK = 500  # positions
+_POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
+_POLICY += "img-src data:"
+_INSTEAD = "Leave out --export to serve it, or choose a smaller game."
+
+
+def export(title: str, solution: Solution, path: Path, progress: ProgressOption = False) -> int:
+    """Write the page, and give the number of positions in it."""
+    if len(solution) > MAX_POSITIONS:
+        raise ZermeloError(
+            f"This solution has {len(solution):,} positions, and the limit for --export is "
+            f"{MAX_POSITIONS:,}. {_INSTEAD}"
+        )
+    numbers = _number_positions(solution._rules)
+    records, positions = Records(title, _Remembering(solution)), list(numbers)
+    summaries, blocks = [], []
+
+    def detail(p: Position) -> Any:
+        # Neighbours have near numbers, so the differences deflate better.
+        return records.detail(p, lambda _, successor: numbers[successor] - numbers[p])
+
+    with reporting(progress) as report, Work(None, None, report) as work:
+        work.begin("writing the page", len(positions))
+        for first in range(0, len(positions), _BLOCK):
+            block = positions[first : first + _BLOCK]
+            summaries += map(records.summary, block)
+            blocks.append(_packed(list(map(detail, block))))
+            work.advance(len(block))
+    data = {
+        "game": _packed(records.game()),
+        "summaries": _packed(summaries),
+        "blockSize": _BLOCK,
+        "blocks": blocks,
+    }
+    with replacing(path) as file:
+        file.write(_page(json.dumps(data)).encode())
+    return len(positions)
+
+
+class _Remembering(Solution):
+    """Every position is asked about many times over: once for each move that leads to it."""
+
+    def __init__(self, solution: Solution) -> None:
+        super().__init__(solution._stored)
+        vars(self)["_entry"] = lru_cache(maxsize=None)(solution._entry)
+
+
+def _number_positions(rules: Rules) -> dict[Position, int]:
+    """The start is 0. The page has no `canonical`, so symmetric positions are each numbered."""
+    numbers: dict[Position, int] = {}
+    for root in rules.roots():
+        queue = [] if root in numbers else [root]
+        numbers.setdefault(root, len(numbers))
+        for position in queue:
+            for _, successor in rules.expand(position).moves:
+                if successor not in numbers:
+                    numbers[successor] = len(numbers)
+                    queue.append(successor)
+            if len(numbers) > MAX_POSITIONS:
+                raise ZermeloError(
+                    f"With symmetric positions counted apart, this game has over "
+                    f"{MAX_POSITIONS:,}, which is the limit for --export. {_INSTEAD}"
+                )
+    return numbers
+
+
+def _packed(value: Any) -> str:
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def _page(data: str) -> str:
+    """index.html, with its style sheets and modules inside it."""
+    assets = read_assets()
+    modules = {name: _data_url(text) for name, text in assets.items() if name.endswith(".js")}
+    scripts = (
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f'<script type="importmap">{json.dumps({"imports": modules})}</script>\n'
+        f'<script type="application/json" id="embedded">{data}</script>\n'
+        '<script type="module">import "main.js";</script>'
+    )
+    sheet = r'<link rel="stylesheet" href="(.+?)">'
+    page = re.sub(sheet, lambda link: f"<style>{assets[link[1]]}</style>", assets["index.html"])
+    return page.replace('<script type="module" src="main.js"></script>', scripts)
+
+
+def _data_url(module: str) -> str:
+    """A data URL has no neighbours, so its imports go by name, through the import map."""
+    named = module.replace(' from "./', ' from "')
+    return f"data:text/javascript;base64,{base64.b64encode(named.encode()).decode()}"
