@@ -9,6 +9,7 @@ from os import PathLike, fsdecode
 from pathlib import Path
 from typing import NamedTuple
 
+from zermelo.formats import openspiel
 from zermelo.formats.graph_files import read_graph
 from zermelo.formats.parameters import construct
 from zermelo.formats.reading import read_text
@@ -35,8 +36,13 @@ def open_game(
 ) -> NamedGame:
     """GAME and its name=value parameters, as a person types them."""
     rules_file = re.fullmatch(r"(.+\.py)(?::([^:/\\]*))?", text, re.IGNORECASE)
-    if min_first and (text in BUILT_IN or rules_file):
+    is_openspiel = text.startswith(openspiel.PREFIX)
+    if min_first and (text in BUILT_IN or rules_file or is_openspiel):
         raise ZermeloError(_MIN_IS_FOR_LISTS)
+    if is_openspiel:
+        from zermelo.formats.openspiel.loading import load
+
+        return NamedGame(text, load(text.removeprefix(openspiel.PREFIX), parameters))
     if text in BUILT_IN:
         return NamedGame(text, construct(BUILT_IN[text], text, parameters))
     if rules_file:
@@ -70,11 +76,15 @@ def as_game(game: object, caller: str, work: Work | None = None, min_first: bool
         from zermelo.formats.graph_files import from_networkx
 
         return GraphGame(from_networkx.convert(game))
+    if "pyspiel" in sys.modules and isinstance(game, sys.modules["pyspiel"].Game):
+        from zermelo.formats.openspiel.loading import adapt
+
+        return adapt(game)
     if isinstance(game, type) and issubclass(game, Game):
         raise ZermeloError(f"{caller}() needs a game, not its class. Write {game.__name__}().")
     raise ZermeloError(
         f"{caller}() needs an instance of a subclass of zermelo.Game, a graph file's path, a "
-        f"networkx graph or a nested list, not a {type(game).__name__}."
+        f"networkx graph, an OpenSpiel game or a nested list, not a {type(game).__name__}."
     )
 
 

@@ -1,0 +1,151 @@
+"""A solution as NumPy arrays to train on, one row a representative."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from zermelo.api.appraisal import Appraiser, rules_changed
+from zermelo.formats.files import replacing
+from zermelo.keys.arrays import to_ints
+from zermelo.model import records
+from zermelo.model.blame import move_text
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, Position
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work, pieces
+from zermelo.store.table import Table, Tier
+
+NOTHING = -1  # no distance, or no move
+_ROWS = 1 << 12  # of positions that Python holds at a time
+
+
+def to_arrays(table: Table, rules: Rules, work: Work) -> dict[str, Array]:
+    work.require(16 * len(table))
+    work.begin("making the arrays", len(table))
+    rows = _Rows(table, rules, work)
+    batches = [(t, slots) for t in table.tiers for slots in pieces(table.listed_in(t), _ROWS)]
+    parts = [rows.of(*batch) for batch in batches]
+    work.require(sum(array.nbytes for part in parts for array in part.values()))
+    positions = _stacked([part.pop("position", None) for part in parts])
+    if positions is None:
+        texts = [np.array([*map(rules.show, rows.positions(*batch))]) for batch in batches]
+        work.require(len(table) * max(text.itemsize for text in texts))
+        positions = np.concatenate(texts)
+    whole = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    degrees = whole.pop("degree")
+    work.require(6 * len(table) * int(degrees.max()))
+    is_move = np.arange(degrees.max()) < degrees[:, None]
+    for name, padding in (("moves", NOTHING), ("best", False)):
+        padded = np.full(is_move.shape, padding, whole[name].dtype)
+        padded[is_move] = whole[name]
+        whole[name] = padded
+    return {"position": positions, **whole, "move_names": np.array(list(rows.names), str)}
+
+
+def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
+    with replacing(path) as file:
+        np.savez(file, **arrays)
+
+
+class _Rows:
+    """The stepper finds the best moves. Python is asked only for positions and moves' names."""
+
+    def __init__(self, table: Table, rules: Rules, work: Work) -> None:
+        self._table, self._rules, self._work = table, rules, work
+        self._appraiser = Appraiser(table, rules, work)
+        self.names: dict[str, int] = defaultdict(count().__next__)
+
+    def positions(self, tier: Tier, slots: slice) -> list[Position]:
+        return list(map(self._table.codec.position, to_ints(tier.index.read(slots))))
+
+    def of(self, tier: Tier, slots: slice) -> dict[str, Array]:
+        """`moves` and `best` have an item for each move, and the rest for each position."""
+        arcs, positions = (
+            self._appraiser.appraise(tier.index.read(slots)),
+            self.positions(tier, slots),
+        )
+        turns, degrees = arcs.batch.turn.astype(np.int8), np.diff(arcs.batch.first)
+        haste = np.where(arcs.lower == arcs.greatest(arcs.lower), arcs.haste, -np.inf)
+        best = (haste == arcs.greatest(haste))[(turns != CHANCE).repeat(degrees)]
+        degrees[turns == CHANCE] = 0
+        ends = ("codes", "codes") if self._table.is_exact else ("lower", "upper")
+        lower, upper = (tier.columns[name][slots] for name in ends)
+        distances = np.full(len(turns), NOTHING, np.int32)
+        if not self._table.has_chance:
+            distances[lower != 0] = tier.distances[slots][lower != 0]
+        self._work.advance(len(turns))
+        return {
+            **({} if (numbers := _as_numbers(positions)) is None else {"position": numbers}),
+            "player": turns,
+            "value": self._appraiser.values(lower, upper),
+            "distance": distances,
+            "degree": degrees,
+            "moves": self._moves(positions, degrees),
+            "best": best,
+        }
+
+    def _moves(self, positions: list[Position], degrees: Array) -> Array:
+        names, moves = self.names, self._rules.game.moves
+        found: list[int] = []
+        for position, degree in zip(positions, degrees.tolist()):
+            if not degree:
+                continue
+            try:  # the moves were checked when they were solved
+                own = [names[str(move)] for move, _ in moves(position)]
+            except Exception:
+                own = [names[move_text(move)] for move, _ in self._rules.expand(position).moves]
+            if len(own) != degree:
+                raise rules_changed()
+            found += own
+        return np.array(found, np.int32)
+
+
+def _as_numbers(positions: list[Position]) -> Array | None:
+    """A row of each position's fields, if they are all numbers that an array holds exactly."""
+    with suppress(ValueError, TypeError):
+        if (
+            isinstance(positions[0], int | tuple)
+            and (rows := np.array(positions)).dtype.kind in "bi"
+        ):
+            return _narrowed(rows.reshape(len(positions), -1))
+    fields = [list(_fields(position)) for position in positions]
+    if all(
+        isinstance(field, int | float | np.number | np.bool_) for row in fields for field in row
+    ):
+        for kind in (np.int64, np.uint64, np.float64):
+            with suppress(ValueError, OverflowError):
+                if (rows := np.array(fields, kind)).tolist() == fields:
+                    return _narrowed(rows)
+    return None
+
+
+def _fields(value: Any) -> Iterator[Any]:
+    if (parts := records.fields(value)) is None:
+        yield value
+    for part in parts or ():
+        yield from _fields(part)
+
+
+def _narrowed(rows: Array) -> Array:
+    for kind in (np.int8, np.int16, np.int32) if rows.dtype.kind in "bi" else ():
+        if (rows.astype(kind) == rows).all():
+            return rows.astype(kind)
+    return rows
+
+
+def _stacked(parts: list[Any]) -> Array | None:
+    """One array of them all, if they are all there, equally wide, and lose nothing by it."""
+    if any(part is None or part.shape[1] != parts[0].shape[1] for part in parts):
+        return None
+    if len({part.dtype.kind for part in parts}) == 1:
+        return np.concatenate(parts)
+    for kind in (np.uint64, np.float64):
+        with np.errstate(invalid="ignore"):
+            if all(part.astype(kind).tolist() == part.tolist() for part in parts):
+                return np.concatenate(parts, dtype=kind, casting="unsafe")
+    return None

@@ -1,0 +1,55 @@
+"""`zermelo grade`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import zermelo
+from zermelo.cli import options, output
+
+Agent = Annotated[
+    str,
+    typer.Option(
+        "--agent",
+        metavar="uniform|FILE.py:FUNCTION",
+        help="Random play, or a function(game, position) that gives a move, or moves with weights.",
+    ),
+]
+
+
+def grade(
+    text: options.GameText,
+    agent: Agent,
+    parameters: options.Parameters = None,
+    game: options.GameOption = None,
+    json: options.Json = False,
+    arrays: options.ArraysFile = None,
+    threads: options.Threads = None,
+    memory: options.Memory = None,
+) -> None:
+    """Find how far an agent is from perfect play."""
+    from zermelo.analysis.grade.agent import as_agent
+    from zermelo.api.opening import solution_for
+    from zermelo.api.progress import Display
+    from zermelo.api.training import write_arrays
+    from zermelo.cli import grade_text
+
+    output.reserve_stdout()  # agents print
+    player = as_agent(agent)
+    if arrays is not None:
+        source = Path(text) if len(text) < 999 and Path(text).is_file() else None
+        options.check_targets({"--arrays": Path(arrays)}, source)
+    with Display() as display:
+        job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
+        title, solution = solution_for(text, parameters or [], game, job)
+        display.note(solution.note)
+        graded = zermelo.grade(solution, player, **job)
+        display.note(None if graded.note == solution.note else graded.note)
+        if arrays is not None:
+            write_arrays(Path(arrays), solution.to_arrays(**job))
+    if json:
+        output.json_result(grade_text.record(title, agent, solution, graded))
+    else:
+        written = [] if arrays is None else [f"Wrote the arrays to {arrays}."]
+        output.result(*grade_text.lines(title, agent, solution, graded), *written)

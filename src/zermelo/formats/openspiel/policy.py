@@ -1,0 +1,26 @@
+"""A solution as one of OpenSpiel's policies. Importing this needs OpenSpiel."""
+
+from collections.abc import Callable
+from typing import Any
+
+from open_spiel.python.policy import Policy
+
+from zermelo.formats.openspiel.game import OpenSpielGame
+from zermelo.model.types import Move, Position
+
+
+class SolvedPolicy(Policy):  # type: ignore[misc]
+    """Plays a best move for either player."""
+
+    def __init__(self, game: OpenSpielGame, best_move: Callable[[Position], Move]) -> None:
+        super().__init__(game.spiel, [0, 1])
+        self._position, self._best_move = game.position, best_move
+        self._known: dict[Position, Move] = {}  # OpenSpiel's algorithms ask again and again
+
+    def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
+        player = state.current_player()
+        if player < 0 or player_id not in (None, player):
+            return {}
+        if (position := self._position(state)) not in self._known:
+            self._known[position] = self._best_move(position)
+        return {action: float(action == self._known[position]) for action in state.legal_actions()}
