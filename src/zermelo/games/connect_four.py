@@ -168,6 +168,14 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
         room = len(str(self.width)) + 1
         return "\n".join("".join(f"{cell:>{room}}" for cell in row) for row in rows)
 
+    def picture(self, p: int) -> zermelo.Picture:
+        """Each cell is named after its column, so a click anywhere in it drops a stone."""
+        names = [[str(column) for column in range(1, self.width + 1)]] * self.height
+        pieces = {"X": "red", "O": "yellow"}
+        caption = "Red is the first player."
+        rows = self.show(p).split("/")
+        return zermelo.Picture(rows, pieces=pieces, names=names, style="holes", caption=caption)
+
     def parse(self, text: str) -> int:
         """The text of `show`, or the columns played: 4453, or 4,4,10,3 on a wide board."""
         text = text.strip().upper()

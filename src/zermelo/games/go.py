@@ -143,6 +143,21 @@ class Go(zermelo.Presentation, zermelo.Game):
         rows = [f"{self.height - i:2} {' '.join(row)}" for i, row in enumerate(self._rows(p))]
         return "\n".join([*rows, "   " + " ".join(COLUMNS[: self.width])])
 
+    def picture(self, p: Position) -> zermelo.Picture:
+        rows, columns = range(self.height), range(self.width)
+        lines = [((row, 0), (row, columns[-1])) for row in rows]
+        lines += [((0, column), (rows[-1], column)) for column in columns]
+        lacks_i = self.width > COLUMNS.index("j")  # and so has one row
+        ko = f" There is a ko at {self._name(p.ko)}." if p.ko else ""
+        passed = ("", " The last move was a pass.", " Both have passed.")[p.passes]
+        return zermelo.Picture(
+            self._rows(p),
+            pieces={"X": "black", "O": "white"},
+            names=[self._names] if lacks_i else None,
+            lines=lines,
+            caption=f"Black is the first player.{ko}{passed}",
+        )
+
     def parse(self, text: str) -> Position:
         """The text of `show`, or the moves played: b2 a2 pass."""
         text = " ".join(text.lower().replace(",", " ").split())

@@ -19,7 +19,7 @@ class Position(NamedTuple):
     rolling: bool
 
 
-class Pig(zermelo.Game):
+class Pig(zermelo.Presentation, zermelo.Game):
     """Roll a die for points until you hold. A 1 loses the turn's points."""
 
     version = 1
@@ -67,6 +67,17 @@ class Pig(zermelo.Game):
         mine = f"{p.mine}+{p.pot}"
         scores = f"{p.theirs} v {mine}" if p.turn else f"{mine} v {p.theirs}"
         return f"{scores} rolling" if p.rolling else scores
+
+    def picture(self, p: Position) -> zermelo.Picture:
+        """A score sheet. The pot lies with the player whose turn it is."""
+        sides = [[str(p.mine), f"yellow {p.pot}"], [str(p.theirs), "."]]
+        first, second = sides[::-1] if p.turn else sides
+        return zermelo.Picture(
+            [["first", *first], ["second", *second]],
+            names=[["", "score", "pot"]] * 2,
+            shaded=[(p.turn, column) for column in range(3)],
+            caption=f"The goal is {self.goal}.",
+        )
 
     def parse(self, text: str) -> Position:
         score = r"\s*(\d+)\s*(?:\+\s*(\d+)\s*)?"

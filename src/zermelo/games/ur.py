@@ -25,6 +25,8 @@ SAFE = 1 << 8
 ROSETTES = 1 << 4 | SAFE | 1 << 14
 WAYS_TO_ROLL = (1, 4, 6, 4, 1)
 PLAYERS = ("first", "second")
+COLOURS = ("white", "black")
+OWN_ROW, SHARED_ROW = (4, 3, 2, 1, 0, HOME, 14, 13), (5, 6, 7, 8, 9, 10, 11, 12)
 
 
 class Position(NamedTuple):
@@ -127,6 +129,29 @@ class Ur(zermelo.Presentation, zermelo.Game):
 
         shared_row = " ".join(cell(square, first, second) for square in range(5, 13))
         return "\n".join([own_row(first, first, 0), shared_row, own_row(second, 0, second)])
+
+    def picture(self, p: Position) -> zermelo.Picture:
+        """Pieces wait, and come home, in the gaps. Only the mover's squares have numbers."""
+        sides = (p.theirs, p.mine) if p.turn else (p.mine, p.theirs)
+
+        def mark(square: int, players: tuple[int, ...]) -> str:
+            for player in players:
+                side, colour = sides[player], COLOURS[player]
+                if square in (0, HOME):
+                    count = side >> HOME if square else self.waiting(side)
+                    return f"{colour} {count}" if count else "home" if square else "start"
+                if side >> square & 1:
+                    return colour
+            return "\N{BLACK FLORETTE}" if ROSETTES >> square & 1 else "."
+
+        rows = [(OWN_ROW, (0,)), (SHARED_ROW, (0, 1)), (OWN_ROW, (1,))]
+        roll = f" {COLOURS[p.turn].title()} has rolled {p.roll}." if p.roll else ""
+        return zermelo.Picture(
+            [[mark(square, players) for square in row] for row, players in rows],
+            names=[[str(square) * (p.turn in players) for square in row] for row, players in rows],
+            shaded=[(0, 0), (0, 6), (1, 3), (2, 0), (2, 6)],
+            caption=f"White is the first player.{roll}",
+        )
 
     def parse(self, text: str) -> Position:
         words = " ".join(text.lower().replace(",", " ").split())

@@ -118,6 +118,9 @@ class Checkers(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
     def draw(self, p: Position) -> str:
         return _notation.diagram(p)
 
+    def picture(self, p: Position) -> zermelo.Picture:
+        return _notation.picture(p)
+
     # For dense tables.
 
     def tables(self) -> dict[int, int]:

@@ -1,8 +1,9 @@
-"""Positions and moves as Portable Draughts Notation (PDN) writes them, and the board as text."""
+"""Positions and moves as Portable Draughts Notation (PDN) writes them, and the board drawn."""
 
 import re
 from collections.abc import Callable, Iterable
 
+import zermelo
 from zermelo.games.checkers._board import (
     ARMY,
     BOTTOM_ROW,
@@ -98,14 +99,26 @@ def read_moves(text: str, moves: Callable[[Position], Iterable[tuple[str, Positi
 
 def diagram(p: Position) -> str:
     """The pieces, beside the numbers of the squares. Kings are capitals."""
-
-    def piece(n: int) -> str:
-        letter = "b" if square(n) & p.black else "w" if square(n) & p.white else "."
-        return letter.upper() if square(n) & p.kings else letter
-
     lines = []
     for row in range(8):
         numbers, indent = range(4 * row + 1, 4 * row + 5), "" if row % 2 else "  "
-        pieces = indent + "   ".join(map(piece, numbers))
+        pieces = indent + "   ".join(_letter(p, n) for n in numbers)
         lines.append(f"{pieces:19}{indent}" + "  ".join(f"{n:2}" for n in numbers))
     return "\n".join(lines)
+
+
+def picture(p: Position) -> zermelo.Picture:
+    # A light square has no number.
+    numbers = [[(4 * y + x // 2 + 1) * ((x + y) % 2) for x in range(8)] for y in range(8)]
+    return zermelo.Picture(
+        [[_letter(p, n) if n else "." for n in row] for row in numbers],
+        pieces={"b": "black", "w": "white", "B": "black ♛", "W": "white ♛"},
+        names=[[str(n) if n else "" for n in row] for row in numbers],
+        style="chequered",
+        caption="Black is the first player, and its men go down the board.",
+    )
+
+
+def _letter(p: Position, n: int) -> str:
+    letter = "b" if square(n) & p.black else "w" if square(n) & p.white else "."
+    return letter.upper() if square(n) & p.kings else letter

@@ -21,6 +21,7 @@ from zermelo.games.chess._board import (
 
 MOST_MEN = 5
 LETTERS = ".PNBRQK"
+FIGURES = str.maketrans("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟")
 SIDES = "White", "Black"
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 EXAMPLE = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"
@@ -77,6 +78,10 @@ def write_fen(p: Position) -> str:
 def diagram(p: Position) -> str:
     lines = [f"{8 - n}  {' '.join(rank)}" for n, rank in enumerate(_ranks(p))]
     return "\n".join([*lines, "   a b c d e f g h"])
+
+
+def figures(p: Position) -> list[str]:
+    return [rank.translate(FIGURES) for rank in _ranks(p)]
 
 
 def read_fen(text: str, board: Board) -> Position:

@@ -185,6 +185,9 @@ class Chess(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
     def draw(self, p: Position) -> str:
         return notation.diagram(p)
 
+    def picture(self, p: Position) -> zermelo.Picture:
+        return zermelo.Picture(notation.figures(p), style="chequered")
+
     def spell(self, p: Position, move: str) -> str:
         """In standard algebraic notation."""
         legal = dict(self.moves(p))

@@ -1,7 +1,8 @@
-"""Mill's positions and moves as text."""
+"""Mill's positions and moves as text, and its board as a picture."""
 
 import re
 
+import zermelo
 from zermelo.games.mill._board import Board, Position
 
 _SIDES = ("White", "Black")
@@ -44,6 +45,19 @@ def draw(board: Board, p: Position) -> str:
     if p.unplaced:
         lines.append("In hand: White {}, Black {}".format(*_hands(p)))
     return "\n".join(lines)
+
+
+def picture(board: Board, p: Position) -> zermelo.Picture:
+    rows = [[" "] * board.width for _ in range(board.width)]
+    for point, (file, rank) in enumerate(board.places):
+        rows[-1 - rank][file] = _letter(p, point)
+    hands = " In hand: White {}, Black {}.".format(*_hands(p)) if p.unplaced else ""
+    return zermelo.Picture(
+        rows,
+        pieces={"W": "white", "B": "black"},
+        lines=[(board.names[one], board.names[other]) for one, other in board.links],
+        caption=f"White is the first player.{hands}",
+    )
 
 
 def parse(board: Board, men: int, text: str) -> Position:

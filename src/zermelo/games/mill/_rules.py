@@ -173,6 +173,9 @@ class Mill(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
     def draw(self, p: Position) -> str:
         return _notation.draw(self._board, p)
 
+    def picture(self, p: Position) -> zermelo.Picture:
+        return _notation.picture(self._board, p)
+
     def parse(self, text: str) -> Position:
         """The text of `show`, or the moves played from the start: d2 d6 b2."""
         text = text.strip().lower()
