@@ -4,10 +4,11 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from zermelo.checks import bounds, dense, hooks, mutation, steadiness, symmetry, text
+from zermelo.checks import bounds, dense, hooks, looks, mutation, steadiness, symmetry, text
 from zermelo.checks.subject import Subject
 from zermelo.model.guided import GuidedRules
 from zermelo.model.hooks import DenseTables, writes
+from zermelo.model.presentation import Presentation
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
@@ -49,6 +50,10 @@ def _shows(rules: Rules) -> bool:
     return rules.defines("show")
 
 
+def _presents(rules: Rules) -> bool:
+    return isinstance(rules.game, Presentation)
+
+
 MUTATION = Check("changes-argument", Gravity.CHAOS, mutation.changes_argument)
 UNSTEADY = Check("unsteady", Gravity.CHAOS, steadiness.unsteady_answer)
 TIER = Check("tier-falls", Gravity.WRONG, bounds.tier_falls, lambda rules: rules.tiered)
@@ -81,6 +86,7 @@ CHECKS = [
     Check("show-one-line", Gravity.FAULT, text.not_one_line, _shows),
     Check("show-distinct", Gravity.FAULT, text.shared_text, _shows),
     Check("parse", Gravity.FAULT, text.parse_disagrees, lambda r: _shows(r) & r.defines("parse")),
+    Check("presentation", Gravity.FAULT, looks.cannot_be_shown, _presents),
     Check("unpaired", Gravity.WARNING, text.unpaired, lambda r: _shows(r) != r.defines("parse")),
     Check("limits", Gravity.WARNING, bounds.exceeds_limits, lambda rules: rules.defines("limits")),
 ]
