@@ -59,6 +59,11 @@ class Solution:
     def __repr__(self) -> str:
         return f"<Solution of {self._rules.name}: value {self.value()}, {len(self):,} positions>"
 
+    def _repr_html_(self) -> str:
+        from zermelo.api.notebook import as_html
+
+        return as_html(self)
+
     @property
     def game(self) -> Game:
         return self._rules.game
