@@ -13,14 +13,21 @@ from zermelo.formats.solution_file.container import is_solution_file
 from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
-from zermelo.model.rules import Rules
+from zermelo.model.rules import GAME_START, Rules
 from zermelo.runtime.work import Work
 
 
 def solution_for(
-    text: str, parameters: Sequence[str], game: str | None, job: Mapping[str, Any]
+    text: str,
+    parameters: Sequence[str],
+    game: str | None,
+    job: Mapping[str, Any],
+    position: str | None = None,
 ) -> tuple[str, Solution]:
-    """A title, and the solution. `game` is --game, and `job` holds keywords for `solve`."""
+    """A title, and the solution. `game` is --game, and `job` holds keywords for `solve`.
+
+    A game is solved from `position`, if there is one. A file holds what it holds.
+    """
     if text not in BUILT_IN and os.path.isfile(text) and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
         return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution()
@@ -28,7 +35,8 @@ def solution_for(
         named = open_game(text, parameters, work)
     if game is not None:
         raise ZermeloError(f"--game is for a solution file, but {text} is a game. Leave it out.")
-    rules = Presenter(Rules(named.game))  # a fault in its looks should not wait for the solving
-    rules.draw(rules.start)
+    start = GAME_START if position is None else Rules(named.game).parse(position)
+    rules = Presenter(Rules(named.game, start=start))
+    rules.draw(rules.start)  # a fault in its looks should not wait for the solving
     rules.board_record(rules.start, ())
-    return " ".join([named.name, *parameters]), solve(named.game, **job)
+    return " ".join([named.name, *parameters]), solve(named.game, **{"position": start, **job})

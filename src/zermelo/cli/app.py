@@ -13,6 +13,7 @@ from zermelo.cli.commands.check import check
 from zermelo.cli.commands.explore import explore
 from zermelo.cli.commands.games import games
 from zermelo.cli.commands.match import match
+from zermelo.cli.commands.play import play
 from zermelo.cli.commands.probe import probe
 from zermelo.cli.commands.search import search
 from zermelo.cli.commands.solve import solve
@@ -26,6 +27,7 @@ COMMANDS: list[Callable[..., None]] = [
     verify,
     probe,
     explore,
+    play,
     search,
     check,
     match,

@@ -1,0 +1,187 @@
+"""What `zermelo play` reads, and what it says."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+
+from zermelo.api.sitting import Sitting
+from zermelo.api.solution import SolvedMove
+from zermelo.cli import answer, output
+from zermelo.formats.text import value_text
+from zermelo.model.errors import ZermeloError, nearest, quoted
+from zermelo.model.types import PLAYER_NAMES, Position
+
+_PROMPT = "> "
+_MOST_REPLIES = 200  # in a row: play may go on for ever with no move of the person's
+_PLIES_SHOWN, _MOVES_SHOWN = 100, 40
+_HELP = [
+    ("MOVE", "make a move, by its label or as it is spelt"),
+    ("hint", "every move with its value and distance, best first"),
+    ("line", "the best line from here"),
+    ("best", "make a best move"),
+    ("undo", "take back your last move, and the replies to it"),
+    ("go POSITION", "go to a position; with none, to the start"),
+    ("side SIDE", "play first, second or both from now on"),
+    ("quit", "stop"),
+]
+SIDES = {"first": (0,), "second": (1,), "both": (0, 1)}
+
+
+class Dialogue:
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._rules, self._solution = sitting, sitting.rules, sitting.solution
+        self._plain: dict[str, Callable[[], None]] = {
+            "hint": self._hint,
+            "line": self._line,
+            "best": self._best,
+            "undo": self._undo,
+            "help": self._help,
+        }
+        self._with_text: dict[str, Callable[[str], None]] = {"go": self._go, "side": self._side}
+
+    def run(self, title: str) -> None:
+        output.result(f"{title}: {self._role()}. Type a move, or hint, undo, help or quit.")
+        self._play_on()
+        for text in filter(None, _typed()):
+            try:
+                if not self._obey(text):
+                    return
+            except ZermeloError as error:  # a slip of the finger should not cost the game
+                output.error(str(error))
+
+    def _obey(self, text: str) -> bool:
+        """Whether to go on. A move comes before a command of the same name, which needs a /."""
+        word, _, rest = text.removeprefix("/").partition(" ")
+        if (move := self._sitting.read(text)) is not None:
+            self._make(move)
+        elif (word := word.lower()) in self._with_text:
+            self._with_text[word](rest.strip())
+        elif word in self._plain and not rest:
+            self._plain[word]()
+        elif word in ("quit", "exit") and not rest:
+            return False
+        else:
+            raise self._not_understood(text)
+        return True
+
+    def _not_understood(self, text: str) -> ZermeloError:
+        moves = self._sitting.choices() if self._sitting.is_persons_turn else []
+        offer = nearest(text[:100], [*moves, *self._plain, *self._with_text, "quit"])
+        return ZermeloError(
+            f"{quoted(text)} is neither a move here nor a command.{offer} Type help for a list."
+        )
+
+    def _make(self, move: SolvedMove) -> None:
+        self._announce(self._sitting.position, move)
+        self._sitting.go(move.position)
+        self._play_on()
+
+    def _play_on(self) -> None:
+        """Chance and the opponent move, until it is the person's turn."""
+        sitting = self._sitting
+        for _ in range(_MOST_REPLIES):
+            if sitting.is_persons_turn or not sitting.moves:
+                break
+            self._announce(sitting.position, sitting.reply())
+        self._show()
+
+    def _announce(self, p: Position, move: SolvedMove) -> None:
+        spelling, player = self._rules.spell(p, move.move), PLAYER_NAMES[self._rules.turn(p)]
+        if move.probability is None:
+            output.result(f"The {player} player plays {spelling}.")
+        else:
+            odds = _odds(Fraction(move.probability))
+            output.result(f"Chance gives the {player} player {spelling}, with probability {odds}.")
+
+    def _show(self) -> None:
+        sitting, p = self._sitting, self._sitting.position
+        if not sitting.moves:
+            state = f"The game is over: {self._ending(p)}. Type undo, go or quit."
+        elif sitting.is_persons_turn:
+            moves = sitting.choices()
+            more = f" and {len(moves) - _MOVES_SHOWN:,} more" * (len(moves) > _MOVES_SHOWN)
+            listed = ", ".join(moves[:_MOVES_SHOWN])
+            state = f"The {PLAYER_NAMES[self._rules.turn(p)]} player to move: {listed}{more}"
+        else:
+            state = "Play may go on for ever with no move of yours. Type best to let it go on."
+        output.result("", *self._rules.draw(p), f"Position: {self._rules.show(p)}", state)
+
+    def _ending(self, p: Position) -> str:
+        if not (payoff := self._rules.expand(p).payoff):
+            return "it is a draw"
+        margin = "" if abs(payoff) == 1 else f" by {value_text(payoff).removeprefix('-')}"
+        return f"the {PLAYER_NAMES[payoff < 0]} player wins{margin}"
+
+    def _role(self) -> str:
+        first, *others = self._sitting.sides
+        return "you play both sides" if others else f"you are the {PLAYER_NAMES[first]} player"
+
+    def _hint(self) -> None:
+        output.result(*answer.position_lines(self._solution, self._sitting.position))
+
+    def _line(self) -> None:
+        p = self._sitting.position
+        line = list(islice(self._solution.best_line(p), _PLIES_SHOWN))
+        met = [p, *(move.position for move in line)]
+        if not (following := self._solution.moves(met[-1])):
+            ending = f"the game is over: {self._ending(met[-1])}"
+        elif following[0].probability is not None:
+            ending = "chance moves"
+        elif met[-1] in met[:-1]:
+            ending = "play repeats for ever, which pays 0"
+        else:
+            ending = "it goes on"
+        spelt = ", ".join(self._rules.spell(before, m.move) for before, m in zip(met, line))
+        output.result(f"A best line: {spelt}. Then {ending}." if line else f"Here {ending}.")
+
+    def _best(self) -> None:
+        if self._sitting.is_persons_turn:
+            self._make(self._sitting.moves[0])
+        else:
+            self._play_on()
+
+    def _undo(self) -> None:
+        self._sitting.undo()
+        self._play_on()
+
+    def _go(self, text: str) -> None:
+        self._sitting.go(self._sitting.held(text) if text else self._sitting.start)
+        self._play_on()
+
+    def _side(self, text: str) -> None:
+        self._sitting.sides = sides_of(text)
+        output.result(f"Now {self._role()}.")
+        self._play_on()
+
+    def _help(self) -> None:
+        note = "If a move has the name of a command, write the command with a slash: /undo."
+        output.result(*output.columns(_HELP, "<<"), note)
+
+
+def sides_of(text: str) -> tuple[int, ...]:
+    if text.lower() not in SIDES:
+        raise ZermeloError(f"The side is first, second or both, not {quoted(text)}.")
+    return SIDES[text.lower()]
+
+
+def _odds(probability: Fraction) -> str:
+    simple = probability.limit_denominator(1000)
+    return str(simple) if float(simple) == float(probability) else f"{float(probability):.6g}"
+
+
+def _typed() -> Iterator[str]:
+    """Each line of input. Piped lines are echoed, so that the output reads like a terminal's."""
+    if sys.stdin is None:
+        return
+    if not sys.stdin.isatty():
+        for line in sys.stdin.buffer:
+            text = line.decode(sys.stdin.encoding, "replace").removeprefix("\ufeff").strip()
+            output.result(_PROMPT + text)
+            yield text
+        return
+    with suppress(EOFError):
+        while True:
+            yield input(_PROMPT).strip()
+    output.result("")
