@@ -12,6 +12,7 @@ from zermelo.model.hooks import DenseTables, SearchHooks
 from zermelo.model.presentation import Picture, Presentation
 
 if TYPE_CHECKING:
+    from zermelo.analysis.grade.grading import grade
     from zermelo.api.checking import check
     from zermelo.api.loading import load
     from zermelo.api.searching import SearchResult, search
@@ -31,6 +32,7 @@ __all__ = [
     "VerificationError",
     "ZermeloError",
     "check",
+    "grade",
     "load",
     "match",
     "search",
@@ -43,6 +45,7 @@ _LATE = {
     "SearchResult": "api.searching",
     "Solution": "api.solution",
     "check": "api.checking",
+    "grade": "analysis.grade.grading",
     "load": "api.loading",
     "match": "matches.odds",
     "search": "api.searching",

@@ -12,6 +12,7 @@ from zermelo.api.dense import outside
 from zermelo.api.games import as_path
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.strategy import Strategy
+from zermelo.api.training import to_arrays
 from zermelo.formats.json_numbers import float_bounds
 from zermelo.formats.table import write_table
 from zermelo.graphs.game import GraphGame
@@ -21,6 +22,7 @@ from zermelo.model.errors import UnknownPositionError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START
 from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position, negated
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.fresh import fresh_stepper
 from zermelo.store.table import Entry, MoverCounts
@@ -174,6 +176,30 @@ class Solution:
 
         graph: networkx.MultiDiGraph[Any] = to_networkx(self)
         return graph
+
+    def to_arrays(
+        self,
+        *,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        progress: ProgressOption = False,
+    ) -> dict[str, Array]:
+        """Each representative with its value and its best moves, as NumPy arrays to train on."""
+        with reporting(progress) as report, Work(threads, memory, report) as work:
+            return to_arrays(self._table, self._rules, work)
+
+    def to_openspiel(self) -> Any:
+        """For one of OpenSpiel's games: a `Policy` of OpenSpiel's that plays the best moves."""
+        from zermelo.formats.openspiel.game import OpenSpielGame
+
+        if not isinstance(self.game, OpenSpielGame):
+            raise ZermeloError(
+                f"{self._rules.name} is not one of OpenSpiel's games. Solve one, as in "
+                'zermelo.solve("openspiel:tic_tac_toe").'
+            )
+        from zermelo.formats.openspiel.policy import SolvedPolicy
+
+        return SolvedPolicy(self.game, self.best_move)
 
     def _representatives(self) -> Iterator[Position]:
         for tier in self._table.tiers:

@@ -12,6 +12,7 @@ from zermelo.cli import output
 from zermelo.cli.commands.check import check
 from zermelo.cli.commands.explore import explore
 from zermelo.cli.commands.games import games
+from zermelo.cli.commands.grade import grade
 from zermelo.cli.commands.match import match
 from zermelo.cli.commands.play import play
 from zermelo.cli.commands.probe import probe
@@ -28,6 +29,7 @@ COMMANDS: list[Callable[..., None]] = [
     probe,
     explore,
     play,
+    grade,
     search,
     check,
     match,

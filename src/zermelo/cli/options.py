@@ -15,8 +15,8 @@ GameText = Annotated[
     typer.Argument(
         metavar="GAME",
         show_default=False,
-        help="A built-in game (see 'zermelo games'), rules.py, rules.py:Class, a graph file "
-        "or a nested list.",
+        help="A built-in game (see 'zermelo games'), rules.py, rules.py:Class, a graph file, "
+        "a nested list or openspiel:NAME.",
     ),
 ]
 Parameters = Annotated[
@@ -46,6 +46,10 @@ GameOption = Annotated[
 PositionList = Annotated[
     str | None,
     typer.Option("--positions", metavar="LIST", help="A file with one position a line, or -."),
+]
+ArraysFile = Annotated[
+    str | None,
+    typer.Option("--arrays", metavar="FILE.npz", help="Write the solution as NumPy arrays."),
 ]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
 NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Use the game's basic rules alone.")]

@@ -43,6 +43,7 @@ def solve(
     table: TableFile = None,
     save: SolutionFile = None,
     dot: DotFile = None,
+    arrays: options.ArraysFile = None,
     position: options.PositionText = None,
     min_first: options.MinFirst = False,
     no_symmetry: options.NoSymmetry = False,
@@ -57,12 +58,13 @@ def solve(
     """Solve every position of a game."""
     from zermelo.api.identity import fix_identity
     from zermelo.api.progress import Display
+    from zermelo.api.training import write_arrays
     from zermelo.cli import answer
 
     if json:
         output.reserve_stdout()
     chosen = options.GameChoice(game, parameters or [], position, no_symmetry, min_first)
-    targets = {"-o": save, "--table": table, "--dot": dot}
+    targets = {"-o": save, "--table": table, "--dot": dot, "--arrays": arrays}
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         named, keywords = chosen.open(job)
@@ -87,10 +89,12 @@ def solve(
             solution.write_table(table, **job)
         if dot is not None:
             solution.write_dot(dot)
+        if arrays is not None:
+            write_arrays(Path(arrays), solution.to_arrays(**job))
     if json:
         output.json_result(answer.record(named.name, solution, verify))
     else:
-        kinds = zip(("solution", "table", "graph"), targets.values())
+        kinds = zip(("solution", "table", "graph", "arrays"), targets.values())
         written = [f"Wrote the {kind} to {target}." for kind, target in kinds if target is not None]
         title = " ".join([named.name, *chosen.parameters])
         output.result(*answer.lines(title, solution, verify), *written)
