@@ -1,0 +1,83 @@
+"""`zermelo report`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from zermelo.cli import options, output
+
+GameOrFile = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME|FILE", show_default=False, help="A game, as for solve, or a solution file."
+    ),
+]
+Variants = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="name=value",
+        show_default=False,
+        help="The game's parameters. name=3..6 and name=a,b compare variants.",
+    ),
+]
+Page = Annotated[
+    str | None, typer.Option("--html", metavar="PAGE.html", help="Write one page with charts.")
+]
+ErrorRates = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--error-rate",
+        metavar="E[,E]",
+        help="How often both players err, or the first and the second. It may be repeated.",
+    ),
+]
+Puzzles = Annotated[int, typer.Option("--puzzles", metavar="N", help="List the N hardest.")]
+
+
+def report(
+    source: GameOrFile,
+    parameters: Variants = None,
+    json: options.Json = False,
+    html: Page = None,
+    error_rates: ErrorRates = None,
+    puzzles: Puzzles = 5,
+    game: options.GameOption = None,
+    threads: options.Threads = None,
+    memory: options.Memory = None,
+) -> None:
+    """Describe a game's design, or compare its variants."""
+    from zermelo.analysis.report import json_record, page, wording
+    from zermelo.analysis.report.making import check_puzzles
+    from zermelo.analysis.report.rates import read_rates
+    from zermelo.analysis.report.variants import report_or_compare
+    from zermelo.api.progress import Display
+    from zermelo.cli import report_text
+
+    if json:
+        output.reserve_stdout()
+    rates, title = read_rates(error_rates or None), " ".join([source, *(parameters or [])])
+    check_puzzles(puzzles)
+    if html is not None:
+        for name in filter(None, (source, game)):
+            files = (Path(f) for f in (name, name.rpartition(":")[0]) if os.path.exists(f))
+            options.check_targets({"--html": Path(html)}, next(files, None))
+    with Display() as display:
+        job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
+        made = report_or_compare(source, parameters or [], game, rates, puzzles, job)
+        for note in wording.variant_notes(made) if isinstance(made, list) else made.notes:
+            display.note(note)
+    if isinstance(made, list):
+        if html is not None:
+            page.write_page(Path(html), page.comparison_page(title, made))
+        record = json_record.comparison_record(source, made)
+        lines = report_text.comparison_lines(title, made)
+    else:
+        if html is not None:
+            made.write_html(html)
+        record, lines = made.to_json(), report_text.lines(made)
+    if json:
+        output.json_result(record)
+    else:
+        output.result(*lines, *([] if html is None else ["", f"Wrote the page to {html}."]))

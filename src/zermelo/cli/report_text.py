@@ -1,0 +1,50 @@
+"""What `report` says to a person."""
+
+from zermelo.analysis.report import wording
+from zermelo.analysis.report.records import Report, Variant
+from zermelo.cli.output import columns
+
+
+def lines(report: Report) -> list[str]:
+    sections = {
+        "Openings, valued for the first player": report.openings
+        and _table(wording.openings(report)),
+        "Positions and lengths": _indented(wording.positions(report) + wording.lengths(report)),
+        "Choices": _indented(wording.choices(report)),
+        "Odds between players who err": report.odds
+        and _table(wording.odds(report)) + _indented(wording.odds_remarks(report)),
+        "Puzzles": _puzzles(report),
+    }
+    text = [f"{report.game}. {wording.verdict(report)}"]
+    for name, content in sections.items():
+        text += ["", f"{name}:", *content] if content else []
+    return text
+
+
+def comparison_lines(title: str, variants: list[Variant]) -> list[str]:
+    table = _table(wording.comparison(variants))
+    return [f"{title}:", *table, "", *wording.comparison_remarks(variants)]
+
+
+def _puzzles(report: Report) -> list[str]:
+    text = []
+    for number, puzzle in enumerate(report.puzzles, 1):
+        text += ["", f"{number}. {puzzle.position}"] if text else [f"{number}. {puzzle.position}"]
+        text += _indented([*puzzle.board, wording.task(report, puzzle)], "   ")
+    answers = [f"{n}. {wording.answer(report, p)}" for n, p in enumerate(report.puzzles, 1)]
+    return [*_indented(text), "", "Answers:", *_indented(answers)] if text else []
+
+
+def _table(grid: wording.Grid) -> list[str]:
+    """The last cell of a short row widens no column."""
+    rows, width = [grid.head, *grid.rows], len(grid.head)
+    padded = [row if len(row) == width else (*row[:-1], *[""] * width)[:width] for row in rows]
+    lined_up = columns(padded, grid.align)
+    return [
+        line if len(row) == width else f"{line}  {' '.join(row[-1].splitlines())}"
+        for line, row in zip(lined_up, rows)
+    ]
+
+
+def _indented(text: list[str], indent: str = "  ") -> list[str]:
+    return [indent + line if line else line for line in text]
