@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 import pons
 
 HERE = Path(__file__).resolve().parent
+ZERMELO = [sys.executable, "-m", "zermelo"]
 YARDSTICK_ANSWER = "positions 94910577, value -1, plies 24"
 THREADS = 2  # the bounds are for two, whatever the machine has
 TOLERANCE = 1e-9
@@ -44,6 +45,7 @@ class Job:
     graph: str | None = None
     solved: str | None = None
     size: float | None = None
+    reply: float | None = None
     peer: str | None = None
     pons: str | None = None
     disk: float | None = None
@@ -121,7 +123,7 @@ def run_job(job: Job, scratch: Path) -> Run:
         "NUMBA_CACHE_DIR": str(caches / "numba"),
         "ZERMELO_CACHE_DIR": str(caches / "zermelo"),
     }
-    command = [sys.executable, "-m", "zermelo", *shlex.split(job.command), "--json"]
+    command = [*ZERMELO, *shlex.split(job.command), "--json"]
     if job.peer:
         command = [sys.executable, str(HERE / job.peer), *shlex.split(job.command)]
     if job.pons:
@@ -136,7 +138,7 @@ def run_job(job: Job, scratch: Path) -> Run:
         command = [str(scratch / file) if word == file else word for word in command]
     if job.solved:
         file = scratch / "solution.zml"
-        solve = [*command[:3], "solve", *shlex.split(job.solved), "-o", str(file), "--json"]
+        solve = [*ZERMELO, "solve", *shlex.split(job.solved), "-o", str(file), "--json"]
         positions = json.loads(measure(solve, environment).output)["positions"]
         size = file.stat().st_size / positions
         print(f"{'':<16} the file below has {size:.2f} bytes a position", flush=True)
@@ -157,6 +159,11 @@ def run_job(job: Job, scratch: Path) -> Run:
                 raise RunError(f"wrong answer: {key} is {answer.get(key)}, not {right}")
         if job.figure is not None:
             check_bounds(*answer["bounds"], job.figure, job.rounding)
+    if job.reply is not None:
+        replies = "a median reply of {median:.1f} ms, and a slowest of {slowest:.1f} ms"
+        print(f"{'':<16} the job below had {replies.format(**answer)}", flush=True)
+        if answer["slowest"] > job.reply:
+            raise RunError(f"that is over {job.reply:g}")
     return run
 
 

@@ -33,19 +33,25 @@ def explore(
 ) -> None:
     """Walk through a solved game in a browser, or play against it."""
     from zermelo.api.opening import solution_for
+    from zermelo.api.progress import reporting
+    from zermelo.api.solution import Solution
     from zermelo.cli.answer import counted
     from zermelo.web import export, server
     from zermelo.web.records import Records
 
     output.reserve_stdout()
-    opening = source, parameters or [], game, {"threads": None, "memory": None, "progress": True}
+
+    def solved() -> tuple[str, Solution]:
+        with reporting(True) as report:
+            return solution_for(source, parameters or [], game, {"progress": report or False})
+
     if page is not None:
         if port is not None:
             raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
         if page.suffix.lower() not in (".html", ".htm"):  # so it cannot overwrite the game
             raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
         options.check_targets({"--export": page}, None)
-        count = export.export(*solution_for(*opening), page, progress=True)
+        count = export.export(*solved(), page, progress=True)
         output.result(f"Wrote {page}, with {counted(count, 'position')}.")
         return
 
@@ -58,5 +64,5 @@ def explore(
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with server.listen(port) as listener:  # first, so as not to fail after the solving
-        records = Records(*solution_for(*opening))
+        records = Records(*solved())
         server.serve(records, listener, announce)

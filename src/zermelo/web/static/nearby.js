@@ -12,7 +12,7 @@ const clip = (text, most) => ([...text].length > most ? `${[...text].slice(0, mo
 
 const nodeName = ({ text }) => text.replace(/ \(second to move\)$/, "");
 
-// Each node is { position, steps, x, y }, where `steps` lead to it.
+// Each node is { position, steps, x, y, edge }: `steps` lead to it, and `edge` is its row's last x.
 async function gather(source, here, perRow) {
   const nodes = new Map([[here.address, { position: here, steps: [] }]]);
   const rows = [[...nodes.values()]];
@@ -33,18 +33,20 @@ async function gather(source, here, perRow) {
     }
     rows.push(row);
   }
-  rows.forEach((row, down) =>
-    row.forEach((node, across) => {
-      Object.assign(node, { x: (across - (row.length - 1) / 2) * ACROSS, y: down * DOWN });
-    }),
-  );
+  rows.forEach((row, down) => {
+    const edge = ((row.length - 1) / 2) * ACROSS;
+    row.forEach((node, i) => Object.assign(node, { x: i * ACROSS - edge, y: down * DOWN, edge }));
+  });
   return { nodes, rows };
 }
 
 // The four points of a cubic curve.
 function curve(a, b) {
   const [w, h] = [WIDTH / 2, HEIGHT / 2];
-  if (a === b) return [[a.x + w - 22, a.y - h], [a.x + w - 18, a.y - h - 34], [a.x + w + 34, a.y - h], [a.x + w, a.y - 6]];
+  if (a === b) {
+    const [x, y] = [a.x + w, a.y - h];
+    return [[x - 22, y], [x - 18, y - 34], [x + 34, y], [x, y + 15]];
+  }
   const lean = Math.max(-26, Math.min(26, (b.x - a.x) / 6));
   if (b.y > a.y) {
     const [from, to] = [[a.x + lean, a.y + h], [b.x - lean, b.y - h]];
@@ -56,6 +58,10 @@ function curve(a, b) {
     return [[a.x - side * 30, edge], [a.x - side * 36, bend], [b.x + side * 36, bend], [b.x + side * 30, edge]];
   }
   const side = Math.sign(a.x - b.x) || Math.sign(a.x) || -1;
+  if (a.y - b.y === DOWN && side * b.x < b.edge) { // a neighbour is in the way: go between the rows
+    const [from, to] = [[a.x + side * 30, a.y - h], [b.x + side * 38, b.y + h]];
+    return [from, [from[0] + side * 6, from[1] - 24], [to[0] + side * 24, to[1] + 16], to];
+  }
   const [from, to] = [[a.x + side * (w - 8), a.y - h], [b.x + side * w, b.y + 6]];
   const out = side * Math.max(side * from[0] + 16, side * to[0] + 30);
   return [from, [out, from[1] - 30], [out, to[1] + 8], to];

@@ -6,6 +6,7 @@ import { byId, html } from "./dom.js";
 import { PLAYERS, counted, invitation, mark, result, spelling, verdict, worth } from "./words.js";
 
 const PLAYED_SHOWN = 12;
+const ROWS_IN_SIGHT = 9;
 
 export function showGame({ title, positions, symmetric }) {
   document.title = `${title} · zermelo`;
@@ -89,13 +90,18 @@ function showMoves({ source: { game }, position, showsValues, follow }) {
 
   const heading = byChance ? "Outcomes, with their odds" : showsValues && turn ? "Moves, best first" : "Moves";
   byId("moves-heading").textContent = heading;
-  byId("moves").className = bare ? "bare" : "";
   byId("moves").replaceChildren(...moves.map(row));
+  const widest = moves.reduce((most, move) => Math.max(most, spelling(move).length), 0);
+  byId("moves").className = bare ? "bare" : widest > 3 || game.chance ? "wordy" : "";
+  byId("moves").style.setProperty("--name", `${Math.min(widest, 12) * 1.15 + 1}ch`);
   byId("moves").scrollTop = 0;
   const counts = showsValues && !game.chance && moves.some((move) => move.to.distance);
-  const unit = counts ? " Distances are in plies: single moves, by either player." : "";
-  const note = byChance ? counted(moves.length, "outcome", "outcomes") : counted(moves.length, "move", "moves");
-  byId("moves-note").textContent = turn ? `${note}.${unit}` : "None: the game is over.";
+  const notes = [
+    !turn && "None: the game is over.",
+    moves.length > ROWS_IN_SIGHT && `${moves.length} in all.`,
+    counts && "Distances count plies: single moves, by either player.",
+  ];
+  byId("moves-note").textContent = notes.filter(Boolean).join(" ");
 }
 
 export function showLine({ follow }, { steps, note }) {

@@ -42,19 +42,19 @@ export function invitation(turn, side) {
 export function worth(game, { value, turn }) {
   if (!turn) return `The first player is paid ${value}.`;
   if (game.chance && !game.scored) return `Value ${value}, with best play. A draw counts as half.`;
-  return `Value ${value}: what the first player is paid, with best play.`;
+  return `Value ${value}: what the first player is paid.`;
 }
 
 // What a move leads to. The distance counts from after it.
 export function result(game, to) {
-  if (game.chance) return game.scored ? `First expects ${to.value}` : `First: ${chances(to)}`;
+  if (game.chance) return game.scored ? `First expects ${to.value}` : `First’s chances: ${chances(to)}`;
   if (!to.sign) return "Draw";
   const when = to.distance ? `in ${to.distance.toLocaleString("en")} more` : "at once";
   return `${winner(to)} wins${margin(game, to)} ${when}`;
 }
 
 export function mark(game, position, move) {
-  if (move.odds) return `${move.odds} · ${percent(move.probability)}`;
+  if (move.odds) return `${move.odds} (${percent(move.probability)})`;
   if (move.grade === "best") return "★ best";
   if (move.grade === "worse") return "▼ worse";
   if (game.chance) return "= same value";
