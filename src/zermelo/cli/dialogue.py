@@ -67,6 +67,8 @@ class Dialogue:
         return True
 
     def _not_understood(self, text: str) -> ZermeloError:
+        if not self._sitting.moves:
+            return ZermeloError(f"The game is over, and {quoted(text)} is no command. Type help.")
         moves = self._sitting.choices() if self._sitting.is_persons_turn else []
         offer = nearest(text[:100], [*moves, *self._plain, *self._with_text, "quit"])
         return ZermeloError(
