@@ -26,7 +26,9 @@ ROSETTES = 1 << 4 | SAFE | 1 << 14
 WAYS_TO_ROLL = (1, 4, 6, 4, 1)
 PLAYERS = ("first", "second")
 COLOURS = ("white", "black")
-OWN_ROW, SHARED_ROW = (4, 3, 2, 1, 0, HOME, 14, 13), (5, 6, 7, 8, 9, 10, 11, 12)
+_BESIDE, _OWN = (None, None, None, None, 0, HOME), (4, 3, 2, 1, None, None, 14, 13)
+# The picture's rows: their squares, and the players who use them.
+PLAN = (_BESIDE, (0,)), (_OWN, (0,)), (range(5, 13), (0, 1)), (_OWN, (1,)), (_BESIDE, (1,))
 
 
 class Position(NamedTuple):
@@ -131,10 +133,12 @@ class Ur(zermelo.Presentation, zermelo.Game):
         return "\n".join([own_row(first, first, 0), shared_row, own_row(second, 0, second)])
 
     def picture(self, p: Position) -> zermelo.Picture:
-        """Pieces wait, and come home, in the gaps. Only the mover's squares have numbers."""
+        """Pieces wait, and come home, beside the board. Only the mover's squares have names."""
         sides = (p.theirs, p.mine) if p.turn else (p.mine, p.theirs)
 
-        def mark(square: int, players: tuple[int, ...]) -> str:
+        def mark(square: int | None, players: tuple[int, ...]) -> str:
+            if square is None:
+                return " "
             for player in players:
                 side, colour = sides[player], COLOURS[player]
                 if square in (0, HOME):
@@ -144,12 +148,14 @@ class Ur(zermelo.Presentation, zermelo.Game):
                     return colour
             return "\N{BLACK FLORETTE}" if ROSETTES >> square & 1 else "."
 
-        rows = [(OWN_ROW, (0,)), (SHARED_ROW, (0, 1)), (OWN_ROW, (1,))]
         roll = f" {COLOURS[p.turn].title()} has rolled {p.roll}." if p.roll else ""
         return zermelo.Picture(
-            [[mark(square, players) for square in row] for row, players in rows],
-            names=[[str(square) * (p.turn in players) for square in row] for row, players in rows],
-            shaded=[(0, 0), (0, 6), (1, 3), (2, 0), (2, 6)],
+            [[mark(square, players) for square in row] for row, players in PLAN],
+            names=[
+                [str(square) if p.turn in players and square is not None else "" for square in row]
+                for row, players in PLAN
+            ],
+            shaded=[(1, 0), (1, 6), (2, 3), (3, 0), (3, 6)],
             caption=f"White is the first player.{roll}",
         )
 

@@ -138,9 +138,9 @@ function paint({ layout, marks }, spots) {
   const { width, names, lines, shaded = [] } = layout;
   const height = [...marks].length / width;
   const style = lines ? "points" : (layout.style ?? "plain");
-  const byColumn = names?.every((name, i) => name && name === names[i % width]) && height > 1;
+  const byColumn = names?.every((name, i) => name === names[i % width]) && height > 1;
   const files = Array.from({ length: width }, (_, x) => (names ? names[x] : x < 26 ? file(x) : ""));
-  const [left, below] = [names ? 4 : MARGIN, names && !byColumn ? 4 : MARGIN];
+  const [left, below] = [names ? 4 : MARGIN, names && !(byColumn && names.some(Boolean)) ? 4 : MARGIN];
   const [across, down] = [width * SIDE + 2 * left, height * SIDE + 4 + below];
   const picture = svg("svg", `board-picture board-${style}`, {
     viewBox: `${-left} -4 ${across} ${down}`,
