@@ -13,6 +13,7 @@ from zermelo.model.presentation import Picture, Presentation
 
 if TYPE_CHECKING:
     from zermelo.analysis.grade.grading import grade
+    from zermelo.analysis.report.making import report
     from zermelo.api.checking import check
     from zermelo.api.loading import load
     from zermelo.api.searching import SearchResult, search
@@ -35,6 +36,7 @@ __all__ = [
     "grade",
     "load",
     "match",
+    "report",
     "search",
     "solve",
     "verify",
@@ -48,6 +50,7 @@ _LATE = {
     "grade": "analysis.grade.grading",
     "load": "api.loading",
     "match": "matches.odds",
+    "report": "analysis.report.making",
     "search": "api.searching",
     "solve": "api.solving",
     "verify": "api.solving",

@@ -16,6 +16,7 @@ from zermelo.cli.commands.grade import grade
 from zermelo.cli.commands.match import match
 from zermelo.cli.commands.play import play
 from zermelo.cli.commands.probe import probe
+from zermelo.cli.commands.report import report
 from zermelo.cli.commands.search import search
 from zermelo.cli.commands.solve import solve
 from zermelo.cli.commands.tree import tree
@@ -29,6 +30,7 @@ COMMANDS: list[Callable[..., None]] = [
     probe,
     explore,
     play,
+    report,
     grade,
     search,
     check,

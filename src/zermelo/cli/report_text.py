@@ -27,7 +27,7 @@ def comparison_lines(title: str, variants: list[Variant]) -> list[str]:
 
 
 def _puzzles(report: Report) -> list[str]:
-    text = []
+    text: list[str] = []
     for number, puzzle in enumerate(report.puzzles, 1):
         text += ["", f"{number}. {puzzle.position}"] if text else [f"{number}. {puzzle.position}"]
         text += _indented([*puzzle.board, wording.task(report, puzzle)], "   ")
