@@ -57,7 +57,7 @@ class Appraiser:
         """The floats that these bounds, or codes, stand for."""
         if not self._table.is_exact:
             return (lower + upper) / 2
-        return self._floats.take(lower.astype(np.int64) + self._table.values.greatest_code)
+        return np.take(self._floats, lower.astype(np.int64) + self._table.values.greatest_code)
 
     def appraise(self, keys: Keys) -> Appraisal:
         try:

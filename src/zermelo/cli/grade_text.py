@@ -46,8 +46,8 @@ def lines(title: str, agent: str, solution: Solution, grade: Grade) -> list[str]
     value = Fraction(grade.value)
     rows = [
         ("agent plays", "worst case", "gives away"),
-        ("first", _both(grade.as_first), _rounded(max(value - Fraction(grade.as_first), 0))),
-        ("second", _both(grade.as_second), _rounded(max(Fraction(grade.as_second) - value, 0))),
+        ("first", _both(grade.as_first), _rounded(abs(value - Fraction(grade.as_first)))),
+        ("second", _both(grade.as_second), _rounded(abs(value - Fraction(grade.as_second)))),
     ]
     text = [
         f"{title}: {agent} against its best reply.",

@@ -49,7 +49,7 @@ class Interview:
         if payoff is not None:
             self._graph.payoff(node, payoff)
             return
-        total = sum(map(Fraction, weights))
+        total = sum(Fraction(weight) for weight in weights)
         chances = [Fraction(weight) / total for weight in weights]
         if turn == self._side:
             chances = ask(self._agent, self._rules, position, [move for move, _ in moves])

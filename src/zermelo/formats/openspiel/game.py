@@ -1,10 +1,10 @@
 """An OpenSpiel game as a Game. A move is an action's number."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from zermelo.formats.openspiel.keys import history_key, text_key
+from zermelo.formats.openspiel.keys import history_key
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.presentation import Presentation
@@ -13,17 +13,19 @@ from zermelo.model.types import Move, Payoff, Position
 _START = "start"
 
 
-class KeyedState(str):
+class OpenSpielState(str):
     """A position. It is equal to another if its key is, and holds one state with that key."""
 
     __slots__ = ("state",)
     state: Any
 
+    def __deepcopy__(self, memo: object) -> "OpenSpielState":
+        return self  # the state is never changed, and OpenSpiel cannot copy every one this way
+
 
 class OpenSpielGame(Presentation, Game):
-    def __init__(self, spiel: Any, by_text: bool) -> None:
-        self.spiel, self.name = spiel, str(spiel)
-        self._key = text_key if by_text else history_key
+    def __init__(self, spiel: Any, key: Callable[[Any], str]) -> None:
+        self.spiel, self.name, self._key = spiel, str(spiel), key
 
     def position(self, state: Any) -> Position:
         """The position for one of OpenSpiel's states."""
@@ -37,7 +39,7 @@ class OpenSpielGame(Presentation, Game):
         return self._keyed(self.spiel.new_initial_state())
 
     def turn(self, p: Position, /) -> int:
-        """OpenSpiel names no player at an end, or where chance moves. Those count as the first's."""
+        """At an end, and where chance moves, OpenSpiel names no player. It counts as the first."""
         return int(p.state.current_player() == 1)
 
     def payoff(self, p: Position, /) -> Payoff | None:
@@ -77,8 +79,8 @@ class OpenSpielGame(Presentation, Game):
         state = self.state(p)
         return f"{move}: {state.action_to_string(state.current_player(), move)}"
 
-    def _keyed(self, state: Any) -> KeyedState:
-        position = KeyedState(self._key(state))
+    def _keyed(self, state: Any) -> OpenSpielState:
+        position = OpenSpielState(self._key(state))
         position.state = state
         return position
 

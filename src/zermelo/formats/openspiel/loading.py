@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from zermelo.formats.openspiel.game import OpenSpielChanceGame, OpenSpielGame
-from zermelo.formats.openspiel.keys import KEYED_BY_TEXT, native_name
+from zermelo.formats.openspiel.keys import KEYED_BY_TEXT, history_key, native_name, text_key
 from zermelo.formats.openspiel.pig import OpenSpielPig
 from zermelo.formats.parameters import _ExpectedError, _read, _split
 from zermelo.model.errors import ZermeloError, nearest
@@ -57,8 +57,9 @@ def adapt(spiel: Any) -> OpenSpielGame:
             f"more than {_MOST_HISTORIES:,} of those. Make it smaller, or write its rules as a "
             f"zermelo.Game. The games with a shorter key are: {', '.join(KEYED_BY_TEXT)}, pig."
         )
+    key = text_key if name in KEYED_BY_TEXT else history_key
     has_chance = spiel.get_type().chance_mode.name != "DETERMINISTIC"
-    return (OpenSpielChanceGame if has_chance else OpenSpielGame)(spiel, name in KEYED_BY_TEXT)
+    return (OpenSpielChanceGame if has_chance else OpenSpielGame)(spiel, key)
 
 
 def _parameter(game: str, key: str, text: str, defaults: dict[str, Any]) -> Any:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from zermelo.formats.openspiel.game import OpenSpielChanceGame, OpenSpielGame
+from zermelo.formats.openspiel.keys import text_key
 from zermelo.keys.codec import Numbering
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import Move, Payoff
@@ -25,7 +26,7 @@ class OpenSpielPig(OpenSpielGame):
         self.spiel, self.name = spiel, str(spiel)
         self.horizon = spiel.get_parameters()["horizon"]
         endless = pyspiel.load_game("pig", spiel.get_parameters() | {"horizon": _NO_HORIZON})
-        self._endless = rules = OpenSpielChanceGame(endless, by_text=True)
+        self._endless = rules = OpenSpielChanceGame(endless, text_key)
         self._places = places = Numbering([rules.start()])
         self.turns: list[int] = []
         self.payoffs: list[int] = []
