@@ -51,7 +51,7 @@ def picture(board: Board, p: Position) -> zermelo.Picture:
     rows = [[" "] * board.width for _ in range(board.width)]
     for point, (file, rank) in enumerate(board.places):
         rows[-1 - rank][file] = _letter(p, point)
-    hands = " In hand: White {}, Black {}.".format(*_hands(p)) if p.unplaced else ""
+    hands = " Men in hand: {} white, {} black.".format(*_hands(p)) if p.unplaced else ""
     return zermelo.Picture(
         rows,
         pieces={"W": "white", "B": "black"},
