@@ -15,12 +15,10 @@ class SolvedPolicy(Policy):  # type: ignore[misc]
     def __init__(self, game: OpenSpielGame, best_move: Callable[[Position], Move]) -> None:
         super().__init__(game.spiel, [0, 1])
         self._position, self._best_move = game.position, best_move
-        self._known: dict[Position, Move] = {}  # OpenSpiel's algorithms ask again and again
 
     def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
         player = state.current_player()
         if player < 0 or player_id not in (None, player):
             return {}
-        if (position := self._position(state)) not in self._known:
-            self._known[position] = self._best_move(position)
-        return {action: float(action == self._known[position]) for action in state.legal_actions()}
+        # With the other actions listed at 0, OpenSpiel's algorithms would walk the whole tree.
+        return {self._best_move(self._position(state)): 1.0}
