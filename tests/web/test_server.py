@@ -8,9 +8,12 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import pytest
+from typer.testing import CliRunner
 
 import zermelo
 from tests.rules.mute import Mute
+from zermelo.cli import output
+from zermelo.cli.app import app
 from zermelo.games.pig import Pig
 from zermelo.web import export, server
 
@@ -111,9 +114,17 @@ def test_a_port_in_use_gets_a_clear_message():
     assert run.stderr.startswith(f"Error: Port {port} is in use. Give another with --port")
 
 
-@pytest.mark.parametrize(("limit", "message"), [(700, "has 765 positions"), (800, "counted apart")])
-def test_an_export_past_the_limit_is_refused(limit, message, monkeypatch, tmp_path):
+@pytest.mark.parametrize("limit", [764, 5477])  # up to symmetry it has 765, and 5,478 in all
+def test_an_export_past_the_limit_is_refused(limit, monkeypatch, tmp_path):
     monkeypatch.setattr(export, "MAX_POSITIONS", limit)
-    with pytest.raises(zermelo.ZermeloError, match=message):
+    with pytest.raises(zermelo.ZermeloError, match="limit for --export"):
         export.export("game", zermelo.solve("tic-tac-toe"), tmp_path / "page.html")
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_is_refused_without_solving_the_game_first(monkeypatch, tmp_path):
+    monkeypatch.setattr(export, "MAX_POSITIONS", 100)
+    monkeypatch.setattr(output, "reserve_stdout", lambda: None)
+    arguments = ["explore", "connect-four", "width=4", "height=4", "--export", f"{tmp_path}/a.html"]
+    run = CliRunner().invoke(app, arguments)
+    assert run.exit_code == 2 and "has over 100 positions" in run.output

@@ -18,7 +18,7 @@ from zermelo.formats.files import replacing
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import Progress, Work
 from zermelo.web.assets import read_assets
 from zermelo.web.records import Records
 
@@ -27,16 +27,12 @@ MAX_POSITIONS = 200_000
 _BLOCK = 500  # positions
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
 _POLICY += "img-src data:"
-_INSTEAD = "Leave out --export to serve it, or choose a smaller game."
 
 
 def export(title: str, solution: Solution, path: Path, progress: ProgressOption = False) -> int:
     """Write the page, and give the number of positions in it."""
     if len(solution) > MAX_POSITIONS:
-        raise ZermeloError(
-            f"This solution has {len(solution):,} positions, and the limit for --export is "
-            f"{MAX_POSITIONS:,}. {_INSTEAD}"
-        )
+        raise _too_large()
     numbers = _number_positions(solution._rules)
     records, positions = Records(title, _Remembering(solution)), list(numbers)
     summaries, blocks = [], []
@@ -63,6 +59,19 @@ def export(title: str, solution: Solution, path: Path, progress: ProgressOption 
     return len(positions)
 
 
+def check_progress(progress: Progress) -> None:
+    """Stop solving a game as soon as it is seen to be too large to export."""
+    if progress.phase.startswith("finding positions") and progress.positions > MAX_POSITIONS:
+        raise _too_large()
+
+
+def _too_large() -> ZermeloError:
+    return ZermeloError(
+        f"This game has over {MAX_POSITIONS:,} positions, with symmetric ones counted apart, and "
+        "that is the limit for --export. Leave it out to serve the game, or choose a smaller one."
+    )
+
+
 class _Remembering(Solution):
     """Every position is asked about many times over: once for each move that leads to it."""
 
@@ -83,10 +92,7 @@ def _number_positions(rules: Rules) -> dict[Position, int]:
                     numbers[successor] = len(numbers)
                     queue.append(successor)
             if len(numbers) > MAX_POSITIONS:
-                raise ZermeloError(
-                    f"With symmetric positions counted apart, this game has over "
-                    f"{MAX_POSITIONS:,}, which is the limit for --export. {_INSTEAD}"
-                )
+                raise _too_large()
     return numbers
 
 

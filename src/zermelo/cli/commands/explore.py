@@ -36,6 +36,7 @@ def explore(
     from zermelo.api.progress import reporting
     from zermelo.api.solution import Solution
     from zermelo.cli.answer import counted
+    from zermelo.runtime.work import Progress
     from zermelo.web import export, server
     from zermelo.web.records import Records
 
@@ -43,7 +44,14 @@ def explore(
 
     def solved() -> tuple[str, Solution]:
         with reporting(True) as report:
-            return solution_for(source, parameters or [], game, {"progress": report or False})
+
+            def watch(progress: Progress) -> None:
+                if page is not None:
+                    export.check_progress(progress)
+                if report:
+                    report(progress)
+
+            return solution_for(source, parameters or [], game, {"progress": watch})
 
     if page is not None:
         if port is not None:
