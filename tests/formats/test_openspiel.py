@@ -70,7 +70,9 @@ def test_every_history_has_the_value_that_its_own_tree_gives(name):
     assert_solved(pyspiel.load_game(name))
 
 
-@pytest.mark.parametrize("name", [*SMALL, "tic_tac_toe", "hex(board_size=3,swap=True)"])
+@pytest.mark.parametrize(
+    "name", [*SMALL, "tic_tac_toe", "dots_and_boxes", "hex(board_size=3,swap=True)"]
+)
 def test_states_with_one_key_have_the_same_moves_to_the_same_keys(name):
     """Each way into a position is compared with the first."""
     known, waiting = {}, [pyspiel.load_game(name).new_initial_state()]
@@ -138,6 +140,9 @@ def test_parameters_are_written_either_way():
         ("tictactoe", "Did you mean tic_tac_toe?"),
         ("mnk width=3", "no parameter 'width'"),
         ("mnk m=wide", "m must be a whole number"),
+        ("connect_four rows=0", "rows must be 1 at least"),
+        ("hex num_rows=2 num_cols=3 swap=true", "square board"),
+        ("pig", "winscore=40 at most"),
         ("mnk(m=3", "Cannot read"),
         ("mnk(m=3) m=4", "given twice"),
     ],

@@ -56,8 +56,10 @@ class Appraiser:
     def values(self, lower: Array, upper: Array) -> Array:
         """The floats that these bounds, or codes, stand for."""
         if not self._table.is_exact:
-            return (lower + upper) / 2
-        return np.take(self._floats, lower.astype(np.int64) + self._table.values.greatest_code)
+            middles: Array = (lower + upper) / 2
+            return middles
+        values: Array = self._floats[lower.astype(np.int64) + self._table.values.greatest_code]
+        return values
 
     def appraise(self, keys: Keys) -> Appraisal:
         try:

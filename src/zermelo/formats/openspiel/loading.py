@@ -48,7 +48,9 @@ def adapt(spiel: Any) -> OpenSpielGame:
             f"{spiel} cannot be solved: {reason}. zermelo solves two-player, zero-sum, turn-based "
             "games of perfect information."
         )
-    if (name := native_name(spiel)) == "pig":
+    if (name := native_name(spiel)) in (*KEYED_BY_TEXT, "pig"):
+        _check_sizes(name, spiel.get_parameters())
+    if name == "pig":
         return OpenSpielPig(spiel)
     if name not in KEYED_BY_TEXT and _has_too_many_histories(spiel):
         raise ZermeloError(
@@ -74,6 +76,15 @@ def _parameter(game: str, key: str, text: str, defaults: dict[str, Any]) -> Any:
         return _read(text, type(defaults[key]))
     except _ExpectedError as error:
         raise ZermeloError(f"{game}: {key} must be {error}, not {text!r}.") from None
+
+
+def _check_sizes(name: str | None, values: dict[str, Any]) -> None:
+    """OpenSpiel takes these without a word, and then writes outside its board."""
+    for key, value in values.items():
+        if type(value) is int and value < 1:
+            raise ZermeloError(f"{name}: {key} must be 1 at least, not {value}.")
+    if name == "hex" and values["swap"] and values["num_rows"] != values["num_cols"]:
+        raise ZermeloError("hex: swap needs a square board. Make num_rows and num_cols equal.")
 
 
 def _unsolvable(spiel: Any) -> str | None:

@@ -16,7 +16,7 @@ from zermelo.model.types import Move, Payoff
 
 Clocked = tuple[int, int]  # a place in the tables, and how many moves the players have made
 _NO_HORIZON = 2**31 - 1
-_MOST_PLACES = 150_000
+_MOST = {"winscore": 40, "diceoutcomes": 100}  # the tables have some 2 * winscore**3 places
 
 
 class OpenSpielPig(OpenSpielGame):
@@ -24,6 +24,13 @@ class OpenSpielPig(OpenSpielGame):
         import pyspiel
 
         self.spiel, self.name = spiel, str(spiel)
+        for key, most in _MOST.items():
+            if spiel.get_parameters()[key] > most:
+                raise ZermeloError(
+                    f"{self.name} is too large, since every count of moves up to its horizon has "
+                    f"its own positions. Give {key}={most} at most, or solve the built-in pig, "
+                    "which has no horizon."
+                )
         self.horizon = spiel.get_parameters()["horizon"]
         endless = pyspiel.load_game("pig", spiel.get_parameters() | {"horizon": _NO_HORIZON})
         self._endless = rules = OpenSpielChanceGame(endless, text_key)
@@ -40,12 +47,6 @@ class OpenSpielPig(OpenSpielGame):
             self.choices.append(
                 () if rolls else tuple((a, places.add(q)) for a, q in rules.moves(p))
             )
-            if len(places) > _MOST_PLACES:
-                raise ZermeloError(
-                    f"{self.name} is too large: it has more than {_MOST_PLACES:,} positions for "
-                    "each count of moves up to its horizon. Lower winscore, or solve the built-in "
-                    "pig, which has no horizon."
-                )
 
     def position(self, state: Any) -> Clocked:
         made = sum(step.player >= 0 for step in state.full_history())
