@@ -61,3 +61,7 @@ def test_an_impossible_position_is_refused_with_the_reason(text, reason):
 def test_a_goal_below_1_is_refused():
     with pytest.raises(ValueError, match="at least 1"):
         Pig(0)
+
+
+def test_it_is_known_to_be_won_or_lost_though_its_representatives_pay_one_way():
+    assert zermelo.solve(Pig(goal=10))._table.payoffs_are_wins
