@@ -50,7 +50,7 @@ def browser():
         pytest.skip("The explorer's tests need Chromium on the PATH: apt-get install chromium")
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
+        yield playwright.chromium.launch(executable_path=program, args=flags).new_context()
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Progress, Work
 from zermelo.web.assets import read_assets
-from zermelo.web.records import Records
+from zermelo.web.records import Record, Records
 
 MAX_POSITIONS = 200_000
 
@@ -35,9 +35,10 @@ def export(title: str, solution: Solution, path: Path, progress: ProgressOption 
         raise _too_large()
     numbers = _number_positions(solution._rules)
     records, positions = Records(title, _Remembering(solution)), list(numbers)
-    summaries, blocks = [], []
+    summaries: list[Record] = []
+    blocks: list[str] = []
 
-    def detail(p: Position) -> Any:
+    def detail(p: Position) -> Record:
         # Neighbours have near numbers, so the differences deflate better.
         return records.detail(p, lambda _, successor: numbers[successor] - numbers[p])
 

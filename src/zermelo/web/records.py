@@ -55,7 +55,7 @@ class Records:
         places: dict[tuple[str, Position], list[int]] = {}
         for place, (move, successor) in enumerate(expansion.moves):
             places.setdefault((move_text(move), successor), []).append(place)
-        weights = list(map(Fraction, expansion.weights))
+        weights = [Fraction(weight) for weight in expansion.weights]
         total, listed = sum(weights), []
         for solved in moves:
             label = move_text(solved.move)

@@ -18,7 +18,7 @@ export function onKey(event) {
   const button = BUTTONS[key.length === 1 ? key.toLowerCase() : key];
   if (button) byId(button).click();
   else if (key === "ArrowDown" || key === "ArrowUp") focusMove(key === "ArrowDown" ? 1 : -1);
-  else if (key === "/") byId("text").focus(), byId("text").select();
+  else if (key === "/") (byId("text").focus(), byId("text").select());
   else return;
   event.preventDefault();
 }

@@ -31,7 +31,8 @@ function advance(steps, replaces) {
 }
 
 function arrive() {
-  if (!history.state) { // the first page, or an address typed by hand
+  if (!history.state) {
+    // the first page, or an address typed by hand
     change({ furthest: depth + 1 });
     history.replaceState({ depth: depth + 1, played: [] }, "");
   }
@@ -70,7 +71,8 @@ async function drawAddress(address, wanted) {
   showError("text-error", null);
   showScene((scene = next), nearby);
   if (isComputers && !problem) {
-    const choose = () => (turn === "chance" ? roll(position) : reply(position, settings.errors / 100));
+    const choose = () =>
+      turn === "chance" ? roll(position) : reply(position, settings.errors / 100);
     setTimeout(() => wanted() && advance([{ turn, move: choose() }], true), PAUSE);
   }
   if (showsValues) {

@@ -8,7 +8,8 @@ const [WIDTH, HEIGHT] = [92, 42]; // of a node
 const [ACROSS, DOWN] = [108, 100]; // from one node to the next
 const MARGIN = 34; // room for the arcs that go round
 
-const clip = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+const clip = (text, most) =>
+  [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
 const nodeName = ({ text }) => text.replace(/ \(second to move\)$/, "");
 
@@ -45,24 +46,44 @@ function curve(a, b) {
   const [w, h] = [WIDTH / 2, HEIGHT / 2];
   if (a === b) {
     const [x, y] = [a.x + w, a.y - h];
-    return [[x - 22, y], [x - 18, y - 34], [x + 34, y], [x, y + 15]];
+    return [
+      [x - 22, y],
+      [x - 18, y - 34],
+      [x + 34, y],
+      [x, y + 15],
+    ];
   }
   const lean = Math.max(-26, Math.min(26, (b.x - a.x) / 6));
   if (b.y > a.y) {
-    const [from, to] = [[a.x + lean, a.y + h], [b.x - lean, b.y - h]];
+    const [from, to] = [
+      [a.x + lean, a.y + h],
+      [b.x - lean, b.y - h],
+    ];
     return [from, from, to, to];
   }
   if (b.y === a.y) {
     const side = b.x > a.x ? -1 : 1; // over the row one way, and under it the other
     const [edge, bend] = [a.y + side * h, a.y + side * (h + 26)];
-    return [[a.x - side * 30, edge], [a.x - side * 36, bend], [b.x + side * 36, bend], [b.x + side * 30, edge]];
+    return [
+      [a.x - side * 30, edge],
+      [a.x - side * 36, bend],
+      [b.x + side * 36, bend],
+      [b.x + side * 30, edge],
+    ];
   }
   const side = Math.sign(a.x - b.x) || Math.sign(a.x) || -1;
-  if (a.y - b.y === DOWN && side * b.x < b.edge) { // a neighbour is in the way: go between the rows
-    const [from, to] = [[a.x + side * 30, a.y - h], [b.x + side * 38, b.y + h]];
+  if (a.y - b.y === DOWN && side * b.x < b.edge) {
+    // a neighbour is in the way: go between the rows
+    const [from, to] = [
+      [a.x + side * 30, a.y - h],
+      [b.x + side * 38, b.y + h],
+    ];
     return [from, [from[0] + side * 6, from[1] - 24], [to[0] + side * 24, to[1] + 16], to];
   }
-  const [from, to] = [[a.x + side * (w - 8), a.y - h], [b.x + side * w, b.y + 6]];
+  const [from, to] = [
+    [a.x + side * (w - 8), a.y - h],
+    [b.x + side * w, b.y + 6],
+  ];
   const out = side * Math.max(side * from[0] + 16, side * to[0] + 30);
   return [from, [out, from[1] - 30], [out, to[1] + 8], to];
 }
@@ -73,7 +94,9 @@ function drawArc(from, to, moves, showsValues) {
   const best = showsValues && moves.some((move) => move.grade === "best");
   const labelled = moves.filter((move) => move.odds || move.label !== nodeName(to.position));
   const names = labelled.map((move) => move.odds ?? spelling(move));
-  const [x, y] = [0, 1].map((axis) => [1, 3, 3, 1].reduce((sum, k, i) => sum + (k * points[i][axis]) / 8, 0));
+  const [x, y] = [0, 1].map((axis) =>
+    [1, 3, 3, 1].reduce((sum, k, i) => sum + (k * points[i][axis]) / 8, 0),
+  );
   return [
     svg("path", {
       class: best ? "arc best" : "arc",
@@ -90,11 +113,16 @@ function drawNode({ position, steps, x, y }, showsValues, follow) {
   const facts = [turn ?? "end", ...(showsValues || !turn ? [short] : [])].join(" · ");
   const name = `${text}: ${turn ? `${PLAYERS[turn]} to move` : "an end"}${showsValues ? `, value ${value}` : ""}`;
   const click = () => follow(steps);
-  const keydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), click());
+  const keydown = (event) =>
+    ["Enter", " "].includes(event.key) && (event.preventDefault(), click());
   const control = steps.length && follow ? { role: "button", tabindex: 0, click, keydown } : {};
   return svg(
     "g",
-    { class: `node ${turn ?? "end"}${steps.length ? "" : " here"}`, transform: `translate(${x} ${y})`, ...control },
+    {
+      class: `node ${turn ?? "end"}${steps.length ? "" : " here"}`,
+      transform: `translate(${x} ${y})`,
+      ...control,
+    },
     svg("title", {}, name),
     svg("rect", { x: -WIDTH / 2, y: -HEIGHT / 2, width: WIDTH, height: HEIGHT, rx: turn ? 14 : 2 }),
     svg("text", { y: -2 }, clip(nodeName(position), 10)),
@@ -105,7 +133,15 @@ function drawNode({ position, steps, x, y }, showsValues, follow) {
 const arrowhead = (id) =>
   svg(
     "marker",
-    { id, markerWidth: 11, markerHeight: 10, refX: 9, refY: 5, orient: "auto", markerUnits: "userSpaceOnUse" },
+    {
+      id,
+      markerWidth: 11,
+      markerHeight: 10,
+      refX: 9,
+      refY: 5,
+      orient: "auto",
+      markerUnits: "userSpaceOnUse",
+    },
     svg("path", { d: "M0 0 11 5 0 10z" }),
   );
 
@@ -132,7 +168,12 @@ export async function drawNearby({ source, position, showsValues, follow }, room
   const viewBox = [-width / 2, -HEIGHT / 2 - MARGIN, width, height].join(" ");
   const picture = svg(
     "svg",
-    { viewBox, role: "group", "aria-label": "The nearby graph", style: `max-width: ${width / 15}rem` },
+    {
+      viewBox,
+      role: "group",
+      "aria-label": "The nearby graph",
+      style: `max-width: ${width / 15}rem`,
+    },
     svg("defs", {}, arrowhead("head"), arrowhead("best-head")),
     ...arcs,
     ...[...nodes.values()].map((node) => drawNode(node, showsValues, follow)),

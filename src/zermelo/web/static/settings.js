@@ -13,7 +13,14 @@ function recall() {
 }
 
 // `furthest` is the depth of the last entry in the tab's history.
-export const settings = { side: "", errors: 0, showsValues: true, dark: null, furthest: 0, ...recall() };
+export const settings = {
+  side: "",
+  errors: 0,
+  showsValues: true,
+  dark: null,
+  furthest: 0,
+  ...recall(),
+};
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const isDark = () => settings.dark ?? systemIsDark.matches;

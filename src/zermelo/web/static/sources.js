@@ -54,9 +54,8 @@ async function embeddedSource({ game, summaries: packed, blockSize, blocks }) {
   function find(query) {
     const text = query.get("position");
     if (query.has("moves")) throw new Error("That address is the server's, and not this page's.");
-    const number = text === null
-      ? Number(query.get("number"))
-      : numbers.get(text) ?? numbers.get(text.trim());
+    const number =
+      text === null ? Number(query.get("number")) : (numbers.get(text) ?? numbers.get(text.trim()));
     if (number in summaries) return number;
     throw new Error(
       `This page has no position "${text ?? query.get("number")}". ` +

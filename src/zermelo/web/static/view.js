@@ -62,7 +62,11 @@ const playerOf = (turn) => ({ "data-turn": turn, title: PLAYERS[turn] });
 
 function showStatus({ source: { game }, position, side, showsValues }) {
   const { turn } = position;
-  const mover = !turn ? "Game over" : turn === "chance" ? "Chance moves" : `${PLAYERS[turn]} to move`;
+  const mover = !turn
+    ? "Game over"
+    : turn === "chance"
+      ? "Chance moves"
+      : `${PLAYERS[turn]} to move`;
   const tells = showsValues || !turn;
   byId("turn").replaceChildren(html("span", { "data-turn": turn }, mover));
   byId("verdict").textContent = tells ? verdict(game, position, side) : invitation(turn, side);
@@ -83,12 +87,21 @@ function showMoves({ source: { game }, position, showsValues, follow }) {
       html("span", { class: "mark" }, mark(game, position, move)),
     ];
     const click = () => follow([{ turn, move }]);
-    const attributes = { class: bare ? null : move.grade, disabled: !follow, title: move.to.text, click };
+    const attributes = {
+      class: bare ? null : move.grade,
+      disabled: !follow,
+      title: move.to.text,
+      click,
+    };
     const name = html("span", { class: "name" }, spelling(move));
     return html("li", {}, html("button", attributes, name, ...(bare ? [] : facts)));
   }
 
-  const heading = byChance ? "Outcomes, with their odds" : showsValues && turn ? "Moves, best first" : "Moves";
+  const heading = byChance
+    ? "Outcomes, with their odds"
+    : showsValues && turn
+      ? "Moves, best first"
+      : "Moves";
   byId("moves-heading").textContent = heading;
   byId("moves").replaceChildren(...moves.map(row));
   const widest = moves.reduce((most, move) => Math.max(most, spelling(move).length), 0);
@@ -107,7 +120,11 @@ function showMoves({ source: { game }, position, showsValues, follow }) {
 export function showLine({ follow }, { steps, note }) {
   const item = ({ turn, move }, ply) => {
     const click = () => follow(steps.slice(0, ply + 1));
-    return html("li", {}, html("button", { ...playerOf(turn), disabled: !follow, click }, spelling(move)));
+    return html(
+      "li",
+      {},
+      html("button", { ...playerOf(turn), disabled: !follow, click }, spelling(move)),
+    );
   };
   byId("line").replaceChildren(...steps.map(item));
   byId("line").inert = false;

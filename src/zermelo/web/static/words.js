@@ -47,7 +47,8 @@ export function worth(game, { value, turn }) {
 
 // What a move leads to. The distance counts from after it.
 export function result(game, to) {
-  if (game.chance) return game.scored ? `First expects ${to.value}` : `First’s chances: ${chances(to)}`;
+  if (game.chance)
+    return game.scored ? `First expects ${to.value}` : `First’s chances: ${chances(to)}`;
   if (!to.sign) return "Draw";
   const when = to.distance ? `in ${to.distance.toLocaleString("en")} more` : "at once";
   return `${winner(to)} wins${margin(game, to)} ${when}`;
