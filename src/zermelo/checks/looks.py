@@ -6,8 +6,13 @@ from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
 from zermelo.model.types import Position
 
+_ALWAYS_TRIED, _THEN_ONE_IN = 100, 11  # no value depends on these, so most effort goes elsewhere
+
 
 def cannot_be_shown(subject: Subject, p: Position) -> str | None:
+    place = subject.presented.setdefault(p, len(subject.presented))
+    if place >= _ALWAYS_TRIED and place % _THEN_ONE_IN and subject.expand(p).moves:
+        return None
     presenter, moves = Presenter(subject.rules), [move for move, _ in subject.expand(p).moves]
     subject.budget.spend(4 + len(moves) / 2)
     try:

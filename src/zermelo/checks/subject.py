@@ -20,6 +20,7 @@ class Subject:
         self.name, self.describe = rules.name, rules.describe
         self.expansions: dict[Position, Expansion] = {}
         self.shown: dict[str, Position] = {}  # the first position to have each text
+        self.presented: dict[Position, int] = {}  # in the order that they came up
         self._arcs: dict[Position, Arc] = {}
 
     @cached_property
