@@ -19,7 +19,7 @@ from zermelo.graphs.game import GraphGame
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import GAME_START, Rules
-from zermelo.model.types import Position
+from zermelo.model.types import Position, are_wins
 from zermelo.proof.certificate import check_certificate
 from zermelo.proof.replay import replay_sample
 from zermelo.runtime.work import Work
@@ -29,6 +29,7 @@ from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.fresh import fresh_stepper
 from zermelo.steppers.graph import GraphStepper, Recorder
+from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.store.table import Table
 
 SMALL_GAME = 30_000  # with no more arcs than this, interpreting is quicker than compiling
@@ -104,6 +105,8 @@ def solve_rules(
     with rules.watched(work.advance):
         job = _Job(rules, spill, work)
         solved = job.with_chance(exact, tolerance) if rules.has_chance else job.solve()
+    if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met
+        solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.game) or ())
     return Solution(Stored(rules, *solved, settled, exact))
 
 
