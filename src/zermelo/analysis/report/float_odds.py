@@ -20,14 +20,14 @@ from zermelo.analysis.report.records import Odds, Rates
 from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE
-from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.jit import Array, inline, kernel, unwrapped
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.components import Components
 
 _ROUNDING = 2.0**-52  # twice the truth, which covers underflow and the rounding of the error itself
 _BLOCK = 1024  # numbers that are added up in floats, before an exact sum of the blocks
-_NEGLIGIBLE = 1e-12  # a share of the mass that entered a component
-_PATIENCE, _LEAST_SWEEPS = 5e8, 200  # arcs to visit in cycles, for one pair of rates
+_NEGLIGIBLE = 1e-11  # a share of the mass that entered a component
+_PATIENCE, _LEAST_SWEEPS = 4e9, 200  # arcs to visit in cycles, for one pair of rates
 _SETTLED = 1e-9  # with more mass still moving, the mean length is not known
 _ARCS_A_CALL = 1 << 24
 _COMPONENT, _SWEEPS, _ENTERED, _PLIES, _ROUNDED = range(5)
@@ -36,41 +36,48 @@ _COMPONENT, _SWEEPS, _ENTERED, _PLIES, _ROUNDED = range(5)
 class _Network(NamedTuple):
     turn: Array
     first: Array
-    arcs: Array
+    arcs: Array  # twice the target
     best: Array
-    weights: Array
+    weights: Array  # empty without chance
+    rests: Array
 
 
 class Flow:
     def __init__(self, arena: Arena, work: Work) -> None:
         if any(weight * LARGEST_WITH_CHANCE < 1 for weight in arena.weights):
             raise ZermeloError("A weight must be from 1e-100 to 1e100, unless it is 0.")
-        weights = np.array([*arena.weights, 0], float)[arena.weight_places]
         self._arena, self._work = arena, work
-        self._network = _Network(arena.turn, arena.first, arena.arcs, arena.best, weights)
+        self._weights = np.array([*arena.weights, 0], float)[arena.weight_places]
         self._scale = max(map(abs, arena.payoffs), default=0) or Fraction(1)
         places = arena.payoff_places
         self._scaled = np.array([payoff / self._scale for payoff in arena.payoffs], float)[places]
-        signs = np.array([(p > 0) - (p < 0) for p in arena.payoffs], np.int8)[places]
-        self._ends_by_result = [arena.ends[signs == sign] for sign in (1, 0, -1)]
+        self._signs = np.array([(p > 0) - (p < 0) for p in arena.payoffs], np.int8)[places]
 
     def odds(self, found: Components, rests: Array, rates: list[Rates]) -> list[Odds]:
         if found.cycles.any():
             self._work.compile_kernels()
-        return self._work.map(partial(self._odds, found, rests), rates)
+        arena, places = self._arena, np.empty_like(found.nodes)
+        places[found.nodes] = np.arange(len(places))
+        given = _Network(arena.turn, arena.first, arena.arcs, arena.best, self._weights, rests)
+        _reorder(given, found.nodes, places, net := _Network(*map(np.empty_like, given)))
+        follow = partial(self._odds, net, found, places[arena.start], places[arena.ends])
+        return self._work.map(follow, rates)
 
-    def _odds(self, found: Components, rests: Array, rates: Rates) -> Odds:
-        arena = self._arena
-        mass, state = np.zeros(len(arena.turn)), np.zeros(5)
-        mass[arena.start], state[_COMPONENT] = 1, len(found.cycles) - 1
+    def _odds(
+        self, net: _Network, found: Components, start: int, ends: Array, rates: Rates
+    ) -> Odds:
+        mass, state = np.zeros(len(net.turn)), np.zeros(5)
+        mass[start], state[_COMPONENT] = 1, len(found.cycles) - 1
         shares = np.array([[rate, 1 - rate] for rate in rates], float).reshape(-1)
         sweeps = max(int(_PATIENCE / (found.arcs[found.cycles == 1].sum() + 1)), _LEAST_SWEEPS)
-        while _flow(self._network, found, rests, shares, sweeps, mass, state):
+        while _flow(net, found, shares, sweeps, mass, state):
             self._work.advance()
-        win, draw, loss = (min(_total(mass[ends]), 1.0) for ends in self._ends_by_result)
-        payoff = Fraction(_total(mass[arena.ends] * self._scaled)) * self._scale
-        mass[arena.ends] = 0
-        endless, moving = min(_total(mass[rests == 1]), 1.0), _total(mass[rests == 0])
+        ended, mass[ends] = mass[ends], 0
+        win, draw, loss = (min(_total(ended[self._signs == sign]), 1.0) for sign in (1, 0, -1))
+        payoff = Fraction(_total(ended * self._scaled)) * self._scale
+        left = np.flatnonzero(mass)
+        mass, is_endless = mass[left], net.rests[left] == 1
+        endless, moving = min(_total(mass[is_endless]), 1.0), _total(mass[~is_endless])
         error = _rounded_up(moving + _ROUNDING * (state[_ROUNDED] + 2 * _BLOCK))
         plies = None if endless or moving > _SETTLED else float(state[_PLIES])
         errors = error, bounds(Fraction(error) * self._scale)[1]
@@ -88,27 +95,36 @@ def _rounded_up(error: float) -> float:
 
 
 @kernel
+def _reorder(net: _Network, nodes: Array, places: Array, ordered: _Network) -> None:
+    """Number the nodes component by component, so that a sweep reads its arcs in order."""
+    ordered.first[0] = written = 0
+    for place in range(len(nodes)):
+        node = nodes[place]
+        for arc in range(net.first[node], net.first[node + 1]):
+            ordered.arcs[written] = 2 * places[net.arcs[arc] >> 1]
+            ordered.best[written] = net.best[arc]
+            if len(net.weights):
+                ordered.weights[written] = net.weights[arc]
+            written += 1
+        ordered.turn[place], ordered.rests[place] = net.turn[node], net.rests[node]
+        ordered.first[place + 1] = written
+
+
+@kernel
 def _flow(
-    net: _Network,
-    found: Components,
-    rests: Array,
-    shares: Array,
-    most_sweeps: int,
-    mass: Array,
-    state: Array,
+    net: _Network, found: Components, shares: Array, most_sweeps: int, mass: Array, state: Array
 ) -> bool:
     """Returns True if there is more to do. `state` says where to go on."""
     own, sweeps, budget = int(state[_COMPONENT]), int(state[_SWEEPS]), _ARCS_A_CALL
     while own >= 0 and budget > 0:
         low, high, moving = found.starts[own], found.starts[own + 1], 0.0
-        if found.cycles[own] and not rests[found.nodes[low]]:
-            for place in range(low, high):
-                moving += mass[found.nodes[place]]
+        if found.cycles[own] and not net.rests[low]:
+            for node in range(low, high):
+                moving += mass[node]
         if sweeps == 0:
             state[_ENTERED] = moving
-        for place in range(high - 1, low - 1, -1):
-            node = found.nodes[place]
-            if mass[node] > 0 and not rests[node]:
+        for node in range(high - 1, low - 1, -1):
+            if mass[node] > 0 and not net.rests[node]:
                 _pass_on(net, node, shares, mass, state)
         budget, sweeps = budget - found.arcs[own] - 1, sweeps + 1
         if moving <= _NEGLIGIBLE * state[_ENTERED] or sweeps >= most_sweeps:
@@ -120,15 +136,26 @@ def _flow(
 @inline
 def _pass_on(net: _Network, node: int, shares: Array, mass: Array, state: Array) -> None:
     """A share takes at most degree + 5 roundings to work out, and one more to add to its target."""
+    net, mass = unwrapped(net), unwrapped(mass)
     start, end, turn, held = net.first[node], net.first[node + 1], net.turn[node], mass[node]
     mass[node], total, rounded = 0.0, 0.0, (end - start + 5) * held
-    for arc in range(start, end):
-        total += net.weights[arc] if turn == CHANCE else net.best[arc]
-    slip = 0.0 if turn == CHANCE else held * shares[2 * turn] / (end - start)
-    aim = held if turn == CHANCE else held * shares[2 * turn + 1] / total
-    for arc in range(start, end):
-        share = aim * (net.weights[arc] / total if turn == CHANCE else net.best[arc]) + slip
-        mass[net.arcs[arc] >> 1] += share
-        rounded += mass[net.arcs[arc] >> 1]
+    if turn == CHANCE:
+        for arc in range(start, end):
+            total += net.weights[arc]
+        for arc in range(start, end):
+            rounded += _add(mass, net.arcs[arc] >> 1, held * (net.weights[arc] / total))
+    else:
+        ties = 0
+        for arc in range(start, end):
+            ties += net.best[arc]
+        slip, aim = held * shares[2 * turn] / (end - start), held * shares[2 * turn + 1] / ties
+        for arc in range(start, end):
+            rounded += _add(mass, net.arcs[arc] >> 1, slip + aim * net.best[arc])
     state[_PLIES] += held
     state[_ROUNDED] += rounded
+
+
+@inline
+def _add(mass: Array, node: int, share: float) -> float:
+    mass[node] = total = float(mass[node] + share)
+    return total

@@ -28,6 +28,7 @@ def all_odds(
 ) -> list[Odds]:
     """`found` has the arena's components. Fractions are for small games whose ties are known."""
     work.begin("finding the odds")
+    work.advance()
     odds: dict[Rates, Odds] = {}
     flow = None
     perfect = {pair: (not pair[0], not pair[1]) for pair in rates}
@@ -35,9 +36,10 @@ def all_odds(
     kinds = perfect if found.cycles.any() else dict.fromkeys(rates, (False, False))
     for kind in dict.fromkeys(kinds.values()):
         chain, pairs = _chain(arena, found, kind), [p for p in kinds if kinds[p] == kind]
-        for pair in pairs if ties_are_exact and len(arena.turn) <= EXACT_NODES else ():
-            with suppress(TooLongError):
-                odds[pair] = exact_odds(arena, *chain, pair, work)
+        if ties_are_exact and len(arena.turn) <= EXACT_NODES:
+            with suppress(TooLongError):  # the simplest first: after a failure the rest would fail
+                for pair in sorted(pairs, key=lambda p: p[0].denominator * p[1].denominator):
+                    odds[pair] = exact_odds(arena, *chain, pair, work)
         if left := [pair for pair in pairs if pair not in odds]:
             flow = flow or Flow(arena, work)
             odds.update(zip(left, flow.odds(*chain, left)))
