@@ -34,7 +34,7 @@ _COLLECTIONS: dict[Any, Callable[[list[Any]], Any]] = {
 }
 
 
-class _ExpectedError(Exception):
+class ExpectedError(Exception):
     """The text is not of the kind wanted. The argument says what would be."""
 
 
@@ -43,13 +43,13 @@ def construct(cls: type[Game], name: str, assignments: Sequence[str]) -> Game:
     signature, known = _signature(cls), _parameters(cls)
     takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     values = {}
-    for key, text in _split(assignments).items():
+    for key, text in split_items(assignments).items():
         if key not in known and not takes_any:
             offer = f"It takes {synopsis(cls)}." if known else "It takes none."
             raise ZermeloError(f"{name} has no parameter {key!r}.{nearest(key, known)} {offer}")
         try:
-            values[key] = _read(text, _kind(cls, known[key]) if key in known else Any)
-        except _ExpectedError as error:
+            values[key] = read_value(text, _kind(cls, known[key]) if key in known else Any)
+        except ExpectedError as error:
             raise ZermeloError(f"{name}: {key} must be {error}, not {text!r}.") from None
     if missing := [key for key, p in known.items() if p.default is p.empty and key not in values]:
         raise ZermeloError(
@@ -91,7 +91,7 @@ def _parameters(cls: type[Game]) -> dict[str, Parameter]:
     return {k: p for k, p in found.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
 
 
-def _split(assignments: Sequence[str]) -> dict[str, str]:
+def split_items(assignments: Sequence[str]) -> dict[str, str]:
     texts: dict[str, str] = {}
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
@@ -119,10 +119,10 @@ def _kind(cls: type[Game], parameter: Parameter) -> Any:
     return int | float if type(parameter.default) is int else type(parameter.default)  # komi=0
 
 
-def _read(text: str, kind: Any) -> Any:
+def read_value(text: str, kind: Any) -> Any:
     origin, arguments = typing.get_origin(kind) or kind, typing.get_args(kind)
     if origin is typing.Annotated:
-        return _read(text, arguments[0])
+        return read_value(text, arguments[0])
     if origin in (typing.Union, types.UnionType):
         return _read_either(text, arguments)
     if origin is Literal:
@@ -133,7 +133,7 @@ def _read(text: str, kind: Any) -> Any:
         return _read_number(text, kind)
     if kind is bool:
         if (truth := _TRUTHS.get(text.strip().lower())) is None:
-            raise _ExpectedError("true or false")
+            raise ExpectedError("true or false")
         return truth
     if kind is types.NoneType:
         return _read_choice(text, {"None": None}, "None")
@@ -150,7 +150,7 @@ def _read_number(text: str, kind: Any) -> Any:
         number = kind(text.replace("\N{MINUS SIGN}", "-"))
         if kind in (int, Fraction) or not math.isnan(number):
             return number
-    raise _ExpectedError(_NUMBERS[kind])
+    raise ExpectedError(_NUMBERS[kind])
 
 
 def _read_either(text: str, kinds: Sequence[Any]) -> Any:
@@ -158,17 +158,17 @@ def _read_either(text: str, kinds: Sequence[Any]) -> Any:
     # Any text is a str, and a lone item is a collection, so those are tried last.
     for kind in sorted(kinds, key=lambda k: (k is str, k is not types.NoneType, k not in _NUMBERS)):
         try:
-            return _read(text, kind)
-        except _ExpectedError as error:
+            return read_value(text, kind)
+        except ExpectedError as error:
             if not (kind is int and float in kinds):
                 wanted.append(str(error))
-    raise _ExpectedError(" or ".join(wanted))
+    raise ExpectedError(" or ".join(wanted))
 
 
 def _read_choice(text: str, choices: dict[str, Any], wanted: str = "") -> Any:
     matches = [text] if text in choices else [c for c in choices if c.lower() == text.lower()]
     if len(matches) != 1:
-        raise _ExpectedError(wanted or f"one of {', '.join(choices)}")
+        raise ExpectedError(wanted or f"one of {', '.join(choices)}")
     return choices[matches[0]]
 
 
@@ -182,15 +182,15 @@ def _read_items(text: str, origin: Any, kinds: Sequence[Any]) -> list[Any]:
     else:
         texts = [item.strip() for item in text.strip("()[] ").split(",") if item.strip()]
         if not kinds and any(mark in item for item in texts for mark in " ;()[]"):
-            raise _ExpectedError("a list with commas between its items, such as 3,4,5")
+            raise ExpectedError("a list with commas between its items, such as 3,4,5")
     if origin is not tuple or not kinds or kinds[-1] is ...:
         kinds = [kinds[0] if kinds else Any] * len(texts)
     if len(kinds) != len(texts):
-        raise _ExpectedError(f"a list of {len(kinds)} items, with commas between them")
+        raise ExpectedError(f"a list of {len(kinds)} items, with commas between them")
     try:
-        return [_read(item, kind) for item, kind in zip(texts, kinds)]
-    except _ExpectedError as error:
-        raise _ExpectedError(f"a list with commas between its items, each {error}") from None
+        return [read_value(item, kind) for item, kind in zip(texts, kinds)]
+    except ExpectedError as error:
+        raise ExpectedError(f"a list with commas between its items, each {error}") from None
 
 
 def _read_literal(text: str) -> Any:

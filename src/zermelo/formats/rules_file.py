@@ -18,7 +18,7 @@ from zermelo.model.game import Game
 
 def game_class(path: Path, name: str | None = None) -> type[Game]:
     """The class with this name, or else the one game that the file defines."""
-    module = _import(path)
+    module = import_file(path)
     games = {
         key: found
         for key, found in vars(module).items()
@@ -65,7 +65,7 @@ def _stands_alone(cls: type[Game]) -> bool:
     return whole and not inspect.isabstract(cls) and not cls.__name__.startswith("_")
 
 
-def _import(path: Path) -> ModuleType:
+def import_file(path: Path) -> ModuleType:
     _check_readable(path)
     source = path.resolve()
     stem = re.sub(r"\W", "_", source.stem, flags=re.ASCII)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal
 
-from zermelo.formats.rules_file import _import
+from zermelo.formats.rules_file import import_file
 from zermelo.model.blame import explain, move_text
 from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.rules import Rules, as_weight, brief
@@ -28,7 +28,7 @@ def as_agent(agent: object) -> Agent | Literal["uniform"]:
             f"There is no agent {brief(agent)}. Give uniform, or FILE.py:FUNCTION for a "
             "function(game, position) that returns a move, or a mapping of moves to weights."
         )
-    module, name = _import(Path(named[1])), named[2]
+    module, name = import_file(Path(named[1])), named[2]
     if name and callable(found := vars(module).get(name)):
         return as_agent(found)
     own = [

@@ -7,7 +7,7 @@ from typing import Any
 from zermelo.formats.openspiel.game import OpenSpielChanceGame, OpenSpielGame
 from zermelo.formats.openspiel.keys import KEYED_BY_TEXT, history_key, native_name, text_key
 from zermelo.formats.openspiel.pig import OpenSpielPig
-from zermelo.formats.parameters import _ExpectedError, _read, _split
+from zermelo.formats.parameters import ExpectedError, read_value, split_items
 from zermelo.model.errors import ZermeloError, nearest
 
 _MOST_HISTORIES = 5_000_000
@@ -34,7 +34,7 @@ def load(text: str, assignments: Sequence[str]) -> OpenSpielGame:
         plain = [f"{k}={v}" for k, v in written.items() if k != "name" and k not in games]
         values = {
             key: _parameter(name, key, value, defaults)
-            for key, value in _split([*plain, *assignments]).items()
+            for key, value in split_items([*plain, *assignments]).items()
         }
         return adapt(pyspiel.load_game(name, games | values))
     except (RuntimeError, ValueError, IndexError, TypeError) as error:
@@ -73,8 +73,8 @@ def _parameter(game: str, key: str, text: str, defaults: dict[str, Any]) -> Any:
     if key == "game":
         return pyspiel.game_parameters_from_string(text)
     try:
-        return _read(text, type(defaults[key]))
-    except _ExpectedError as error:
+        return read_value(text, type(defaults[key]))
+    except ExpectedError as error:
         raise ZermeloError(f"{game}: {key} must be {error}, not {text!r}.") from None
 
 
