@@ -103,7 +103,7 @@ def report_on(
         bounds=solution.bounds() if exact is None else (exact, exact),
         distance=solution.distance(),
         chance=table.has_chance,
-        scored=_is_scored(solution),
+        scored=None if table.has_chance else table.values.ascending not in ([0], [-1, 0, 1]),
         openings=openings,
         positions=len(solution),
         symmetry=rules.symmetric,
@@ -143,12 +143,6 @@ def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
         batches = pieces(len(tier.index), stepper.batch_size)
         lookup.visit(tier, batches, partial(step, tier), partial(take, tier))
     return builder.build(rules.arc_to(rules.start), stepper.tickets)
-
-
-def _is_scored(solution: Solution) -> bool:
-    if (table := solution._table).has_chance:
-        return not table.payoffs_are_wins
-    return table.values.ascending not in ([0], [-1, 0, 1])
 
 
 def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzle:

@@ -35,9 +35,9 @@ def comparison_page(title: str, variants: list[Variant]) -> str:
     odds = [(label, _chances(o)) for label, r in reports if (o := wording.odds_at(r, rates))]
     standings = [(label, _standings(r)) for label, r in reports if r.mover_counts]
     choices = [(label, _choices(r)) for label, r in reports if r.choices.positions]
-    values = [(f"{label}: {wording.verdict(r)}", r.value) for label, r in reports]
+    values = [(f"{label}: {wording.shown_value(r, r.value)}", r.value) for label, r in reports]
     figures = [
-        _values("Value", [(label.replace("With best play, ", ""), v) for label, v in values]),
+        _values("Value, with best play", values),
         charts.shares(f"Results {wording.playing(rates)}", _RESULTS, odds) if rates else "",
         charts.shares(_FOR_THE_MOVER, _STANDINGS, standings) if standings else "",
         charts.shares(_KEEPING, _CHOICES, choices) if choices else "",

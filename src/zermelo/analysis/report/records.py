@@ -66,7 +66,7 @@ class Report(NamedTuple):
     bounds: tuple[Payoff, Payoff]
     distance: int | None
     chance: bool
-    scored: bool  # whether a win can pay anything but 1
+    scored: bool | None  # whether a win can pay anything but 1; None with chance
     openings: list[Opening]
     positions: int
     symmetry: bool

@@ -59,7 +59,7 @@ def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]
     """For each parameter, the assignments to compare."""
     known, texts = reading._parameters(cls), dict[str, list[str]]()
     for assignment in assignments:
-        ((key, text),) = reading._split([assignment]).items()
+        ((key, text),) = reading.split_items([assignment]).items()
         is_list = key in known and _takes_a_list(reading._kind(cls, known[key]))
         items = [text] if is_list else _items(text)
         texts.setdefault(key, []).extend(each for item in items for each in _range(key, item))

@@ -36,7 +36,7 @@ def verdict(report: Report) -> str:
 
 def openings(report: Report) -> Grid:
     def row(opening: Opening) -> Row:
-        cells = opening.move, _value(report, opening.value)
+        cells = opening.move, shown_value(report, opening.value)
         if opening.probability is not None:
             return *cells, percent(opening.probability)
         return cells if report.chance else (*cells, _result(report, *opening[1:3], False))
@@ -119,12 +119,12 @@ def task(report: Report, puzzle: Puzzle) -> str:
         return f"{mover} Only one is best."
     if not worth:
         return f"{mover} Only one draws."
-    margin = f" by {value_text(worth)}" * report.scored
+    margin = f" by {value_text(worth)}" if report.scored else ""
     return f"{mover} Only one wins{margin}, in {counted(puzzle.depth or 0, 'ply')}."
 
 
 def answer(report: Report, puzzle: Puzzle) -> str:
-    value, next_best = _value(report, puzzle.value), _value(report, puzzle.next_best)
+    value, next_best = shown_value(report, puzzle.value), shown_value(report, puzzle.next_best)
     return f"{puzzle.answer}, with value {value}. The next best has value {next_best}."
 
 
@@ -137,7 +137,7 @@ def comparison(variants: list[Variant]) -> Grid:
         counts, played = report.mover_counts, odds_at(report, rates)
         return (
             variant.label,
-            _value(report, report.value),
+            shown_value(report, report.value),
             _NONE if report.distance is None else f"{report.distance:,}",
             f"{report.positions:,}",
             _share(counts.drawn, report.positions) if counts else _NONE,
@@ -202,7 +202,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else 'plies' if noun == 'ply' else noun + 's'}"
 
 
-def _value(report: Report, value: Payoff) -> str:
+def shown_value(report: Report, value: Payoff) -> str:
     return number(value) if report.chance else value_text(value)
 
 
@@ -220,6 +220,6 @@ def _share(part: int, whole: int) -> str:
 def _result(report: Report, value: Payoff, distance: int | None, is_sentence: bool) -> str:
     if not value:
         return "it is a draw" if is_sentence else "draw"
-    margin = f" by {value_text(negated(value) if value < 0 else value)}" * report.scored
+    margin = f" by {value_text(negated(value) if value < 0 else value)}" if report.scored else ""
     time = f" in {counted(distance, 'ply')}" if distance else ""
     return f"{'the ' * is_sentence}{PLAYER_NAMES[value < 0]} player wins{margin}{time}"
