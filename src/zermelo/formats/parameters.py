@@ -28,7 +28,7 @@ _NUMBERS = {
     Decimal: "a decimal number",
     Fraction: "a number such as 0.25 or 1/4",
 }
-_COLLECTIONS: dict[Any, Callable[[list[Any]], Any]] = {
+COLLECTIONS: dict[Any, Callable[[list[Any]], Any]] = {
     **{kind: kind for kind in (tuple, list, set, frozenset)},
     **dict.fromkeys((abc.Sequence, abc.Collection, abc.Iterable), tuple),
 }
@@ -40,7 +40,7 @@ class ExpectedError(Exception):
 
 def construct(cls: type[Game], name: str, assignments: Sequence[str]) -> Game:
     """The game with these parameters. `name` is what messages call it."""
-    signature, known = _signature(cls), _parameters(cls)
+    signature, known = _signature(cls), parameters_taken(cls)
     takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     values = {}
     for key, text in split_items(assignments).items():
@@ -48,7 +48,7 @@ def construct(cls: type[Game], name: str, assignments: Sequence[str]) -> Game:
             offer = f"It takes {synopsis(cls)}." if known else "It takes none."
             raise ZermeloError(f"{name} has no parameter {key!r}.{nearest(key, known)} {offer}")
         try:
-            values[key] = read_value(text, _kind(cls, known[key]) if key in known else Any)
+            values[key] = read_value(text, kind_of(cls, known[key]) if key in known else Any)
         except ExpectedError as error:
             raise ZermeloError(f"{name}: {key} must be {error}, not {text!r}.") from None
     if missing := [key for key, p in known.items() if p.default is p.empty and key not in values]:
@@ -72,7 +72,7 @@ def synopsis(cls: type[Game]) -> str:
     """The parameters with their defaults, such as "width=7 height=6"."""
     return " ".join(
         f"{key}={'VALUE' if p.default is p.empty else _default_text(p.default)}"
-        for key, p in _parameters(cls).items()
+        for key, p in parameters_taken(cls).items()
     )
 
 
@@ -86,7 +86,7 @@ def _signature(cls: type[Game]) -> inspect.Signature:
     return inspect.signature(types.MethodType(cls.__init__, cls))
 
 
-def _parameters(cls: type[Game]) -> dict[str, Parameter]:
+def parameters_taken(cls: type[Game]) -> dict[str, Parameter]:
     found = _signature(cls).parameters
     return {k: p for k, p in found.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
 
@@ -105,7 +105,7 @@ def split_items(assignments: Sequence[str]) -> dict[str, str]:
     return texts
 
 
-def _kind(cls: type[Game], parameter: Parameter) -> Any:
+def kind_of(cls: type[Game], parameter: Parameter) -> Any:
     """The parameter's annotation, or else what its default suggests."""
     if isinstance(parameter.annotation, str):
         owner = next(base for base in cls.__mro__ if "__init__" in vars(base))
@@ -127,8 +127,8 @@ def read_value(text: str, kind: Any) -> Any:
         return _read_either(text, arguments)
     if origin is Literal:
         return _read_choice(text, {str(choice): choice for choice in arguments})
-    if origin in _COLLECTIONS:
-        return _COLLECTIONS[origin](_read_items(text, origin, arguments))
+    if origin in COLLECTIONS:
+        return COLLECTIONS[origin](_read_items(text, origin, arguments))
     if kind in _NUMBERS:
         return _read_number(text, kind)
     if kind is bool:

@@ -57,10 +57,10 @@ def report_or_compare(
 
 def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]:
     """For each parameter, the assignments to compare."""
-    known, texts = reading._parameters(cls), dict[str, list[str]]()
+    known, texts = reading.parameters_taken(cls), dict[str, list[str]]()
     for assignment in assignments:
         ((key, text),) = reading.split_items([assignment]).items()
-        is_list = key in known and _takes_a_list(reading._kind(cls, known[key]))
+        is_list = key in known and _takes_a_list(reading.kind_of(cls, known[key]))
         items = [text] if is_list else _items(text)
         texts.setdefault(key, []).extend(each for item in items for each in _range(key, item))
     options = [[f"{key}={text}" for text in dict.fromkeys(texts[key])] for key in texts]
@@ -78,7 +78,7 @@ def _takes_a_list(kind: Any) -> bool:
     origin = typing.get_origin(kind) or kind
     if origin in (typing.Union, types.UnionType, typing.Annotated):
         return any(map(_takes_a_list, typing.get_args(kind)))
-    return any(origin is collection for collection in reading._COLLECTIONS)
+    return any(origin is collection for collection in reading.COLLECTIONS)
 
 
 def _items(text: str) -> list[str]:
