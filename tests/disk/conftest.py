@@ -3,10 +3,12 @@ import pytest
 import zermelo
 from tests.support.pieces import SMALL_PIECES
 from zermelo.games import ConnectFour
+from zermelo.solvers import minimax
 
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
+    monkeypatch.setattr(minimax, "SMALL_TIER", 25)
     for (module, name), value in SMALL_PIECES.items():
         monkeypatch.setattr(module, name, value)
 

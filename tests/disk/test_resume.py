@@ -67,6 +67,14 @@ def test_damaged_pieces_of_every_kind_are_made_again(tmp_path, in_memory):
     assert_same(solve(tmp_path), in_memory)
 
 
+def test_a_sound_piece_under_the_name_of_another_is_made_again(tmp_path, in_memory):
+    solve(tmp_path)
+    for kind in ("keys", "values"):
+        one, other, *_ = pieces_in(tmp_path, kind)
+        other.write_bytes(one.read_bytes())
+    assert_same(solve(tmp_path), in_memory)
+
+
 def test_a_piece_that_is_damaged_during_the_work_is_made_again(tmp_path, in_memory, monkeypatch):
     make, victims = Maker.make, {"runs": 12, "values": 9}
 

@@ -9,7 +9,7 @@ from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
 from zermelo.api import solving
 from zermelo.keys.dense import DenseCodec
-from zermelo.solvers import unmoving
+from zermelo.solvers import minimax, unmoving
 from zermelo.steppers import roots
 
 LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
@@ -18,6 +18,7 @@ LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
+    monkeypatch.setattr(minimax, "SMALL_TIER", 25)
     monkeypatch.setattr(unmoving, "_SHORTEST_BATCH", 4)
     monkeypatch.setattr(roots, "MANY_ROOTS", 10)
 
@@ -104,6 +105,29 @@ def test_the_verifier_takes_no_hook_on_trust(name, monkeypatch):
     monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
     with pytest.raises(zermelo.VerificationError):
         zermelo.verify(zermelo.solve(broken(**FAULTS[name])))
+
+
+def test_one_missing_unmove_stops_the_solver_though_no_sample_finds_it(monkeypatch):
+    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    graph = mirrored_graph(3, "wins")
+    truth, game = by_thresholds(graph), Unmoved(graph, range(len(graph)))
+    p, source = next(
+        (p, source)
+        for p in range(400, len(graph))
+        for source in game.sources[p]
+        if truth[p][0] and game.canonical(p) == p and game.tier(source) == game.tier(p)
+    )
+    game.sources[p] = [q for q in game.sources[p] if q != source]
+    with pytest.raises(zermelo.VerificationError, match=rf"unmoves\(\) at position {p} "):
+        zermelo.solve(game)
+
+
+@pytest.mark.parametrize("payoff", [-2, 0, 1])
+def test_an_end_among_the_unmoves_keeps_its_payoff(payoff):
+    graph = layered_graph(4, PAYOFFS["ints"], [(0, 200, 1)])
+    graph.payoffs[graph.successors.index([])] = payoff
+    solution = solved_densely(Unmoved(graph, range(200)))
+    assert answers(solution, range(200)) == by_thresholds(graph)
 
 
 def test_tables_that_cannot_fit_are_refused_at_once_with_an_estimate():

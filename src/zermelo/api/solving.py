@@ -125,6 +125,7 @@ def verify(
         raise ZermeloError(f"verify() needs a Solution, not a {type(solution).__name__}.")
     table, rules = solution._table, solution._rules
     with reporting(progress) as report, Work(threads, memory, report) as work:
+        work.begin("preparing to verify")
         stepper = fresh_stepper(rules, table.codec, work)
         if isinstance(stepper, CompiledStepper | DenseStepper):
             replay_sample(table, stepper, work)
@@ -205,7 +206,7 @@ class _Job:
 
 def _advice(rules: Rules, spill: Spill | None) -> str:
     if spill:
-        return " A tier with cycles must fit in memory. The work so far is kept."
+        return " The work so far is kept. If a tier has cycles, it must fit in memory."
     advice = " If the game should be small, look for a field that grows without end."
     if not rules.tiered:
         advice += " A tier() method lets the solver hold far less."

@@ -30,6 +30,7 @@ _GO_ON = "The work so far is kept: give the same command to go on."
 @contextmanager
 def connected(address: Address, threads: int | None, work: Work) -> Iterator["Cluster"]:
     work.begin("connecting")
+    work.advance()
     limit = work.limit if work.limit_is_chosen else None
     with ExitStack() as stack:
         stack.enter_context(_quietly())

@@ -60,7 +60,7 @@ def _tidy(shelf: Shelf, directory: Path, work: Work) -> Any:
                 f"{directory} holds the work on {theirs.title}, {other}. Use another --workdir, "
                 f"or delete {shelf.folder}."
             )
-        elif name == "layout":
+        elif name == piece.directory.get("name") == "layout":
             layout = piece.directory["layout"]
     for name in damaged:
         shelf.discard(name)

@@ -1,6 +1,6 @@
 """The pieces in a work directory. Each is a solution file's container, summed and written whole.
 
-A piece's name says what it holds, and it records the job that it was made for. So a piece that is
+A piece's name says what it holds, and it records that name and its job. So a piece that is
 there can be used, and one that is not can be made again.
 """
 
@@ -44,15 +44,17 @@ class Shelf(NamedTuple):
     def open(self, name: str) -> Reader:
         """Raises DamagedPieceError, now or when a block is read."""
         piece = _Piece(self._path(name))
-        if Stamp(*piece.directory["stamp"])[1:] != self.stamp[1:]:
+        facts = piece.directory
+        if facts.get("name") != name or Stamp(*facts["stamp"])[1:] != self.stamp[1:]:
             raise DamagedPieceError(name)
         return piece
 
     @contextmanager
     def writing(self, name: str) -> Iterator[tuple[Writer, dict[str, Any]]]:
-        """A writer, and the directory to fill. It does not wait for the disk: the sums will tell."""
+        """A writer, and the directory to fill. It does not wait for the disk: sums will tell."""
         with replacing(self._path(name), is_precious=False) as file:
-            writer, directory = Writer(file), {"stamp": self.stamp}
+            writer = Writer(file)
+            directory: dict[str, Any] = {"stamp": self.stamp, "name": name}
             yield writer, directory
             writer.finish(directory)
 
@@ -76,7 +78,7 @@ class Shelf(NamedTuple):
         for name in self.names():
             try:
                 (piece := _Piece(self._path(name))).check_every_byte()
-                yield name, piece
+                yield name, piece if "stamp" in piece.directory else None
             except DamagedPieceError:
                 yield name, None
 

@@ -8,11 +8,13 @@ from zermelo.solvers import sweep
 from zermelo.solvers.retrograde import Retrograde
 from zermelo.solvers.scores import UNKNOWN, score_of
 from zermelo.solvers.survey import Survey
-from zermelo.solvers.unmoving import Unmoving
+from zermelo.solvers.unmoving import UnmovesError, Unmoving
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.found import Found
 from zermelo.store.table import MoverCounts, Tier
+
+SMALL_TIER = 1 << 17  # with no more positions, storing its arcs is quicker than `unmoves`
 
 _Solved = tuple[Array, Array, list[MoverCounts]]  # the codes, the distances, and counts to add up
 
@@ -27,7 +29,11 @@ class MinimaxTiers:
         stepper = self._survey.stepper
         if not has_cycles:
             codes, distances, counts = self._by_sweep(tier)
-        elif isinstance(stepper, DenseStepper) and stepper.has_unmoves:
+        elif (
+            isinstance(stepper, DenseStepper)
+            and stepper.has_unmoves
+            and len(tier.index) > SMALL_TIER
+        ):
             codes, distances, counts = self._by_unmoves(tier, stepper)
         else:
             codes, distances, counts = self._by_retrograde(tier)
@@ -84,7 +90,11 @@ class MinimaxTiers:
             analysis.add(slots, batch, targets, self._best(batch, scores))
 
         work.map(add, pieces(len(tier.index), stepper.batch_size))
-        codes, distances, turns = analysis.solve(stepper.backwards)
+        try:
+            codes, distances, turns = analysis.solve(stepper.backwards)
+        except UnmovesError as error:
+            key = int(finder.keys_at(np.array(error.args))[0, 0])
+            raise stepper.false_unmoves(key) from None
         return codes, distances, _counts(codes, turns)
 
     def _best(self, batch: Batch, arc_scores: Array) -> Array:

@@ -37,7 +37,7 @@ def union(runs: Sequence[Keys], work: Work, without: Sequence[Keys] = ()) -> Key
     merged = np.empty((sum(map(len, runs)), runs[0].shape[1]), np.uint64)
     size, wave = 0, 16 * work.threads
     for start in range(0, cuts.shape[1] - 1, wave):
-        work.require(3 * wave * _PIECE * merged[0].nbytes)
+        work.require(3 * min(wave * _PIECE, len(merged)) * merged[0].nbytes)
         parts = work.map(merge, range(start, min(start + wave, cuts.shape[1] - 1)))
         ends = np.cumsum([size, *map(len, parts)]).tolist()
         work.map(lambda job: np.copyto(*job), zip(np.split(merged, ends)[1:], parts))

@@ -97,6 +97,14 @@ class DenseStepper:
             fault = next(filter(None, faults), "It is not its own representative.")
             return VerificationError(f"A move from {rules.describe(p)} leaves the tables. {fault}")
 
+    def false_unmoves(self, key: int) -> VerificationError:
+        rules = self.codec.rules
+        return VerificationError(
+            f"{rules.name}.unmoves() at position {rules.describe(self.codec.position(key))} does "
+            "not give just the positions of its tier that have a move to it. Mend it, or use "
+            "--no-hooks."
+        )
+
     def disagreements(self, keys: Keys) -> list[Position]:
         """The positions where the compiled and the interpreted rules differ."""
 
