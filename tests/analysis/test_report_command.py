@@ -97,3 +97,11 @@ def test_names_stay_text_and_the_page_needs_nothing_else(cli):
 def test_a_page_that_may_not_be_written_is_refused(cli, target):
     assert target in cli("report", f"{cli.nim()}:Nim", "--html", target, status=2).stderr
     assert "class Nim" in (cli.folder / "nim.py").read_text()
+
+
+def test_what_an_openspiel_game_needs_is_said(cli):
+    pytest.importorskip("pyspiel")
+    run = cli("report", "openspiel:connect_four", "rows=2..3", status=2)
+    assert "are for built-in games and rules files" in run.stderr
+    cli("solve", "openspiel:nim(pile_sizes=1;2)", "-o", "saved")
+    assert '--game "openspiel:' in cli("report", "saved", status=2).stderr

@@ -86,3 +86,13 @@ def test_a_terminal_is_prompted_and_ctrl_d_ends_the_game(cli):
 )
 def test_a_bad_option_is_refused_before_the_solving(cli, option, message):
     assert message in cli("play", "connect-four", option, stdin=subprocess.DEVNULL, status=2).stderr
+
+
+def test_moves_that_share_a_label_are_chosen_by_number(cli, play):
+    rows = "source,target,player,payoff,move\ns,l,first,-1,go\ns,w,first,1,go\n"
+    (cli.folder / "g.csv").write_text(rows)
+    run = play("go\nhint\ngo (1)\nundo\ngo(2)\n", "g.csv", "--error-rate", "10%")
+    assert "to move: go (1), go (2)" in run.stdout
+    assert "share a label are go (2), go (1)." in run.stdout
+    assert "go (1) leads to l, go (2) leads to w" in run.stderr
+    assert positions(run) == ["s", "l", "s", "w"]

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.rules.mute import Mute
+from zermelo.games import TicTacToe
 from zermelo.games.pig import Pig
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -172,3 +173,41 @@ def test_it_fits_a_phone_in_light_and_dark(page, serve):
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     page.click("#theme")
     expect(page.locator("html")).to_have_css("color-scheme", "light")
+
+
+def test_control_characters_are_escaped_and_read_back(page, publish, tmp_path):
+    shown = {"a\nb": r"a\nb", "e\x1b[0m\x07": r"e\x1b[0m\x07", "C:\\new\x07": r"C:\new\x07"}
+    rows = "".join(f's,"{name}",first,1\n' for name in shown)
+    (tmp_path / "g.csv").write_text(f"source,target,player,payoff\n{rows}")
+    visit(page, publish(tmp_path / "g.csv"))
+    for text in shown.values():
+        move(page, text)
+        at(page, text)
+        page.click("#start")
+        at(page, "s")
+        page.fill("#text", text)
+        page.press("#text", "Enter")
+        expect(page.locator("#turn")).to_have_text("Game over")
+        at(page, text)
+        page.click("#start")
+        at(page, "s")
+
+
+class Namesakes(TicTacToe):
+    def moves(self, p):
+        return [("b2", successor) for _, successor in super().moves(p)][:2]
+
+    def canonical(self, p):
+        return p
+
+
+def test_moves_that_share_a_label_are_told_apart(page, publish):
+    game = Namesakes()
+    visit(page, publish(game))
+    for number, (_, successor) in enumerate(game.moves(game.start()), 1):
+        expect(page.locator("#moves .name").get_by_text(f"b2 ({number})")).to_be_visible()
+        page.click("[data-spot=b2]")
+        page.locator(".board-button").get_by_text(f"b2 ({number})").click()
+        at(page, game.show(successor))
+        page.click("#start")
+        at(page, game.show(game.start()))

@@ -18,6 +18,8 @@ from zermelo.model.rules import GAME_START, Rules
 from zermelo.runtime.work import Work
 from zermelo.store.table import Table
 
+_OPENSPIEL_CLASSES = ("OpenSpielGame", "OpenSpielChanceGame", "OpenSpielPig")
+
 
 class Stored(NamedTuple):
     """All that a Solution is made of."""
@@ -71,6 +73,12 @@ class SolutionFile:
                 return GraphGame(graph, self.name)
             if self.is_graph:
                 raise ZermeloError(f"{self.path} holds a graph, which takes no parameters.")
+            if self.name in _OPENSPIEL_CLASSES:
+                raise ZermeloError(
+                    f"{self.path} holds a solution of an OpenSpiel game, and needs that game "
+                    'too. Give --game "openspiel:NAME(name=value,...)" with the parameters that it '
+                    "was solved with, or in Python zermelo.load(path, pyspiel.load_game(...))."
+                )
             if self._game["kind"] == "rules":
                 raise ZermeloError(
                     f"{self.path} holds a solution of {self.name}, and needs its rules too. Give "

@@ -1,17 +1,19 @@
 """What `zermelo play` reads, and what it says."""
 
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
+from zermelo.analysis.namesakes import label_of, namesakes
 from zermelo.api.sitting import Sitting
 from zermelo.api.solution import SolvedMove
 from zermelo.cli import answer, output
 from zermelo.formats.text import value_text
 from zermelo.model.errors import ZermeloError, nearest, quoted
-from zermelo.model.types import PLAYER_NAMES, Position
+from zermelo.model.types import PLAYER_NAMES, Move, Position
 
 _PROMPT = "> "
 _MOST_REPLIES = 200  # in a row: play may go on for ever with no move of the person's
@@ -54,7 +56,7 @@ class Dialogue:
     def _obey(self, text: str) -> bool:
         """Whether to go on. A move comes before a command of the same name, which needs a /."""
         word, _, rest = text.removeprefix("/").partition(" ")
-        if (move := self._sitting.read(text)) is not None:
+        if (move := self._read(text)) is not None:
             self._make(move)
         elif (word := word.lower()) in self._with_text:
             self._with_text[word](rest.strip())
@@ -65,6 +67,33 @@ class Dialogue:
         else:
             raise self._not_understood(text)
         return True
+
+    def _read(self, text: str) -> SolvedMove | None:
+        """The move that is meant. One that shares its label needs its number too."""
+        sitting, suffix = self._sitting, None
+        move = sitting.read(text)
+        if move is None and (numbered := re.fullmatch(r"(.*)(\(\d+\))", text)):
+            move, suffix = sitting.read(numbered[1].rstrip()), f" {numbered[2]}"
+        if move is None:
+            return None
+        label = label_of(move.move)
+        if not (suffixes := self._namesakes(sitting.position).get(label)):
+            return None if suffix else move
+        for rival in sitting.moves:
+            if label_of(rival.move) == label and suffixes[rival.position] == suffix:
+                return rival
+        ways = (f"{label}{own} leads to {self._rules.describe(q)}" for q, own in suffixes.items())
+        raise ZermeloError(f"{quoted(text)} names no one move: {', '.join(ways)}. Type one.")
+
+    def _namesakes(self, p: Position) -> dict[str, dict[Position, str]]:
+        return namesakes(self._rules.expand(p).moves)
+
+    def _names(self, p: Position, moves: Iterable[tuple[Move, Position]]) -> list[str]:
+        shared = self._namesakes(p)
+        return [self._rules.spell(p, m) + shared.get(label_of(m), {}).get(q, "") for m, q in moves]
+
+    def _name(self, p: Position, move: SolvedMove) -> str:
+        return self._names(p, [(move.move, move.position)])[0]
 
     def _not_understood(self, text: str) -> ZermeloError:
         if not self._sitting.moves:
@@ -90,7 +119,7 @@ class Dialogue:
         self._show()
 
     def _announce(self, p: Position, move: SolvedMove) -> None:
-        spelling, player = self._rules.spell(p, move.move), PLAYER_NAMES[self._rules.turn(p)]
+        spelling, player = self._name(p, move), PLAYER_NAMES[self._rules.turn(p)]
         if move.probability is None:
             output.result(f"The {player} player plays {spelling}.")
         else:
@@ -102,7 +131,7 @@ class Dialogue:
         if not sitting.moves:
             state = f"The game is over: {self._ending(p)}. Type undo, go or quit."
         elif sitting.is_persons_turn:
-            moves = sitting.choices()
+            moves = self._names(p, self._rules.expand(p).moves)
             more = f" and {len(moves) - _MOVES_SHOWN:,} more" * (len(moves) > _MOVES_SHOWN)
             listed = ", ".join(moves[:_MOVES_SHOWN])
             state = f"The {PLAYER_NAMES[self._rules.turn(p)]} player to move: {listed}{more}"
@@ -121,7 +150,14 @@ class Dialogue:
         return "you play both sides" if others else f"you are the {PLAYER_NAMES[first]} player"
 
     def _hint(self) -> None:
-        output.result(*answer.position_lines(self._solution, self._sitting.position))
+        p = self._sitting.position
+        output.result(*answer.position_lines(self._solution, p))
+        shared = self._namesakes(p)
+        if alike := [
+            (m.move, m.position) for m in self._sitting.moves if label_of(m.move) in shared
+        ]:
+            names = ", ".join(self._names(p, alike))
+            output.result(f"In that order, the moves that share a label are {names}.")
 
     def _line(self) -> None:
         p = self._sitting.position
@@ -135,7 +171,7 @@ class Dialogue:
             ending = "play repeats for ever, which pays 0"
         else:
             ending = "it goes on"
-        spelt = ", ".join(self._rules.spell(before, m.move) for before, m in zip(met, line))
+        spelt = ", ".join(self._name(before, m) for before, m in zip(met, line))
         output.result(f"A best line: {spelt}. Then {ending}." if line else f"Here {ending}.")
 
     def _best(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from zermelo.analysis.grade.records import Grade, Mistake
 from zermelo.api.solution import Solution
+from zermelo.cli.odds import number
 from zermelo.cli.output import columns
 from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
@@ -43,15 +44,15 @@ def _mistake_record(solution: Solution, mistake: Mistake) -> dict[str, Any]:
 
 
 def lines(title: str, agent: str, solution: Solution, grade: Grade) -> list[str]:
-    value = Fraction(grade.value)
     rows = [
         ("agent plays", "worst case", "gives away"),
-        ("first", _both(grade.as_first), _rounded(abs(value - Fraction(grade.as_first)))),
-        ("second", _both(grade.as_second), _rounded(abs(value - Fraction(grade.as_second)))),
+        ("first", *_worst_case(solution, grade.as_first)),
+        ("second", *_worst_case(solution, grade.as_second)),
     ]
     text = [
         f"{title}: {agent} against its best reply.",
-        f"The game's value is {_rounded(grade.value)}. Values are what the first player is paid.",
+        f"The game's value is {_value(solution, grade.value)}. "
+        "Values are what the first player is paid.",
         "",
         *columns(rows, "<>>"),
         "",
@@ -75,25 +76,36 @@ def _share(grade: Grade) -> str:
 
 def _mistake_lines(solution: Solution, mistake: Mistake) -> list[str]:
     line = " ".join(map(move_text, mistake.line))
+    best, played = (_value(solution, v) for v in (mistake.value, mistake.value_after))
     often = "" if mistake.probability == 1 else f" {100 * mistake.probability:.3g}% of the time"
     return [
-        f"  {_rounded(mistake.cost)} at {solution._rules.describe(mistake.position)}, "
+        f"  {mistake.cost:.10g} at {solution._rules.describe(mistake.position)}, "
         + (f"after {line}" if mistake.line else "the start"),
         f"    The {PLAYER_NAMES[mistake.player]} player's best move is "
-        f"{move_text(mistake.best_move)}, worth {_rounded(mistake.value)}. It plays "
-        f"{move_text(mistake.move)}, worth {_rounded(mistake.value_after)}{',' * bool(often)}"
+        f"{move_text(mistake.best_move)}, worth {best}. It plays "
+        f"{move_text(mistake.move)}, worth {played}{',' * bool(often)}"
         f"{often}.",
     ]
 
 
-def _rounded(value: Payoff) -> str:
-    number = nearest_number(value)
-    return f"{number:.6g}" if isinstance(number, float) else value_text(number)
+def _value(solution: Solution, value: Payoff) -> str:
+    return number(value) if solution._rules.has_chance else value_text(value)
 
 
-def _both(value: Fraction | float) -> str:
-    """A fraction too, if it is short."""
-    is_fraction = isinstance(value, Fraction) and value.denominator > 1
-    if is_fraction and len(exact := value_text(value)) <= _LONGEST_FRACTION:
-        return f"{exact} = {_rounded(value)}"
-    return _rounded(value)
+def _worst_case(solution: Solution, worst: Fraction | float) -> tuple[str, str]:
+    """It, and what it gives away: nothing, unless the value's bounds prove otherwise."""
+    # The bounds are exact, whereas value() may be the float 0.1 for a tenth.
+    lower, upper = (Fraction(end) for end in solution.bounds())
+    if lower == worst == upper:
+        return _value(solution, solution.value()), "0"
+    gap = Fraction(0) if lower <= worst <= upper else abs((lower + upper) / 2 - Fraction(worst))
+    is_exact = solution._exact() is not None and isinstance(worst, Fraction)
+    return _computed(worst), _computed(gap if is_exact else float(gap))
+
+
+def _computed(value: Fraction | float) -> str:
+    """A float that the rules pay is shown as one, and not as a long fraction."""
+    is_long = isinstance(value, Fraction) and len(value_text(value)) > _LONGEST_FRACTION
+    return (
+        value_text(near) if is_long and (near := nearest_number(value)) == value else number(value)
+    )

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from zermelo.api.solution import Solution
 from zermelo.cli.move_table import move_table
+from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 
@@ -17,7 +18,7 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
     lower, upper = solution.bounds(position)
     shown = [value] if float(upper) - float(lower) <= _CLOSE else [lower, upper]
     opening = "from " * (len(shown) > 1)
-    expected = opening + " to ".join(map(_number, shown))
+    expected = opening + " to ".join(map(number, shown))
     text = [f"{title or place}: with best play, the first player expects {expected}."]
     if not isinstance(value, Fraction):
         text.append(f"The value is proved to lie from {lower} to {upper}.")
@@ -28,19 +29,20 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
         return [*text, f"The game is over at {place}."]
     if moves[0].probability is None:
         mover = PLAYER_NAMES[rules.turn(position)]
-        rows = [(m.move, _number(m.value)) for m in moves]
+        rows = [(m.move, number(m.value)) for m in moves]
         heading = f"The {mover} player's moves from {place}, best first:"
         return [*text, "", heading, *move_table(rules, position, ("move", "value"), rows, "<>")]
-    outcomes = [(m.move, _number(m.probability or 0), _number(m.value)) for m in moves]
+    outcomes = [(m.move, number(m.probability or 0), number(m.value)) for m in moves]
     table = move_table(rules, position, ("outcome", "probability", "value"), outcomes, "<>>")
     return [*text, "", f"Chance moves at {place}:", *table]
 
 
-def _number(value: Payoff) -> str:
-    rounded = f"{round(float(value), 9) + 0.0:.10g}"
+def number(value: Payoff) -> str:
+    """A float to the accuracy that it has. A fraction exactly if it is short, and rounded too."""
     if not isinstance(value, Fraction):
-        return rounded
-    exact = value_text(value)
+        return f"{round(float(value), 9) + 0.0:.10g}"
+    exact, near = value_text(value), nearest_number(value)
     if value.denominator == 1:
         return exact
+    rounded = value_text(near) if isinstance(near, int) else f"{round(near, 9) or near:.10g}"
     return f"{exact} ({rounded})" if len(exact) <= _LONGEST_FRACTION else rounded

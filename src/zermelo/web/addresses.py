@@ -6,13 +6,18 @@ An address is `position=TEXT` where `parse` reads the text back. Elsewhere it is
 
 import re
 from contextlib import suppress
+from itertools import chain, islice, product
 from urllib.parse import quote
 
+from zermelo.api.solution import Solution
+from zermelo.formats.text import printable
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
 _LONGEST_TEXT = 2000  # characters, so that a URL holds it
+_ESCAPE = re.compile(r"(\\(?:[nrt]|x[0-9a-f]{2}|u20[0-9a-f]{2}))")
+_MOST_READINGS = 256
 
 
 class Route:
@@ -52,6 +57,26 @@ class Route:
             if len(text) <= _LONGEST_TEXT and self._rules.parse(text) == p:
                 return _address(text)
         return None
+
+
+def unescaped(solution: Solution, text: str) -> str:
+    """The game's own text for the position that the page shows as `text`, and else `text`.
+
+    A backslash may begin the escape of a control character, or be the name's own.
+    """
+    rules, parts = solution._rules, _ESCAPE.split(text)
+    if len(parts) == 1:
+        return text
+    options = [
+        (part.encode().decode("unicode_escape"), part) if place % 2 else (part,)
+        for place, part in enumerate(parts)
+    ]
+    for reading in chain([text], map("".join, islice(product(*options), _MOST_READINGS))):
+        with suppress(ZermeloError):
+            solution.value(position := rules.parse(reading))
+            if printable(rules.show(position)).strip() == text.strip():
+                return reading
+    return text
 
 
 def _address(text: str) -> str:

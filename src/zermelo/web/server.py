@@ -15,9 +15,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route as Endpoint
 
+from zermelo.formats.text import printable_lines
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import Position
-from zermelo.web.addresses import Route
+from zermelo.web.addresses import Route, unescaped
 from zermelo.web.assets import MEDIA_TYPES, read_assets
 from zermelo.web.records import Record, Records
 
@@ -65,7 +66,7 @@ def make_server(records: Records) -> uvicorn.Server:
 
 
 def position_record(records: Records, text: str | None, moves: str) -> Record:
-    route = Route(records.rules, text, moves)
+    route = Route(records.rules, text and unescaped(records.solution, text), moves)
 
     def link(place: int, successor: Position) -> Record:
         return {"address": route.after(place, successor), **records.summary(successor)}
@@ -91,7 +92,7 @@ def _application(records: Records) -> Starlette:
         try:
             return _json(position_record(records, query.get("position"), query.get("moves", "")))
         except ZermeloError as error:
-            return _json({"error": str(error)}, 400)
+            return _json({"error": printable_lines(str(error))}, 400)
 
     routes = {"/": asset, "/api/game": game, "/api/position": position, "/{name}": asset}
     # Another site could point a name of its own at this address, and then read the replies.

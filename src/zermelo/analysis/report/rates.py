@@ -30,7 +30,7 @@ def read_rates(given: object) -> list[Rates]:
 
 def _pair(item: object) -> Rates:
     parts = item.split(",") if isinstance(item, str) else item
-    rates = list(map(_rate, parts if isinstance(parts, tuple | list) else [parts]))
+    rates = list(map(read_rate, parts if isinstance(parts, tuple | list) else [parts]))
     if len(rates) not in (1, 2):
         raise ZermeloError(
             f"Cannot read {item!r:.100} as error rates. Give one rate for both players, or two: "
@@ -39,7 +39,7 @@ def _pair(item: object) -> Rates:
     return rates[0], rates[-1]
 
 
-def _rate(item: object) -> Fraction:
+def read_rate(item: object) -> Fraction:
     """A float is read as it is written, so 0.1 is a tenth."""
     text = str(item).strip() if isinstance(item, str | numbers.Real | Decimal) else ""
     with suppress(ValueError, ZeroDivisionError):

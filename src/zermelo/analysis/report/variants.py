@@ -42,7 +42,15 @@ def report_or_compare(
     cls = _game_class(text) if parameters else None
     options = alternatives(cls, parameters) if cls else [[each] for each in parameters]
     if all(len(each) == 1 for each in options):
-        return one([each[0] for each in options])
+        try:
+            return one([each[0] for each in options])
+        except ZermeloError as error:
+            if cls or not (varied := next(filter(_varies, parameters), None)):
+                raise
+            raise type(error)(
+                f"{error} Variants, such as {varied:.100}, are for built-in games and rules files. "
+                "Give one value, and make a report for each."
+            ) from error
     variants: list[Variant] = []
     for chosen in product(*options):
         label = " ".join(own for own, each in zip(chosen, options) if len(each) > 1)
@@ -66,6 +74,11 @@ def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]
     options = [[f"{key}={text}" for text in dict.fromkeys(texts[key])] for key in texts]
     _check_count(math.prod(map(len, options)))
     return options
+
+
+def _varies(assignment: str) -> bool:
+    text = assignment.partition("=")[2]
+    return len(_items(text)) > 1 or bool(_RANGE.fullmatch(text))
 
 
 def _game_class(text: str) -> type[Game] | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from zermelo.analysis.report.rates import RANDOM
 from zermelo.analysis.report.records import Odds, Opening, Puzzle, Rates, Report, Variant
+from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 
@@ -94,7 +95,7 @@ def odds(report: Report) -> Grid:
         (
             *map(rate, each.error_rates),
             *(percent(chance) for chance in (each.win, each.draw, each.loss, each.endless)),
-            _rounded(each.payoff, 4),
+            _payoff(each.payoff) if report.scored else _rounded(each.payoff, 4),
             _NONE if each.plies is None else f"{Decimal(_rounded(each.plies, 2)):,.2f}",
             f"{each.error:.1e}" if each.error else "exact",
         )
@@ -211,6 +212,12 @@ def _rounded(value: Payoff, places: int) -> str:
     top, bottom = value.as_integer_ratio()
     near = Decimal(top) / bottom
     return f"{near:z.{places}f}" if abs(near) < 10**9 else f"{near:.{places}e}"
+
+
+def _payoff(value: Payoff) -> str:
+    """Scores come in any size, so it is significant digits that count."""
+    near = nearest_number(value)
+    return value_text(near) if isinstance(near, int) else f"{near + 0.0:.10g}"
 
 
 def _share(part: int, whole: int) -> str:

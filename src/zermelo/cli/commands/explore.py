@@ -56,9 +56,9 @@ def explore(
     if page is not None:
         if port is not None:
             raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
-        if page.suffix.lower() not in (".html", ".htm"):  # so it cannot overwrite the game
+        if page.suffix.lower() not in (".html", ".htm"):
             raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
-        options.check_targets({"--export": page}, None)
+        options.check_targets({"--export": page}, options.sources(source, game))
         count = export.export(*solved(), page, progress=True)
         output.result(f"Wrote {page}, with {counted(count, 'position')}.")
         return

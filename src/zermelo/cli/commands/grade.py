@@ -38,8 +38,8 @@ def grade(
     output.reserve_stdout()  # agents print
     player = as_agent(agent)
     if arrays is not None:
-        source = Path(text) if len(text) < 999 and Path(text).is_file() else None
-        options.check_targets({"--arrays": Path(arrays)}, source)
+        inputs = {**options.sources(text, game), "agent": agent}
+        options.check_targets({"--arrays": Path(arrays)}, inputs)
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         title, solution = solution_for(text, parameters or [], game, job)

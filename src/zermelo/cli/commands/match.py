@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from zermelo.cli import output
-from zermelo.cli.options import Json
+from zermelo.cli.options import Json, spare_inputs
 
 
 def _option(name: str, metavar: str, text: str) -> Any:
@@ -96,6 +96,7 @@ def match(
     from zermelo.cli import match_text
     from zermelo.matches import odds
 
+    spare_inputs("--plot", plot, {"PGN file": pgn})
     found = odds.match(**terms)
     if json:
         output.json_result(match_text.record(found))

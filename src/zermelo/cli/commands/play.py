@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from zermelo.cli import options
-from zermelo.model.errors import ZermeloError
 
 Source = Annotated[
     str,
@@ -17,9 +16,9 @@ Side = Annotated[
     str, typer.Option("--side", metavar="first|second|both", help="The side that you play.")
 ]
 ErrorRate = Annotated[
-    float,
+    str,
     typer.Option(
-        "--error-rate", metavar="P", help="How often, from 0 to 1, the opponent moves at random."
+        "--error-rate", metavar="P", help="How often the opponent moves at random: 0.1 or 10%."
     ),
 ]
 Seed = Annotated[
@@ -32,7 +31,7 @@ def play(
     source: Source,
     parameters: options.Parameters = None,
     side: Side = "first",
-    error_rate: ErrorRate = 0,
+    error_rate: ErrorRate = "0",
     seed: Seed = None,
     position: options.PositionText = None,
     game: options.GameOption = None,
@@ -40,16 +39,15 @@ def play(
     memory: options.Memory = None,
 ) -> None:
     """Play a solved game in the terminal, with hints and undo."""
+    from zermelo.analysis.report.rates import read_rate
     from zermelo.api.opening import solution_for
     from zermelo.api.progress import Display
     from zermelo.api.sitting import Sitting
     from zermelo.cli.dialogue import Dialogue, sides_of
 
-    sides = sides_of(side)
-    if not 0 <= error_rate <= 1:
-        raise ZermeloError(f"--error-rate must be from 0 to 1, such as 0.1, not {error_rate:g}.")
+    sides, rate = sides_of(side), float(read_rate(error_rate))
     with Display() as display:
         job = {"threads": threads, "memory": memory, "progress": display}
         title, solution = solution_for(source, parameters or [], game, job, position)
         display.note(solution.note)
-    Dialogue(Sitting(solution, position, sides, error_rate, seed)).run(title)
+    Dialogue(Sitting(solution, position, sides, rate, seed)).run(title)

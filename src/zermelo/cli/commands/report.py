@@ -1,6 +1,5 @@
 """`zermelo report`."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -60,9 +59,7 @@ def report(
     rates, title = read_rates(error_rates or None), " ".join([source, *(parameters or [])])
     check_puzzles(puzzles)
     if html is not None:
-        for name in filter(None, (source, game)):
-            files = (Path(f) for f in (name, name.rpartition(":")[0]) if os.path.exists(f))
-            options.check_targets({"--html": Path(html)}, next(files, None))
+        options.check_targets({"--html": Path(html)}, options.sources(source, game))
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         made = report_or_compare(source, parameters or [], game, rates, puzzles, job)

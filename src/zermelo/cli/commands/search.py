@@ -74,7 +74,7 @@ def search(
     faults = Faults(positions, json)
     with Display() as display, Work(threads, memory, display) as work:
         named = open_game(game, parameters or [], work, min_first)
-        options.check_targets({} if svg is None else {"--svg": Path(svg)}, named.file)
+        options.check_targets({} if svg is None else {"--svg": Path(svg)}, {"game": game})
         rules = Rules(named.game, not no_symmetry)
         name = " ".join([named.name, *(parameters or [])])
         process.interrupt_with(request.stop)

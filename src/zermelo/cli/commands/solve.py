@@ -69,7 +69,7 @@ def solve(
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         named, keywords = chosen.open(job)
         wanted = {flag: Path(target) for flag, target in targets.items() if target is not None}
-        options.check_targets(wanted, named.file)
+        options.check_targets(wanted, {"game": game})
         rules = Rules(named.game, start=keywords["position"])
         if table is not None:  # a fault in show() or draw() should not wait for the solving
             rules.show(rules.start)

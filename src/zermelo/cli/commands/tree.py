@@ -92,6 +92,7 @@ def tree(
             keywords = {"max_branching": both, "min_branching": both, **keywords}
         found = getattr(trees, kind)(depth, **keywords)
     else:
+        options.spare_inputs("--svg", svg, {"game": kind})
         found = _own(kind, parameters or [], depth, _keywords(given, _OWN, "Your own tree"))
     if json:
         output.json_result(tree_text.record(found))
