@@ -136,7 +136,7 @@ def test_a_file_changed_in_any_byte_or_cut_anywhere_is_refused(file):
 
 
 def test_in_a_file_too_large_to_sum_at_once_each_block_is_checked(file, monkeypatch):
-    monkeypatch.setattr(container, "_ALWAYS_SUMMED", 0)
+    monkeypatch.setattr(container.Reader, "always_summed", 0)
     zermelo.solve(TESTS / "cases" / "scored.csv").save(file)
     whole = file.read_bytes()
     for place in range(20, len(whole) - 16, 3):

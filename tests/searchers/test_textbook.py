@@ -232,9 +232,11 @@ def test_a_plain_tuple_stands_for_a_named_one():
 
 
 def test_ctrl_c_is_raised_again_with_what_is_proved():
+    once = iter([True])
+
     class Interrupted(zermelo.games.ConnectFour):
         def moves(self, p):
-            if p == self.start():
+            if p == self.start() and next(once, False):
                 signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
             return super().moves(p)
 

@@ -16,7 +16,7 @@ from tests.support.graphs import (
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers, entries
 from zermelo.api import solving
-from zermelo.solvers import reach, retrograde, runs
+from zermelo.solvers import band, retrograde, runs
 
 # (tier, size, the share of moves that stay): swept, cyclic and tiny tiers, with gaps between them.
 LAYERS = [(-9, 5000, 0), (-8, 36_000, 0.8), (0, 5000, 0), (7, 9, 0.5), (8, 9, 0), (10**12, 5000, 1)]
@@ -62,8 +62,8 @@ def test_the_answer_is_the_same_when_the_work_is_cut_small(monkeypatch):
     monkeypatch.setattr(runs, "_PIECE", 1000)
     monkeypatch.setattr(runs, "_SAMPLE_STEP", 16)
     monkeypatch.setattr(runs, "_LOOSE_KEYS", 100)
-    monkeypatch.setattr(reach, "_SMALL_TIER", 200)
-    monkeypatch.setattr(reach, "_LARGEST_BAND", 500)
+    monkeypatch.setattr(band, "_SMALL_TIER", 200)
+    monkeypatch.setattr(band, "LARGEST_BAND", 500)
     rng = random.Random(3)
     layers = [(2 * n, rng.choice([3, 30, 2500]), rng.choice([0, 0.7])) for n in range(24)]
     graph = layered_graph(3, PAYOFFS["floats"], layers)

@@ -139,7 +139,10 @@ def _checked(position: Position, rules: Rules) -> Position:
 def _interruptibly(request: Request, rules: Rules, position: Position, work: Work) -> SearchResult:
     """Search on another thread, so that Ctrl-C finds this one waiting and spoils nothing."""
 
+    is_watched = threading.Event()
+
     def job() -> SearchResult:
+        is_watched.wait(_PATIENCE)
         for answer in list(request.answers(rules, [position], work)):
             if isinstance(answer, ZermeloError):
                 raise answer
@@ -149,6 +152,7 @@ def _interruptibly(request: Request, rules: Rules, position: Position, work: Wor
     pool = ThreadPoolExecutor(1, thread_name_prefix="zermelo-search")
     future = pool.submit(job)
     try:
+        is_watched.set()
         while not future.done():
             wait([future], 0.1)  # not for ever: the signal may land on another thread
     except KeyboardInterrupt:
