@@ -1,6 +1,7 @@
 """The command line. A command parses its arguments, calls the library, and prints."""
 
 import gc
+import os
 
 from zermelo.cli import process
 
@@ -8,6 +9,7 @@ from zermelo.cli import process
 def main() -> None:
     # Loading Numba makes a great many objects that live to the end: looking them over is waste.
     gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on our cores
     try:
         process.run(_dispatch)
     finally:
