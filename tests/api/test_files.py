@@ -278,3 +278,18 @@ def test_positions_that_cannot_be_packed_are_saved_as_text(file):
     (solution := zermelo.solve(Bag())).save(file)
     zermelo.verify(loaded := zermelo.load(file, Bag()))
     assert facts(loaded) == facts(solution)
+
+
+def test_a_file_of_rules_that_extend_a_built_in_game_outlives_a_rewrite_of_it(
+    tmp_path, monkeypatch
+):
+    class Mine(zermelo.games.ConnectFour):
+        pass
+
+    zermelo.solve(Mine(4, 3)).save(path := tmp_path / "mine.zml")
+    expected = zermelo.load(path, Mine(4, 3)).moves()
+    monkeypatch.setattr(zermelo.games.ConnectFour, "turn", lambda self, p: self.tier(p) & 1)
+    assert zermelo.load(path, Mine(4, 3)).moves() == expected
+    monkeypatch.setattr(Mine, "loss", lambda self, p: self.win(p))
+    with pytest.raises(zermelo.ZermeloError, match="made from other rules"):
+        zermelo.load(path, Mine(4, 3))

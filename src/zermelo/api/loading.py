@@ -1,6 +1,7 @@
 """`load`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from zermelo.api.files import SolutionFile
 from zermelo.api.games import as_game, as_path, open_game
 from zermelo.api.solution import Solution
+from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 
@@ -19,9 +21,20 @@ class Opened(NamedTuple):
 
     def solution(self, unchecked: bool = False) -> Solution:
         """`unchecked` lets a file from other rules through, in order to verify it."""
-        if not (self.matches or unchecked):
-            raise self.file.other_rules()
-        return Solution(self.file.open(self.game))
+        if self.matches or unchecked:
+            return Solution(self.file.open(self.game))
+        if self._may_be_from_an_earlier_release():
+            from zermelo.api.solving import verify
+
+            with suppress(ZermeloError):
+                verify(solution := Solution(self.file.open(self.game)))
+                return solution
+        raise self.file.other_rules()
+
+    def _may_be_from_an_earlier_release(self) -> bool:
+        """The hash of rules that extend a built-in game covers our code, which may be rewritten."""
+        cls = type(self.game)
+        return cls.__name__ == self.file.name and issubclass(cls, tuple(BUILT_IN.values()))
 
 
 def load(path: str | PathLike[str], game: object = None) -> Solution:
