@@ -128,3 +128,15 @@ def test_promotions_share_their_clicks_and_so_are_spelt():
 def test_only_the_movers_squares_can_be_clicked_in_ur():
     record = record_of(Ur(2), "0 2 v 0 2, second to move 1")
     assert [record["marks"][spot] for _, [spot] in record["moves"]] == ["black 1", "black"]
+
+
+def test_a_subclasss_own_helper_is_not_taken_for_a_way_to_draw():
+    class Mine(zermelo.games.TicTacToe):
+        def draw(self):
+            return 0
+
+    class Drawn(zermelo.games.TicTacToe, zermelo.Presentation):
+        pass
+
+    assert Presenter(Rules(Mine())).draw(Mine().start()) == []
+    assert Presenter(Rules(Drawn())).draw(Drawn().start())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zermelo.checks import bounds, dense, hooks, looks, mutation, steadiness, symmetry, text
 from zermelo.checks.subject import Subject
 from zermelo.model.guided import GuidedRules
-from zermelo.model.hooks import DenseTables, writes
+from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.presentation import Presentation
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -51,7 +51,7 @@ def _shows(rules: Rules) -> bool:
 
 
 def _presents(rules: Rules) -> bool:
-    return isinstance(rules.game, Presentation)
+    return has_hooks(rules.game, Presentation)
 
 
 MUTATION = Check("changes-argument", Gravity.CHAOS, mutation.changes_argument)

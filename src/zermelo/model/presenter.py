@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from zermelo.model.blame import move_text
+from zermelo.model.hooks import has_hooks
 from zermelo.model.presentation import Presentation
 from zermelo.model.rules import Rules, brief
 from zermelo.model.spots import PictureError, Spots
@@ -82,7 +83,7 @@ class Presenter(Rules):
             raise self._raised(self._place(f"{method}()", p), error) from error
 
     def _writes(self, method: str) -> bool:
-        if not isinstance(self.game, Presentation):
+        if not has_hooks(self.game, Presentation):
             return False
         hook = getattr(self.game, method)  # a game may keep data under the same name
         return callable(hook) and getattr(hook, "__func__", None) is not getattr(
