@@ -261,11 +261,13 @@ def test_rules_that_do_not_mind_are_compiled(first):
 
 
 ENDLESS = """
-import numpy as np, zermelo
+import signal, numpy as np, zermelo
 from zermelo.keys.layout import Layout
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.steppers.compiled import CompiledStepper
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 
 class Endless(zermelo.Game):
     def start(self):
