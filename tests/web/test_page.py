@@ -7,6 +7,7 @@ import networkx
 import pytest
 from playwright.sync_api import expect
 
+import zermelo
 from tests.rules.mute import Mute
 from zermelo.games import TicTacToe
 from zermelo.games.pig import Pig
@@ -193,7 +194,7 @@ def test_control_characters_are_escaped_and_read_back(page, publish, tmp_path):
         at(page, "s")
 
 
-class Namesakes(TicTacToe):
+class Namesakes(TicTacToe, zermelo.Presentation):
     def moves(self, p):
         return [("b2", successor) for _, successor in super().moves(p)][:2]
 
