@@ -19,7 +19,7 @@ def no_room(monkeypatch):
     """Gives the windows that have been opened."""
     opened, gather = [], windows.Windows._gather
     monkeypatch.setattr(lookup.Lookup, "_room", lambda self: 2 << 20)
-    monkeypatch.setattr(lookup, "_BYTES_A_THREAD", 0)
+    monkeypatch.setattr(lookup, "BYTES_A_THREAD", 0)
     monkeypatch.setattr(
         windows.Windows, "_gather", lambda *args: opened.append(args[1]) or gather(*args)
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import ZermeloError, rules_changed
 from zermelo.model.rules import Arc, Rules
 from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array
@@ -81,10 +81,3 @@ class Appraiser:
                 ends = found.column("lower") * side, found.column("upper") * side
                 lower[at], upper[at] = np.minimum(*ends), np.maximum(*ends)
         return Appraisal(batch, numbers, lower, upper, haste)
-
-
-def rules_changed() -> ZermeloError:
-    return ZermeloError(
-        "The rules no longer give the moves that they gave while the game was solved. They must "
-        "depend on the position alone."
-    )

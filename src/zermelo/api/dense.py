@@ -1,4 +1,4 @@
-"""Whether a game is solved in its dense tables, and whether they can fit at all."""
+"""Whether a game's dense tables hold a position, and whether they can fit at all."""
 
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.dense import KEY_BITS, NOWHERE
@@ -14,11 +14,11 @@ from zermelo.store.bitmap import MOST_NUMBERS
 _DENSE_BYTES, _KEYED_BYTES, _UNREDUCED_BYTES = 1.5, 2.5, 10
 
 
-def dense_codec(rules: Rules, work: Work, on_disk: bool = False) -> DenseCodec | None:
-    """The codec, if it is to be used. Raises an error at once if the solving cannot succeed."""
-    if (codec := DenseCodec.of(rules)) is None:
-        return None
-    start = rules.arc_to(rules.start)
+def check_tables(rules: Rules, work: Work, on_disk: bool = False) -> None:
+    """Raises an error at once if the game has dense tables, and its solving cannot succeed."""
+    if not has_hooks(rules.game, DenseTables):
+        return
+    codec, start = DenseCodec(rules), rules.arc_to(rules.start)
     if start.tier not in codec.sizes:
         raise ZermeloError(f"Position {rules.describe(rules.start)} {outside(rules, rules.start)}")
     is_reduced = rules.symmetric or not rules.defines("canonical")
@@ -41,7 +41,6 @@ def dense_codec(rules: Rules, work: Work, on_disk: bool = False) -> DenseCodec |
             f"{rules.name}.tables() has too large numbers: the greatest tier times the greatest "
             f"size must be under 2**{KEY_BITS - 1}."
         )
-    return codec if rules.dense else None
 
 
 def outside(rules: Rules, position: Position) -> str:

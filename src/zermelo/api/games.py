@@ -22,6 +22,7 @@ from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.game import Game
 from zermelo.runtime.work import Work
 
+_RULES_FILE = re.compile(r"(.+\.py)(?::([^:/\\]*))?", re.IGNORECASE)
 _MIN_IS_FOR_LISTS = "--min is for a nested list. Any other game says itself whose turn it is."
 
 
@@ -35,7 +36,7 @@ def open_game(
     text: str, parameters: Sequence[str] = (), work: Work | None = None, min_first: bool = False
 ) -> NamedGame:
     """GAME and its name=value parameters, as a person types them."""
-    rules_file = re.fullmatch(r"(.+\.py)(?::([^:/\\]*))?", text, re.IGNORECASE)
+    rules_file = _RULES_FILE.fullmatch(text)
     is_openspiel = text.startswith(openspiel.PREFIX)
     if min_first and (text in BUILT_IN or rules_file or is_openspiel):
         raise ZermeloError(_MIN_IS_FOR_LISTS)
@@ -58,6 +59,13 @@ def open_game(
 
         return NamedGame("tree", GraphGame(nested.from_text(text, "the list", min_first), "tree"))
     return NamedGame(file.name, GraphGame(_read(file, work or Work(), min_first), file.name), file)
+
+
+def named_class(text: str) -> type[Game] | None:
+    """The class of a GAME that is a rules file or built in."""
+    if rules_file := _RULES_FILE.fullmatch(text):
+        return game_class(Path(rules_file[1]), rules_file[2] or None)
+    return BUILT_IN.get(text)
 
 
 def as_game(game: object, caller: str, work: Work | None = None, min_first: bool = False) -> Game:

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from itertools import islice
 
-from zermelo.api.dense import dense_codec
+from zermelo.api.dense import check_tables
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve_rules
 from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloError
@@ -58,7 +58,7 @@ def _rooted(rules: Rules, position: Position, work: Work) -> Rules:
     """What one position reaches may be far less than the dense tables, or outside them."""
     rules = rules.rooted_at(position)
     try:
-        dense_codec(rules, work)
+        check_tables(rules, work)
     except ZermeloError:
         rules.dense = False
     return rules

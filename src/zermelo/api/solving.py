@@ -7,7 +7,7 @@ from itertools import islice
 from os import PathLike
 from typing import NamedTuple
 
-from zermelo.api.dense import dense_codec
+from zermelo.api.dense import check_tables
 from zermelo.api.files import Stored
 from zermelo.api.games import as_game
 from zermelo.api.identity import settled_attributes
@@ -83,7 +83,7 @@ def solve(
         work.advance()
         spill = Spill.of(rules, workdir, cluster, threads)
         if not isinstance(found, GraphGame):
-            dense_codec(
+            check_tables(
                 rules, work, on_disk=spill is not None
             )  # what cannot fit is refused before anything else
             check_quickly(rules)

@@ -15,7 +15,7 @@ from zermelo.api.games import as_path
 from zermelo.cluster.address import Address
 from zermelo.formats.files import DiskFullError
 from zermelo.graphs.game import GraphGame
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.solvers.driver import Accuracy
@@ -74,9 +74,8 @@ class Spill(NamedTuple):
             return solve_in_pieces(self.rules, accuracy, directory, stamp, self._crew(work), work)
         except NotCompiledError as error:
             raise ZermeloError(f"Only compiled rules can be solved in pieces. {error}") from None
-        except DiskFullError as error:
-            advice = "" if "more" in str(error) else " It needs at least 1 MiB more to begin."
-            raise DiskFullError(f"{error}{advice}") from None
+        except DiskFullError as error:  # once the work has begun, its schedule words this
+            raise ResourceError(f"{error} It needs at least 1 MiB more to begin.") from None
         finally:
             work.detail = ""
 

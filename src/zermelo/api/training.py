@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.api.appraisal import Appraiser, rules_changed
+from zermelo.api.appraisal import Appraiser
 from zermelo.formats.files import replacing
 from zermelo.keys.arrays import to_ints
 from zermelo.model import records
 from zermelo.model.blame import move_text
+from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array

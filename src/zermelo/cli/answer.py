@@ -9,7 +9,7 @@ from zermelo.cli import odds
 from zermelo.cli.move_table import move_table
 from zermelo.cli.output import columns
 from zermelo.formats.json_numbers import bounds, nearest_number
-from zermelo.formats.text import value_text
+from zermelo.formats.text import counted, value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
@@ -140,8 +140,3 @@ def _counts(solution: Solution) -> list[str]:
     slowest = f"The longest win takes {counted(longest, 'ply')}. " if longest else ""
     engine = "" if isinstance(solution.game, GraphGame) else f"The rules ran {solution.engine}."
     return [*text, f"{slowest}{engine}".strip()] if slowest or engine else text
-
-
-def counted(number: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"

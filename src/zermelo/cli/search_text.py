@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from zermelo.cli import trace_text
-from zermelo.cli.answer import counted
 from zermelo.formats import json_numbers
+from zermelo.formats.text import counted
 from zermelo.formats.tree_picture import as_lines
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter

@@ -6,10 +6,9 @@ from fractions import Fraction
 from textwrap import wrap
 from typing import Any, TypeAlias
 
-from zermelo.cli.answer import counted
 from zermelo.cli.output import columns
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import value_text
+from zermelo.formats.text import counted, value_text
 from zermelo.trees.analysis import Analysis
 from zermelo.trees.capture_tree import Capture
 from zermelo.trees.minimal_tree import Minimal

@@ -9,16 +9,19 @@ from zermelo.disk.finding import Runs
 from zermelo.disk.maker import Crew, Maker, Task
 from zermelo.disk.tasks import ROOTS, Find, Solve, digest
 from zermelo.formats.files import DiskFullError
+from zermelo.model.errors import ResourceError
 from zermelo.runtime.memory import format_size
 from zermelo.runtime.work import Work
 from zermelo.solvers.band import LARGEST_BAND, highest, next_span
+from zermelo.steppers.compiled import BATCH_ARCS
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.index import BLOCK
+from zermelo.store.lookup import BYTES_A_THREAD
 from zermelo.store.table import Table
 
 MOST_BLOCKS = 256  # of runs, for one Find: no more work than this is lost in a crash
 _FEWEST_BLOCKS = 8
-_BATCH_ARCS, _BYTES_AN_ARC, _BYTES_A_THREAD = 1 << 17, 20, 40 << 20
+_BYTES_AN_ARC = 20
 _LEAST_ROOM = 1 << 20
 
 
@@ -39,7 +42,7 @@ class Schedule:
             self._find_all()
             return self._solve_all()
         except DiskFullError as error:
-            raise DiskFullError(f"{error} {self._room_needed()}") from error
+            raise ResourceError(f"{error} {self._room_needed()}") from error
 
     def _find_all(self) -> None:
         self._work.begin("finding positions")
@@ -102,8 +105,8 @@ class Schedule:
         if whole.high > whole.low:
             return None if max(map(len, runs)) > LARGEST_BAND else []
         firsts = sorted(key for run in runs for key in run.first_keys)
-        a_block = BLOCK * _BATCH_ARCS // stepper.batch_size * stepper.codec.words * _BYTES_AN_ARC
-        fitting = (work.spare() - work.threads * _BYTES_A_THREAD) // a_block
+        a_block = BLOCK * BATCH_ARCS // stepper.batch_size * stepper.codec.words * _BYTES_AN_ARC
+        fitting = (work.spare() - work.threads * BYTES_A_THREAD) // a_block
         shared = len(firsts) // (2 * self._crew.size - 1) + 1
         blocks = min(max(min(fitting, shared), _FEWEST_BLOCKS), MOST_BLOCKS)
         return sorted(set(firsts[blocks::blocks]))

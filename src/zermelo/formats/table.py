@@ -17,7 +17,7 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.blame import move_text
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Move, Position
 from zermelo.runtime.jit import Array
@@ -33,6 +33,7 @@ CHANCE_COLUMNS = ("lower", "upper", "lower_rank", "upper_rank")
 
 # Quotes before a formula count as part of it, so that "'=1" and "=1" get different cells.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@\uff0d\uff1d\uff0b\uff20])")
+_UNWRITTEN = "The table was not written"
 _NO_MOVE = -1
 _ROWS_A_WRITE = 256
 
@@ -97,13 +98,13 @@ class _Rows:
         try:
             batch = self._stepper.step(keys)
         except NoKeyError:
-            raise _rules_changed() from None
+            raise rules_changed(_UNWRITTEN) from None
         degrees = np.diff(batch.first)
         sides = batch.sign * np.where(batch.turn == FIRST, 1, -1).repeat(degrees)
         liking = np.empty(len(batch.keys), np.int64 if self._table.is_exact else np.float64)
         for found in self._lookup.find(batch.keys, batch.tier):
             if (found.slots == ABSENT).any():
-                raise _rules_changed()
+                raise rules_changed(_UNWRITTEN)
             liking[found.places] = _liking(found, sides[found.places])
         best, starts = np.full(len(keys), _NO_MOVE), batch.first[:-1][degrees > 0]
         if len(starts):
@@ -140,7 +141,7 @@ class _Rows:
             return next(islice(self._rules.game.moves(position), number, None))[0]
         except Exception:
             self._rules.expand(position)  # words the error, if it is one in the rules
-            raise _rules_changed() from None
+            raise rules_changed(_UNWRITTEN) from None
 
 
 def _liking(found: Found, sides: Array) -> Array:
@@ -150,10 +151,3 @@ def _liking(found: Found, sides: Array) -> Array:
     codes = found.column("codes") * sides
     liking: Array = (codes << 32) - np.sign(codes) * found.column("distances")
     return liking
-
-
-def _rules_changed() -> ZermeloError:
-    return ZermeloError(
-        "The table was not written, because the rules no longer give the moves that they gave "
-        "while the game was solved. They must depend on the position alone."
-    )

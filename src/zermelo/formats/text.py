@@ -26,3 +26,8 @@ def value_text(value: Payoff) -> str:
         whole = str(Decimal(value.numerator))
         return whole if value.denominator == 1 else f"{whole}/{Decimal(value.denominator)}"
     return str(value)
+
+
+def counted(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"

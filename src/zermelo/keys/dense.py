@@ -9,7 +9,7 @@ from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Number
 from zermelo.model.dense import NOWHERE, Backwards, Numbers
 from zermelo.model.errors import VerificationError, ZermeloError
-from zermelo.model.hooks import DenseTables, has_hooks, writes
+from zermelo.model.hooks import DenseTables, writes
 from zermelo.model.playouts import sample_positions
 from zermelo.model.rules import Rules, brief
 from zermelo.model.types import Position
@@ -28,10 +28,6 @@ class DenseCodec:
         self.rules, self.sizes = rules, _sizes(rules)
         self.numbers = Numbers(rules.game, self.sizes)
         self.slot_bits = self.numbers.slot_bits
-
-    @classmethod
-    def of(cls, rules: Rules) -> "DenseCodec | None":
-        return cls(rules) if has_hooks(rules.game, DenseTables) else None
 
     def backwards(self) -> Rules | None:
         if not writes(self.rules.game, DenseTables, "unmoves"):

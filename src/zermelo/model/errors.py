@@ -39,3 +39,12 @@ def quoted(value: object) -> str:
     """A name or a cell, for a message."""
     text = str(value)
     return f'"{text}"' if len(text) <= 100 else f'"{text[:97]}..."'
+
+
+def rules_changed(consequence: str = "") -> ZermeloError:
+    """For a solution whose rules now give other moves."""
+    subject = f"{consequence}, because the" if consequence else "The"
+    return ZermeloError(
+        f"{subject} rules no longer give the moves that they gave while the game was solved. They "
+        "must depend on the position alone."
+    )

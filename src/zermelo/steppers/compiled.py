@@ -31,7 +31,7 @@ from zermelo.steppers.tally import Tally
 from zermelo.steppers.twins import Twins
 
 _COMPILER_BYTES = 90 << 20
-_BATCH_ARCS, _LARGEST_BATCH = 1 << 17, 1 << 15
+BATCH_ARCS, _LARGEST_BATCH = 1 << 17, 1 << 15
 _TRIED_ARCS, _TRIED_POSITIONS = 8000, 600  # to compare with the interpreter beforehand
 _AUDITED = 1 << 21  # positions, after which `canonical` is trusted to keep payoffs
 # Shares of the positions stepped. The interpreter is some hundred times slower.
@@ -65,7 +65,7 @@ class CompiledStepper:
     ) -> None:
         self.rules, self.codec, self._work = rules, layout, work
         self.tickets = tickets or Tickets()
-        fitting = int(_BATCH_ARCS / _mean_degree(rules, sample or sample_positions(rules, 200)))
+        fitting = int(BATCH_ARCS / _mean_degree(rules, sample or sample_positions(rules, 200)))
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
         self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
         self._lock, self._twins = threading.Lock(), Twins()

@@ -17,6 +17,7 @@ from zermelo.keys.layout import Layout
 from zermelo.keys.tickets import Tickets
 from zermelo.model.dense import NOWHERE
 from zermelo.model.errors import VerificationError
+from zermelo.model.hooks import DenseTables, writes
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
@@ -51,7 +52,7 @@ class DenseStepper:
     @property
     def has_unmoves(self) -> bool:
         """With chance they are of no use."""
-        return not self.rules.has_chance and self.codec.backwards() is not None
+        return not self.rules.has_chance and writes(self.codec.rules.game, DenseTables, "unmoves")
 
     @cached_property
     def backwards(self) -> Self:

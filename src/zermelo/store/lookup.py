@@ -18,7 +18,7 @@ from zermelo.store.windows import Windows, bytes_a_key
 A = TypeVar("A", bound=Arcs)
 R = TypeVar("R")
 
-_BYTES_A_THREAD = 40 << 20  # for a batch, and the arrays that are made from it
+BYTES_A_THREAD = 40 << 20  # for a batch, and the arrays that are made from it
 
 
 class _Open(NamedTuple):
@@ -107,12 +107,12 @@ class Lookup:
         idle = [number for number in self._open if number not in kept]
         while size > self._room():
             if not idle:
-                return size < _BYTES_A_THREAD // 8  # windows would be no smaller
+                return size < BYTES_A_THREAD // 8  # windows would be no smaller
             del self._open[idle.pop(0)]
         return True
 
     def _room(self) -> int:
-        return max(self._work.spare() - self._work.threads * _BYTES_A_THREAD, 0)
+        return max(self._work.spare() - self._work.threads * BYTES_A_THREAD, 0)
 
 
 def _stored_columns(tier: Tier) -> dict[str, Any]:

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import rules_changed
 from zermelo.model.types import CHANCE, FIRST
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
 from zermelo.store.found import Found
 from zermelo.store.table import Table
+
+NO_REPORT = "There is no report"
 
 
 class Grades(NamedTuple):
@@ -28,7 +30,7 @@ def grade(table: Table, batch: Batch, founds: list[Found]) -> Grades:
     upper = lower if table.is_exact else np.empty(arcs)
     for found in founds:
         if (found.slots < 0).any():
-            raise rules_changed()
+            raise rules_changed(NO_REPORT)
         if table.is_exact:
             lower[found.places] = found.column("codes")
         else:
@@ -40,13 +42,6 @@ def grade(table: Table, batch: Batch, founds: list[Found]) -> Grades:
     grades = Grades(np.zeros(arcs, np.uint8), keeping, worth, next_best, depth)
     _grade(batch.turn, batch.first, batch.sign, lower, upper, distances, grades)
     return grades
-
-
-def rules_changed() -> ZermeloError:
-    return ZermeloError(
-        "There is no report, because the rules no longer give the moves that they gave while the "
-        "game was solved. They must depend on the position alone."
-    )
 
 
 @kernel

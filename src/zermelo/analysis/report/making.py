@@ -6,7 +6,7 @@ from os import PathLike, fsdecode
 
 from zermelo.analysis.report.arena import Arena, ArenaBuilder
 from zermelo.analysis.report.census import Candidate, Census
-from zermelo.analysis.report.grading import grade, rules_changed
+from zermelo.analysis.report.grading import NO_REPORT, grade
 from zermelo.analysis.report.lengths import lengths
 from zermelo.analysis.report.odds import all_odds
 from zermelo.analysis.report.rates import read_rates
@@ -17,7 +17,7 @@ from zermelo.api.solution import Solution
 from zermelo.api.solving import solve
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import NoKeyError
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import ZermeloError, rules_changed
 from zermelo.model.presenter import Presenter
 from zermelo.model.types import PLAYER_NAMES
 from zermelo.runtime.work import Work, pieces
@@ -130,7 +130,7 @@ def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
         try:
             return stepper.step(tier.index.read(slots))
         except NoKeyError:
-            raise rules_changed() from None
+            raise rules_changed(NO_REPORT) from None
 
     def take(tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> None:
         grades = grade(table, batch, founds)

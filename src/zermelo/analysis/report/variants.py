@@ -6,15 +6,13 @@ import types
 import typing
 from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from zermelo.analysis.report.making import report_on
 from zermelo.analysis.report.records import Rates, Report, Variant
+from zermelo.api.games import named_class
 from zermelo.api.opening import solution_for
 from zermelo.formats import parameters as reading
-from zermelo.formats.rules_file import game_class
-from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.runtime.work import Work
@@ -39,7 +37,7 @@ def report_or_compare(
         with Work(job["threads"], job["memory"], job["progress"]) as work:
             return report_on(title, solution, rates, puzzles, work)
 
-    cls = _game_class(text) if parameters else None
+    cls = named_class(text) if parameters else None
     options = alternatives(cls, parameters) if cls else [[each] for each in parameters]
     if all(len(each) == 1 for each in options):
         try:
@@ -79,12 +77,6 @@ def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]
 def _varies(assignment: str) -> bool:
     text = assignment.partition("=")[2]
     return len(_items(text)) > 1 or bool(_RANGE.fullmatch(text))
-
-
-def _game_class(text: str) -> type[Game] | None:
-    if rules_file := re.fullmatch(r"(.+\.py)(?::([^:/\\]*))?", text, re.IGNORECASE):
-        return game_class(Path(rules_file[1]), rules_file[2] or None)
-    return BUILT_IN.get(text)
 
 
 def _takes_a_list(kind: Any) -> bool:

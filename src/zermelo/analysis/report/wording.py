@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zermelo.analysis.report.rates import RANDOM
 from zermelo.analysis.report.records import Odds, Opening, Puzzle, Rates, Report, Variant
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import value_text
+from zermelo.formats.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 
 _OPENINGS_SHOWN = 100
@@ -197,10 +197,6 @@ def percent(chance: Payoff) -> str:
 def number(value: Payoff) -> str:
     is_short = isinstance(value, Fraction) and len(value_text(value)) <= _LONGEST_FRACTION
     return value_text(value) if is_short else f"{round(float(value), 9) + 0.0:.10g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else 'plies' if noun == 'ply' else noun + 's'}"
 
 
 def shown_value(report: Report, value: Payoff) -> str:

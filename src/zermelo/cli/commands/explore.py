@@ -35,7 +35,7 @@ def explore(
     from zermelo.api.opening import solution_for
     from zermelo.api.progress import reporting
     from zermelo.api.solution import Solution
-    from zermelo.cli.answer import counted
+    from zermelo.formats.text import counted
     from zermelo.runtime.work import Progress
     from zermelo.web import export, server
     from zermelo.web.records import Records
