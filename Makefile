@@ -9,7 +9,7 @@ INSTALLED := $(VENV)/.installed
 INSTALLED_DEV := $(VENV)/.installed-dev
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench endings
+.PHONY: run test lint wheel bench endings
 
 run: $(INSTALLED)
 	$(BIN)/zermelo solve $(GAME)
@@ -22,6 +22,9 @@ lint: $(INSTALLED_DEV)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: $(INSTALLED_DEV)
+	$(BIN)/python .ci/check_wheel.py
 
 bench: $(INSTALLED)
 	$(INSTALL) -e '.[bench]'

@@ -20,7 +20,8 @@ def load(text: str, assignments: Sequence[str]) -> OpenSpielGame:
         import pyspiel
     except ImportError:
         raise ZermeloError(
-            "OpenSpiel's games need OpenSpiel. Install it with: pip install open_spiel"
+            "OpenSpiel's games need OpenSpiel, the openspiel extra. "
+            "Install it with: pip install open_spiel"
         ) from None
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if (name := text.partition("(")[0]) not in kinds:
