@@ -7,6 +7,8 @@ import zermelo
 from zermelo.formats.rules_file import game_class
 
 FOLDER = Path(__file__).parents[2] / "examples"
+# Their default sizes are jobs of `make bench`.
+LARGE = {"dobutsu": {"back": ".L."}, "quixo": {"size": 3}}
 
 
 def pytest_generate_tests(metafunc):
@@ -27,8 +29,8 @@ def example():
 
 @pytest.fixture(scope="session")
 def solved():
-    """Solves a game of the gallery at its default size, once."""
-    return cache(lambda name: zermelo.solve(_load(name)()))
+    """Solves a game of the gallery at its default size, or a smaller if that is large, once."""
+    return cache(lambda name: zermelo.solve(_load(name)(**LARGE.get(name, {}))))
 
 
 @pytest.fixture

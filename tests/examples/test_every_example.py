@@ -9,6 +9,7 @@ from tests.support.tables import answers
 SMALL = {
     "chomp": {"rows": 3, "columns": 5},
     "clobber": {"rows": 2, "columns": 4},
+    "dobutsu": {"back": ".L.", "front": "..."},
     "dodgem": {"size": 3},
     "domineering": {"rows": 3, "columns": 4},
     "dots_and_boxes": {"rows": 1, "columns": 3},
@@ -22,6 +23,7 @@ SMALL = {
     "mu_torere": {"stones": 4},
     "nim": {"heaps": 4},
     "othello": {"rows": 3, "columns": 4},
+    "quixo": {"size": 2},
     "toads_and_frogs": {"toads": 3, "gaps": 2, "frogs": 3},
     "wythoff": {"x": 9, "y": 14},
 }

@@ -157,3 +157,8 @@ def test_an_even_row_of_clobber_is_a_first_player_win_unless_it_has_six_stones(e
 def test_dodgem_is_won_on_three_by_three_and_endless_on_four_by_four(example, solved):
     assert value(example("dodgem", size=3)) == 1
     assert solved("dodgem").value() == 0
+
+
+def test_the_first_player_wins_small_quixo_in_seven_plies(solved):
+    solution = solved("quixo")
+    assert (solution.value(), solution.distance()) == (1, 7)
