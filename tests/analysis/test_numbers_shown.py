@@ -6,7 +6,7 @@ import pytest
 
 import zermelo
 from zermelo.analysis.report import wording
-from zermelo.cli import grade_text
+from zermelo.cli.views import grade as view
 
 
 def solved(tmp_path, *payoffs):
@@ -25,7 +25,7 @@ def solved(tmp_path, *payoffs):
 )
 def test_a_grade(tmp_path, payoffs, worst, lost):
     solution = solved(tmp_path, *payoffs)
-    lines = grade_text.lines("g", "uniform", solution, zermelo.grade(solution, "uniform"))
+    lines = view.lines("g", "uniform", solution, zermelo.grade(solution, "uniform"))
     assert f"value is {payoffs[-1]}. " in lines[1]
     cells = [re.split(" {2,}", line.strip()) for line in lines[4:6]]
     assert cells == [["first", worst, lost], ["second", payoffs[-1], "0"]]

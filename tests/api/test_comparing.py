@@ -7,7 +7,7 @@ import pytest
 
 import zermelo
 from zermelo.api.comparing import compare_table
-from zermelo.cli.comparison import lines, record
+from zermelo.cli.views.comparison import lines, record
 from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.game import GraphGame

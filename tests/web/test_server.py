@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 import zermelo
 from tests.rules.mute import Mute
 from zermelo.cli import output
-from zermelo.cli.app import app
+from zermelo.cli.app import app_for
 from zermelo.games.pig import Pig
 from zermelo.web import export, server
 
@@ -126,5 +126,5 @@ def test_an_export_is_refused_without_solving_the_game_first(monkeypatch, tmp_pa
     monkeypatch.setattr(export, "MAX_POSITIONS", 100)
     monkeypatch.setattr(output, "reserve_stdout", lambda: None)
     arguments = ["explore", "connect-four", "width=4", "height=4", "--export", f"{tmp_path}/a.html"]
-    run = CliRunner().invoke(app, arguments)
+    run = CliRunner().invoke(app_for(arguments), arguments)
     assert run.exit_code == 2 and "has over 100 positions" in run.output

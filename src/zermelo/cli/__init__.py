@@ -1,7 +1,11 @@
-"""The command line. A command parses its arguments, calls the library, and prints."""
+"""The command line. A command parses its arguments, calls the library, and prints.
+
+`app` lists the commands, `commands` has a file for each, and `views` puts their results in words.
+"""
 
 import gc
 import os
+import sys
 
 from zermelo.cli import process
 
@@ -17,6 +21,6 @@ def main() -> None:
 
 
 def _dispatch() -> None:
-    from zermelo.cli.app import app  # late, so that Ctrl-C is already in hand
+    from zermelo.cli.app import app_for  # late, so that Ctrl-C is already in hand
 
-    app(prog_name="zermelo")
+    app_for(sys.argv[1:])(prog_name="zermelo")

@@ -3,51 +3,49 @@
 import functools
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from zermelo.cli import output
-from zermelo.cli.commands.check import check
-from zermelo.cli.commands.explore import explore
-from zermelo.cli.commands.games import games
-from zermelo.cli.commands.grade import grade
-from zermelo.cli.commands.match import match
-from zermelo.cli.commands.play import play
-from zermelo.cli.commands.probe import probe
-from zermelo.cli.commands.report import report
-from zermelo.cli.commands.search import search
-from zermelo.cli.commands.solve import solve
-from zermelo.cli.commands.tree import tree
-from zermelo.cli.commands.verify import verify
 from zermelo.model.blame import explain
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 
-COMMANDS: list[Callable[..., None]] = [
-    solve,
-    verify,
-    probe,
-    explore,
-    play,
-    report,
-    grade,
-    search,
-    check,
-    match,
-    tree,
-    games,
-]
+# Each is the function of that name, in the file of that name in commands/.
+COMMANDS = (
+    "solve",
+    "verify",
+    "probe",
+    "explore",
+    "play",
+    "report",
+    "grade",
+    "search",
+    "check",
+    "match",
+    "tree",
+    "games",
+)
 
 FAULT_FOUND, BAD_INPUT, OUT_OF_ROOM, OUR_FAULT = 1, 2, 3, 70
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+def app_for(arguments: Sequence[str]) -> typer.Typer:
+    """With only the command that the arguments name, if they name one: the others cost time."""
+    app = typer.Typer(
+        callback=_zermelo,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
+        command = getattr(import_module(f"zermelo.cli.commands.{name}"), name)
+        app.command()(_with_exit_status(command))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -58,7 +56,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _zermelo(
     version: Annotated[
         bool,
@@ -98,7 +95,3 @@ def _verdict(error: BaseException) -> tuple[int, str]:
             return BAD_INPUT, f"The rules tried to end the program, with {explain(error)}"
     trace = "".join(traceback.format_exception(error)).rstrip()
     return OUR_FAULT, f"This is a fault in zermelo. Please report it.\n{trace}"
-
-
-for _command in COMMANDS:
-    app.command()(_with_exit_status(_command))

@@ -10,7 +10,8 @@ from itertools import islice
 from zermelo.analysis.namesakes import label_of, namesakes
 from zermelo.api.sitting import Sitting
 from zermelo.api.solution import SolvedMove
-from zermelo.cli import answer, output
+from zermelo.cli import output
+from zermelo.cli.views.solution import position_lines
 from zermelo.formats.text import value_text
 from zermelo.model.errors import ZermeloError, nearest, quoted
 from zermelo.model.types import PLAYER_NAMES, Move, Position
@@ -151,7 +152,7 @@ class Dialogue:
 
     def _hint(self) -> None:
         p = self._sitting.position
-        output.result(*answer.position_lines(self._solution, p))
+        output.result(*position_lines(self._solution, p))
         shared = self._namesakes(p)
         if alike := [
             (m.move, m.position) for m in self._sitting.moves if label_of(m.move) in shared

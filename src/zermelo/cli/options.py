@@ -1,15 +1,17 @@
 """The arguments and options that commands share."""
 
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from zermelo.model.errors import ZermeloError
-
 if TYPE_CHECKING:
     from zermelo.api.games import NamedGame
+
+
+def option(name: str, metavar: str, text: str) -> Any:
+    """An option that takes a value. If that has a default, the text says so."""
+    return typer.Option(name, metavar=metavar, help=text, show_default=False)
+
 
 GameText = Annotated[
     str,
@@ -18,6 +20,12 @@ GameText = Annotated[
         show_default=False,
         help="A built-in game (see 'zermelo games'), rules.py, rules.py:Class, a graph file, "
         "a nested list or openspiel:NAME.",
+    ),
+]
+GameOrFile = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME|FILE", show_default=False, help="A game, as for solve, or a solution file."
     ),
 ]
 Parameters = Annotated[
@@ -78,36 +86,3 @@ class GameChoice(NamedTuple):
             named = open_game(self.text, self.parameters, work, self.min_first)
         start = GAME_START if self.position is None else Rules(named.game).parse(self.position)
         return named, {"position": start, "symmetry": not self.no_symmetry}
-
-
-def check_targets(targets: dict[str, Path], inputs: dict[str, str | None]) -> None:
-    """Fail now, and not after the work."""
-    from zermelo.formats.files import check_writable
-
-    taken: dict[Path, str] = {}
-    for flag, target in targets.items():
-        check_writable(target)
-        spare_inputs(flag, target, inputs)
-        if (other := taken.setdefault(target.resolve(), flag)) != flag:
-            raise ZermeloError(f"{other} and {flag} are both {target}. Give each its own name.")
-
-
-def spare_inputs(flag: str, target: Path | str | None, inputs: dict[str, str | None]) -> None:
-    """Refuse to write over an input. Each is named by its role, and given as it was typed."""
-    from zermelo.games import BUILT_IN
-
-    if target is None or not os.path.exists(target):
-        return
-    for role, text in inputs.items():
-        is_built_in = text in BUILT_IN if "game" in role else (role, text) == ("agent", "uniform")
-        if text is None or is_built_in:
-            continue
-        before_colon = text.rpartition(":")[0]
-        file = before_colon if before_colon.lower().endswith(".py") else text
-        if any(os.path.exists(name) and os.path.samefile(name, target) for name in (file, text)):
-            raise ZermeloError(f"{flag} {target} would overwrite the {role}. Give it another name.")
-
-
-def sources(source: str, game: str | None) -> dict[str, str | None]:
-    """The inputs of a command that takes GAME|FILE and --game."""
-    return {"game or its solution": source, "game": game}

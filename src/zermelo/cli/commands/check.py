@@ -1,14 +1,9 @@
 """`zermelo check`."""
 
-from typing import TYPE_CHECKING, Any
-
 import typer
 
 import zermelo
 from zermelo.cli import options, output
-
-if TYPE_CHECKING:
-    from zermelo.checks.report import Report
 
 
 def check(
@@ -19,6 +14,7 @@ def check(
 ) -> None:
     """Look for mistakes in a game's rules, and measure them."""
     from zermelo.api.games import open_game
+    from zermelo.cli.views import check as view
 
     if json:
         output.reserve_stdout()
@@ -26,51 +22,8 @@ def check(
     named = open_game(game, parameters)
     report = zermelo.check(named.game, symmetry=not no_symmetry)
     if json:
-        output.json_result(_record(named.name, report))
+        output.json_result(view.record(named.name, report))
     else:
-        output.result(*_lines(" ".join([named.name, *parameters]), report))
+        output.result(*view.lines(" ".join([named.name, *parameters]), report))
     if report.faults:
         raise typer.Exit(1)
-
-
-def _record(name: str, report: "Report") -> dict[str, Any]:
-    return {
-        "game": name,
-        "ok": report.ok,
-        **report._asdict(),
-        "faults": [fault._asdict() for fault in report.faults],
-        "warnings": [warning._asdict() for warning in report.warnings],
-        "speed": report.speed._asdict(),
-        "size": report.size and report.size._asdict(),
-    }
-
-
-def _lines(title: str, report: "Report") -> list[str]:
-    count = len(report.faults)
-    faults = f"{count} faults" if count > 1 else "1 fault" if count else "no fault"
-    where = f"all {report.checked:,}" if report.complete else f"a sample of {report.checked:,}"
-    scope = f" in {where} positions" if report.checked > 1 else ""
-    lines = [f"{title}: {faults} found{scope}.", ""]
-    for kind, findings in (("Fault", report.faults), ("Warning", report.warnings)):
-        for finding in findings:
-            lines += [*f"{kind}: {finding}".split("\n"), ""]
-    rows = [("compiles", "yes" if report.compiles else "no")]
-    if speeds := [f"{_rounded(n):,} {how}" for how, n in report.speed._asdict().items() if n]:
-        rows.append(("speed", f"positions a second, on one thread: {', '.join(speeds)}"))
-    if report.key_bits is not None:
-        rows.append(("key", f"{report.key_bits} bits"))
-    if report.size is not None:
-        rows.append(("size", _SIZES[report.size.kind].format(report.size.positions)))
-    note = [] if report.note is None else ["", *f"Note: {report.note}".split("\n")]
-    return [*lines, *output.columns(rows, "<<"), *note]
-
-
-_SIZES = {
-    "exact": "{:,} positions to solve, exactly",
-    "estimate": "about {:,} positions to solve (an estimate, more often low than high)",
-    "floor": "probably over {:,} positions to solve (an estimate; it may be far more)",
-}
-
-
-def _rounded(number: int) -> int:
-    return int(float(f"{number:.2g}"))

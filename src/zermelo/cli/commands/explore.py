@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from zermelo.cli import options, output
+from zermelo.cli.targets import check_targets, sources
 from zermelo.model.errors import ZermeloError
 
 
@@ -58,7 +59,7 @@ def explore(
             raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
         if page.suffix.lower() not in (".html", ".htm"):
             raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
-        options.check_targets({"--export": page}, options.sources(source, game))
+        check_targets({"--export": page}, sources(source, game))
         count = export.export(*solved(), page, progress=True)
         output.result(f"Wrote {page}, with {counted(count, 'position')}.")
         return

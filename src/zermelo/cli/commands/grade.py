@@ -7,6 +7,7 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
+from zermelo.cli.targets import check_targets, sources
 
 Agent = Annotated[
     str,
@@ -19,7 +20,7 @@ Agent = Annotated[
 
 
 def grade(
-    text: options.GameText,
+    source: options.GameText,
     agent: Agent,
     parameters: options.Parameters = None,
     game: options.GameOption = None,
@@ -33,23 +34,23 @@ def grade(
     from zermelo.api.opening import solution_for
     from zermelo.api.progress import Display
     from zermelo.api.training import write_arrays
-    from zermelo.cli import grade_text
+    from zermelo.cli.views import grade as view
 
     output.reserve_stdout()  # agents print
     player = as_agent(agent)
     if arrays is not None:
-        inputs = {**options.sources(text, game), "agent": agent}
-        options.check_targets({"--arrays": Path(arrays)}, inputs)
+        inputs = {**sources(source, game), "agent": agent}
+        check_targets({"--arrays": Path(arrays)}, inputs)
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
-        title, solution = solution_for(text, parameters or [], game, job)
+        title, solution = solution_for(source, parameters or [], game, job)
         display.note(solution.note)
         graded = zermelo.grade(solution, player, **job)
         display.note(None if graded.note == solution.note else graded.note)
         if arrays is not None:
             write_arrays(Path(arrays), solution.to_arrays(**job))
     if json:
-        output.json_result(grade_text.record(title, agent, solution, graded))
+        output.json_result(view.record(title, agent, solution, graded))
     else:
         written = [] if arrays is None else [f"Wrote the arrays to {arrays}."]
-        output.result(*grade_text.lines(title, agent, solution, graded), *written)
+        output.result(*view.lines(title, agent, solution, graded), *written)

@@ -6,12 +6,6 @@ import typer
 
 from zermelo.cli import options
 
-Source = Annotated[
-    str,
-    typer.Argument(
-        metavar="GAME|FILE", show_default=False, help="A game, as for solve, or a solution file."
-    ),
-]
 Side = Annotated[
     str, typer.Option("--side", metavar="first|second|both", help="The side that you play.")
 ]
@@ -28,7 +22,7 @@ Seed = Annotated[
 
 
 def play(
-    source: Source,
+    source: options.GameOrFile,
     parameters: options.Parameters = None,
     side: Side = "first",
     error_rate: ErrorRate = "0",

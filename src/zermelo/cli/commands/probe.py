@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from zermelo.cli import options, output
-from zermelo.cli.faults import Faults
+from zermelo.cli.bad_lines import BadLines
 from zermelo.model.errors import ZermeloError
 
 
@@ -21,24 +21,24 @@ def probe(
 ) -> None:
     """Look positions up in a solution file."""
     from zermelo.api.loading import open_solution
-    from zermelo.cli import answer
+    from zermelo.cli.views import solution as view
     from zermelo.formats.reading import read_lines
 
     if position is not None and positions is not None:
         raise ZermeloError("Give one POSITION or --positions, not both.")
     output.reserve_stdout()
     texts = {0: position} if positions is None else read_lines(positions)
-    solution, faults = open_solution(Path(file), game).solution(), Faults(positions, json)
+    solution, bad_lines = open_solution(Path(file), game).solution(), BadLines(positions, json)
     for line, text in texts.items():
         try:
             found = solution.start if text is None else solution._rules.parse(text)
             if json:
-                output.json_result(answer.position_record(solution, found, text))
+                output.json_result(view.position_record(solution, found, text))
             else:
-                output.result(*answer.position_lines(solution, found), *[""] * bool(line))
+                output.result(*view.position_lines(solution, found), *[""] * bool(line))
         except ZermeloError as error:
             if positions is None:
                 hint = " The game's parameters come from the file." * ("=" in (text or ""))
                 raise ZermeloError(f"{error}{hint}") from error
-            faults.add(line, text, error)
-    faults.raise_any()
+            bad_lines.add(line, text, error)
+    bad_lines.raise_any()

@@ -6,13 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from zermelo.cli import options, output
+from zermelo.cli.targets import check_targets, sources
 
-GameOrFile = Annotated[
-    str,
-    typer.Argument(
-        metavar="GAME|FILE", show_default=False, help="A game, as for solve, or a solution file."
-    ),
-]
 Variants = Annotated[
     list[str] | None,
     typer.Argument(
@@ -36,7 +31,7 @@ Puzzles = Annotated[int, typer.Option("--puzzles", metavar="N", help="List the N
 
 
 def report(
-    source: GameOrFile,
+    source: options.GameOrFile,
     parameters: Variants = None,
     json: options.Json = False,
     html: Page = None,
@@ -52,14 +47,14 @@ def report(
     from zermelo.analysis.report.rates import read_rates
     from zermelo.analysis.report.variants import report_or_compare
     from zermelo.api.progress import Display
-    from zermelo.cli import report_text
+    from zermelo.cli.views import report as view
 
     if json:
         output.reserve_stdout()
     rates, title = read_rates(error_rates or None), " ".join([source, *(parameters or [])])
     check_puzzles(puzzles)
     if html is not None:
-        options.check_targets({"--html": Path(html)}, options.sources(source, game))
+        check_targets({"--html": Path(html)}, sources(source, game))
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         made = report_or_compare(source, parameters or [], game, rates, puzzles, job)
@@ -69,11 +64,11 @@ def report(
         if html is not None:
             page.write_page(Path(html), page.comparison_page(title, made))
         record = json_record.comparison_record(source, made)
-        lines = report_text.comparison_lines(title, made)
+        lines = view.comparison_lines(title, made)
     else:
         if html is not None:
             made.write_html(html)
-        record, lines = made.to_json(), report_text.lines(made)
+        record, lines = made.to_json(), view.lines(made)
     if json:
         output.json_result(record)
     else:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from zermelo.cli import options, output, process
-from zermelo.cli.faults import Faults
+from zermelo.cli.bad_lines import BadLines
+from zermelo.cli.targets import check_targets
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 
@@ -58,7 +59,8 @@ def search(
     from zermelo.api.games import open_game
     from zermelo.api.progress import Display
     from zermelo.api.searching import Request
-    from zermelo.cli import search_text, trace_text
+    from zermelo.cli.views import search as view
+    from zermelo.cli.views.trace import picture
     from zermelo.formats.files import replacing
     from zermelo.formats.reading import read_lines
     from zermelo.runtime.work import Work
@@ -71,10 +73,10 @@ def search(
     if json:
         output.reserve_stdout()
     texts = {0: position} if positions is None else read_lines(positions)
-    faults = Faults(positions, json)
+    bad_lines = BadLines(positions, json)
     with Display() as display, Work(threads, memory, display) as work:
         named = open_game(game, parameters or [], work, min_first)
-        options.check_targets({} if svg is None else {"--svg": Path(svg)}, {"game": game})
+        check_targets({} if svg is None else {"--svg": Path(svg)}, {"game": game})
         rules = Rules(named.game, not no_symmetry)
         name = " ".join([named.name, *(parameters or [])])
         process.interrupt_with(request.stop)
@@ -83,21 +85,21 @@ def search(
             if isinstance(answer, ZermeloError):
                 if positions is None or type(answer) is not ZermeloError:
                     raise answer
-                faults.add(line, text, answer)
+                bad_lines.add(line, text, answer)
                 continue
             display.note(answer.note)
             if svg is not None:
                 with replacing(Path(svg)) as file:
-                    file.write(trace_text.picture(answer, rules).encode())
+                    file.write(picture(answer, rules).encode())
             shown = answer if trace else answer._replace(trace=None)
             with display.aside():
                 if json:
-                    output.json_result(search_text.record(shown, rules, text))
+                    output.json_result(view.record(shown, rules, text))
                     continue
                 written = [] if svg is None else [f"Wrote the picture to {svg}."]
-                report = search_text.lines(shown, rules, name if text is None else text.strip())
+                report = view.lines(shown, rules, name if text is None else text.strip())
                 output.result(*report, *written, *[""] * bool(line))
-    faults.raise_any()
+    bad_lines.raise_any()
 
 
 def _answers(

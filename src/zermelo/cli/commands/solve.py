@@ -7,6 +7,7 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
+from zermelo.cli.targets import check_targets
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 
@@ -59,7 +60,7 @@ def solve(
     from zermelo.api.identity import fix_identity
     from zermelo.api.progress import Display
     from zermelo.api.training import write_arrays
-    from zermelo.cli import answer
+    from zermelo.cli.views import solution as view
 
     if json:
         output.reserve_stdout()
@@ -69,7 +70,7 @@ def solve(
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         named, keywords = chosen.open(job)
         wanted = {flag: Path(target) for flag, target in targets.items() if target is not None}
-        options.check_targets(wanted, {"game": game})
+        check_targets(wanted, {"game": game})
         rules = Rules(named.game, start=keywords["position"])
         if table is not None:  # a fault in show() or draw() should not wait for the solving
             rules.show(rules.start)
@@ -92,9 +93,9 @@ def solve(
         if arrays is not None:
             write_arrays(Path(arrays), solution.to_arrays(**job))
     if json:
-        output.json_result(answer.record(named.name, solution, verify))
+        output.json_result(view.record(named.name, solution, verify))
     else:
         kinds = zip(("solution", "table", "graph", "arrays"), targets.values())
         written = [f"Wrote the {kind} to {target}." for kind, target in kinds if target is not None]
         title = " ".join([named.name, *chosen.parameters])
-        output.result(*answer.lines(title, solution, verify), *written)
+        output.result(*view.lines(title, solution, verify), *written)

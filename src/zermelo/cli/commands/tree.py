@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from zermelo.cli import options, output
+from zermelo.cli.options import option
+from zermelo.cli.targets import spare_inputs
 from zermelo.model.errors import ZermeloError, nearest
 
 # The options that each model tree takes, besides --depth, and those that any other tree takes.
@@ -17,10 +19,6 @@ _MODELS = {
 }
 _OWN = "--min", "--position", "--margin", "--target", "--svg"
 _KEYWORDS = {"--min": "min_first", "--target": "targets"}
-
-
-def _option(name: str, metavar: str, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text, show_default=False)
 
 
 def tree(
@@ -35,52 +33,52 @@ def tree(
     ],
     parameters: options.Parameters = None,
     depth: Annotated[
-        int | None, _option("--depth", "D", "The plies. Your own tree is cut off there.")
+        int | None, option("--depth", "D", "The plies. Your own tree is cut off there.")
     ] = None,
     min_first: Annotated[
         bool, typer.Option("--min", help="ordered, or a nested list: Min moves at the root.")
     ] = False,
     branching: Annotated[
         int | None,
-        _option("--branching", "B", "minimal, random: each node's moves. By default, 2."),
+        option("--branching", "B", "minimal, random: each node's moves. By default, 2."),
     ] = None,
     max_branching: Annotated[
-        int | None, _option("--max-branching", "A", "minimal: the moves at each of Max's nodes.")
+        int | None, option("--max-branching", "A", "minimal: the moves at each of Max's nodes.")
     ] = None,
     min_branching: Annotated[
-        int | None, _option("--min-branching", "B", "minimal: the moves at each of Min's nodes.")
+        int | None, option("--min-branching", "B", "minimal: the moves at each of Min's nodes.")
     ] = None,
     p: Annotated[
         str | None,
-        _option("--p", "P", "random: a leaf's chance to be 1, or threshold. By default, 0.5."),
+        option("--p", "P", "random: a leaf's chance to be 1, or threshold. By default, 0.5."),
     ] = None,
     trials: Annotated[
-        int | None, _option("--trials", "N", "minimal, random: how many random trees to try.")
+        int | None, option("--trials", "N", "minimal, random: how many random trees to try.")
     ] = None,
     seed: Annotated[
-        int | None, _option("--seed", "N", "minimal, random: picks those trees. By default, 0.")
+        int | None, option("--seed", "N", "minimal, random: picks those trees. By default, 0.")
     ] = None,
     plot: Annotated[
-        str | None, _option("--plot", "FILE", "random: the fixed points, as .png, .svg or .pdf.")
+        str | None, option("--plot", "FILE", "random: the fixed points, as .png, .svg or .pdf.")
     ] = None,
     margin: Annotated[
         str | None,
-        _option("--margin", "M", "capture, your own: how far an option may fall short."),
+        option("--margin", "M", "capture, your own: how far an option may fall short."),
     ] = None,
     targets: Annotated[
         list[str] | None,
-        _option("--target", "T", "Your own: give this value's conspiracy number. Repeat it."),
+        option("--target", "T", "Your own: give this value's conspiracy number. Repeat it."),
     ] = None,
     position: options.PositionText = None,
     svg: Annotated[
-        str | None, _option("--svg", "FILE", "capture, your own: draw the tree and its defenses.")
+        str | None, option("--svg", "FILE", "capture, your own: draw the tree and its defenses.")
     ] = None,
     json: options.Json = False,
 ) -> None:
     """Show a model tree's formulas beside a real search, or any tree's conspiracy numbers."""
     given = {**locals(), "min_first": min_first or None, "targets": targets or None}
     from zermelo import trees
-    from zermelo.cli import tree_text
+    from zermelo.cli.views import tree as view
 
     if json:
         output.reserve_stdout()
@@ -92,13 +90,13 @@ def tree(
             keywords = {"max_branching": both, "min_branching": both, **keywords}
         found = getattr(trees, kind)(depth, **keywords)
     else:
-        options.spare_inputs("--svg", svg, {"game": kind})
+        spare_inputs("--svg", svg, {"game": kind})
         found = _own(kind, parameters or [], depth, _keywords(given, _OWN, "Your own tree"))
     if json:
-        output.json_result(tree_text.record(found))
+        output.json_result(view.record(found))
     else:
         written = [f"Wrote the picture to {file}." for file in (plot, svg) if file is not None]
-        output.result(*tree_text.lines(found), *written)
+        output.result(*view.lines(found), *written)
 
 
 def _keywords(given: dict[str, Any], taken: tuple[str, ...], subject: str) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def _verify_file(
 ) -> tuple[dict[str, Any], list[str]]:
     from zermelo.api.identity import fix_identity
     from zermelo.api.loading import open_solution
-    from zermelo.cli import answer
+    from zermelo.cli.views.solution import proved
 
     opened = open_solution(path, game, parameters)
     opened.file.reader.check_every_byte()
@@ -81,7 +81,7 @@ def _verify_file(
             f"{path} was made from other rules, and is not right for these. {error}"
         ) from error
     title = " ".join([opened.file.name, *opened.file.parameters(parameters)])
-    lines = [f"{path}: {title}, {len(solution):,} positions.", answer.proved(solution)]
+    lines = [f"{path}: {title}, {len(solution):,} positions.", proved(solution)]
     if stamp and not opened.matches:
         solution.save(path, **job)
         lines.append("The rules had changed since it was saved. It is now stamped as theirs.")
@@ -95,7 +95,7 @@ def _verify_table(
     path: Path, chosen: options.GameChoice, relative: bool, job: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str]]:
     from zermelo.api.comparing import compare_table
-    from zermelo.cli import comparison
+    from zermelo.cli.views import comparison
 
     named, keywords = chosen.open(job)
     solution = zermelo.solve(named.game, **keywords, **job)

@@ -5,8 +5,8 @@ from typing import Any
 
 from zermelo.analysis.grade.records import Grade, Mistake
 from zermelo.api.solution import Solution
-from zermelo.cli.odds import number
 from zermelo.cli.output import columns
+from zermelo.cli.views.chance import number
 from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
 from zermelo.model.blame import move_text

@@ -6,7 +6,7 @@ from zermelo.model.errors import ZermeloError
 _SHOWN = 10
 
 
-class Faults:
+class BadLines:
     def __init__(self, file: str | None, json: bool) -> None:
         self._file, self._json = file, json
         self._found: list[str] = []

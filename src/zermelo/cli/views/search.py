@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from zermelo.cli import trace_text
+from zermelo.cli.views import trace
 from zermelo.formats import json_numbers
 from zermelo.formats.text import counted
 from zermelo.formats.tree_picture import as_lines
@@ -35,7 +35,7 @@ def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, An
         "depth": result.depth,
         "algorithm": result.algorithm,
         "note": result.note,
-        **({"trace": trace_text.record(result.trace, rules)} if result.trace else {}),
+        **({"trace": trace.record(result.trace, rules)} if result.trace else {}),
     }
 
 
@@ -43,7 +43,7 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
     presenter = Presenter(rules)
     text = presenter.draw(result.position)
     if result.trace:
-        text += [*as_lines(trace_text.tree(result.trace, rules)), ""]
+        text += [*as_lines(trace.tree(result.trace, rules)), ""]
     outcome, worth = _verdict(result, rules)
     text += [f"{title}: {outcome}.", f"{worth}. Values are what the first player is paid."]
     if result.line:
@@ -60,7 +60,7 @@ def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
     """The outcome, and what is proved of the value."""
 
     def number(value: Payoff) -> str:
-        return trace_text.number(value, rules)
+        return trace.number(value, rules)
 
     value, (lower, upper) = result.value, result.bounds
     if lower != upper:

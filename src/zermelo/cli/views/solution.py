@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any
 
 from zermelo.api.solution import Solution, SolvedMove
-from zermelo.cli import odds
-from zermelo.cli.move_table import move_table
 from zermelo.cli.output import columns
+from zermelo.cli.views import chance
+from zermelo.cli.views.move_table import move_table
 from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.formats.text import counted, value_text
 from zermelo.graphs.game import GraphGame
@@ -52,8 +52,8 @@ def _facts(solution: Solution, position: Position) -> dict[str, Any]:
 
 
 def _move_record(move: SolvedMove) -> dict[str, Any]:
-    value, chance = nearest_number(move.value), move.probability
-    share = {} if chance is None else {"probability": nearest_number(chance)}
+    value, probability = nearest_number(move.value), move.probability
+    share = {} if probability is None else {"probability": nearest_number(probability)}
     return {"move": move_text(move.move), "value": value, "distance": move.distance, **share}
 
 
@@ -65,7 +65,7 @@ def lines(title: str, solution: Solution, verified: bool) -> list[str]:
 
 
 def position_lines(solution: Solution, position: Position, title: str | None = None) -> list[str]:
-    describe = odds.position_lines if solution._rules.has_chance else _verdict_and_moves
+    describe = chance.position_lines if solution._rules.has_chance else _verdict_and_moves
     return [*Presenter(solution._rules).draw(position), *describe(solution, position, title)]
 
 
