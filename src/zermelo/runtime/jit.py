@@ -10,7 +10,7 @@ import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
@@ -127,12 +127,18 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:
     """The code and the numbers that a kernel is made of, with those of its helpers."""
     seen.add(function)
     code = function.__code__
-    yield code.co_code, code.co_names, code.co_consts
+    yield _contents(code)
     for used in map(function.__globals__.get, code.co_names):
         if isinstance(used, FunctionType) and used not in seen:
             yield from _ingredients(used, seen)
         elif isinstance(used, int | float | tuple):
             yield used
+
+
+def _contents(code: CodeType) -> object:
+    """The same in every process. The repr of code within it would hold an address."""
+    constants = [_contents(c) if isinstance(c, CodeType) else c for c in code.co_consts]
+    return code.co_code, code.co_names, constants
 
 
 def _compile(function: Callable[P, R]) -> Callable[P, R]:
