@@ -26,8 +26,10 @@ lint: $(INSTALLED_DEV)
 wheel: $(INSTALLED_DEV)
 	$(BIN)/python .ci/check_wheel.py
 
+# One package at a time, so that a peer which will not install costs only its own row.
 bench: $(INSTALLED)
-	$(INSTALL) -e '.[bench]'
+	-@for package in $$(cd bench && $(abspath $(BIN))/python -c \
+	'import machine; print(*machine.bench_extra())'); do $(INSTALL) $$package; done
 	$(BIN)/python bench/run.py $(JOBS)
 
 endings: $(INSTALLED_DEV)

@@ -1,33 +1,32 @@
-"""Pons's test positions for Connect Four. Run it to solve them with bitbully, without its book."""
+"""Pons's test positions for Connect Four, with their published scores."""
 
 import json
-import sys
 from pathlib import Path
+from typing import Any
 
 SETS = Path(__file__).resolve().parents[2] / "shared" / "data" / "connect-four"
 
 
-def cases(names: list[str]) -> list[tuple[str, int]]:
-    """The columns played, and the score. A name is a set's, with a count: L1_R2:50."""
+def cases(sets: str) -> list[tuple[str, int]]:
+    """The columns played, and the score. Each set is named with a count: L2_R2:500 L1_R2:50."""
     found = []
-    for name, count in (name.split(":") for name in names):
+    for name, count in (word.split(":") for word in sets.split()):
         lines = (SETS / f"Test_{name}").read_text(encoding="ascii").splitlines()[: int(count)]
         found += [(played, int(score)) for played, score in map(str.split, lines)]
     return found
 
 
-def count_right(names: list[str], output: str) -> int:
-    """How many of the scores follow from what `zermelo search --json` printed."""
-    right = 0
-    for (played, score), answer in zip(cases(names), map(json.loads, output.splitlines())):
-        stones = (len(played) + (answer["distance"] or 0) + 1) // 2
-        right += answer["proved"] and score == (22 - stones) * answer["value"] * (-1) ** len(played)
-    return right
+def count_right(sets: str, output: str) -> int:
+    """How many of the scores follow from the output, which has a line of JSON for each."""
+    answers = map(json.loads, output.splitlines())
+    return sum(
+        score == score_of(played, answer) for (played, score), answer in zip(cases(sets), answers)
+    )
 
 
-if __name__ == "__main__":
-    from bitbully import BitBully, Board
-
-    solver = BitBully(opening_book=None)
-    boards = [(Board([int(c) - 1 for c in played]), score) for played, score in cases(sys.argv[1:])]
-    print(json.dumps({"right": sum(solver.mtdf(board) == score for board, score in boards)}))
+def score_of(played: str, answer: dict[str, Any]) -> int | None:
+    """A peer gives the score itself. zermelo gives a value and a distance."""
+    if "score" in answer:
+        return answer["score"]
+    stones = (len(played) + (answer["distance"] or 0) + 1) // 2
+    return (22 - stones) * answer["value"] * (-1) ** len(played) if answer["proved"] else None

@@ -1,229 +1,73 @@
-"""Time the jobs in jobs.toml against the yardstick. Name some jobs to run only those.
+"""Time the jobs in jobs.toml against the yardstick. It needs a POSIX system and a C compiler.
 
-The long jobs run only if they are named.
-
-The exit status is 1 if a job fails, gives a wrong answer or passes a bound.
+The yardstick runs first, last, and between jobs about once a minute. A job's Y is the mean of the
+runs before and after it. The exit status is 1 if a job fails, gives a wrong answer or passes a
+bound. A job that needs what this machine lacks, such as a peer, is skipped, and its row says why.
 """
 
 import argparse
-import json
-import os
-import shlex
-import subprocess
 import sys
 import tempfile
-import threading
-import time
-import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import pons
-
-HERE = Path(__file__).resolve().parent
-ZERMELO = [sys.executable, "-m", "zermelo"]
-YARDSTICK_ANSWER = "positions 94910577, value -1, plies 24"
-THREADS = 2  # the bounds are for two, whatever the machine has
-TOLERANCE = 1e-9
-ROW = "{:<16} {:>8} {:>8} {:>8} {:>10} {:>10}  {}"
+import machine
+from jobs import Job, choose, load_jobs
+from measure import IS_SUPPORTED, RunError
+from report import Report
+from trial import Trial, UnavailableError
+from yardstick import Yardstick, YardstickError
 
 
-@dataclass
-class Job:
-    command: str
-    answer: dict[str, Any]
-    time: float | None = None
-    figure: float | None = None
-    rounding: float = 0.0
-    memory: int | None = None
-    cold: bool = False
-    beyond: str | None = None
-    against: str | None = None
-    graph: str | None = None
-    solved: str | None = None
-    size: float | None = None
-    reply: float | None = None
-    peer: str | None = None
-    pons: str | None = None
-    disk: float | None = None
-    long: bool = False
-
-
-class Run(NamedTuple):
-    seconds: float
-    mebibytes: float
-    output: str
-
-
-class RunError(Exception):
-    pass
-
-
-def measure(command: list[str], environment: dict[str, str] | None = None) -> Run:
-    """The wall time and the peak resident memory of a whole process."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        began = time.perf_counter()
-        try:
-            process = subprocess.Popen(
-                command, stdout=output, stderr=errors, env=environment, cwd=HERE.parent
-            )
-        except OSError as error:
-            raise RunError(f"cannot run {command[0]}: {error.strerror}") from None
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            raise RunError(f"exit status {process.returncode}: {errors.read()[-1000:].strip()}")
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Run(seconds, usage.ru_maxrss * unit / 2**20, output.read())
-
-
-def run_yardstick(scratch: Path) -> Run:
-    program = str(scratch / "yardstick")
-    compiler = shlex.split(os.environ.get("CC", "cc"))
-    flags = ["-O3", "-march=native", "-DW=6", "-DH=4"]
-    measure([*compiler, *flags, str(HERE / "yardstick.c"), "-o", program])
-    run = measure([program])
-    if run.output.strip() != YARDSTICK_ANSWER:
-        raise RunError(f"wrong answer: {run.output.strip()}")
-    return run
-
-
-@contextmanager
-def work_directory(scratch: Path, gigabytes: float | None) -> Iterator[Path]:
-    """A new folder. With a bound, the most that it holds is measured twice a second."""
-    sizes, done = [0], threading.Event()
-
-    def watch() -> None:
-        while not done.wait(0.5):
-            with suppress(OSError):  # a piece was renamed meanwhile
-                sizes.append(sum(path.stat().st_size for path in Path(folder).rglob("*")))
-
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        if gigabytes:
-            threading.Thread(target=watch, daemon=True).start()
-        try:
-            yield Path(folder)
-        finally:
-            done.set()
-    if gigabytes:
-        print(f"{'':<16} the job below had up to {max(sizes) / 1e9:.2f} GB on disk", flush=True)
-        if max(sizes) > gigabytes * 1e9:
-            raise RunError(f"that is over {gigabytes:g}")
-
-
-def run_job(job: Job, scratch: Path) -> Run:
-    caches = Path(tempfile.mkdtemp(dir=scratch))
-    environment = os.environ | {
-        "NUMBA_CACHE_DIR": str(caches / "numba"),
-        "ZERMELO_CACHE_DIR": str(caches / "zermelo"),
-    }
-    command = [*ZERMELO, *shlex.split(job.command), "--json"]
-    if job.peer:
-        command = [sys.executable, str(HERE / job.peer), *shlex.split(job.command)]
-    if job.pons:
-        if not pons.SETS.is_dir():
-            raise RunError(f"it needs the positions in {pons.SETS}")
-        listed = scratch / "positions.txt"
-        listed.write_text("".join(f"{played}\n" for played, _ in pons.cases(job.pons.split())))
-        command = [str(listed) if word == "LIST" else word for word in command]
-    if job.graph:
-        nodes, file = job.graph.split()
-        measure([sys.executable, str(HERE / "graphs.py"), nodes, str(scratch / file)])
-        command = [str(scratch / file) if word == file else word for word in command]
-    if job.solved:
-        file = scratch / "solution.zml"
-        solve = [*ZERMELO, "solve", *shlex.split(job.solved), "-o", str(file), "--json"]
-        positions = json.loads(measure(solve, environment).output)["positions"]
-        size = file.stat().st_size / positions
-        print(f"{'':<16} the file below has {size:.2f} bytes a position", flush=True)
-        if job.size is not None and size > job.size:
-            raise RunError(f"that is over {job.size:g}")
-        command = [str(file) if word == "FILE" else word for word in command]
-    if job.command.startswith(("solve ", "search ")) and "--cluster" not in job.command:
-        command += ["--threads", str(THREADS)]
-    for _ in range(1 if job.cold else 2):
-        with work_directory(scratch, job.disk) as folder:
-            run = measure([str(folder) if word == "DIR" else word for word in command], environment)
-        if job.pons:
-            answer = {"right": pons.count_right(job.pons.split(), run.output)}
-        else:
-            answer = json.loads(run.output)
-        for key, right in job.answer.items():
-            if answer.get(key) != right:
-                raise RunError(f"wrong answer: {key} is {answer.get(key)}, not {right}")
-        if job.figure is not None:
-            check_bounds(*answer["bounds"], job.figure, job.rounding)
-    if job.reply is not None:
-        replies = "a median reply of {median:.1f} ms, and a slowest of {slowest:.1f} ms"
-        print(f"{'':<16} the job below had {replies.format(**answer)}", flush=True)
-        if answer["slowest"] > job.reply:
-            raise RunError(f"that is over {job.reply:g}")
-    return run
-
-
-def check_bounds(lower: float, upper: float, figure: float, rounding: float) -> None:
-    if not lower - rounding <= figure <= upper + rounding:
-        raise RunError(f"wrong answer: {figure} is not within the bounds, {lower} to {upper}")
-    if upper - lower > TOLERANCE:
-        raise RunError(f"the bounds are {upper - lower:g} apart, which is over {TOLERANCE:g}")
-
-
-def report(name: str, job: Job, run: Run, times: dict[str, float], y: float) -> bool:
-    """Print the job's row, and say whether it kept its bounds."""
-    seconds = run.seconds - times.get(job.beyond, 0.0)
-    unit, symbol = (times[job.against], "x") if job.against else (y, "Y")
-    over = ["time"] * (job.time is not None and seconds > job.time * unit)
-    over += ["memory"] * (job.memory is not None and run.mebibytes > job.memory)
-    remarks = [f"OVER in {' and '.join(over)}" if over else "ok"]
-    remarks += ["first run"] * job.cold + [f"time beyond {job.beyond}"] * bool(job.beyond)
-    remarks += [f"x is the time of {job.against}"] * bool(job.against)
-    bound = "" if job.time is None else f"{job.time:g} {symbol}"
-    timing = (f"{seconds:.2f} s", f"{seconds / unit:.2f} {symbol}", bound)
-    memory = (f"{run.mebibytes:.0f} MiB", f"{job.memory} MiB" if job.memory else "")
-    print(ROW.format(name, *timing, *memory, ", ".join(remarks)), flush=True)
-    return not over
-
-
-def chosen_jobs() -> dict[str, Job]:
-    tables = tomllib.loads((HERE / "jobs.toml").read_text(encoding="utf-8"))
-    jobs = {name: Job(**table) for name, table in tables.items()}
+def parse_arguments() -> tuple[list[Job], int]:
+    jobs = load_jobs()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="JOB", help=", ".join(jobs))
-    names = set(parser.parse_args().names or (n for n, job in jobs.items() if not job.long))
-    if unknown := names - jobs.keys():
+    names = f"by default, all but the long ones: {', '.join(jobs)}"
+    parser.add_argument("names", nargs="*", metavar="JOB", help=names)
+    repeats = "give the median time of N runs of each job"
+    parser.add_argument("--repeat", type=int, default=1, metavar="N", help=repeats)
+    options = parser.parse_intermixed_args()
+    if unknown := set(options.names) - jobs.keys():
         parser.error(f"there is no job {min(unknown)}. The jobs are: {', '.join(jobs)}")
-    names |= {other for name in names for other in (jobs[name].beyond, jobs[name].against)}
-    return {name: job for name, job in jobs.items() if name in names}
+    if options.repeat < 1:
+        parser.error(f"--repeat must be at least 1, not {options.repeat}")
+    if not IS_SUPPORTED:
+        parser.error("measuring needs a POSIX system, such as Linux or macOS. On Windows, use WSL")
+    return choose(jobs, options.names), options.repeat
+
+
+def run_jobs(jobs: list[Job], repeat: int, scratch: Path) -> bool:
+    """Print their rows, and say whether all were right and kept their bounds."""
+    yardstick, report = Yardstick(scratch), Report()
+
+    def refresh_yardstick() -> None:
+        if yardstick.is_stale():
+            report.add_yardstick(yardstick.run())
+
+    for job in jobs:
+        try:
+            trial = Trial(job, scratch)
+            trial.prepare()
+            refresh_yardstick()
+            report.add_job(trial.time(repeat))
+            refresh_yardstick()
+        except UnavailableError as error:
+            report.add_skipped(job.name, error)
+        except RunError as error:
+            report.add_failure(job.name, error)
+    if report.waiting:
+        report.add_yardstick(yardstick.run())
+    return report.passed
 
 
 def main() -> int:
-    jobs, seconds, passed = chosen_jobs(), {}, True
+    jobs, repeat = parse_arguments()
+    print(machine.describe())
+    print(f"Each time is the median of {repeat} runs.\n" if repeat > 1 else "", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        print(ROW.format("job", "time", "ratio", "bound", "peak", "bound", "").rstrip(), flush=True)
         try:
-            y, peak, _ = run_yardstick(Path(scratch))
-        except RunError as error:
-            sys.exit(f"The yardstick, which needs a C compiler, failed: {error}")
-        row = ROW.format("yardstick", f"{y:.2f} s", "1.00 Y", "", f"{peak:.0f} MiB", "", "")
-        print(row.rstrip(), flush=True)
-        for name, job in jobs.items():
-            try:
-                if missing := {job.beyond, job.against} - {None, *seconds}:
-                    raise RunError(f"it needs the time of {missing.pop()}")
-                run = run_job(job, Path(scratch))
-            except RunError as error:
-                print(f"{name:<16} FAILED, {error}", flush=True)
-                passed = False
-                continue
-            seconds[name] = run.seconds
-            passed &= report(name, job, run, seconds, y)
-    return 0 if passed else 1
+            return 0 if run_jobs(jobs, repeat, Path(scratch)) else 1
+        except YardstickError as error:
+            sys.exit(f"The yardstick failed: {error}")
 
 
 if __name__ == "__main__":
