@@ -261,6 +261,7 @@ def test_an_endless_game_stops_within_its_memory_and_says_how_far_it_got(tmp_pat
     """
     message, peak = run_python(tmp_path, script).stdout.splitlines()
     assert re.match(rf"Out of memory while .*, after [\d,]+ positions: .* {limit} MiB", message)
+    assert ("Endless.moves() at position (0, 0) had given" in message) == (kind == "one position")
     assert int(peak) <= limit << 10
 
 

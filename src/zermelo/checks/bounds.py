@@ -4,8 +4,7 @@ import numbers
 from typing import Any
 
 from zermelo.checks.subject import Subject
-from zermelo.model import records
-from zermelo.model.blame import move_text
+from zermelo.model import promises, records
 from zermelo.model.types import Position
 
 
@@ -13,10 +12,7 @@ def tier_falls(subject: Subject, p: Position) -> str | None:
     tier = subject.tier(p)
     for move, successor in subject.expand(p).moves:
         if (after := subject.tier(successor)) < tier:
-            return (
-                f"{subject.at('tier', p)} is {tier}, but the move {move_text(move)} leads to "
-                f"{subject.describe(successor)}, in tier {after}. No move may lower the tier."
-            )
+            return promises.tier_falls(subject.rules, p, tier, move, successor, after)
     return None
 
 

@@ -57,6 +57,7 @@ def _presents(rules: Rules) -> bool:
 MUTATION = Check("changes-argument", Gravity.CHAOS, mutation.changes_argument)
 UNSTEADY = Check("unsteady", Gravity.CHAOS, steadiness.unsteady_answer)
 TIER = Check("tier-falls", Gravity.WRONG, bounds.tier_falls, lambda rules: rules.tiered)
+CANONICAL_PAYOFF = Check("canonical-payoff", Gravity.WRONG, symmetry.changes_payoff, _symmetric)
 CANONICAL_TIER = Check(
     "canonical-tier", Gravity.WRONG, symmetry.changes_tier, lambda r: r.symmetric and r.tiered
 )
@@ -65,7 +66,7 @@ CHECKS = [
     MUTATION,
     UNSTEADY,
     Check("canonical-idempotent", Gravity.WRONG, symmetry.not_idempotent, _symmetric),
-    Check("canonical-payoff", Gravity.WRONG, symmetry.changes_payoff, _symmetric),
+    CANONICAL_PAYOFF,
     Check(
         "canonical-moves",
         Gravity.WRONG,

@@ -15,6 +15,7 @@ from zermelo.checks.report import Finding
 from zermelo.checks.shortening import Sighting, Test
 from zermelo.checks.subject import Line, Subject
 from zermelo.model.blame import move_text
+from zermelo.model.calls import ANSWERS_A_WATCH
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import PLAYER_NAMES, Position
@@ -22,7 +23,6 @@ from zermelo.model.types import PLAYER_NAMES, Position
 _LONGEST_PLAYOUT = 400
 _STALE_PLAYOUTS = 30  # after so many in a row that meet nothing new, searching does better
 _REACHES = (32, 256, 2048, 16384)  # positions to look through, to confirm a suspicion
-_MOVES_A_WATCH = 4096
 _VARIED = 100
 _TELLING_ENDS = 10  # fewer, in a sample, may favour one player by chance
 
@@ -92,7 +92,7 @@ class Examination:
         return [self._finding(*pair) for pair in sightings.items()] + self._one_sided()
 
     def _watch(self) -> None:
-        self._budget.spend(_MOVES_A_WATCH / 2)
+        self._budget.spend(ANSWERS_A_WATCH / 2)
 
     def _find_roots(self) -> None:
         rules = self.subject.rules

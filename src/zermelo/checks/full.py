@@ -5,11 +5,12 @@ import random
 
 from zermelo.checks import census, engines
 from zermelo.checks.budget import Budget
-from zermelo.checks.catalogue import CANONICAL_TIER, TIER, Gravity
+from zermelo.checks.catalogue import CANONICAL_PAYOFF, CANONICAL_TIER, TIER, Gravity
 from zermelo.checks.examination import Examination
 from zermelo.checks.report import Finding, Report, Size, Speed
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import VerificationError, ZermeloError
+from zermelo.model.promises import TierError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
@@ -70,7 +71,7 @@ def _measured(report: Report, rules: Rules, examination: Examination, work: Work
         if stepper is not None:
             report = report._replace(key_bits=stepper.codec.shape.bits, note=stepper.note)
     except VerificationError as error:
-        name = TIER.name if ".tier()" in str(error) else "canonical-payoff"
+        name = TIER.name if isinstance(error, TierError) else CANONICAL_PAYOFF.name
         report.faults.insert(0, Finding(name, str(error)))
     except NotCompiledError as error:  # found out only at a position met late
         report = report._replace(compiles=False, note=str(error))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from zermelo.checks.subject import Subject, number
-from zermelo.model.blame import move_text
+from zermelo.checks.subject import Subject
+from zermelo.model.blame import move_text, payoff_text
 from zermelo.model.guided import NO_DISTANCE, GuidedRules
 from zermelo.model.types import CHANCE, Payoff, Position, negated
 
-_Outcome = tuple[Payoff, float]  # a value, and the distance: less than 0 for a win, so they sort
+_Result = tuple[Payoff, float]  # a value, and the distance: less than 0 for a win, so they sort
 _DEEPEST, _MOST_POSITIONS = 12, 60
-_ANY: tuple[_Outcome, _Outcome] = (float("-inf"), 0), (float("inf"), 0)
+_ANY: tuple[_Result, _Result] = (float("-inf"), 0), (float("inf"), 0)
 
 
 def candidate_is_no_move(subject: Subject, p: Position) -> str | None:
@@ -64,9 +64,9 @@ class _Lookahead:
 
     def __init__(self, subject: Subject) -> None:
         self._subject, self._left = subject, _MOST_POSITIONS
-        self._found: dict[Position, tuple[_Outcome, _Outcome]] = {}
+        self._found: dict[Position, tuple[_Result, _Result]] = {}
 
-    def range(self, p: Position, depth: int = _DEEPEST) -> tuple[_Outcome, _Outcome]:
+    def range(self, p: Position, depth: int = _DEEPEST) -> tuple[_Result, _Result]:
         if (payoff := self._subject.expand(p).payoff) is not None:
             return (payoff, 0), (payoff, 0)
         if p not in self._found:
@@ -74,7 +74,7 @@ class _Lookahead:
             self._found[p] = self.by_moves(p, depth)
         return self._found[p]
 
-    def by_moves(self, p: Position, depth: int) -> tuple[_Outcome, _Outcome]:
+    def by_moves(self, p: Position, depth: int) -> tuple[_Result, _Result]:
         turn, _, moves, _ = self._subject.expand(p)
         self._left -= len(moves)
         self._subject.budget.spend(len(moves) / 4)
@@ -86,7 +86,7 @@ class _Lookahead:
 
     def _after(
         self, moves: list[tuple[object, Position]], depth: int
-    ) -> Iterator[tuple[_Outcome, _Outcome]]:
+    ) -> Iterator[tuple[_Result, _Result]]:
         for _, successor in moves:
             yield self.range(successor, (depth - 1) * (self._left > 0))
 
@@ -96,27 +96,27 @@ def _guided(subject: Subject) -> GuidedRules:
     return subject.rules
 
 
-def _claimed(subject: Subject, p: Position) -> tuple[_Outcome, _Outcome]:
+def _claimed(subject: Subject, p: Position) -> tuple[_Result, _Result]:
     low, near, high, far = _guided(subject).hints(p)
 
-    def outcome(value: Payoff | None, distance: int, side: int) -> _Outcome:
+    def result(value: Payoff | None, distance: int, side: int) -> _Result:
         if value is None or (distance == NO_DISTANCE and value):
             return (side * float("inf") if value is None else value), side * float("inf")
         return value, -distance * ((value > 0) - (value < 0))
 
-    return outcome(low, near, -1), outcome(high, far, 1)
+    return result(low, near, -1), result(high, far, 1)
 
 
-def _earlier(outcome: _Outcome) -> _Outcome:
-    value, pace = outcome
+def _earlier(result: _Result) -> _Result:
+    value, pace = result
     return value, pace - (value > 0) + (value < 0)
 
 
-def _from_side(bounds: tuple[_Outcome, _Outcome], turn: int) -> tuple[_Outcome, _Outcome]:
+def _from_side(bounds: tuple[_Result, _Result], turn: int) -> tuple[_Result, _Result]:
     low, high = bounds
     return ((negated(high[0]), -high[1]), (negated(low[0]), -low[1])) if turn else bounds
 
 
-def _text(outcome: _Outcome) -> str:
-    value, pace = outcome
-    return f"{number(value)} at distance {abs(pace):g}" if value else "0"
+def _text(result: _Result) -> str:
+    value, pace = result
+    return f"{payoff_text(value)} at distance {abs(pace):g}" if value else "0"

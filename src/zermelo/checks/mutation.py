@@ -22,7 +22,7 @@ def changes_argument(subject: Subject, p: Position) -> str | None:
     for method in ("turn", "payoff"):
         if message := _changed_by(subject, method, p):
             return message
-    if subject.rules._call("payoff", p) is None:
+    if subject.rules.call("payoff", p) is None:
         if message := _changed_by(subject, "moves", p) or _takes_back(subject, p):
             return message
         after = [successor for _, successor in subject.expand_afresh(p).moves]
@@ -66,9 +66,9 @@ class _Snapshot:
 def _changed_by(subject: Subject, method: str, p: Position) -> str | None:
     place, snapshot = subject.at(method, p), _Snapshot(subject, p)
     if method == "moves":
-        subject.rules._moves(p)
+        subject.rules.moves(p)
     else:
-        subject.rules._call(method, p)
+        subject.rules.call(method, p)
     if snapshot.is_stale():
         return f"{place} changes its argument, to {subject.describe(p)}. {_ADVICE}"
     return None
@@ -77,7 +77,7 @@ def _changed_by(subject: Subject, method: str, p: Position) -> str | None:
 def _takes_back(subject: Subject, p: Position) -> str | None:
     """Making a move, yielding the board and unmaking the move leaves no trace in the argument."""
     place, fields, given = subject.at("moves", p), _fields(p), []
-    for move, successor in subject.rules._stream("moves", p):
+    for move, successor in subject.rules.stream("moves", p):
         if successor is p and _fields(p) != fields:
             return f"{place} changes its argument, and gives it as the next position. {_ADVICE}"
         given.append((move, _Snapshot(subject, successor)))

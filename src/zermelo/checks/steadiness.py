@@ -1,8 +1,8 @@
 """Do the rules give the same answer each time that they are asked?"""
 
 from zermelo.checks.mutation import is_unique
-from zermelo.checks.subject import Subject, number, spread
-from zermelo.model.blame import move_text
+from zermelo.checks.subject import Subject, spread
+from zermelo.model.blame import move_text, payoff_text
 from zermelo.model.rules import Expansion
 from zermelo.model.types import Position
 
@@ -21,7 +21,7 @@ def unsteady_answer(subject: Subject, p: Position) -> str | None:
         if stuck and bool(first.moves) != bool(again.moves) and not _pays(subject, p):
             return _other_moves(subject, p, first, again)
         method = "stuck" if stuck and not _pays(subject, p) else "payoff"
-        return _differs(subject, method, p, number(first.payoff), number(again.payoff))
+        return _differs(subject, method, p, payoff_text(first.payoff), payoff_text(again.payoff))
     if _successors(first) != _successors(again):
         return _other_moves(subject, p, first, again)
     arc, other = subject.arc_to(p), subject.arc_afresh(p)
@@ -52,7 +52,7 @@ def unsteady_order(subject: Subject, p: Position) -> str | None:
 
 def _pays(subject: Subject, p: Position) -> bool:
     """Whether `payoff`, which may answer at random, ever gives a number."""
-    return any(subject.rules._call("payoff", p) is not None for _ in range(8))
+    return any(subject.rules.call("payoff", p) is not None for _ in range(8))
 
 
 def _successors(expansion: Expansion) -> set[Position]:

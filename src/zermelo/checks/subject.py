@@ -3,13 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from zermelo.checks.budget import Budget
 from zermelo.keys.dense import DenseCodec
-from zermelo.model import notation
+from zermelo.model.numbers import probabilities
 from zermelo.model.rules import Arc, Expansion, Rules
 from zermelo.model.types import Move, Payoff, Position
 
@@ -17,11 +16,12 @@ from zermelo.model.types import Move, Payoff, Position
 class Subject:
     def __init__(self, rules: Rules, budget: Budget) -> None:
         self.rules, self.budget = rules, budget
-        self.name, self.describe = rules.name, rules.describe
+        self.name, self.describe, self.at = rules.name, rules.describe, rules.at
         self.expansions: dict[Position, Expansion] = {}
         self.shown: dict[str, Position] = {}  # the first position to have each text
         self.presented: dict[Position, int] = {}  # in the order that they came up
         self._arcs: dict[Position, Arc] = {}
+        self._tiers: dict[Position, int] = {}
 
     @cached_property
     def limits(self) -> list[Position]:
@@ -57,11 +57,9 @@ class Subject:
 
     def tier(self, p: Position) -> int:
         self.budget.spend(0.5)
-        return self.rules.tier(p)
-
-    def at(self, method: str, p: Position) -> str:
-        """How a message about one call begins."""
-        return f"{self.name}.{method}() at position {self.describe(p)}"
+        if (tier := self._tiers.get(p)) is None:
+            tier = self._tiers[p] = self.rules.tier(p)
+        return tier
 
     def _pay_for(self, expansion: Expansion) -> None:
         self.budget.spend(4 + len(expansion.moves) / 2)
@@ -94,12 +92,12 @@ def spread(targets: Iterable[Hashable], expansion: Expansion) -> frozenset[Hasha
     if not expansion.weights:
         return frozenset(targets)
     shares: defaultdict[Hashable, float] = defaultdict(float)
-    total = sum(Fraction(weight) for weight in expansion.weights)
-    for target, weight in zip(targets, expansion.weights):
-        shares[target] += float(Fraction(weight) / total)
+    for target, probability in zip(targets, _probabilities(expansion.weights)):
+        shares[target] += probability
     # Rounded at an odd scale, so that no simple fraction lies where noise could tip it over.
     return frozenset((target, round(share * math.pi * 1e9)) for target, share in shares.items())
 
 
-def number(value: Payoff | None) -> str:
-    return notation.show(value) if isinstance(value, int) else str(value)
+@lru_cache(256)  # most games roll the same few dice
+def _probabilities(weights: tuple[Payoff, ...]) -> list[float]:
+    return list(map(float, probabilities(weights)))

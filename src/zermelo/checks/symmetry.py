@@ -1,9 +1,10 @@
 """Is `canonical` a true symmetry?"""
 
 from zermelo.checks.equivalence import difference
-from zermelo.checks.subject import Subject, number, spread
+from zermelo.checks.subject import Subject, spread
 from zermelo.model.blame import move_text
-from zermelo.model.types import Payoff, Position, negated
+from zermelo.model.promises import payoff_changes
+from zermelo.model.types import Position
 
 
 def not_idempotent(subject: Subject, p: Position) -> str | None:
@@ -20,19 +21,7 @@ def not_idempotent(subject: Subject, p: Position) -> str | None:
 def changes_payoff(subject: Subject, p: Position) -> str | None:
     representative, sign, _ = subject.arc_to(p)
     own, theirs = subject.expand(p).payoff, subject.expand(representative).payoff
-    carried = theirs if theirs is None or sign > 0 else negated(theirs)
-    if own == carried:
-        return None
-    advice = "It may merge only positions that are the same game."
-    if own is not None and carried is not None:
-        if sign < 0:
-            advice = "The other player has the turn there, so the payoff must be the opposite."
-        if isinstance(own, float) and isinstance(carried, float) and _is_rounding(own, carried):
-            advice = "Floats added in another order can differ: round the payoff, or use Fraction."
-    return (
-        f"{subject.at('canonical', p)}, where {_result(own)}, gives "
-        f"{subject.describe(representative)}, where {_result(theirs)}. {advice}"
-    )
+    return payoff_changes(subject.rules, p, own, representative, theirs, sign)
 
 
 def changes_tier(subject: Subject, p: Position) -> str | None:
@@ -83,11 +72,3 @@ def _destinations(subject: Subject, p: Position, sign: int) -> frozenset[object]
     arcs = [subject.arc_to(successor) for _, successor in subject.expand(p).moves]
     subject.budget.spend(len(arcs) / 8)
     return spread(((arc.representative, arc.sign * sign) for arc in arcs), subject.expand(p))
-
-
-def _result(payoff: Payoff | None) -> str:
-    return "the game goes on" if payoff is None else f"the game ends and pays {number(payoff)}"
-
-
-def _is_rounding(a: float, b: float) -> bool:
-    return abs(a - b) <= 1e-12 * max(abs(a), abs(b), 1)

@@ -19,7 +19,8 @@ from zermelo.keys import tickets
 from zermelo.keys.layout import Layout
 from zermelo.keys.tickets import GOES_ON, Tickets
 from zermelo.model.game import Game
-from zermelo.model.rules import Rules, as_payoff
+from zermelo.model.numbers import as_payoff
+from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 
 

@@ -1,17 +1,16 @@
 """The codec of a game that numbers its own positions."""
 
-import numbers
 import random
-from collections.abc import Mapping
 from itertools import islice
 
 from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Number
+from zermelo.model.blame import brief
 from zermelo.model.dense import NOWHERE, Backwards, Numbers
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.hooks import DenseTables, writes
 from zermelo.model.playouts import sample_positions
-from zermelo.model.rules import Rules, brief
+from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
 WORD = Layout(Number(int, 0, NOWHERE))
@@ -25,7 +24,7 @@ class DenseCodec:
         for method in ("tables", "slot", "position_at"):
             if not writes(rules.game, DenseTables, method):
                 raise ZermeloError(f"{rules.name} names DenseTables, but has no method {method}().")
-        self.rules, self.sizes = rules, _sizes(rules)
+        self.rules, self.sizes = rules, rules.table_sizes
         self.numbers = Numbers(rules.game, self.sizes)
         self.slot_bits = self.numbers.slot_bits
 
@@ -92,16 +91,3 @@ class DenseCodec:
         other = rules.call_hooks(lambda _: rules.game.position_at(tier, slot), p)  # type: ignore[attr-defined]
         found = "None" if other is None else rules.describe(other)
         return f"{said}, but position_at({tier}, {slot}) gives {found}."
-
-
-def _sizes(rules: Rules) -> dict[int, int]:
-    given = rules.call_hooks(rules.game.tables)  # type: ignore[attr-defined]
-    items = list(given.items()) if isinstance(given, Mapping) else []
-    if not items or not all(
-        isinstance(n, numbers.Integral) and int(n) >= 0 for i in items for n in i
-    ):
-        raise ZermeloError(
-            f"{rules.name}.tables() gave {brief(given)}. It must give a dict of each tier's number "
-            "of slots, and no number may be negative."
-        )
-    return {int(tier): int(size) for tier, size in sorted(items)}

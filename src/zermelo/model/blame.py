@@ -1,10 +1,12 @@
-"""An exception in a user's code, told in their own lines."""
+"""A user's exceptions and values in our messages: their own lines, and nothing too long."""
 
 import traceback
 from pathlib import Path
+from typing import Any
 
+from zermelo.model import notation
 from zermelo.model.errors import ZermeloError
-from zermelo.model.types import Move
+from zermelo.model.types import Move, Payoff
 
 _OWN_FOLDERS = [str(p) for p in Path(__file__).parents[1].iterdir() if p.name != "games"]
 
@@ -31,3 +33,15 @@ def move_text(move: Move) -> str:
         raise ZermeloError(
             f"A move of the class {type(move).__name__} has no text: str() raised {explain(error)}"
         ) from error
+
+
+def payoff_text(payoff: Payoff | None) -> str:
+    return notation.show(payoff) if isinstance(payoff, int) else str(payoff)
+
+
+def brief(value: Any) -> str:
+    return clipped(notation.show(value) if isinstance(value, int) else repr(value))
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= 300 else text[:297] + "..."

@@ -2,8 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from zermelo.model.blame import brief
+from zermelo.model.calls import ANSWERS_A_WATCH
 from zermelo.model.hooks import SearchHooks, has_hooks, writes
-from zermelo.model.rules import Expansion, Rules, as_payoff, brief, plain_number
+from zermelo.model.numbers import as_payoff, plain_number
+from zermelo.model.rules import Expansion, Rules
 from zermelo.model.types import Payoff, Position
 
 GREATEST_PRIORITY = 2**31 - 1
@@ -31,7 +34,11 @@ class GuidedRules(Rules):
     def scan(self, p: Position) -> Expansion:
         """Like `expand`, with only the candidates if there are any, weighted by priority."""
         if self.prunes and self._payoff("payoff", p) is None:
-            items = [self._candidate(p, item) for item in self._stream("candidates", p)]
+            items = []
+            for item in self.stream("candidates", p):
+                items.append(self._candidate(p, item))
+                if not len(items) % ANSWERS_A_WATCH:
+                    self._piling_up("candidates", p, len(items))
             if items:
                 moves = [(move, successor) for move, successor, _ in items]
                 return Expansion(self.turn(p), None, moves, tuple(item[2] for item in items))
@@ -42,7 +49,7 @@ class GuidedRules(Rules):
             return Hints()
         if self.estimates:
             return Hints(self.evaluate(p))
-        given = self._call("bounds", p)
+        given = self.call("bounds", p)
         try:
             low, high = given
             return Hints(*_bound(low), *_bound(high))

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from zermelo.model.blame import move_text
+from zermelo.model.blame import brief, move_text
 from zermelo.model.hooks import has_hooks
 from zermelo.model.presentation import Presentation
-from zermelo.model.rules import Rules, brief
+from zermelo.model.rules import Rules
 from zermelo.model.spots import PictureError, Spots
 from zermelo.model.types import CHANCE, Move, Position
 
@@ -19,7 +19,7 @@ class Presenter(Rules):
 
     def draw(self, p: Position) -> list[str]:
         """The board's lines, and a blank one after them; or none."""
-        drawing = self._call("draw", p) if self._writes("draw") else None
+        drawing = self.call("draw", p) if self._writes("draw") else None
         if not isinstance(drawing, str | None):
             wanted = "It must give one str, with a newline between its lines, or None."
             raise self._fault("draw", p, f"gave {brief(drawing)}. {wanted}")
@@ -28,7 +28,7 @@ class Presenter(Rules):
     def spell(self, p: Position, move: Move) -> str:
         if not self._writes("spell"):
             return move_text(move)
-        spelling = self._call("spell", p, move)
+        spelling = self.call("spell", p, move)
         if not isinstance(spelling, str):
             problem = f"gave {brief(spelling)} for the move {move_text(move)}. It must give a str."
             raise self._fault("spell", p, problem)
@@ -51,7 +51,7 @@ class Presenter(Rules):
         A move is its label, the spots to click, and its spelling if a button needs that. They are
         sorted, so that their order gives no hint. Nobody clicks for chance.
         """
-        if not self._writes("picture") or (picture := self._call("picture", p)) is None:
+        if not self._writes("picture") or (picture := self.call("picture", p)) is None:
             return None
         with self._blaming("picture", p):
             spots = Spots(picture)
@@ -69,7 +69,7 @@ class Presenter(Rules):
         return record
 
     def _clicks(self, p: Position, move: Move, spots: Spots) -> tuple[int, ...]:
-        given = self._call("clicks", p, move) if self._writes("clicks") else None
+        given = self.call("clicks", p, move) if self._writes("clicks") else None
         with self._blaming("clicks", p):
             return tuple(spots.named_in(move_text(move)) if given is None else spots.numbers(given))
 

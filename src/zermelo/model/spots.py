@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
+from zermelo.model.blame import brief
 from zermelo.model.presentation import Picture
-from zermelo.model.rules import brief
 
 LONGEST_SIDE = 256
 STYLES = ("plain", "chequered", "holes")

@@ -12,7 +12,7 @@ from typing import Any
 
 from zermelo.graphs.game import GraphGame
 from zermelo.model.game import Game
-from zermelo.model.rules import as_payoff
+from zermelo.model.numbers import as_payoff
 from zermelo.model.types import Payoff
 
 _MOST_NUMBERS, _DEEPEST_CALL = 64, 8

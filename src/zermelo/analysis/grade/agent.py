@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from zermelo.formats.rules_file import import_file
-from zermelo.model.blame import explain, move_text
+from zermelo.model.blame import brief, explain, move_text
 from zermelo.model.errors import ZermeloError, nearest
-from zermelo.model.rules import Rules, as_weight, brief
+from zermelo.model.numbers import as_weight
+from zermelo.model.rules import Rules
 from zermelo.model.types import Move, Position
 
 Agent = Callable[[Any, Position], Any]

@@ -1,0 +1,118 @@
+"""Calls to a game's methods. Whatever goes wrong is told by the method and the position."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from types import GeneratorType
+from typing import Any
+
+from zermelo.model import notation
+from zermelo.model.blame import brief, clipped, explain
+from zermelo.model.errors import ResourceError, ZermeloError
+from zermelo.model.game import Game
+from zermelo.model.types import Position
+
+ANSWERS_A_WATCH = 4096
+
+
+class Calls:
+    start: Position = None  # until it is known
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.name = game, type(game).__name__
+        self._watch: Callable[[], None] | None = None
+
+    @contextmanager
+    def watched(self, watch: Callable[[], None]) -> Iterator[None]:
+        """Call `watch` now and then while one position's moves pile up: they may never end."""
+        self._watch = watch
+        try:
+            yield
+        finally:
+            self._watch = None
+
+    def call(self, method: str, *position: Position) -> Any:
+        try:
+            return getattr(self.game, method)(*position)
+        except Exception as error:
+            fault = self._raised(self._place(f"{method}()", *position), error)
+            if position and type(fault) is ZermeloError and _is_unlike(position[0], self.start):
+                hint = (
+                    "That position is unlike the start. Does moves() give (move, position) pairs?"
+                )
+                fault = ZermeloError(f"{fault}\n{hint}")
+            raise fault from error
+
+    def stream(self, method: str, *position: Position) -> Iterator[Any]:
+        """The answers of a method that yields them, or returns a list."""
+        answers = self.call(method, *position)
+        if answers is None and method == "outcomes":  # "nothing", from a function with no yield
+            return
+        # A dict of moves would be read by its keys, and a move such as (0, 1) taken for a pair.
+        if type(answers) not in (GeneratorType, list) and (
+            not isinstance(answers, Iterable) or (position and isinstance(answers, Mapping))
+        ):
+            raise ZermeloError(
+                f"{self.at(method, *position)} gave {brief(answers)}. "
+                "It must yield its answers, or return a list of them."
+            )
+        try:
+            yield from answers
+        except Exception as error:
+            raise self._raised(self._place(f"{method}()", *position), error) from error
+
+    def call_hooks(self, function: Callable[..., Any], *position: Position) -> Any:
+        """Call something that runs the game's dense hooks."""
+        try:
+            return function(*position)
+        except Exception as error:
+            at = f" at {brief(position[0])}" if position else ""
+            raise self._raised(f"DenseTables{at}", error) from error
+
+    def describe(self, p: Position) -> str:
+        """The position for a message, even if it is malformed or `show` is at fault."""
+        try:
+            text = self.game.show(p)
+        except Exception:
+            text = None
+        return clipped(text if isinstance(text, str) else notation.show(p))
+
+    def at(self, method: str, *position: Position) -> str:
+        """How a message about one call begins."""
+        return f"{self.name}.{self._place(f'{method}()', *position)}"
+
+    def _piling_up(self, method: str, p: Position, count: int) -> None:
+        """To be called after every ANSWERS_A_WATCH answers for one position."""
+        try:
+            if self._watch:
+                self._watch()
+        except ResourceError as error:
+            raise ResourceError(
+                f"{error} {self.at(method, p)} had given {count:,} answers by then. Does it end?"
+            ) from error
+
+    def _raised(self, place: str, error: Exception) -> BaseException:
+        """The error for an exception in the rules: the user's own lines, and none of ours."""
+        if isinstance(error, ZermeloError | MemoryError):
+            return type(error)(*error.args)
+        return ZermeloError(f"{self.name}.{place} raised {explain(error)}")
+
+    def _place(self, call: str, *position: Position) -> str:
+        return f"{call} at position {self.describe(position[0])}" if position else call
+
+    def _fault(self, method: str, p: Position, problem: str) -> ZermeloError:
+        return ZermeloError(f"{self.at(method, p)} {problem}")
+
+    def _check_hashable(self, given: Position, call: str | None, *position: Position) -> None:
+        try:
+            hash(given)
+        except TypeError as error:
+            giver = f"{self.name}.{self._place(call, *position)}" if call else "You"
+            raise ZermeloError(
+                f"{giver} gave the position {brief(given)}, "
+                f"which cannot be hashed ({error}). Use a tuple for a list, a frozenset for a "
+                "set, and frozen=True on a dataclass."
+            ) from None
+
+
+def _is_unlike(position: Position, start: Position) -> bool:
+    return isinstance(start, tuple) and not isinstance(position, tuple)
