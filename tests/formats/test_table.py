@@ -126,3 +126,8 @@ def test_a_failure_leaves_the_earlier_file_and_nothing_else(tmp_path):
     with pytest.raises(zermelo.ZermeloError, match="no longer give the moves"):
         solution.write_table(path)
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "earlier")]
+
+
+def test_payoffs_too_large_for_a_float_are_told_apart(tmp_path):
+    zermelo.solve([10**400, 10**400 + 1, 10**400 - 1]).write_table(tmp_path / "t.csv")
+    assert read(tmp_path / "t.csv")[0] == ["root", "first", str(10**400 + 1), "1", "1"]

@@ -1,7 +1,11 @@
-"""What the moves of a whole batch of solved positions are worth, with no Python for each."""
+"""What the moves of a batch of solved positions are worth, and which are best.
 
+`Solution.moves` puts one position's moves in the same order.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
@@ -9,24 +13,56 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ZermeloError, rules_changed
 from zermelo.model.rules import Arc, Rules
-from zermelo.model.types import FIRST
-from zermelo.runtime.jit import Array
+from zermelo.model.types import CHANCE, FIRST
+from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.fresh import fresh_stepper
+from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.table import Table
+from zermelo.store.table import Table, Tier
 
 
-class Appraisal(NamedTuple):
-    """A batch, and an item for each of its arcs, from the side of the player who moves."""
+class Appraisal:
+    """A batch, and arrays with an item for each arc, from the side of the player who moves.
 
-    batch: Batch
-    numbers: Array  # of the representative that it leads to, counting through all the tiers
-    lower: Array  # bounds on the value; in an exact table, both are its code
-    upper: Array
-    haste: Array  # greater for a quicker win, and for a slower loss
+    lower, upper  bounds on the value; in an exact table, both are its code
+    distances     in an exact table; with chance, they are ranks
+    keeps         whether no other move is proved better
+    best          whether it guarantees the most, and then wins soonest or loses latest
+
+    No outcome of chance keeps the value, or is best.
+    """
+
+    def __init__(
+        self, table: Table, batch: Batch, founds: list[Found], consequence: str = ""
+    ) -> None:
+        """`consequence` is for the message, if the rules have changed."""
+        self.batch, self._table, self._founds = batch, table, founds
+        arcs = len(batch.keys)
+        self.lower, self.upper = lower, upper = np.empty(arcs), np.empty(arcs)
+        self.distances = np.zeros(arcs, np.int64)
+        for found in founds:
+            if (found.slots == ABSENT).any():
+                raise rules_changed(consequence)
+            at = found.places
+            if table.is_exact:
+                lower[at] = upper[at] = found.column("codes")
+                self.distances[at] = found.column("distances")
+            else:
+                lower[at], upper[at] = found.column("lower"), found.column("upper")
+        keeps, best = np.zeros((2, arcs), np.uint8)
+        _judge(batch.turn, batch.first, batch.sign, lower, upper, self.distances, keeps, best)
+        self.keeps, self.best = keeps.view(bool), best.view(bool)
+
+    @cached_property
+    def numbers(self) -> Array:
+        """Of the representative that each arc leads to, counting through all the tiers."""
+        numbers, offsets = np.empty(len(self.lower), np.int64), _offsets(self._table)
+        for found in self._founds:
+            numbers[found.places] = found.slots.astype(np.int64) + offsets[found.tier.low]
+        return numbers
 
     def greatest(self, of_arcs: Array) -> Array:
         """For each arc, the greatest item among the arcs of its position."""
@@ -38,16 +74,26 @@ class Appraisal(NamedTuple):
 
 
 class Appraiser:
-    def __init__(self, table: Table, rules: Rules, work: Work) -> None:
-        self._table, self._lookup = table, Lookup(table, work)
+    """Makes the moves of solved positions again, and looks up where they lead."""
+
+    def __init__(self, table: Table, rules: Rules, work: Work, consequence: str = "") -> None:
+        self._table, self._lookup, self._consequence = table, Lookup(table, work), consequence
         self._stepper = fresh_stepper(rules, table.codec, work)
         self.batch_size = self._stepper.batch_size
-        *offsets, self.count = accumulate((len(tier.index) for tier in table.tiers), initial=0)
-        self._offsets = dict(zip(table.lows, offsets))
+        self._offsets, self.count = _offsets(table), sum(len(tier.index) for tier in table.tiers)
+
+    def backwards(self) -> Iterator[Tier]:
+        """The tiers, in the order that keeps the fewest open."""
+        return self._lookup.backwards()
+
+    def appraise(self, keys: Keys) -> Appraisal:
+        """Its batch stays valid until the same thread appraises again."""
         try:
-            self._floats = np.array([float(value) for value in table.values.ascending])
-        except OverflowError:
-            raise ZermeloError("A payoff is too large for a float. Scale them down.") from None
+            batch = self._stepper.step(keys)
+        except NoKeyError:
+            raise rules_changed(self._consequence) from None
+        founds = list(self._lookup.find(batch.keys, batch.tier))
+        return Appraisal(self._table, batch, founds, self._consequence)
 
     def number(self, arc: Arc) -> int:
         tier, slot = self._table.locate(arc)
@@ -61,23 +107,43 @@ class Appraiser:
         values: Array = self._floats[lower.astype(np.int64) + self._table.values.greatest_code]
         return values
 
-    def appraise(self, keys: Keys) -> Appraisal:
+    @cached_property
+    def _floats(self) -> Array:
         try:
-            batch = self._stepper.step(keys)
-        except NoKeyError:
-            raise rules_changed() from None
-        sides = batch.sign * np.where(batch.turn == FIRST, 1, -1).repeat(np.diff(batch.first))
-        numbers, haste = np.empty(len(sides), np.int64), np.zeros(len(sides))
-        lower, upper = np.empty(len(sides)), np.empty(len(sides))
-        for found in self._lookup.find(batch.keys, batch.tier):
-            if (found.slots == ABSENT).any():
-                raise rules_changed()
-            at, side = found.places, sides[found.places]
-            numbers[at] = found.slots.astype(np.int64) + self._offsets[found.tier.low]
-            if self._table.is_exact:
-                lower[at] = upper[at] = codes = found.column("codes") * side
-                haste[at] = -np.sign(codes) * found.column("distances")
-            else:
-                ends = found.column("lower") * side, found.column("upper") * side
-                lower[at], upper[at] = np.minimum(*ends), np.maximum(*ends)
-        return Appraisal(batch, numbers, lower, upper, haste)
+            return np.array([float(value) for value in self._table.values.ascending])
+        except OverflowError:
+            raise ZermeloError("A payoff is too large for a float. Scale them down.") from None
+
+
+def _offsets(table: Table) -> dict[int, int]:
+    """How many positions come before each tier, by its `low`."""
+    return dict(zip(table.lows, accumulate((len(tier.index) for tier in table.tiers), initial=0)))
+
+
+@kernel
+def _judge(
+    turn: Array,
+    first: Array,
+    sign: Array,
+    lower: Array,
+    upper: Array,
+    distances: Array,
+    keeps: Array,
+    best: Array,
+) -> None:
+    """Turn the stored bounds to the mover's side, and mark the moves."""
+    for i in range(len(turn)):
+        side, value = (1 if turn[i] == FIRST else -1), -np.inf
+        for arc in range(first[i], first[i + 1]):
+            if side * sign[arc] < 0:
+                lower[arc], upper[arc] = -upper[arc], -lower[arc]
+            value = max(value, lower[arc])
+        if turn[i] == CHANCE:
+            continue
+        haste, soonest = (1 if value > 0 else -1 if value < 0 else 0), 1 << 62
+        for arc in range(first[i], first[i + 1]):
+            if lower[arc] == value:
+                soonest = min(soonest, haste * distances[arc])
+        for arc in range(first[i], first[i + 1]):
+            keeps[arc] = upper[arc] >= value
+            best[arc] = lower[arc] == value and haste * distances[arc] == soonest

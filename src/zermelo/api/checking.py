@@ -1,13 +1,12 @@
 """`check`."""
 
 from zermelo.api.games import as_game
-from zermelo.api.progress import ProgressOption, reporting
+from zermelo.api.progress import ProgressOption, working
 from zermelo.checks.full import check_fully
 from zermelo.checks.report import Report
 from zermelo.model.game import Game
 from zermelo.model.guided import GuidedRules
 from zermelo.model.rules import Rules
-from zermelo.runtime.work import Work
 
 
 def check(game: Game, *, symmetry: bool = True, progress: ProgressOption = False) -> Report:
@@ -17,5 +16,5 @@ def check(game: Game, *, symmetry: bool = True, progress: ProgressOption = False
     `symmetry=False` ignores `canonical`. `progress` is as in `solve`.
     """
     rules = GuidedRules(Rules(as_game(game, "check"), symmetry), hooks=True)
-    with reporting(progress) as report, Work(1, None, report) as work:
+    with working(1, None, progress) as work:
         return check_fully(rules, work)

@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any
 from zermelo.formats.drawing import SolvedArc, SolvedNode, write_drawing
 from zermelo.graphs.game import GraphGame, SecondAt
 from zermelo.graphs.graph import NONE
+from zermelo.keys.arrays import to_ints
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import PLAYER_NAMES, Position
+from zermelo.runtime.work import pieces
+from zermelo.store.table import Table
 
 if TYPE_CHECKING:
     from zermelo.api.solution import Solution, SolvedMove
@@ -57,6 +60,12 @@ def _check_size(solution: "Solution", limit: int, what: str) -> None:
         )
 
 
+def _representatives(table: Table) -> Iterator[Position]:
+    for tier in table.tiers:
+        for slots in pieces(table.listed_in(tier), 1 << 15):
+            yield from map(table.codec.position, to_ints(tier.index.read(slots)))
+
+
 class _SolvedGraph:
     """One node for each representative, except that the start stands for its own."""
 
@@ -71,7 +80,7 @@ class _SolvedGraph:
             self._impartial = not scored and not isinstance(start, SecondAt)
             stored = iter(game.graph.names) if self._impartial else game.positions()
         else:
-            stored = solution._representatives()
+            stored = _representatives(solution._table)
         self.positions = [start, *(position for position in stored if position != self._home)]
 
     def __iter__(self) -> Iterator[SolvedNode]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from zermelo.api.games import open_game
 from zermelo.api.loading import open_solution
-from zermelo.api.progress import reporting
+from zermelo.api.progress import working
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve
 from zermelo.formats.solution_file.container import is_solution_file
@@ -15,7 +15,6 @@ from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import GAME_START, Rules
-from zermelo.runtime.work import Work
 
 
 def solution_for(
@@ -32,8 +31,7 @@ def solution_for(
     if text not in BUILT_IN and os.path.isfile(text) and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
         return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution()
-    threads, memory = job.get("threads"), job.get("memory")
-    with reporting(job.get("progress", False)) as report, Work(threads, memory, report) as work:
+    with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
         named = open_game(text, parameters, work)
     if game is not None:
         raise ZermeloError(f"--game is for a solution file, but {text} is a game. Leave it out.")

@@ -10,7 +10,7 @@ from typing import Self
 
 from zermelo.formats.text import printable_lines
 from zermelo.runtime import memory
-from zermelo.runtime.work import Progress
+from zermelo.runtime.work import Progress, Work
 
 Report = Callable[[Progress], None]
 ProgressOption = bool | Report | None
@@ -19,6 +19,15 @@ ProgressOption = bool | Report | None
 _LIVE_PACE = (1.0, 0.2)
 _PLAIN_PACE = (2.0, 5.0)
 _SETTLING_SECONDS = 1.5  # before the rate says anything of the time left
+
+
+@contextmanager
+def working(
+    threads: int | None, memory: int | str | None, progress: ProgressOption
+) -> Iterator[Work]:
+    """The Work that a public function's keywords ask for."""
+    with reporting(progress) as report, Work(threads, memory, report) as work:
+        yield work
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from zermelo.api.as_given import as_given, own_position
 from zermelo.api.games import as_game
 from zermelo.api.progress import ProgressOption, reporting
-from zermelo.api.solution import as_given, own_position
 from zermelo.formats.json_numbers import float_bounds, nearest_number
 from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame

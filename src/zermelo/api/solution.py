@@ -1,30 +1,25 @@
 """A solved game, as its user sees it: in their own positions, moves and payoffs."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from decimal import Decimal
 from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from zermelo.api import files
+from zermelo.api.as_given import as_given, own_position
 from zermelo.api.dense import outside
 from zermelo.api.games import as_path
-from zermelo.api.progress import ProgressOption, reporting
+from zermelo.api.progress import ProgressOption, working
 from zermelo.api.strategy import Strategy
+from zermelo.api.tabulating import write_table
 from zermelo.api.training import to_arrays
 from zermelo.formats.json_numbers import float_bounds
-from zermelo.formats.table import write_table
-from zermelo.graphs.game import GraphGame
-from zermelo.keys.arrays import to_ints
-from zermelo.model import notation
 from zermelo.model.errors import UnknownPositionError, ZermeloError
 from zermelo.model.game import Game
+from zermelo.model.numbers import probabilities
 from zermelo.model.rules import GAME_START
 from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position, negated
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.fresh import fresh_stepper
 from zermelo.store.table import Entry, MoverCounts
 
 if TYPE_CHECKING:
@@ -148,9 +143,8 @@ class Solution:
         If that fails, an earlier file is left as it was. The keywords are those of `solve`.
         """
         target = as_path(path, "write_table")
-        with reporting(progress) as report, Work(threads, memory, report) as work:
-            stepper = fresh_stepper(self._rules, self._table.codec, work)
-            write_table(target, self._table, self._rules, stepper, work)
+        with working(threads, memory, progress) as work:
+            write_table(target, self._table, self._rules, work)
 
     def save(
         self,
@@ -161,7 +155,7 @@ class Solution:
         progress: ProgressOption = False,
     ) -> None:
         """Write a file for `zermelo.load`. If that fails, an earlier one is left whole."""
-        with reporting(progress) as report, Work(threads, memory, report) as work:
+        with working(threads, memory, progress) as work:
             files.save(as_path(path, "save"), self._stored, work)
 
     def write_dot(self, path: str | PathLike[str]) -> None:
@@ -185,7 +179,7 @@ class Solution:
         progress: ProgressOption = False,
     ) -> dict[str, Array]:
         """Each representative with its value and its best moves, as NumPy arrays to train on."""
-        with reporting(progress) as report, Work(threads, memory, report) as work:
+        with working(threads, memory, progress) as work:
             return to_arrays(self._table, self._rules, work)
 
     def to_openspiel(self) -> Any:
@@ -201,30 +195,22 @@ class Solution:
 
         return SolvedPolicy(self.game, self.best_move)
 
-    def _representatives(self) -> Iterator[Position]:
-        for tier in self._table.tiers:
-            for slots in pieces(self._table.listed_in(tier), 1 << 15):
-                yield from map(self._table.codec.position, to_ints(tier.index.read(slots)))
-
     def _exact(self, position: Position = GAME_START) -> Payoff | None:
         """The value with no rounding, unless it is a game with chance that was not asked for so."""
         entry = self._entry(self._own(position))
         return entry.lower if self._stored.fractions or not self._table.has_chance else None
 
     def _value(self, entry: Entry) -> Payoff:
-        value = entry.lower
         if self._table.has_chance:
             middle = (Fraction(entry.lower) + Fraction(entry.upper)) / 2
             return middle if self._stored.fractions else float(middle)
-        return as_given(value, self.game)
+        return as_given(entry.lower, self.game)
 
     def _distance(self, entry: Entry) -> int | None:
         return entry.distance if entry.lower and not self._table.has_chance else None
 
     def _probabilities(self, weights: tuple[Payoff, ...]) -> list[Any]:
-        exact = [Fraction(weight) for weight in weights]
-        total = sum(exact)
-        return [w / total if self._stored.fractions else float(w / total) for w in exact]
+        return [p if self._stored.fractions else float(p) for p in probabilities(weights)]
 
     def _own(self, position: Position) -> Position:
         return own_position(position, self.start)
@@ -242,24 +228,6 @@ class Solution:
     def _unknown(self, position: Position) -> UnknownPositionError:
         place = self._rules.describe(position)
         return UnknownPositionError(f"Position {place} {outside(self._rules, position)}")
-
-
-def own_position(position: Position, start: Position) -> Position:
-    """The position as the rules have it: a plain tuple stands for the named one it equals."""
-    if position is GAME_START:
-        return start
-    fields = start if isinstance(start, tuple) else ()
-    if type(position) is tuple and any(hasattr(part, "_fields") for part in (start, *fields)):
-        with suppress(ValueError):
-            named = notation.with_classes(position, [start])
-            return named if named == position else position
-    return position
-
-
-def as_given(value: Payoff, game: Game) -> Payoff:
-    """A file's 0.1 is solved as one tenth exactly, and handed back as Python's 0.1."""
-    from_file = isinstance(value, Decimal) and isinstance(game, GraphGame)
-    return float(value) if from_file and Decimal(repr(float(value))) == value else value
 
 
 def _preference(entry: Entry, player: int) -> tuple[Payoff, int]:

@@ -66,13 +66,10 @@ class _Rows:
 
     def of(self, tier: Tier, slots: slice) -> dict[str, Array]:
         """`moves` and `best` have an item for each move, and the rest for each position."""
-        arcs, positions = (
-            self._appraiser.appraise(tier.index.read(slots)),
-            self.positions(tier, slots),
-        )
+        arcs = self._appraiser.appraise(tier.index.read(slots))
+        positions = self.positions(tier, slots)
         turns, degrees = arcs.batch.turn.astype(np.int8), np.diff(arcs.batch.first)
-        haste = np.where(arcs.lower == arcs.greatest(arcs.lower), arcs.haste, -np.inf)
-        best = (haste == arcs.greatest(haste))[(turns != CHANCE).repeat(degrees)]
+        best = arcs.best[(turns != CHANCE).repeat(degrees)]
         degrees[turns == CHANCE] = 0
         ends = ("codes", "codes") if self._table.is_exact else ("lower", "upper")
         lower, upper = (tier.columns[name][slots] for name in ends)

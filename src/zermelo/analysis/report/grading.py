@@ -1,11 +1,11 @@
-"""Which moves keep the value, and which are best, for a batch of positions at a time."""
+"""How hard each position's choice is, for a batch of positions at a time."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.model.errors import rules_changed
-from zermelo.model.types import CHANCE, FIRST
+from zermelo.api.appraisal import Appraisal
+from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
 from zermelo.store.found import Found
@@ -25,48 +25,31 @@ class Grades(NamedTuple):
 
 
 def grade(table: Table, batch: Batch, founds: list[Found]) -> Grades:
-    size, arcs = len(batch.turn), len(batch.keys)
-    lower, distances = np.empty(arcs), np.zeros(arcs, np.int64)
-    upper = lower if table.is_exact else np.empty(arcs)
-    for found in founds:
-        if (found.slots < 0).any():
-            raise rules_changed(NO_REPORT)
-        if table.is_exact:
-            lower[found.places] = found.column("codes")
-        else:
-            lower[found.places], upper[found.places] = map(found.column, ("lower", "upper"))
-        if not table.has_chance:
-            distances[found.places] = found.column("distances")
+    arcs, size = Appraisal(table, batch, founds, NO_REPORT), len(batch.turn)
+    best = arcs.keeps if table.has_chance else arcs.best  # with chance there is no distance
     keeping, depth = np.zeros((2, size), np.int64)
     worth, next_best = np.zeros((2, size))
-    grades = Grades(np.zeros(arcs, np.uint8), keeping, worth, next_best, depth)
-    _grade(batch.turn, batch.first, batch.sign, lower, upper, distances, grades)
+    grades = Grades(best.view(np.uint8), keeping, worth, next_best, depth)
+    distances = np.zeros_like(arcs.distances) if table.has_chance else arcs.distances
+    _grade(batch.turn, batch.first, arcs.lower, arcs.upper, distances, arcs.keeps, grades)
     return grades
 
 
 @kernel
 def _grade(
-    turn: Array, first: Array, sign: Array, lower: Array, upper: Array, plies: Array, out: Grades
+    turn: Array, first: Array, lower: Array, upper: Array, plies: Array, keeps: Array, out: Grades
 ) -> None:
-    """A move keeps the value unless another is proved better. The best also hurry, or stall."""
     for i in range(len(turn)):
         if turn[i] == CHANCE or first[i] == first[i + 1]:
             continue
-        side, worth = (1 if turn[i] == FIRST else -1), -np.inf
+        worth, next_best, victory, defeat = -np.inf, -np.inf, 0, 0
         for arc in range(first[i], first[i + 1]):
-            worth = max(worth, lower[arc] if side * sign[arc] > 0 else -upper[arc])
-        haste = 1 if worth > 0 else -1 if worth < 0 else 0
-        soonest, next_best, defeat = 1 << 62, -np.inf, 0
-        for arc in range(first[i], first[i + 1]):
-            hope = upper[arc] if side * sign[arc] > 0 else -lower[arc]
-            if hope >= worth:
-                out.best[arc] = 1
+            worth = max(worth, lower[arc])
+            if out.best[arc]:
+                victory = plies[arc]
+            if keeps[arc]:
                 out.keeping[i] += 1
-                soonest = min(soonest, haste * plies[arc])
             else:
-                next_best, defeat = max(next_best, hope), max(defeat, plies[arc])
-        for arc in range(first[i], first[i + 1]):
-            if haste * plies[arc] != soonest:
-                out.best[arc] = 0
+                next_best, defeat = max(next_best, upper[arc]), max(defeat, plies[arc])
         out.worth[i], out.next_best[i] = worth, next_best
-        out.depth[i] = 1 + (soonest if worth > 0 else defeat)
+        out.depth[i] = 1 + (victory if worth > 0 else defeat)

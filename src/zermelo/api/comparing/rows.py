@@ -1,0 +1,156 @@
+"""`compare_table`: each row's cells in turn."""
+
+import unicodedata
+from collections import Counter
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+
+from zermelo.api.comparing.circling import Advice
+from zermelo.api.comparing.records import Comparison, Fault
+from zermelo.api.comparing.values import StatedValues
+from zermelo.api.progress import ProgressOption, working
+from zermelo.api.solution import Solution
+from zermelo.formats import reading
+from zermelo.formats.table import COLUMNS, from_cell
+from zermelo.formats.table_reader import TableRow, open_table, table_rows
+from zermelo.formats.text import value_text
+from zermelo.graphs.game import SecondAt
+from zermelo.model.blame import move_text
+from zermelo.model.errors import UnknownPositionError, ZermeloError
+from zermelo.model.types import FIRST, PLAYER_NAMES, Payoff, Position, negated
+from zermelo.runtime.work import Work
+
+_OPTIONAL = ("player", "distance", "move")
+
+
+def compare_table(
+    path: str | PathLike[str],
+    solution: Solution,
+    relative: bool = False,
+    *,
+    memory: int | str | None = None,
+    progress: ProgressOption = False,
+) -> Comparison:
+    """`relative` says that the values are from the mover's side.
+
+    Raises ZermeloError if a row's position or value cannot be read.
+    """
+    with working(1, memory, progress) as work:
+        return _Comparer(Path(path), solution, relative, work).compare()
+
+
+class _Comparer:
+    def __init__(self, path: Path, solution: Solution, relative: bool, work: Work) -> None:
+        self._solution, self._rules = solution, solution._rules
+        self._relative, self._work = relative, work
+        work.begin("reading the table")
+        sheet = open_table(path, work)
+        cells = {row.value for row in table_rows(sheet, work)}
+        self._sheet = open_table(path, work)
+        self._ours = sheet.columns.keys() >= set(COLUMNS)
+        self._values = StatedValues(sheet, cells, solution._table)
+        self._advice = Advice(solution, self._values.keeps)
+        self._faults: list[Fault] = []
+        self._covered: set[Position] = set()
+        self._understood: Counter[str] = Counter()  # cells that fit our convention, less the rest
+        self._fits: Counter[bool] = Counter()  # values that are right, by `relative`
+
+    def compare(self) -> Comparison:
+        self._work.begin("comparing the table")
+        sheet, rows = self._sheet, 0
+        for row in table_rows(sheet, self._work):
+            self._check(row)
+            self._work.advance()
+            rows += 1
+        if not rows:
+            raise sheet.fault(sheet.header_line, "there is a header but no row to check.")
+        present = [column for column in _OPTIONAL if column in sheet.columns]
+        unchecked = [c for c in present if not self._ours and self._understood[c] < 0]
+        found = self._faults + self._advice.circling(self._work)
+        faults = [f for f in found if f.column not in unchecked]
+        return Comparison(
+            sheet.path,
+            self._relative,
+            rows,
+            sorted(faults, key=lambda fault: fault.line),
+            sum(not isinstance(position, SecondAt) for position in self._covered),
+            len(self._solution),
+            ["value", *(column for column in present if column not in unchecked)],
+            unchecked,
+            self._fits[not self._relative] > max(self._fits[self._relative], rows / 2),
+        )
+
+    def _check(self, row: TableRow) -> None:
+        position = self._position(row)
+        try:
+            value = self._solution.value(position)
+        except UnknownPositionError:
+            self._faults.append(_fault(row, "position", ""))
+            return
+        self._covered.add(self._representative(position))
+        for column in self._values.false_bounds(row, value):
+            self._faults.append(_fault(row, column, value_text(value)))
+        turn = self._rules.expand(position).turn
+        for_mover = value if self._rules.turn(position) == FIRST else negated(value)
+        for relative, right in ((False, value), (True, for_mover)):
+            self._fits[relative] += (fits := self._values.states(row, right))
+            if relative == self._relative and not fits:
+                self._faults.append(_fault(row, "value", value_text(right)))
+        if player := row.player.strip().lower():
+            self._understood["player"] += 1 if player in reading.PLAYERS else -1
+            if reading.PLAYERS.get(player) != turn:
+                self._faults.append(_fault(row, "player", PLAYER_NAMES[turn]))
+        if self._ours or (value and row.distance.strip()):
+            self._check_distance(row, position)
+        if self._ours or row.move.strip():
+            self._check_move(row, position, value, favoured=for_mover > 0)
+
+    def _position(self, row: TableRow) -> Position:
+        with suppress(ZermeloError):  # spaces may be part of a name
+            return self._rules.parse(from_cell(row.position))
+        try:
+            return self._rules.parse(_tidy(row.position))
+        except ZermeloError as error:
+            raise self._sheet.fault(row.line, str(error)) from None
+
+    def _check_distance(self, row: TableRow, position: Position) -> None:
+        distance, text = self._solution.distance(position), row.distance.strip()
+        try:
+            fits = (self._values.numerals.read(text) if text else None) == distance
+        except ValueError:
+            fits = False
+        if distance:  # every convention agrees at an end
+            self._understood["distance"] += 1 if fits else -1
+        if not fits:
+            right = "" if distance is None else str(distance)
+            self._faults.append(_fault(row, "distance", right))
+
+    def _check_move(self, row: TableRow, position: Position, value: Payoff, favoured: bool) -> None:
+        moves = [move for move in self._solution.moves(position) if move.probability is None]
+        named = [m for m in moves if move_text(m.move) == from_cell(row.move)]
+        named = named or [m for m in moves if _tidy(move_text(m.move)) == _tidy(row.move)]
+        if moves:
+            self._understood["move"] += 1 if named else -1
+        elif not row.move.strip():
+            return
+        fault = _fault(row, "move", move_text(moves[0].move) if moves else "")
+        if not named or not self._values.keeps(named[0].value, value):
+            self._faults.append(fault)
+        elif favoured:
+            here, there = map(self._representative, (position, named[0].position))
+            if named[0] is moves[0] or named[0].distance == moves[0].distance is not None:
+                self._advice.add_best(here, there)
+            else:
+                self._advice.add_slow(here, there, fault)
+
+    def _representative(self, position: Position) -> Position:
+        return self._rules.arc_to(position).representative
+
+
+def _fault(row: TableRow, column: str, right: str) -> Fault:
+    return Fault(row.line, _tidy(row.position), column, getattr(row, column).strip(), right)
+
+
+def _tidy(cell: str) -> str:
+    return from_cell(unicodedata.normalize("NFC", cell).strip())
