@@ -23,6 +23,7 @@ from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE
 from zermelo.runtime.jit import Array, inline, kernel, unwrapped
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.components import Components
+from zermelo.solvers.chance.renumbering import Renumbering
 
 _ROUNDING = 2.0**-52  # twice the truth, which covers underflow and the rounding of the error itself
 _BLOCK = 1024  # numbers that are added up in floats, before an exact sum of the blocks
@@ -56,11 +57,11 @@ class Flow:
     def odds(self, found: Components, rests: Array, rates: list[Rates]) -> list[Odds]:
         if found.cycles.any():
             self._work.compile_kernels()
-        arena, places = self._arena, np.empty_like(found.nodes)
-        places[found.nodes] = np.arange(len(places))
-        given = _Network(arena.turn, arena.first, arena.arcs, arena.best, self._weights, rests)
-        _reorder(given, found.nodes, places, net := _Network(*map(np.empty_like, given)))
-        follow = partial(self._odds, net, found, places[arena.start], places[arena.ends])
+        arena, nodes = self._arena, found.nodes
+        new = Renumbering(arena.first, arena.arcs, nodes)
+        best, weights = new.along_arcs(arena.best), new.along_arcs(self._weights)
+        net = _Network(arena.turn[nodes], new.first, new.arcs, best, weights, rests[nodes])
+        follow = partial(self._odds, net, found, new.places[arena.start], new.places[arena.ends])
         return self._work.map(follow, rates)
 
     def _odds(
@@ -92,22 +93,6 @@ def _total(numbers: Array) -> float:
 def _rounded_up(error: float) -> float:
     """To two digits."""
     return float(f"{error * 1.06:.1e}")
-
-
-@kernel
-def _reorder(net: _Network, nodes: Array, places: Array, ordered: _Network) -> None:
-    """Number the nodes component by component, so that a sweep reads its arcs in order."""
-    ordered.first[0] = written = 0
-    for place in range(len(nodes)):
-        node = nodes[place]
-        for arc in range(net.first[node], net.first[node + 1]):
-            ordered.arcs[written] = 2 * places[net.arcs[arc] >> 1]
-            ordered.best[written] = net.best[arc]
-            if len(net.weights):
-                ordered.weights[written] = net.weights[arc]
-            written += 1
-        ordered.turn[place], ordered.rests[place] = net.turn[node], net.rests[node]
-        ordered.first[place + 1] = written
 
 
 @kernel

@@ -25,6 +25,7 @@ from zermelo.runtime import jit
 from zermelo.runtime.jit import Array, inline, kernel, prefetch
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.components import Components, components
+from zermelo.solvers.chance.renumbering import Renumbering
 
 _TOLL = 2.0**-50  # for each outcome, as a share of the mean size: eight times a rounding
 _TINY = 1e-290  # more than any underflow
@@ -61,11 +62,8 @@ def tighten(net: Network, allowance: float, patience: float, work: Work) -> None
     """Raise the bounds until no gap is more than `allowance` wider than the widest exit's."""
     found = components(net.first, net.arcs)
     goal = Goal(allowance / max(len(np.unique(found.levels[found.cycles == 1])), 1), patience)
-    ordered = Network(*map(np.empty_like, net))
-    places = np.empty(len(net.turn), np.int32)
-    places[found.nodes] = np.arange(len(places))
-    _reorder(net, found.nodes, places, ordered)
-    hopes = np.empty(2 * len(places))
+    ordered, size = _in_order(net, found.nodes), len(net.turn)
+    hopes = np.empty(2 * size)
 
     def settle(piece: Array) -> None:
         progress, budget = np.zeros(4), 1 << (24 if jit.is_compiling() else 16)
@@ -75,25 +73,13 @@ def tighten(net: Network, allowance: float, patience: float, work: Work) -> None
 
     for stage in _stages(found):
         work.map(settle, stage)
-    net.bounds.reshape(-1, 2)[found.nodes] = ordered.bounds.reshape(-1, 2)[: len(places)]
+    net.bounds.reshape(-1, 2)[found.nodes] = ordered.bounds.reshape(-1, 2)[:size]
 
 
-@kernel
-def _reorder(net: Network, nodes: Array, places: Array, ordered: Network) -> None:
-    """Number the nodes component by component, so that a sweep reads its arcs in order."""
-    ordered.first[0] = written = 0
-    for place in range(len(nodes)):
-        node = nodes[place]
-        for arc in range(net.first[node], net.first[node + 1]):
-            target = net.arcs[arc] >> 1
-            moved = 2 * places[target] + net.arcs[arc] % 2 if target < len(nodes) else -1
-            ordered.arcs[written] = net.arcs[arc] if moved < 0 else moved
-            ordered.chances[written] = net.chances[arc]
-            written += 1
-        ordered.turn[place], ordered.first[place + 1] = net.turn[node], written
-    for at in range(len(net.bounds)):
-        node = nodes[at >> 1] if at >> 1 < len(nodes) else at >> 1
-        ordered.bounds[at] = net.bounds[2 * node + (at & 1)]
+def _in_order(net: Network, nodes: Array) -> Network:
+    new, bounds = Renumbering(net.first, net.arcs, nodes), net.bounds.copy()
+    bounds.reshape(-1, 2)[: len(nodes)] = net.bounds.reshape(-1, 2).take(nodes, axis=0)
+    return Network(net.turn[nodes], new.first, new.arcs, new.along_arcs(net.chances), bounds)
 
 
 def _stages(found: Components) -> Iterator[list[Array]]:
