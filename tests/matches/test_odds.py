@@ -201,6 +201,8 @@ def test_chances_are_read_as_people_write_them(white):
         ({"black": None}, "--black is missing"),
         ({"games": 0}, "from 1 to 100,000"),
         ({"games": 2.5}, "whole number"),
+        ({"games": 10**5000}, "from 1 to 100,000"),
+        ({"needed": 10**5000}, "longer than the limit"),
         ({"games": None}, "match's length"),
         ({"games": 5000, "exact": True}, "Leave out --exact"),
         ({"score": "3.5-2"}, "3.5-2.*add up to 5.5"),

@@ -164,6 +164,7 @@ def test_too_many_trials_get_the_formula_and_a_number_that_fits():
         (lambda: trees.ordered(10**9), r"the value is 2/3 \+ c/"),
         (lambda: trees.capture(2.5), "whole number"),
         (lambda: trees.capture(4, margin="wide"), "not a number"),
+        (lambda: trees.capture(4, margin=10**5000), "longer than the limit"),
         (lambda: trees.capture(4, svg="tree.png"), r"End the name with \.svg"),
         (lambda: trees.capture(14, svg="tree.svg"), "too large to draw"),
         (lambda: trees.capture(99, svg="tree.svg"), "too large to draw"),

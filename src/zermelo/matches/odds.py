@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from zermelo.formats import options
 from zermelo.matches import race, recurrence, stages, terms
 from zermelo.matches.needed import games_needed
 from zermelo.matches.plan import BLACK, OTHER, WHITE, Order, Plan, Score, Stage, points
@@ -72,10 +73,10 @@ def match(
     stated = terms.order(first, order)
     orders = (stated or Order(),)
     if first_to is None:
-        size = terms.count(games, "--games", 1, terms.MAX_GAMES)
+        size = options.count(games, "--games", 1, terms.MAX_GAMES)
         regular = Stage("regular games", "games", size, chances, orders)
     else:
-        size = terms.count(first_to, "--first-to", 1, terms.MAX_WINS)
+        size = options.count(first_to, "--first-to", 1, terms.MAX_WINS)
         regular = Stage("regular games", "race", size, chances, orders)
     later = tuple(terms.tiebreak(stage, chances) for stage in terms.listed(tiebreaks))
     plan = Plan(regular, later, choice, (terms.score(score, drawn, regular),), exact)

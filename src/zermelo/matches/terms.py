@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from zermelo.formats.reading import number
+from zermelo.formats import options
 from zermelo.formats.text import value_text
 from zermelo.matches import elo
 from zermelo.matches.plan import (
@@ -30,24 +30,15 @@ _COLOURS = {"w": WHITE, WHITE: WHITE, "b": BLACK, BLACK: BLACK}
 _FLOAT_SLACK = 1e-14  # 1/3 as a float, thrice, is not quite 1
 
 
-def fraction(value: Any, option: str) -> Fraction:
-    """A float is read as the decimal that it prints as."""
-    try:
-        return Fraction(number(re.sub(r"^(\s*\d+),(\d+\s*%?\s*)$", r"\1.\2", str(value))))
-    except ValueError as problem:
-        raise ZermeloError(f'{option}: "{value}" {problem}.') from None
-
-
-def count(value: Any, option: str, least: int, most: int) -> int:
-    if not re.fullmatch(r"\d{1,18}", str(value), re.ASCII) or not least <= int(value) <= most:
-        raise ZermeloError(
-            f"{option} must be a whole number from {least} to {most:,}: not {value}."
-        )
-    return int(value)
+def _fraction(value: Any, option: str) -> Fraction:
+    """A comma may stand for the decimal point."""
+    if isinstance(value, str):
+        value = re.sub(r"^(\s*\d+),(\d+\s*%?\s*)$", r"\1.\2", value)
+    return options.fraction(value, option)
 
 
 def proportion(value: Any, option: str) -> Fraction:
-    if not 0 <= (found := fraction(value, option)) < 1:
+    if not 0 <= (found := _fraction(value, option)) < 1:
         raise ZermeloError(f"{option} must be from 0 to below 1, as in 0.6 or 60%: not {value}.")
     return found
 
@@ -71,7 +62,7 @@ def chances(value: Any, option: str) -> Chances:
             f'{option} takes the chances of a win, a draw and a loss, as in 0.3,0.5,0.2: "{value}" '
             f"has {len(parts)} parts, not 3."
         )
-    found = [fraction(part, option) for part in parts]
+    found = [_fraction(part, option) for part in parts]
     total = sum(found, Fraction(0))
     slack = _FLOAT_SLACK * any(isinstance(part, float) for part in parts)
     if min(found) < 0 or abs(total - 1) > slack:
@@ -104,8 +95,8 @@ def rated(ratings: Any, draw_rate: Any, advantage: Any) -> ByColour:
         raise ZermeloError(
             f"--elo takes two ratings, the champion's first, as in 2740,2700: not {ratings}."
         )
-    champion, challenger = (fraction(part, "--elo") for part in parts)
-    edge = fraction(elo.WHITE_ADVANTAGE if advantage is None else advantage, "--advantage")
+    champion, challenger = (_fraction(part, "--elo") for part in parts)
+    edge = _fraction(elo.WHITE_ADVANTAGE if advantage is None else advantage, "--advantage")
     if max(abs(champion), abs(challenger), abs(edge)) > elo.MAX_RATING:
         raise ZermeloError(f"--elo and --advantage stop at {elo.MAX_RATING:,} points.")
     rate = None if draw_rate is None else proportion(draw_rate, "--draw-rate")
@@ -148,7 +139,7 @@ def score(value: Any, drawn: Any, stage: Stage) -> Score:
             raise ZermeloError(f"{refusal}: with --first-to it counts wins. Put draws in --drawn.")
         if max(ours, theirs) > stage.size or ours == theirs == stage.size:
             raise ZermeloError(f"{refusal}: it ends when one player has {stage.size} wins.")
-        return Score(int(ours), count(drawn or 0, "--drawn", 0, MAX_GAMES), int(theirs))
+        return Score(int(ours), options.count(drawn or 0, "--drawn", 0, MAX_GAMES), int(theirs))
     played = ours + theirs
     if 2 * ours % 1 or played % 1:
         raise ZermeloError(
@@ -168,7 +159,7 @@ def _two_scores(value: Any) -> tuple[Fraction, Fraction]:
             f'--score takes two scores, the champion\'s first, as in 3.5-2.5: not "{value}".'
         )
     halves = (re.sub(r"^(\d*)\s*(?:½|(?<!\d)1/2)$", r"0\1.5", str(part).strip()) for part in parts)
-    ours, theirs = (fraction(half, "--score") for half in halves)
+    ours, theirs = (_fraction(half, "--score") for half in halves)
     return ours, theirs
 
 
@@ -194,7 +185,7 @@ def tiebreak(value: Any, usual: ByColour | None) -> Stage:
         raise ZermeloError(
             f'{where}: a stage is a number of games (4, "4 rapid"), sudden-death or armageddon.'
         )
-    size = count(sized[1], where, 1, MAX_GAMES)
+    size = options.count(sized[1], where, 1, MAX_GAMES)
     name = " ".join(filter(None, [str(size), sized[2], "games" if size > 1 else "game"]))
     return Stage(name, "games", size, usual, orders)
 

@@ -7,14 +7,15 @@ from os import PathLike
 from pathlib import Path
 
 from zermelo.api.games import as_game, as_path
+from zermelo.formats import options
 from zermelo.formats.files import check_writable
 from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError
-from zermelo.model.rules import GAME_START, Rules, as_weight
+from zermelo.model.numbers import as_weight
+from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import FIRST, SECOND, Payoff, Position
-from zermelo.trees import terms
 from zermelo.trees.conspiracy import conspiracy_numbers, usual_targets
 from zermelo.trees.defenses import Leaf, defense
 from zermelo.trees.picture import drawing, write_picture
@@ -52,8 +53,8 @@ def analyse(
     rules = Rules(as_game(tree, "analyse", min_first=min_first), False, position)
     if isinstance(rules.game, GraphGame) and rules.game.key(rules.start) is None:
         raise ZermeloError(f"The graph has no node {rules.start!r}.")
-    depth = None if depth is None else terms.count(depth, "--depth", 0, MAX_PLIES)
-    slack, file = terms.fraction(margin, "--margin"), picture_file(svg, "analyse")
+    depth = None if depth is None else options.count(depth, "--depth", 0, MAX_PLIES)
+    slack, file = options.fraction(margin, "--margin"), picture_file(svg, "analyse")
     wanted = None if targets is None else _targets(targets)
     if slack and not rules.defines("evaluate"):
         raise ZermeloError("--margin needs static values, and only a game with evaluate() has any.")
@@ -109,7 +110,7 @@ def _targets(given: Iterable[Payoff | str]) -> list[Payoff]:
     try:
         if not isinstance(given, str):
             return [
-                terms.number(t, "--target") if isinstance(t, str) else as_weight(t) for t in given
+                options.number(t, "--target") if isinstance(t, str) else as_weight(t) for t in given
             ]
     except (TypeError, ValueError):
         pass

@@ -6,6 +6,7 @@ from itertools import accumulate
 from os import PathLike
 
 import zermelo
+from zermelo.formats import options
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import Rules
@@ -67,7 +68,7 @@ def capture(
     `svg` names a picture to write.
     """
     depth = terms.depth(depth, "the value is 0 if d is even, and 1 if it is odd")
-    slack, file = terms.fraction(margin, "--margin"), picture_file(svg, "capture")
+    slack, file = options.fraction(margin, "--margin"), picture_file(svg, "capture")
     tree, value, conspiracy = CaptureTree(depth), depth % 2, _conspiracy(depth)
     if depth > MAX_WALKED_DEPTH:
         if file is not None:

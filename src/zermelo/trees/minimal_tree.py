@@ -6,6 +6,7 @@ from hashlib import blake2b
 from itertools import product
 from statistics import fmean
 
+from zermelo.formats import options
 from zermelo.model.types import FIRST, SECOND
 from zermelo.trees import terms
 from zermelo.trees.unfolding import SIDES
@@ -88,15 +89,15 @@ def minimal(
     depth = terms.depth(depth, "alpha-beta visits b_min^floor(d/2) + b_max^ceil(d/2) - 1 leaves")
     min_branching = max_branching if min_branching is None else min_branching
     branching = (
-        terms.count(max_branching, "Max's branching", 1, terms.MAX_BRANCHING),
-        terms.count(min_branching, "Min's branching", 1, terms.MAX_BRANCHING),
+        options.count(max_branching, "Max's branching", 1, terms.MAX_BRANCHING),
+        options.count(min_branching, "Min's branching", 1, terms.MAX_BRANCHING),
     )
     tree, seed = SortedTree(depth, branching), terms.seed(seed)
     room = tree.times_within(MAX_COMPARED)
     if trials is None:
         trials = min(USUAL_TRIALS, room)
     else:
-        trials = terms.count(trials, "--trials", 1, terms.MAX_TRIALS)
+        trials = options.count(trials, "--trials", 1, terms.MAX_TRIALS)
         room = tree.times_within(MAX_SEARCHED)
     shuffled = [ShuffledTree(depth, branching, seed, n) for n in range(trials * (trials <= room))]
     leaves, searchable = _visited(depth, branching), _is_searchable(tree)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zermelo.api.games import as_path
+from zermelo.formats import options
 from zermelo.formats.plots import check_plot
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.trees import recurrence, terms
@@ -88,9 +89,9 @@ def random(
     `plot` names a .png, .svg or .pdf file for the fixed points.
     """
     depth = terms.depth(depth, "a Max level maps x to 1 - (1 - x)^b, and a Min level to x^b")
-    branching = terms.count(branching, "--branching", 2, terms.MAX_BRANCHING)
+    branching = options.count(branching, "--branching", 2, terms.MAX_BRANCHING)
     if trials is not None:
-        trials = terms.count(trials, "--trials", 0, terms.MAX_TRIALS)
+        trials = options.count(trials, "--trials", 0, terms.MAX_TRIALS)
     if plot is not None:
         check_plot(plot := as_path(plot, "random"))
     threshold = recurrence.threshold(branching)
@@ -132,7 +133,7 @@ def _theory(
     """Each level's chance, the first few as fractions, and the limit."""
     if isinstance(p, str) and p == "threshold":
         return [1 - threshold if height % 2 else threshold for height in range(depth + 1)], [], None
-    if not 0 <= (chance := terms.fraction(p, "--p")) <= 1:
+    if not 0 <= (chance := options.fraction(p, "--p")) <= 1:
         raise ZermeloError(f"--p is a probability, from 0 to 1, and cannot be {quoted(p)}.")
     return (
         recurrence.chances(chance, branching, depth),
