@@ -1,3 +1,4 @@
+import re
 import signal
 
 import pytest
@@ -41,3 +42,11 @@ def test_a_stop_leaves_no_half_written_table(cli, number):
     assert len(during) == 3
     assert {path.name for path in cli.folder.iterdir()} == {"nim.py", "t.csv"}
     assert (cli.folder / "t.csv").read_text() == "earlier"
+
+
+def test_solve_loads_no_other_command_and_no_library_that_it_does_not_use(cli):
+    run = cli("solve", "pig", "goal=5", "--json", env={"PYTHONVERBOSE": "1"})
+    loaded = set(re.findall(r"^import '([\w.]+)'", run.stderr, re.MULTILINE))
+    commands = {name for name in loaded if name.startswith("zermelo.cli.commands.")}
+    assert commands == {"zermelo.cli.commands.solve"}
+    assert not loaded & {"rich", "networkx", "numba", "starlette", "zermelo.web", "zermelo.disk"}

@@ -8,11 +8,11 @@ from fractions import Fraction
 from itertools import islice
 
 from zermelo.analysis.namesakes import label_of, namesakes
+from zermelo.analysis.phrases import who_wins
 from zermelo.api.sitting import Sitting
 from zermelo.api.solution import SolvedMove
 from zermelo.cli import output
 from zermelo.cli.views.solution import position_lines
-from zermelo.formats.text import value_text
 from zermelo.model.errors import ZermeloError, nearest, quoted
 from zermelo.model.types import PLAYER_NAMES, Move, Position
 
@@ -143,8 +143,7 @@ class Dialogue:
     def _ending(self, p: Position) -> str:
         if not (payoff := self._rules.expand(p).payoff):
             return "it is a draw"
-        margin = "" if abs(payoff) == 1 else f" by {value_text(payoff).removeprefix('-')}"
-        return f"the {PLAYER_NAMES[payoff < 0]} player wins{margin}"
+        return f"the {who_wins(payoff, payoff not in (1, -1))}"
 
     def _role(self) -> str:
         first, *others = self._sitting.sides

@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from zermelo.api.opening import solution_for
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
 from zermelo.formats.files import replacing
@@ -27,6 +28,22 @@ MAX_POSITIONS = 200_000
 _BLOCK = 500  # positions
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
 _POLICY += "img-src data:"
+
+
+def export_game(
+    source: str, parameters: list[str], game: str | None, path: Path, progress: ProgressOption
+) -> int:
+    """`export` for what a person names. Solving stops once the game is seen to be too large."""
+    with reporting(progress) as report:
+
+        def watch(now: Progress) -> None:
+            if now.phase.startswith("finding positions") and now.positions > MAX_POSITIONS:
+                raise _too_large()
+            if report:
+                report(now)
+
+        title, solution = solution_for(source, parameters, game, {"progress": watch})
+    return export(title, solution, path, progress)
 
 
 def export(title: str, solution: Solution, path: Path, progress: ProgressOption = False) -> int:
@@ -58,12 +75,6 @@ def export(title: str, solution: Solution, path: Path, progress: ProgressOption 
     with replacing(path) as file:
         file.write(_page(json.dumps(data)).encode())
     return len(positions)
-
-
-def check_progress(progress: Progress) -> None:
-    """Stop solving a game as soon as it is seen to be too large to export."""
-    if progress.phase.startswith("finding positions") and progress.positions > MAX_POSITIONS:
-        raise _too_large()
 
 
 def _too_large() -> ZermeloError:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from zermelo.analysis.namesakes import label_of, namesakes
+from zermelo.analysis.phrases import decimal, value_or_range
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.formats.text import printable, printable_lines, value_text
 from zermelo.graphs.game import GraphGame
@@ -13,7 +14,6 @@ from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Payoff, Position
 
 Record = dict[str, Any]
 
-_CLOSE = 2e-9  # bounds further apart are shown as a range
 _LONGEST_FRACTION = 15  # characters
 
 
@@ -42,7 +42,7 @@ class Records:
         if not self.rules.has_chance:
             return summary | {"value": value_text(value), "distance": self.solution.distance(p)}
         lower, upper = map(float, self.solution.bounds(p))
-        ends = [value] if upper - lower <= _CLOSE else [lower, upper]
+        ends = value_or_range(value, lower, upper)
         return summary | {
             "sign": (lower > 0) - (upper < 0),
             "value": " to ".join(map(_rounded, ends)),
@@ -128,4 +128,4 @@ def _rounded(number: Payoff) -> str:
     if isinstance(number, Fraction):
         exact = value_text(number)
         return exact if len(exact) <= _LONGEST_FRACTION else f"{float(number):.10g}"
-    return f"{round(float(number), 9) + 0.0:.10g}"
+    return decimal(number)

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from zermelo.analysis.grade.agent import UNIFORM, as_agent
 from zermelo.analysis.grade.interview import Interview
-from zermelo.analysis.grade.records import MISTAKES, Conduct, Grade
+from zermelo.analysis.grade.mistakes import MISTAKES
+from zermelo.analysis.grade.records import Conduct, Grade
 from zermelo.analysis.grade.uniform import AgainstUniform, UniformWalk, keeps_odds
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution

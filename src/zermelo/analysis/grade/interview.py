@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from zermelo.analysis.grade.agent import Agent, ask
-from zermelo.analysis.grade.records import MISTAKES, Conduct, Mistake, losses, mistake
+from zermelo.analysis.grade.mistakes import MISTAKES, losses, mistake
+from zermelo.analysis.grade.records import Conduct, Mistake
 from zermelo.api.solution import Solution
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.game import GraphGame

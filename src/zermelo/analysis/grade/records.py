@@ -1,15 +1,9 @@
 """What grading gives."""
 
-import sys
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from zermelo.api.solution import Solution
-from zermelo.model.errors import ZermeloError
-from zermelo.model.types import FIRST, Move, Payoff, Position
-
-MISTAKES = 5  # how many are kept
+from zermelo.model.types import Move, Payoff, Position
 
 
 class Mistake(NamedTuple):
@@ -45,29 +39,3 @@ class Conduct(NamedTuple):
     positions: int
     kept: float  # the sum of its chances of keeping the value
     mistakes: list[Mistake]
-
-
-def losses(solution: Solution, player: int, successors: Sequence[Position]) -> list[Fraction]:
-    """What each move gives away. It is 0 unless the bounds prove that another move is better."""
-    side = 1 if player == FIRST else -1
-    bounds = [sorted(side * Fraction(end) for end in solution.bounds(p)) for p in successors]
-    surest, best = max(lower for lower, _ in bounds), max(map(sum, bounds))
-    return [
-        (best - lower - upper) / 2 if upper < surest else Fraction(0) for lower, upper in bounds
-    ]
-
-
-def mistake(
-    solution: Solution, position: Position, line: Sequence[Move], chances: Sequence[Fraction]
-) -> Mistake:
-    """`chances` are the agent's, for each move in the rules' order."""
-    player, _, moves, _ = solution._rules.expand(position)
-    lost = losses(solution, player, [successor for _, successor in moves])
-    costs = [chance * loss for chance, loss in zip(chances, lost)]
-    worst = costs.index(max(costs))
-    move, successor = moves[worst]
-    values = solution.value(position), solution.value(successor)
-    if (cost := sum(costs)) > sys.float_info.max:
-        raise ZermeloError("A payoff is too large for a float. Scale them down.")
-    played = float(cost), move, float(chances[worst])
-    return Mistake(position, tuple(line), player, *played, *values, solution.best_move(position))

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.analysis.grade.records import MISTAKES, Conduct, Mistake, mistake
+from zermelo.analysis.grade.mistakes import MISTAKES, mistake
+from zermelo.analysis.grade.records import Conduct, Mistake
 from zermelo.api.appraisal import Appraisal, Appraiser
 from zermelo.api.solution import Solution
 from zermelo.keys.arrays import Keys

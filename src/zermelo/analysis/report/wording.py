@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from zermelo.analysis.phrases import decimal, value_or_range, who_wins
 from zermelo.analysis.report.rates import RANDOM
 from zermelo.analysis.report.records import Odds, Opening, Puzzle, Rates, Report, Variant
 from zermelo.formats.json_numbers import nearest_number
@@ -12,7 +13,6 @@ from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 
 _OPENINGS_SHOWN = 100
 _LONGEST_FRACTION = 24  # characters
-_CLOSE = 2e-9  # bounds further apart are shown as a range
 _NONE = "-"
 
 Row = tuple[str, ...]
@@ -29,10 +29,9 @@ class Grid(NamedTuple):
 def verdict(report: Report) -> str:
     if not report.chance:
         return f"With best play, {_result(report, report.value, report.distance, True)}."
-    lower, upper = report.bounds
-    is_close = float(upper) - float(lower) <= _CLOSE
-    worth = number(report.value) if is_close else f"from {number(lower)} to {number(upper)}"
-    return f"With best play, the first player expects {worth}."
+    shown = value_or_range(report.value, *report.bounds)
+    expected = "from " * (len(shown) > 1) + " to ".join(map(number, shown))
+    return f"With best play, the first player expects {expected}."
 
 
 def openings(report: Report) -> Grid:
@@ -196,7 +195,7 @@ def percent(chance: Payoff) -> str:
 
 def number(value: Payoff) -> str:
     is_short = isinstance(value, Fraction) and len(value_text(value)) <= _LONGEST_FRACTION
-    return value_text(value) if is_short else f"{round(float(value), 9) + 0.0:.10g}"
+    return value_text(value) if is_short else decimal(value)
 
 
 def shown_value(report: Report, value: Payoff) -> str:
@@ -223,6 +222,4 @@ def _share(part: int, whole: int) -> str:
 def _result(report: Report, value: Payoff, distance: int | None, is_sentence: bool) -> str:
     if not value:
         return "it is a draw" if is_sentence else "draw"
-    margin = f" by {value_text(negated(value) if value < 0 else value)}" if report.scored else ""
-    time = f" in {counted(distance, 'ply')}" if distance else ""
-    return f"{'the ' * is_sentence}{PLAYER_NAMES[value < 0]} player wins{margin}{time}"
+    return "the " * is_sentence + who_wins(value, bool(report.scored), distance)

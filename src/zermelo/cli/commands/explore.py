@@ -33,36 +33,33 @@ def explore(
     ] = None,
 ) -> None:
     """Walk through a solved game in a browser, or play against it."""
-    from zermelo.api.opening import solution_for
-    from zermelo.api.progress import reporting
-    from zermelo.api.solution import Solution
-    from zermelo.formats.text import counted
-    from zermelo.runtime.work import Progress
-    from zermelo.web import export, server
-    from zermelo.web.records import Records
-
     output.reserve_stdout()
+    if page is None:
+        _serve(source, parameters or [], game, port, no_browser)
+    elif port is not None:
+        raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
+    else:
+        _export(source, parameters or [], game, page)
 
-    def solved() -> tuple[str, Solution]:
-        with reporting(True) as report:
 
-            def watch(progress: Progress) -> None:
-                if page is not None:
-                    export.check_progress(progress)
-                if report:
-                    report(progress)
+def _export(source: str, parameters: list[str], game: str | None, page: Path) -> None:
+    from zermelo.formats.text import counted
+    from zermelo.web.export import export_game
 
-            return solution_for(source, parameters or [], game, {"progress": watch})
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
+    check_targets({"--export": page}, sources(source, game))
+    count = export_game(source, parameters, game, page, progress=True)
+    output.result(f"Wrote {page}, with {counted(count, 'position')}.")
 
-    if page is not None:
-        if port is not None:
-            raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
-        if page.suffix.lower() not in (".html", ".htm"):
-            raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
-        check_targets({"--export": page}, sources(source, game))
-        count = export.export(*solved(), page, progress=True)
-        output.result(f"Wrote {page}, with {counted(count, 'position')}.")
-        return
+
+def _serve(
+    source: str, parameters: list[str], game: str | None, port: int | None, no_browser: bool
+) -> None:
+    from zermelo.api.opening import solution_for
+    from zermelo.api.progress import Display
+    from zermelo.web import server
+    from zermelo.web.records import Records
 
     def announce(url: str) -> None:
         output.result(f"Exploring {records.title} at {url}", "Press Ctrl-C to stop.")
@@ -73,5 +70,6 @@ def explore(
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     with server.listen(port) as listener:  # first, so as not to fail after the solving
-        records = Records(*solved())
+        with Display() as display:
+            records = Records(*solution_for(source, parameters, game, {"progress": display}))
         server.serve(records, listener, announce)

@@ -7,7 +7,7 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
-from zermelo.model.errors import VerificationError, ZermeloError
+from zermelo.model.errors import ZermeloError
 
 Relative = Annotated[
     bool, typer.Option("--relative", help="The table's values are from the mover's side.")
@@ -64,31 +64,11 @@ def verify(
 def _verify_file(
     path: Path, game: str | None, parameters: list[str], stamp: bool, job: dict[str, Any]
 ) -> tuple[dict[str, Any], list[str]]:
-    from zermelo.api.identity import fix_identity
-    from zermelo.api.loading import open_solution
-    from zermelo.cli.views.solution import proved
+    from zermelo.api.rechecking import recheck
+    from zermelo.cli.views import rechecked
 
-    opened = open_solution(path, game, parameters)
-    opened.file.reader.check_every_byte()
-    fix_identity(opened.game)
-    solution = opened.solution(unchecked=True)
-    try:
-        zermelo.verify(solution, **job)
-    except VerificationError as error:
-        if opened.matches:
-            raise
-        raise VerificationError(
-            f"{path} was made from other rules, and is not right for these. {error}"
-        ) from error
-    title = " ".join([opened.file.name, *opened.file.parameters(parameters)])
-    lines = [f"{path}: {title}, {len(solution):,} positions.", proved(solution)]
-    if stamp and not opened.matches:
-        solution.save(path, **job)
-        lines.append("The rules had changed since it was saved. It is now stamped as theirs.")
-    elif not opened.matches:
-        lines.append("The rules have changed since it was saved. Add --stamp to let probe use it.")
-    record = {"game": opened.file.name, "positions": len(solution), "verified": True}
-    return {**record, "same_rules": opened.matches or stamp}, lines
+    found = recheck(path, game, parameters, stamp, job)
+    return rechecked.record(found), rechecked.lines(path, found)
 
 
 def _verify_table(

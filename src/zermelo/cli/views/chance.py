@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
+from zermelo.analysis.phrases import decimal, value_or_range
 from zermelo.api.solution import Solution
 from zermelo.cli.views.move_table import move_table
 from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 
-_CLOSE = 2e-9  # bounds further apart are shown as a range
 _LONGEST_FRACTION = 60  # characters; --json has a longer one whole
 
 
@@ -16,7 +16,7 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
     rules = solution._rules
     value, place = solution.value(position), rules.describe(position)
     lower, upper = solution.bounds(position)
-    shown = [value] if float(upper) - float(lower) <= _CLOSE else [lower, upper]
+    shown = value_or_range(value, lower, upper)
     opening = "from " * (len(shown) > 1)
     expected = opening + " to ".join(map(number, shown))
     text = [f"{title or place}: with best play, the first player expects {expected}."]
@@ -40,7 +40,7 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
 def number(value: Payoff) -> str:
     """A float to the accuracy that it has. A fraction exactly if it is short, and rounded too."""
     if not isinstance(value, Fraction):
-        return f"{round(float(value), 9) + 0.0:.10g}"
+        return decimal(value)
     exact, near = value_text(value), nearest_number(value)
     if value.denominator == 1:
         return exact

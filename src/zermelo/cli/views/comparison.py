@@ -3,6 +3,7 @@
 from typing import Any
 
 from zermelo.api.comparing import Comparison, Fault
+from zermelo.formats.text import counted
 
 _MOST_LISTED = 50
 
@@ -11,7 +12,7 @@ def lines(comparison: Comparison) -> list[str]:
     path, faults, rows = comparison.path, comparison.faults, comparison.rows
     wrong = comparison.wrong_rows
     verdict = f"{wrong:,} {'is' if wrong == 1 else 'are'} wrong" if wrong else "none is wrong"
-    text = [f"{path} has {rows:,} {'row' if rows == 1 else 'rows'}, and {verdict}."]
+    text = [f"{path} has {counted(rows, 'row')}, and {verdict}."]
     text += [f"  line {f.line}: {f.position} {_problem(f)}" for f in faults[:_MOST_LISTED]]
     if len(faults) > _MOST_LISTED:
         text.append(f"  and {len(faults) - _MOST_LISTED:,} more, which --json lists")

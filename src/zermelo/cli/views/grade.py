@@ -8,7 +8,7 @@ from zermelo.api.solution import Solution
 from zermelo.cli.output import columns
 from zermelo.cli.views.chance import number
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import value_text
+from zermelo.formats.text import counted, value_text
 from zermelo.model.blame import move_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
 
@@ -69,9 +69,9 @@ def _share(grade: Grade) -> str:
     if grade.keeps_value is None:
         return "It never has to move."
     share = min(grade.keeps_value, 0.999) if grade.mistakes else 1  # never rounded up to perfect
-    where = f"{grade.positions:,} position{'s' * (grade.positions != 1)} where it may have to move"
-    counted = ", up to symmetry" * grade.symmetry
-    return f"It keeps the value in {share:.1%} of the {where}{counted}."
+    where = f"{counted(grade.positions, 'position')} where it may have to move"
+    symmetry = ", up to symmetry" * grade.symmetry
+    return f"It keeps the value in {share:.1%} of the {where}{symmetry}."
 
 
 def _mistake_lines(solution: Solution, mistake: Mistake) -> list[str]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from zermelo.cli.output import columns
-from zermelo.formats.text import value_text
+from zermelo.formats.text import counted, value_text
 from zermelo.matches.records import Advice, GamesNeeded, MatchOdds
 
 _SHOWN = 5e-7  # a smaller chance prints as 0.0000%
@@ -106,7 +106,7 @@ def _needed(needed: GamesNeeded) -> list[str]:
     opening = f"The {needed.better} is the better player, and needs"
     if needed.games is None:
         return [f"{opening} more than the limit of {needed.limit:,} games to {goal}."]
-    found = [f"{opening} {needed.games:,} game{'s' * (needed.games > 1)} to {goal}."]
+    found = [f"{opening} {counted(needed.games, 'game')} to {goal}."]
     if needed.steady != needed.games:
         found.append("Some longer matches fall short.")
         if needed.steady:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from zermelo.analysis.phrases import who_wins
 from zermelo.cli.views import trace
 from zermelo.formats import json_numbers
 from zermelo.formats.text import counted
@@ -10,7 +11,7 @@ from zermelo.formats.tree_picture import as_lines
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
-from zermelo.model.types import PLAYER_NAMES, Payoff, negated
+from zermelo.model.types import Payoff
 from zermelo.searchers.result import SearchResult
 
 _PLIES_SHOWN = 50
@@ -73,11 +74,7 @@ def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
     worth = f"Value {number(value)}, proved"
     if rules.has_chance:
         return f"with best play, the first player expects {number(value)}", worth
-    if not value:
-        outcome = "it is a draw"
-    else:
-        size = negated(value) if value < 0 else value
-        outcome = f"the {PLAYER_NAMES[value < 0]} player wins" + f" by {number(size)}" * (size != 1)
+    outcome = f"the {who_wins(value, value not in (1, -1))}" if value else "it is a draw"
     if not result.proved:
         return f"with best play, {outcome}", f"{worth}, but the distance is not"
     if not result.line and rules.expand(result.position).payoff is not None:

@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from zermelo.analysis.phrases import who_wins
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.cli.output import columns
 from zermelo.cli.views import chance
@@ -13,7 +14,7 @@ from zermelo.formats.text import counted, value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
-from zermelo.model.types import PLAYER_NAMES, Payoff, Position, negated
+from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 
 _PLIES_SHOWN = 50
 _PLIES_FOLLOWED = 1000  # of a drawn line, to see whether it ends or repeats
@@ -101,9 +102,7 @@ def _outcome(solution: Solution, value: Payoff, distance: int | None, after: boo
     """Who wins, by how much and how fast. `after` counts from after a move."""
     if not value:
         return "draw" if after else "it is a draw"
-    winner = f"{'' if after else 'the '}{PLAYER_NAMES[value < 0]} player wins"
-    if solution._table.values.ascending != [-1, 0, 1]:
-        winner += f" by {value_text(negated(value) if value < 0 else value)}"
+    winner = "the " * (not after) + who_wins(value, solution._table.values.ascending != [-1, 0, 1])
     if not distance:
         return f"{winner} at once" if after else winner
     return f"{winner} in {counted(distance, 'more ply' if after else 'ply')}"

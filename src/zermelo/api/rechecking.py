@@ -1,0 +1,42 @@
+"""Proving a solution file again, perhaps for rules that have been edited since it was saved."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from zermelo.api.identity import fix_identity
+from zermelo.api.loading import open_solution
+from zermelo.api.solution import Solution
+from zermelo.api.solving import verify
+from zermelo.model.errors import VerificationError
+
+
+class Rechecked(NamedTuple):
+    name: str
+    parameters: Sequence[str]
+    solution: Solution
+    same_rules: bool  # whether the file was made from these rules
+    stamped: bool  # whether it was not, and is now marked as theirs
+
+
+def recheck(
+    path: Path, game: str | None, parameters: Sequence[str], stamp: bool, job: Mapping[str, Any]
+) -> Rechecked:
+    """Raises VerificationError. `job` holds keywords for `verify`."""
+    opened = open_solution(path, game, parameters)
+    opened.file.reader.check_every_byte()
+    if stamped := stamp and not opened.matches:
+        fix_identity(opened.game)
+    solution = opened.solution(unchecked=True)
+    try:
+        verify(solution, **job)
+    except VerificationError as error:
+        if opened.matches:
+            raise
+        raise VerificationError(
+            f"{path} was made from other rules, and is not right for these. {error}"
+        ) from error
+    if stamped:
+        solution.save(path, **job)
+    file = opened.file
+    return Rechecked(file.name, file.parameters(parameters), solution, opened.matches, stamped)

@@ -1,0 +1,26 @@
+"""What `verify` says of a solution file, to a program and to a person."""
+
+from pathlib import Path
+from typing import Any
+
+from zermelo.api.rechecking import Rechecked
+from zermelo.cli.views.solution import proved
+
+
+def record(found: Rechecked) -> dict[str, Any]:
+    return {
+        "game": found.name,
+        "positions": len(found.solution),
+        "verified": True,
+        "same_rules": found.same_rules or found.stamped,
+    }
+
+
+def lines(path: Path, found: Rechecked) -> list[str]:
+    title = " ".join([found.name, *found.parameters])
+    text = [f"{path}: {title}, {len(found.solution):,} positions.", proved(found.solution)]
+    if found.stamped:
+        text.append("The rules had changed since it was saved. It is now stamped as theirs.")
+    elif not found.same_rules:
+        text.append("The rules have changed since it was saved. Add --stamp to let probe use it.")
+    return text
