@@ -7,7 +7,7 @@ import pytest
 
 import zermelo
 from tests.support.pieces import SMALL_PIECES, assert_same
-from zermelo.cluster import crew
+from zermelo.cluster import connection, crew
 from zermelo.games import ConnectFour
 
 HELPER = "def takes(heap):\n    return [take for take in (1, 3, 4) if take <= heap]\n"
@@ -56,7 +56,10 @@ def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
 def test_a_rules_file_and_its_helper_reach_the_workers_of_a_running_scheduler(tmp_path):
     (tmp_path / "heap_helper.py").write_text(HELPER)
     (tmp_path / "stones.py").write_text(RULES)
-    with crew._local_scheduler() as cluster, crew._local_worker(cluster.scheduler_address):
+    with (
+        connection._local_scheduler() as cluster,
+        connection._local_worker(cluster.scheduler_address),
+    ):
         command = [sys.executable, "-m", "zermelo", "solve", "stones.py", "heap=701", "--json"]
         options = ["--cluster", cluster.scheduler_address, "--workdir", "work", "--verify"]
         there, here = (
@@ -68,7 +71,7 @@ def test_a_rules_file_and_its_helper_reach_the_workers_of_a_running_scheduler(tm
 
 
 def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(crew, "_ANSWER_SECONDS", 0.5)
+    monkeypatch.setattr(connection, "_ANSWER_SECONDS", 0.5)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(zermelo.ZermeloError, match=f"No Dask scheduler answers at {address}"):
