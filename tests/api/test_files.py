@@ -293,3 +293,10 @@ def test_a_file_of_rules_that_extend_a_built_in_game_outlives_a_rewrite_of_it(
     monkeypatch.setattr(Mine, "loss", lambda self, p: self.win(p))
     with pytest.raises(zermelo.ZermeloError, match="made from other rules"):
         zermelo.load(path, Mine(4, 3))
+
+
+def test_a_whole_number_is_the_same_parameter_as_its_float(file):
+    zermelo.solve(zermelo.games.Go(2, 1, komi=1)).save(file)
+    assert zermelo.load(file).value() == zermelo.load(file, zermelo.games.Go(2, 1, 1.0)).value()
+    with pytest.raises(zermelo.ZermeloError, match="other parameters"):
+        zermelo.load(file, zermelo.games.Go(2, 1, komi=10))

@@ -91,7 +91,8 @@ class SolutionFile:
     def is_from(self, game: Game) -> bool:
         with self._reading():
             wanted, scratch = self._game["fingerprint"], self._game.get("scratch", [])
-        return bool(identity.fingerprint_of(game, scratch) == wanted)
+            wanted = identity.plain(wanted)
+        return identity.plain(identity.fingerprint_of(game, scratch)) == wanted
 
     def other_rules(self) -> ZermeloError:
         made_from = " ".join([self.name, *self.parameters()])

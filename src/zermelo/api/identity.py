@@ -1,4 +1,9 @@
-"""Which game a solution file belongs to."""
+"""Which game a solution file belongs to.
+
+A cache that the rules fill as they run must stay out of their hash. Where it is known beforehand
+that a file will be written, the hash is taken before they run. `Solution.save` comes afterwards, so
+it leaves out the attributes that were not settled before, and its file lists them as scratch.
+"""
 
 import ast
 import enum
@@ -29,15 +34,16 @@ def _is_empty(value: object) -> bool:
 def fix_identity(game: Game) -> None:
     """Hash the rules now, before they have run and filled any cache. The game must not change."""
     if not isinstance(game, GraphGame):
-        vars(game)[IDENTITY] = identify(game, frozenset(vars(game)))
+        vars(game)[IDENTITY] = identify(game)
 
 
-def identify(game: Game, settled: frozenset[str]) -> Entry:
+def identify(game: Game, settled: frozenset[str] | None = None) -> Entry:
+    """Give `settled` if the rules have run since it was taken."""
     if isinstance(game, GraphGame):
         return {"kind": "graph", "name": game.name, "fingerprint": graph_fingerprint(game.graph)}
     if IDENTITY in vars(game):
         return dict(vars(game)[IDENTITY])
-    scratch = sorted(settled_attributes(game) - settled)
+    scratch = [] if settled is None else sorted(settled_attributes(game) - settled)
     name = built_in_name(game)
     return {
         "kind": "built-in" if name else "rules",
@@ -56,6 +62,11 @@ def fingerprint_of(game: Game, scratch: list[str]) -> str:
         parameters = (f"{key}={text}" for key, text in parameters_of(game).items())
         return " ".join([name, f"version {game.version}", *parameters])  # type: ignore[attr-defined]
     return Fingerprint(game, scratch).text
+
+
+def plain(fingerprint: str) -> list[str]:
+    """What to compare. A built-in game's komi=0 is read back from its file as komi=0.0."""
+    return [word.removesuffix(".0") for word in fingerprint.split()]
 
 
 def built_in_name(game: Game) -> str | None:
