@@ -1,5 +1,6 @@
 """Results go to standard output, and everything else to standard error."""
 
+import errno
 import json
 import os
 import sys
@@ -27,9 +28,9 @@ def reserve_stdout() -> None:
 def result(*lines: str) -> None:
     try:
         _write(_reserved or sys.stdout, "\n".join(map(printable, lines)))
-    except BrokenPipeError:  # the reader has all that it wants
-        pass
     except OSError as failure:
+        if failure.errno == errno.EPIPE or (failure.errno, sys.platform) == (errno.EINVAL, "win32"):
+            return  # the pipe is closed: its reader has all that it wants
         raise ResourceError(f"Cannot write to standard output. {failure.strerror}.") from failure
 
 

@@ -3,11 +3,13 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from zermelo.formats import held
 from zermelo.model.errors import ResourceError, ZermeloError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -35,7 +37,11 @@ def replacing(path: Path, is_precious: bool = True) -> Iterator[BinaryIO]:
                     os.fsync(file.fileno())
             with suppress(OSError):
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            try:
+                draft.replace(target)
+            except PermissionError:  # Windows will not replace a file that is open
+                held.let_go_of(target)
+                draft.replace(target)
 
 
 def check_writable(path: Path) -> None:
@@ -58,6 +64,17 @@ def _is_stream(path: Path) -> bool:
     return path.is_fifo() or path.is_char_device()
 
 
+def _is_imported(path: Path) -> bool:
+    """Whether it is the source of a module that has run, such as one that the rules import."""
+    if path.suffix.lower() != ".py" or not path.exists():
+        return False
+    for module in list(sys.modules.values()):
+        with suppress(OSError, TypeError, KeyError):  # not every module has a file
+            if path.samefile(vars(module)["__file__"]):
+                return True
+    return False
+
+
 @contextmanager
 def _draft(target: Path) -> Iterator[Path]:
     """An empty file beside the target, removed at the end unless it has been renamed."""
@@ -65,6 +82,9 @@ def _draft(target: Path) -> Iterator[Path]:
         raise IsADirectoryError(errno.EISDIR, "It is a folder")
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "It is not a file that may be changed")
+    if _is_imported(target):
+        problem = "That would overwrite the game or a module that is in use. Give it another name"
+        raise PermissionError(errno.EACCES, problem)
     if not target.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, f"There is no folder {target.parent}")
     draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")

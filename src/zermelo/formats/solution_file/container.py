@@ -2,14 +2,13 @@
 
 import json
 import struct
-import threading
-import weakref
 import zlib
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import zstandard
 
+from zermelo.formats.held import HeldFile
 from zermelo.model.errors import ZermeloError
 
 VERSION = 1
@@ -65,7 +64,7 @@ class Reader:
     always_summed = 1 << 30  # a larger file has only the blocks checked that are read
 
     def __init__(self, path: Path) -> None:
-        self.path, self._lock = path, threading.Lock()
+        self.path = path
         try:
             self._size = self._measure()
         except OSError as error:
@@ -121,14 +120,11 @@ class Reader:
             raise self.damaged("its start has been changed")
 
     def _measure(self) -> int:
-        self._file = self.path.open("rb", buffering=0)
-        weakref.finalize(self, self._file.close)
-        return self._file.seek(0, 2)
+        self._file = HeldFile(self.path)
+        return self._file.size
 
     def _bytes_at(self, offset: int, length: int) -> bytes:
-        with self._lock:
-            self._file.seek(offset)
-            return self._file.read(length)
+        return self._file.read(offset, length)
 
     def _read(self, offset: int, length: int) -> bytes:
         try:
