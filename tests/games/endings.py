@@ -136,7 +136,7 @@ def check_krkopt(solution, ending):
     return len(rows)
 
 
-def _random_boards(ending):
+def random_boards(ending):
     """In either colours. With a pawn each, one board in four is set up for en passant."""
     rng, (white, black) = random.Random(ending), ending.split("v")
     while True:
@@ -153,7 +153,7 @@ def _random_boards(ending):
 
 def check_syzygy(solution, ending, samples=2000):
     with chess.syzygy.open_tablebase(DATA / "syzygy") as tables:
-        for _, board in zip(range(samples), _random_boards(ending)):
+        for _, board in zip(range(samples), random_boards(ending)):
             assert 2 * for_mover(solution, board.fen()) == tables.probe_wdl(board), board.fen()
     return samples
 

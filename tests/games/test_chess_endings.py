@@ -1,10 +1,14 @@
-"""KPvKP, and the 19 endings that it leads to, against others' tables. `make endings` checks all."""
+"""The quickest endings against others' tables and python-chess. `make endings` checks all 35."""
 
+from itertools import islice
+
+import chess
 import pytest
 
 import zermelo
 from tests.games import endings
 from zermelo.games import Chess
+from zermelo.games.chess._board import PAWN, advance_of, colour_of, kind_of
 
 needs_data = pytest.mark.skipif(not endings.DATA.is_dir(), reason="the shared data is absent")
 
@@ -27,12 +31,55 @@ def test_the_endings_of_three_men_agree_with_the_published_tables():
 
 
 @needs_data
-def test_pawn_against_pawn_and_all_it_leads_to_agree_with_the_published_tables():
-    """One test, so that parallel workers do not each solve it."""
-    solution = zermelo.solve(Chess("KPvKP"))
+def test_an_ending_with_a_piece_each_agrees_with_the_published_tables():
+    solution = zermelo.solve(Chess("KQvKR"))
     assert (solution.engine, solution.note) == ("compiled", None)
-    assert compare(solution, samples=300) == (20, 28_056, 33, 110)
+    assert compare(solution, samples=300)[:2] == (3, 28_056)
+
+
+def has_arrived(man):
+    return kind_of(man) == PAWN and advance_of(man) >= 5
+
+
+class Race(Chess, zermelo.DenseTables):
+    """KPvKP, won by the first pawn on its sixth rank. That spares the endings after a promotion."""
+
+    def __init__(self):
+        super().__init__("KPvKP")
+        self._lineups = [
+            lineup
+            for lineup in self._lineups
+            if all(kind_of(man) == PAWN and advance_of(man) <= 5 for man in lineup if man)
+        ]
+
+    def payoff(self, p):
+        arrivals = sum(1 - 2 * colour_of(man) for man in p.men if has_arrived(man))
+        return arrivals if any(has_arrived(man) for man in p.men) else None
+
+
+def test_pawn_against_pawn_backs_up_along_the_moves_of_python_chess():
+    solution = zermelo.solve(game := Race())
+    assert (solution.engine, solution.note) == ("compiled", None)
     zermelo.verify(solution)
+
+    def standing(board, side):
+        """Greater is better for that side: a quicker win, or a slower defeat."""
+        p = game.parse(board.fen())
+        return side * solution.value(p) * (1000 - (solution.distance(p) or 0))
+
+    boards = endings.random_boards("KPvKP")
+    unfinished = (b for b in boards if game.payoff(game.parse(b.fen())) is None)
+    passant_is_best = set()
+    for board in islice(filter(lambda b: any(b.legal_moves), unfinished), 400):
+        side, after = 1 if board.turn == chess.WHITE else -1, {}
+        for move in board.legal_moves:
+            board.push(move)
+            after[move] = standing(board, side)
+            board.pop()
+        best = max(after, key=after.get)
+        assert standing(board, side) == after[best] - (after[best] > 0) + (after[best] < 0)
+        passant_is_best |= {board.turn} if board.is_en_passant(best) else set()
+    assert passant_is_best == {chess.WHITE, chess.BLACK}
 
 
 def test_the_basic_rules_give_the_same_answers_as_the_tables():
