@@ -1,6 +1,7 @@
 """How much memory the process holds, and how much it may have."""
 
 import ctypes
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -51,7 +52,7 @@ def _free_in_containers(
 ) -> Iterator[int]:
     """What is left under each control group's limit, ours and those above it."""
     try:
-        groups = [line.split(":", 2) for line in membership.read_text().splitlines()]
+        groups = [line.split(":", 2) for line in _lines(membership)]
     except OSError:
         return
     for _, controllers, path in groups:
@@ -65,8 +66,13 @@ def _free_in_containers(
         ours = Path(path.lstrip("/"))
         for folder in (base / group for group in (ours, *ours.parents)):
             try:
-                limit, used = (int((folder / name).read_text()) for name in names[:2])
-                stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                limit, used = (int((folder / name).read_bytes()) for name in names[:2])
+                stats = dict(map(str.split, _lines(folder / "memory.stat")))
             except (OSError, ValueError):  # no such group here, or no limit
                 continue
             yield max(0, limit - used + int(stats.get(names[2], 0)))
+
+
+def _lines(path: Path) -> list[str]:
+    """A group's name is a file's name, which need not be text in the locale's encoding."""
+    return os.fsdecode(path.read_bytes()).splitlines()
