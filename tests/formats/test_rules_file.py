@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from zermelo import ZermeloError
+from zermelo import ZermeloError, solve
 from zermelo.formats.rules_file import game_class
 
 WHOLE = """\
@@ -31,7 +31,7 @@ def load(tmp_path, monkeypatch):
 
     yield load
     for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+        if name == "parts" or str(vars(module).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
 
 
@@ -119,3 +119,16 @@ def test_a_whole_game_and_its_variant_are_two_games(load):
 def test_a_file_that_gives_no_game_says_why(load, source, name, message):
     with pytest.raises(ZermeloError, match=message):
         load(source, name)
+
+
+@pytest.mark.parametrize("name", ["rules.py", "heaps.py", "parts/sizes.py", "link"])
+def test_no_output_lands_on_a_module_that_the_rules_import(load, tmp_path, name):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/sizes.py").write_text("SIZE = 1\n")
+    (tmp_path / "heaps.py").write_text("import parts.sizes\n")
+    (tmp_path / "link").symlink_to("heaps.py")
+    solution, before = solve(load(f"import heaps\n{WHOLE}")()), (tmp_path / name).read_bytes()
+    for write in (solution.save, solution.write_table, solution.write_dot):
+        with pytest.raises(ZermeloError, match="would overwrite the game or a module"):
+            write(tmp_path / name)
+    assert (tmp_path / name).read_bytes() == before

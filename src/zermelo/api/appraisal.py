@@ -41,14 +41,15 @@ class Appraisal:
         """`consequence` is for the message, if the rules have changed."""
         self.batch, self._table, self._founds = batch, table, founds
         arcs = len(batch.keys)
-        self.lower, self.upper = lower, upper = np.empty(arcs), np.empty(arcs)
+        self.lower = lower = np.empty(arcs)
+        self.upper = upper = lower if table.is_exact else np.empty(arcs)
         self.distances = np.zeros(arcs, np.int64)
         for found in founds:
             if (found.slots == ABSENT).any():
                 raise rules_changed(consequence)
             at = found.places
             if table.is_exact:
-                lower[at] = upper[at] = found.column("codes")
+                lower[at] = found.column("codes")
                 self.distances[at] = found.column("distances")
             else:
                 lower[at], upper[at] = found.column("lower"), found.column("upper")
@@ -131,12 +132,12 @@ def _judge(
     keeps: Array,
     best: Array,
 ) -> None:
-    """Turn the stored bounds to the mover's side, and mark the moves."""
+    """Turn the stored bounds to the mover's side, and mark the moves. They may be one array."""
     for i in range(len(turn)):
         side, value = (1 if turn[i] == FIRST else -1), -np.inf
         for arc in range(first[i], first[i + 1]):
-            if side * sign[arc] < 0:
-                lower[arc], upper[arc] = -upper[arc], -lower[arc]
+            low, high = side * sign[arc] * lower[arc], side * sign[arc] * upper[arc]
+            lower[arc], upper[arc] = min(low, high), max(low, high)
             value = max(value, lower[arc])
         if turn[i] == CHANCE:
             continue

@@ -14,7 +14,7 @@ import numpy as np
 
 from zermelo.formats import reading
 from zermelo.formats.cells import Cells, split
-from zermelo.model.errors import ZermeloError, quoted
+from zermelo.model.errors import ZermeloError, fault, quoted
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 
@@ -49,7 +49,7 @@ class Sheet:
             yield cells
 
     def fault(self, line: int, problem: str) -> ZermeloError:
-        return ZermeloError(f"{self.path}:{line}: {problem}")
+        return fault(str(self.path), line, problem)
 
     def refuse_misspelt(self, column: str, *synonyms: str) -> None:
         """To pass over a column that was meant to be this one would change the answer."""

@@ -134,8 +134,9 @@ class Draft:
 
 def _distribution_problem(probabilities: list[Payoff]) -> str | None:
     total = sum((Fraction(p) for p in probabilities), Fraction())
-    shown = f"{total} ({float(total):.12g})" if total % 1 and total < 2**99 else str(total)
-    shown = shown if len(shown) < 60 else shown.partition(" ")[2].strip("()") or "far more than 1"
+    shown = f"{total} ({float(total):.12g})" if total % 1 and abs(total) < 2**99 else str(total)
+    far = "far more than 1" if total > 0 else "far less than 1"
+    shown = shown if len(shown) < 60 else shown.partition(" ")[2].strip("()") or far
     if min(probabilities) < 0:
         return f"has the negative probability {min(probabilities)}; its sum is {shown}."
     # Only a number that a program printed to the last digit may have been rounded.

@@ -179,3 +179,10 @@ def test_a_small_file_does_not_load_numba():
         "files.read_graph(pathlib.Path(sys.argv[1]), w.Work()); assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program, CASES / "scored.csv"], check=True)
+
+
+@pytest.mark.parametrize("vast", ["1e400", "-1e400"])
+def test_a_probability_too_large_for_a_float_is_refused_at_its_line(read, vast):
+    rows = f"source,target,player,payoff,probability\na,b,chance,1,0.5\na,c,chance,0,{vast}\n"
+    with pytest.raises(zermelo.ZermeloError, match=r'g\.csv:2: "a" has .* far (more|less) than 1'):
+        read(rows)

@@ -10,7 +10,7 @@ from zermelo.formats.graph_files.dot_syntax import Arc, Digraph, Node, Setting, 
 from zermelo.formats.graph_files.dot_tokens import quoted
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.graph import Graph
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import ZermeloError, fault
 from zermelo.model.types import FIRST, SECOND
 from zermelo.runtime.work import Work
 
@@ -129,7 +129,7 @@ class _Meaning:
             ) from None
 
     def _fault(self, line: int, problem: str) -> ZermeloError:
-        return ZermeloError(f"{self._origin}:{line}: {problem}")
+        return fault(self._origin, line, problem)
 
 
 def _own(node: Node, name: str) -> list[Setting]:

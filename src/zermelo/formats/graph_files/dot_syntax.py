@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from zermelo.formats.graph_files.dot_tokens import END, FIGURE, STRING, WORD, quoted, tokens
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import ZermeloError, fault
 
 MAX_NESTING = 100
 MAX_ARCS = 20_000_000  # {a b c} -> {d e f} multiplies, so a small file can ask for very many
@@ -163,7 +163,7 @@ class _Parser:
         elif settings:
             name, _, line = settings[0]
             problem = f"{name} after a subgraph reaches no node. Start it with node [{name}=...]."
-            raise ZermeloError(f"{self._origin}:{line}: {problem}")
+            raise fault(self._origin, line, problem)
 
     def _join(
         self, sources: Collection[int], targets: Collection[int], settings: list[Setting]
@@ -266,7 +266,7 @@ class _Parser:
         )
 
     def _fault(self, problem: str) -> ZermeloError:
-        return ZermeloError(f"{self._origin}:{self._line}: {problem}")
+        return fault(self._origin, self._line, problem)
 
 
 def _in_order(nodes: Collection[int]) -> Collection[int]:

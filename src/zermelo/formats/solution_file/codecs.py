@@ -34,10 +34,11 @@ class UnknownClassError(Exception):
 
 
 class Classes(dict[str, type]):
-    """The classes that the rules use, by name. They are only looked for when one is asked for."""
+    """The classes that the rules use, by name. Only the start's are known without a search."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self._searched = rules, False
+        self._learn(rules.start)
 
     def __missing__(self, name: str) -> type:
         if self._searched:
@@ -45,8 +46,11 @@ class Classes(dict[str, type]):
         self._searched = True
         self.update(Fingerprint(self._rules.game).classes)
         for position in sample_positions(self._rules, 100):
-            self.update({cls.__name__: cls for cls in classes_in(position)})
+            self._learn(position)
         return self[name]
+
+    def _learn(self, position: Position) -> None:
+        self.update({cls.__name__: cls for cls in classes_in(position)})
 
 
 def write_codec(writer: Writer, codec: Codec, rules: Rules, work: Work) -> Entry:
