@@ -17,9 +17,9 @@ from zermelo.runtime.work import Work
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import deepening
-from zermelo.searchers.table.alphabeta import MAX_PLY
 from zermelo.searchers.table.inquiry import Inquiry, Line
 from zermelo.searchers.table.scale import distance_of
+from zermelo.searchers.table.stack import MAX_PLY
 from zermelo.searchers.table.team import Team
 from zermelo.steppers.payoffs import possible_payoffs
 

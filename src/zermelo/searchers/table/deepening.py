@@ -5,7 +5,6 @@ from itertools import count
 from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Move, Position
 from zermelo.searchers.result import LONGEST_DRAW
-from zermelo.searchers.table.alphabeta import MAX_PLY
 from zermelo.searchers.table.inquiry import Inquiry, Line
 from zermelo.searchers.table.scale import (
     INFINITY,
@@ -19,6 +18,7 @@ from zermelo.searchers.table.scale import (
     level_of,
     opposite,
 )
+from zermelo.searchers.table.stack import MAX_PLY
 from zermelo.searchers.table.walker import Answer, Pausing, Walker
 
 _SHORT_LINE_TRIES = 4

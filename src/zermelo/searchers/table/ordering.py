@@ -3,24 +3,89 @@ priority, then by how often the same move has made a cut elsewhere. Ties keep th
 
 from zermelo.compiler.scan import SIGNATURE_BITS
 from zermelo.runtime.jit import Array, inline
+from zermelo.searchers.table.facts import Facts, hash_of, look_ahead
+from zermelo.searchers.table.stack import (
+    BUSY_MARKS,
+    END,
+    FIRST,
+    HASH,
+    HISTORY,
+    KEY,
+    NEXT,
+    NUMBER,
+    RANK,
+    SIDE,
+    SIGN,
+    Stack,
+    Terms,
+    row_words,
+)
+from zermelo.searchers.table.stepping import Stepped
 
-SIGNATURES = 1 << SIGNATURE_BITS
-FIRST_OF_ALL, PUT_OFF = 1 << 62, -(1 << 62)
-_CREDIT_BITS = 14
+HISTORY_WORDS = 2 << SIGNATURE_BITS  # a credit for each signature and side
+_FIRST_OF_ALL, _PUT_OFF = 1 << 62, -(1 << 62)
+_CREDIT_BITS, _SORTED_MOVES = 14, 24
 
 
 @inline
-def place_in_history(weight: int, side: int) -> int:
-    return 2 * (weight & SIGNATURES - 1) + (side < 0)
+def list_moves(stack: Stack, facts: Facts, stepped: Stepped, ply: int) -> None:
+    """Rank the moves of the position just stepped, and start to fetch their facts."""
+    plies, moves, width = stack.plies, stack.moves, len(facts.width)
+    turn, favourite, row = stepped.turn[0], plies[ply, NEXT], plies[ply, FIRST]
+    for arc in range(stepped.first[1]):
+        hashed = hash_of(facts, stepped.keys, arc * width)
+        look_ahead(facts, hashed)
+        priority = stepped.weight[arc] >> SIGNATURE_BITS
+        place = 2 * (stepped.weight[arc] - (priority << SIGNATURE_BITS)) + turn
+        rank = (priority << _CREDIT_BITS + 2) + stack.history[place]
+        moves[row + RANK] = _FIRST_OF_ALL if arc + 1 == favourite else rank
+        moves[row + SIGN], moves[row + HASH] = stepped.sign[arc], hashed
+        moves[row + NUMBER], moves[row + HISTORY] = arc, place
+        for word in range(width):
+            moves[row + KEY + word] = stepped.keys[arc * width + word]
+        row += row_words(facts)
+    plies[ply, NEXT], plies[ply, END], plies[ply, SIDE] = plies[ply, FIRST], row, 1 - 2 * turn
 
 
 @inline
-def rank(history: Array, weight: int, side: int) -> int:
-    credit: int = history[place_in_history(weight, side)]
-    return (weight >> SIGNATURE_BITS << _CREDIT_BITS + 2) + credit
+def best_move(stack: Stack, facts: Facts, ply: int) -> int:
+    """The row of the best of the next few that are left."""
+    moves, size, row = stack.moves, row_words(facts), stack.plies[ply, NEXT]
+    best: int = row
+    highest = moves[row + RANK]
+    for other in range(row + size, min(stack.plies[ply, END], row + _SORTED_MOVES * size), size):
+        best = other if moves[other + RANK] > highest else best
+        highest = max(highest, moves[other + RANK])
+    return best
 
 
 @inline
-def learn(history: Array, place: int, reward: int) -> None:
+def next_move(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
+    """The row of the best that is left. One that another thread is in waits till last."""
+    plies, moves, size = stack.plies, stack.moves, row_words(facts)
+    row: int = plies[ply, NEXT]
+    while True:
+        best = best_move(stack, facts, ply)
+        if not terms.is_shared or row == plies[ply, FIRST] or moves[best + RANK] == _PUT_OFF:
+            break
+        if terms.busy[moves[best + HASH] & BUSY_MARKS - 1] != moves[best + HASH]:
+            break
+        moves[best + RANK] = _PUT_OFF
+    for word in range(size):
+        moves[row + word], moves[best + word] = moves[best + word], moves[row + word]
+    plies[ply, NEXT] = row + size
+    return row
+
+
+@inline
+def learn(stack: Stack, facts: Facts, ply: int, cutter: int, reward: int) -> None:
+    """Credit the move that made a cut, at the cost of those that were tried before it."""
+    _credit(stack.history, stack.moves[cutter + HISTORY], reward)
+    for failed in range(stack.plies[ply, FIRST], cutter, row_words(facts)):
+        _credit(stack.history, stack.moves[failed + HISTORY], -reward)
+
+
+@inline
+def _credit(history: Array, place: int, reward: int) -> None:
     """Old credit fades as new comes in, so it stays within its bits."""
     history[place] += reward - (history[place] * abs(reward) >> _CREDIT_BITS)

@@ -15,7 +15,7 @@ from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.types import Payoff
 from zermelo.runtime.work import Work
 from zermelo.searchers.scanners import Scanners
-from zermelo.searchers.table import alphabeta as ab
+from zermelo.searchers.table import stack
 from zermelo.searchers.table.inquiry import Inquiry
 from zermelo.searchers.table.walker import Commons, Pausing, Walker
 from zermelo.steppers.compiled import NotCompiledError
@@ -24,7 +24,9 @@ from zermelo.steppers.scanning import CompiledScanner
 Task = Callable[[Inquiry, Walker], Pausing[None]]
 
 _WORTH_SHARING = 20_000  # nodes: a smaller search has one thread, and always comes out the same
-_ROUND_SECONDS = 0.1
+# A round's end idles the threads, but lets the table grow and a free thread join a search. So a
+# round lasts for a share of the time since the work was given, within these seconds.
+_ROUND_SHARE, _SHORTEST_ROUND, _LONGEST_ROUND = 0.2, 0.03, 0.4
 _ALIKE = 8  # of so many positions that wait, one is taken to need as much work as all so far
 
 
@@ -46,12 +48,15 @@ class Team:
 
     def add(self, inquiries: Sequence[Inquiry]) -> None:
         self._waiting.extend(inquiries)
+        self._began = time.monotonic()
 
     def _begun(self) -> list[Inquiry]:
         return [m.inquiry for m in self._members if m.inquiry and not m.inquiry.is_over]
 
     def round(self, deadline: float, should_pause: Callable[[], bool]) -> None:
-        deadline = min(deadline, time.monotonic() + _ROUND_SECONDS)
+        now = time.monotonic()
+        seconds = min(max(_ROUND_SHARE * (now - self._began), _SHORTEST_ROUND), _LONGEST_ROUND)
+        deadline = min(deadline, now + seconds)
 
         def is_over() -> bool:
             return time.monotonic() >= deadline or self._is_large() or should_pause()
@@ -64,13 +69,13 @@ class Team:
         if self._is_large():
             self.scanners.compile([item.position for item in (*self._begun(), *self._waiting)])
             self._restart()
-        self.commons.table.make_room(sum(int(m.walker.state[ab.STORED]) for m in self._members))
+        self.commons.table.make_room(sum(int(m.walker.state[stack.STORED]) for m in self._members))
 
     def _work_until(self, member: _Member, is_over: Callable[[], bool]) -> None:
         walker, now = member.walker, time.monotonic()
         while (inquiry := self._assign(member)) and member.job:
             walker.is_shared = sum(m.inquiry is inquiry for m in self._members) > 1
-            nodes, leaves = walker.state[ab.NODES : ab.LEAVES + 1].tolist()
+            nodes, leaves = walker.state[stack.NODES : stack.LEAVES + 1].tolist()
             try:
                 next(member.job)
             except StopIteration:
@@ -81,9 +86,9 @@ class Team:
                 inquiry.error, inquiry.is_over = error, True
             began, now = now, time.monotonic()
             with inquiry.lock:
-                inquiry.nodes += (more := int(walker.state[ab.NODES]) - nodes)
-                inquiry.leaves += int(walker.state[ab.LEAVES]) - leaves
-                inquiry.repeats |= bool(walker.state[ab.REPEATS])
+                inquiry.nodes += (more := int(walker.state[stack.NODES]) - nodes)
+                inquiry.leaves += int(walker.state[stack.LEAVES]) - leaves
+                inquiry.repeats |= bool(walker.state[stack.REPEATS])
                 inquiry.seconds += now - began
             self._work.advance(more)
             if is_over():
@@ -96,7 +101,7 @@ class Team:
             large = [inquiry for inquiry in self._begun() if inquiry.nodes > _WORTH_SHARING]
             member.inquiry = self._waiting.popleft() if self._waiting else next(iter(large), None)
             member.job = self._task(member.inquiry, member.walker) if member.inquiry else None
-            member.walker.state[ab.REPEATS] = 0
+            member.walker.state[stack.REPEATS] = 0
         return member.inquiry
 
     def _is_large(self) -> bool:
@@ -110,3 +115,4 @@ class Team:
         self.commons = self.commons.renewed(scanner)
         threads = self._work.threads if isinstance(scanner, CompiledScanner) else 1
         self._members = [_Member(Walker(self.commons)) for _ in range(threads)]
+        self._began = time.monotonic()

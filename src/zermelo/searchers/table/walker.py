@@ -10,17 +10,20 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.model.types import Payoff, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.searchers.table import alphabeta as ab
+from zermelo.searchers.table import stack
+from zermelo.searchers.table.alphabeta import walk
 from zermelo.searchers.table.facts import Table, hash_of
-from zermelo.searchers.table.ordering import SIGNATURES
+from zermelo.searchers.table.ordering import HISTORY_WORDS
 from zermelo.searchers.table.scale import INFINITY, Scale, Score, level_of
+from zermelo.searchers.table.stepping import Stepped
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner
 
 T = TypeVar("T")
 Pausing: TypeAlias = Generator[None, None, T]  # it yields every few milliseconds
 
-_NODES_AT_A_TIME = 1 << 15
+_NODES_AT_A_TIME, _FIRST_MOVE_WORDS = 1 << 15, 1 << 14
+_PADDING = 16  # words, so that two threads' small arrays share no cache line
 _NO_FRAME = np.zeros(0, np.int64)
 
 
@@ -40,7 +43,7 @@ class Commons:
         self.table, self.scale = Table(scanner.codec.words, work), Scale(scanner.tickets, known)
         self.levels = levels = sorted(set(map(level_of, known)))  # empty if they are not known
         self.range = (levels[0], levels[-1]) if levels else (-INFINITY, INFINITY)
-        self.busy = np.zeros(ab.BUSY_MARKS, np.int64)
+        self.busy = np.zeros(stack.BUSY_MARKS, np.int64)
 
     def renewed(self, scanner: CompiledScanner | InterpretedScanner) -> "Commons":
         commons = Commons(scanner, self._known, self.work)
@@ -51,15 +54,18 @@ class Commons:
 class Walker:
     def __init__(self, commons: Commons) -> None:
         self.commons, self._scanner = commons, commons.scanner
-        self.state = np.zeros(ab.STATE_WORDS + 16, np.int64)  # padded, to share no cache line
+        self.state = np.zeros(stack.STATE_WORDS + _PADDING, np.int64)
         self.is_shared = False  # whether another walker has the same position
         self.interpreted_arcs = 0
-        plies, moves = (
-            np.zeros((ab.MAX_PLY + 1, ab.PLY_WORDS), np.int64),
-            np.zeros(1 << 14, np.int64),
+        plies = np.zeros((stack.MAX_PLY + 1, stack.PLY_WORDS), np.int64)
+        sizes = (
+            _FIRST_MOVE_WORDS,
+            HISTORY_WORDS,
+            stack.PATH_MARKS,
+            self._scanner.codec.words + _PADDING,
         )
-        history, path = np.zeros(2 * SIGNATURES, np.int64), np.zeros(ab.PATH_MARKS, np.int64)
-        self._stack = ab.Stack(self.state, plies, moves, moves.ctypes.data, history, path)
+        moves, *rest = (np.zeros(size, np.int64) for size in sizes)
+        self._stack = stack.Stack(self.state, plies, moves, moves.ctypes.data, *rest)
 
     def ask(self, position: Position, cut: Score, draft: int) -> Pausing[Answer]:
         """Which side of the cut is a position on, which is not an end? Raises NoKeyError."""
@@ -70,46 +76,46 @@ class Walker:
         hashed = hash_of(self.commons.table.facts, words, 0)
         root = [0, 1, hashed, 0, 0, *words]
         self._stack.moves[: len(root)] = root
-        self._stack.plies[0, : ab.FIRST + 1] = *cut, draft, 0, len(root)
-        state[ab.PLY], state[ab.PHASE] = 0, ab.ENTER
-        while state[ab.PHASE] != ab.DONE:
+        self._stack.plies[0, : stack.FIRST + 1] = *cut, draft, 0, len(root)
+        state[stack.PLY], state[stack.PHASE] = 0, stack.ENTER
+        while state[stack.PHASE] != stack.DONE:
             self._advance()
             yield
-        level, pace, is_sure, move = state[ab.LEVEL : ab.CHOSEN + 1].tolist()
+        level, pace, is_sure, move = state[stack.LEVEL : stack.CHOSEN + 1].tolist()
         return Answer((level, pace), bool(is_sure), move)
 
     def _advance(self) -> None:
         state, scanner = self.state, self._scanner
-        before = int(state[ab.NODES])
+        before = int(state[stack.NODES])
         if isinstance(scanner, CompiledScanner):
             program, frame, batch = scanner.native()
             self._walk(batch, frame, program.native.address)
-            scanner.count_native(int(state[ab.NODES]) - before)
-        if state[ab.PHASE] == ab.ENTER and not isinstance(scanner, CompiledScanner):
+            scanner.count_native(int(state[stack.NODES]) - before)
+        if state[stack.PHASE] == stack.ENTER and not isinstance(scanner, CompiledScanner):
             self._walk(_NO_BATCH)
-        elif state[ab.PHASE] == ab.STEP:
-            start = self._stack.plies[state[ab.PLY], ab.ROW] + ab.KEY
+        elif state[stack.PHASE] == stack.STEP:
+            start = self._stack.plies[state[stack.PLY], stack.ROW] + stack.KEY
             key = self._stack.moves[start : start + scanner.codec.words]
             batch = scanner.step(key.view(np.uint64).reshape(1, -1))
             self.interpreted_arcs += len(batch.sign) + 1
-            state[ab.PHASE] = ab.OPEN
+            state[stack.PHASE] = stack.OPEN
             self._walk(batch)
 
     def _walk(self, batch: Batch, frame: Array = _NO_FRAME, address: int = 0) -> None:
         commons, state = self.commons, self.state
         keys, row = batch.keys.view(np.int64).reshape(-1), batch.payoff.reshape(-1)
         native = frame, frame.ctypes.data if address else 0, address
-        stepped = ab.Stepped(batch.turn, row, batch.first, keys, batch.sign, batch.weight, *native)
+        stepped = Stepped(batch.turn, row, batch.first, keys, batch.sign, batch.weight, *native)
         estimates, listed = self._scanner.rules.estimates, commons.scale.listed()
-        terms = ab.Terms(estimates, *commons.range, listed, commons.busy, self.is_shared)
-        last_node = int(state[ab.NODES]) + _NODES_AT_A_TIME
-        ab.walk(self._stack, commons.table.facts, terms, stepped, last_node)
-        while state[ab.PHASE] == ab.OPEN:  # there is no room for the position's moves
+        terms = stack.Terms(estimates, *commons.range, listed, commons.busy, self.is_shared)
+        last_node = int(state[stack.NODES]) + _NODES_AT_A_TIME
+        walk(self._stack, commons.table.facts, terms, stepped, last_node)
+        while state[stack.PHASE] == stack.OPEN:  # there is no room for the position's moves
             commons.work.require(2 * self._stack.moves.nbytes)
             moves = np.concatenate([self._stack.moves] * 2)
             self._stack = self._stack._replace(moves=moves, moves_address=moves.ctypes.data)
-            ab.walk(self._stack, commons.table.facts, terms, stepped, last_node)
-        commons.scale.met_floats |= bool(state[ab.FLOATS])
+            walk(self._stack, commons.table.facts, terms, stepped, last_node)
+        commons.scale.met_floats |= bool(state[stack.FLOATS])
 
 
 _NO_BATCH = Batch(*(np.zeros(0, kind) for kind in ("u1", "i8", "i8", "u8", "i1", "i8", "i8")))

@@ -1,0 +1,64 @@
+"""What a thread's search holds in arrays, so that its kernel can return at any moment and go on."""
+
+from typing import NamedTuple
+
+from zermelo.runtime.jit import Array, inline
+from zermelo.searchers.table.facts import SURE, Facts, recall
+from zermelo.searchers.table.scale import Score
+
+MAX_PLY = 4096
+PATH_MARKS, BUSY_MARKS = 1 << 10, 1 << 12
+
+# A row of `Stack.plies`. The best score so far is from the mover's side.
+CUT_LEVEL, CUT_PACE, DRAFT, ROW, FIRST, NEXT, END, SIDE = range(8)
+BEST_LEVEL, BEST_PACE, IS_SURE, NODES_BEFORE, IS_PUBLISHED = range(8, PLY_WORDS := 13)
+# A row of `Stack.moves`. Its key follows.
+RANK, SIGN, HASH, NUMBER, HISTORY = range(KEY := 5)
+# `Stack.state`. HELD is the draft of the position last stepped, or -1.
+PLY, PHASE, NODES, LEAVES, STORED, LEVEL, PACE, SURELY, CHOSEN, REPEATS, FLOATS, HELD = range(
+    STATE_WORDS := 12
+)
+# Phases. A call returns in ENTER if its time is up, and in STEP if it needs a position stepped.
+ENTER, STEP, OPEN, CHOOSE, RETURN, DONE = range(6)
+
+
+class Stack(NamedTuple):
+    """One thread's."""
+
+    state: Array
+    plies: Array
+    moves: Array  # flat: the root's row, then each ply's moves
+    moves_address: int
+    history: Array
+    path: Array  # by a position's hash: the last ply that had it
+    held: Array  # the key of the position last stepped
+
+
+class Terms(NamedTuple):
+    """What all the threads go by."""
+
+    estimates: bool
+    floor: int  # the levels of the least and the greatest payoff
+    ceiling: int
+    listed: Array
+    busy: Array  # hashes of the positions that some thread has long been searching
+    is_shared: bool
+
+
+@inline
+def row_words(facts: Facts) -> int:
+    return KEY + len(facts.width)
+
+
+@inline
+def cut_at(stack: Stack, ply: int) -> Score:
+    return stack.plies[ply, CUT_LEVEL], stack.plies[ply, CUT_PACE]
+
+
+@inline
+def recall_row(
+    stack: Stack, facts: Facts, terms: Terms, row: int, cut: Score, draft: int
+) -> tuple[Score, int, int]:
+    """An estimate takes no deeper fact, so that it is just what minimax would give."""
+    drafts = draft, draft if terms.estimates else SURE
+    return recall(facts, stack.moves[row + HASH], stack.moves, row + KEY, cut, drafts)

@@ -1,0 +1,78 @@
+"""How the kernel has a position stepped by the compiled rules, and reads what they say of it."""
+
+from typing import NamedTuple
+
+from zermelo.compiler.batches import FULL, Slot
+from zermelo.keys.tickets import GOES_ON
+from zermelo.model.guided import NO_DISTANCE
+from zermelo.runtime.jit import Array, call_native, inline
+from zermelo.searchers.table.facts import Facts
+from zermelo.searchers.table.scale import (
+    SOMEDAY,
+    Score,
+    delayed,
+    exceeds,
+    is_float,
+    level_of_ticket,
+)
+from zermelo.searchers.table.stack import FLOATS, HELD, KEY, Stack, Terms
+
+_CAPACITY = int(Slot.CAPACITY)
+
+
+class Stepped(NamedTuple):
+    """A batch of one position, and the native function that fills it. Its address may be 0."""
+
+    turn: Array
+    row: Array
+    first: Array
+    keys: Array
+    sign: Array
+    weight: Array
+    frame: Array
+    frame_address: int
+    address: int
+
+
+@inline
+def step(stack: Stack, facts: Facts, stepped: Stepped, row: int, draft: int) -> bool:
+    """Says whether the batch now holds the position in this row of the moves.
+
+    At the horizon it stops at the first move: it is enough to know that there is one.
+    """
+    if not stepped.address:
+        return False
+    state, moves, is_held = stack.state, stack.moves, stack.state[HELD] == draft
+    for word in range(len(facts.width)):
+        is_held &= stack.held[word] == moves[row + KEY + word]
+        stack.held[word] = moves[row + KEY + word]
+    if is_held:
+        return True
+    stepped.frame[_CAPACITY] = len(stepped.sign) * (draft > 0)
+    stepped.first[1] = 0
+    key = stack.moves_address + 8 * (row + KEY)
+    accepted = call_native(stepped.address, stepped.frame_address, key, 1)
+    is_held = accepted == 1 or (accepted == FULL and not draft)
+    state[HELD] = draft if is_held else -1
+    return is_held
+
+
+@inline
+def level_met(stack: Stack, terms: Terms, ticket: int) -> int:
+    if is_float(ticket):
+        stack.state[FLOATS] = 1
+    return level_of_ticket(ticket, terms.listed)
+
+
+@inline
+def best_case(stack: Stack, terms: Terms, stepped: Stepped, side: int) -> Score:
+    """The most that one side can hope for at a position that is not an end, from that side."""
+    best = delayed((terms.ceiling if side > 0 else -terms.floor, 0), 1)
+    ticket, distance = stepped.row[2 + side], stepped.row[3 + side]
+    if ticket == GOES_ON:
+        return best
+    level = side * level_met(stack, terms, ticket)
+    if distance == NO_DISTANCE:
+        distance = 1 if level > 0 else SOMEDAY
+    hinted = delayed((level, 0), distance)
+    return hinted if exceeds(best, hinted) else best
