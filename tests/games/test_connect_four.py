@@ -93,3 +93,30 @@ def test_an_impossible_position_is_refused_with_the_reason(text, reason):
 def test_a_size_out_of_range_is_refused(width, height):
     with pytest.raises(ValueError, match="width and height must be"):
         ConnectFour(width, height)
+
+
+@pytest.mark.parametrize("size", [(5, 4), (4, 5)])
+def test_the_search_hooks_agree_with_the_table(size):
+    game, rng, by_following_up = ConnectFour(*size), random.Random(0), set()
+    solution = zermelo.solve(game)
+
+    def merit(value, distance):
+        """For the first player: a quicker win is better, and a slower loss."""
+        return value, -value * (distance or 0)
+
+    def truth(p):
+        return merit(solution.value(p), solution.distance(p))
+
+    for _ in range(100):
+        p = game.start()
+        while game.payoff(p) is None:
+            low, high = game.bounds(p)
+            assert merit(*low) <= truth(p) <= merit(*high)
+            moves = [after for _, after in game.moves(p)]
+            kept = [after for _, after, _ in game.candidates(p)] or moves
+            best = min if game.turn(p) else max
+            assert best(map(truth, kept)) == best(map(truth, moves))
+            if low != high and low[0] == high[0]:
+                by_following_up.add(low[0])
+            p = rng.choice(kept)
+    assert by_following_up == {-1, 0, 1}

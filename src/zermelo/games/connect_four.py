@@ -33,7 +33,8 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
         self.column = (1 << self.stride) - 1
         self.bottom = sum(1 << column * self.stride for column in range(width))
         self.cells = self.bottom * ((1 << height) - 1)
-        self._odd_rows = self.bottom * sum(1 << row for row in range(0, height, 2))  # from 1
+        # The top row, and every second one below it.
+        self._reply_rows = self.bottom * sum(1 << row for row in range(height - 1, -1, -2))
         # Shifts that double in length, each with the cells that it keeps within their column.
         shifts = [1 << step for step in range((height - 1).bit_length())]
         self.falls = [(shift, self.bottom * ((1 << height - shift) - 1)) for shift in shifts]
@@ -68,18 +69,18 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
         return 0 if stones == self.cells else None
 
     def moves(self, p: int) -> Iterator[tuple[int, int]]:
-        landings = (self.stones(p) + self.bottom) & self.cells
+        landings, turn = (self.stones(p) + self.bottom) & self.cells, self.turn(p)
         while landings:
             landing = landings & -landings
             landings ^= landing
-            yield self._column_of(landing), self._drop(p, landing)
+            yield self._column_of(landing), self._drop(p, landing, turn)
 
     def _column_of(self, cell: int) -> int:
         return (cell.bit_length() - 1) // self.stride + 1
 
-    def _drop(self, p: int, landing: int) -> int:
+    def _drop(self, p: int, landing: int, turn: int) -> int:
         """The mark moves up, and leaves behind it a 0 for the second player or a 1."""
-        return p + (landing if self.turn(p) else 2 * landing)
+        return p + (landing if turn else 2 * landing)
 
     def canonical(self, p: int) -> int:
         mirrored = 0
@@ -102,49 +103,62 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
             cells |= (pairs & split) << 2 * step | (stones & pairs >> 2 * step) << step
         return cells & self.cells
 
-    def _tactics(self, p: int) -> tuple[int, int, int]:
-        """The mover's stones, the landings that win, and those that do not lose at once."""
-        stones = self.stones(p)
-        own = stones & ~p if self.turn(p) else stones & p
+    def _tactics(self, stones: int, own: int) -> tuple[int, int, int]:
+        """The opponent's threats, the landings that win, and those that do not lose at once."""
         landings = (stones + self.bottom) & self.cells
         dangers = self._threats(stones ^ own) & ~stones
         forced = landings & dangers
         safe = 0 if forced & forced - 1 else (forced or landings) & ~(dangers >> 1)
-        return own, landings & self._threats(own), safe
+        return dangers, landings & self._threats(own), safe
 
     def candidates(self, p: int) -> Iterator[tuple[int, int, int]]:
-        """A win, or else the safe moves: first those with most threats, then the central ones."""
-        own, wins, safe = self._tactics(p)
+        """A win, or else the safe moves: forks, then those with most threats, then the central."""
+        stones, turn = self.stones(p), self.turn(p)
+        own = stones & ~p if turn else stones & p
+        dangers, wins, safe = self._tactics(stones, own)
         landings = wins & -wins or safe
         while landings:
             landing = landings & -landings
             landings ^= landing
-            threats = self._threats(own | landing) & ~self.stones(p)
-            column = self._column_of(landing)
-            priority = 2 * self.width * threats.bit_count() - abs(2 * column - self.width - 1)
-            yield column, self._drop(p, landing), priority
+            threats = self._threats(own | landing) & ~stones & ~(dangers << 1)
+            urgent = threats & (stones | landing) + self.bottom
+            is_fork = urgent & (urgent - 1 | threats >> 1) != 0
+            column, merit = self._column_of(landing), threats.bit_count() + 8 * is_fork
+            priority = 2 * self.width * merit - abs(2 * column - self.width - 1)
+            yield column, self._drop(p, landing, turn), priority
 
     def bounds(self, p: int) -> tuple[tuple[int, int], tuple[int, int]]:
-        own, wins, safe = self._tactics(p)
         stones, win = self.stones(p), self.win(p)
-        empty = self.cells & ~stones
-        left = empty.bit_count()
+        own = stones & p if win > 0 else stones & ~p
+        dangers, wins, safe = self._tactics(stones, own)
+        left = (self.cells & ~stones).bit_count()
         worst, best = (-win if left >= 4 else 0, 4), (win if left >= 3 else 0, 3)
         if wins:
             worst = best = win, 1
         elif not safe:
             worst = best = -win, 2
-        elif self._follow_up_holds(own, stones):
-            wins_by_it = self.has_four(stones ^ own | empty & ~self._odd_rows)
-            best = (-win, left) if wins_by_it else (0, 0)
+        else:
+            filled, replies = self._follow_up(stones, dangers)
+            plies = filled.bit_count()
+            if plies % 2 == 0 and not self.has_four(own | filled & ~replies):
+                best = (-win, plies) if self.has_four(stones ^ own | replies) else (0, 0)
         return (worst, best) if win > 0 else (best, worst)
 
-    def _follow_up_holds(self, own: int, stones: int) -> bool:
-        """Whether the opponent can answer each move in its column, and so never lose."""
-        all_even = (
-            self.height % 2 == 0 and not (stones + self.bottom) & self.cells & ~self._odd_rows
-        )
-        return all_even and not self.has_four(own | self._odd_rows & ~stones)
+    def _follow_up(self, stones: int, dangers: int) -> tuple[int, int]:
+        """The cells that may yet be filled if the opponent follows up, and those it is sure of.
+
+        It replies to each move with the cell above, and so gets every second cell of a column, up
+        to the top or to a threat of its own. Where that leaves a landing over, it replies with
+        another such landing, so the plan needs an even number of cells. If the number is odd, it
+        takes the other rows in one column, where they lead to a threat.
+        """
+        empty = self.cells & ~stones
+        covered = empty & ~(stones + self.bottom)
+        odd = dangers & covered & ~self._reply_rows if empty.bit_count() % 2 else 0
+        replies = covered & (self._reply_rows ^ self.stones((odd & -odd) << 1))
+        ends = replies & dangers | self.bottom << self.height
+        filled = empty & (ends ^ ends - self.bottom)  # up to each column's lowest end
+        return filled, filled & replies
 
     def evaluate(self, p: int) -> float:
         """Short of a win, the first player's lead in threats."""
@@ -187,13 +201,13 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
         for ply, column in enumerate(spaced[0] if run_together else spaced, 1):
             if self.payoff(p) is not None:
                 raise ValueError(f"move {ply} ({column}) comes after the end of the game")
-            after = {str(move): successor for move, successor in self.moves(p)}
-            if column not in after:
+            after = next((q for move, q in self.moves(p) if str(move) == column), None)
+            if after is None:
                 exists = column in map(str, range(1, self.width + 1))
                 fault = "a full column" if exists else f"not a column from 1 to {self.width}"
                 hint = ". Put commas between the columns" * (len(column) > 1 and not exists)
                 raise ValueError(f"move {ply} ({column}) is {fault}{hint}")
-            p = after[column]
+            p = after
         return p
 
     def _parse_rows(self, rows: list[str]) -> int:
