@@ -55,7 +55,7 @@ class Spill(NamedTuple):
         if workdir is None and address and not address.workers:
             raise ZermeloError("--cluster needs a --workdir, on storage that every worker sees.")
         directory = None if workdir is None else as_path(workdir, "solve")
-        known = identity.identify(rules.game, frozenset(vars(rules.game)))
+        known = identity.identify(rules.game)
         words = [known["name"], *(f"{name}={text}" for name, text in known["parameters"].items())]
         return cls(rules, directory, address, threads, " ".join(words), known["fingerprint"])
 
@@ -93,6 +93,6 @@ class Spill(NamedTuple):
 
         if self.cluster is None:
             return lambda: nullcontext(Alone())
-        from zermelo.cluster.crew import connected
+        from zermelo.cluster.connection import connected
 
         return partial(connected, self.cluster, self.threads, work)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from zermelo.checks import bounds, dense, hooks, looks, mutation, steadiness, symmetry, text
+from zermelo.checks import dense, hooks, looks, mutation, ranges, steadiness, symmetry, text
 from zermelo.checks.subject import Subject
 from zermelo.model.guided import GuidedRules
 from zermelo.model.hooks import DenseTables, has_hooks, writes
@@ -56,7 +56,7 @@ def _presents(rules: Rules) -> bool:
 
 MUTATION = Check("changes-argument", Gravity.CHAOS, mutation.changes_argument)
 UNSTEADY = Check("unsteady", Gravity.CHAOS, steadiness.unsteady_answer)
-TIER = Check("tier-falls", Gravity.WRONG, bounds.tier_falls, lambda rules: rules.tiered)
+TIER = Check("tier-falls", Gravity.WRONG, ranges.tier_falls, lambda rules: rules.tiered)
 CANONICAL_PAYOFF = Check("canonical-payoff", Gravity.WRONG, symmetry.changes_payoff, _symmetric)
 CANONICAL_TIER = Check(
     "canonical-tier", Gravity.WRONG, symmetry.changes_tier, lambda r: r.symmetric and r.tiered
@@ -89,5 +89,5 @@ CHECKS = [
     Check("parse", Gravity.FAULT, text.parse_disagrees, lambda r: _shows(r) & r.defines("parse")),
     Check("presentation", Gravity.FAULT, looks.cannot_be_shown, _presents),
     Check("unpaired", Gravity.WARNING, text.unpaired, lambda r: _shows(r) != r.defines("parse")),
-    Check("limits", Gravity.WARNING, bounds.exceeds_limits, lambda rules: rules.defines("limits")),
+    Check("limits", Gravity.WARNING, ranges.exceeds_limits, lambda rules: rules.defines("limits")),
 ]

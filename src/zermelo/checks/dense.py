@@ -55,7 +55,4 @@ def _some(items: list[T], p: Position) -> list[T]:
 
 
 def _sources(subject: Subject, p: Position) -> list[tuple[Position, int]]:
-    assert subject.backwards is not None
-    earlier = [q for _, q in subject.backwards.expand(p).moves]
-    subject.budget.spend(4 + len(earlier) / 2)
-    return [subject.arc_to(q)[:2] for q in earlier]
+    return [subject.arc_to(q)[:2] for q in subject.unmoves(p)]

@@ -22,6 +22,7 @@ class Subject:
         self.presented: dict[Position, int] = {}  # in the order that they came up
         self._arcs: dict[Position, Arc] = {}
         self._tiers: dict[Position, int] = {}
+        self._unmoves: dict[Position, Expansion] = {}
 
     @cached_property
     def limits(self) -> list[Position]:
@@ -32,7 +33,7 @@ class Subject:
         return DenseCodec(self.rules)
 
     @cached_property
-    def backwards(self) -> Rules | None:
+    def _backwards(self) -> Rules | None:
         return self.tables.backwards()
 
     def expand(self, p: Position) -> Expansion:
@@ -60,6 +61,13 @@ class Subject:
         if (tier := self._tiers.get(p)) is None:
             tier = self._tiers[p] = self.rules.tier(p)
         return tier
+
+    def unmoves(self, p: Position) -> list[Position]:
+        assert self._backwards is not None
+        if (expansion := self._unmoves.get(p)) is None:
+            expansion = self._unmoves[p] = self._backwards.expand(p)
+        self._pay_for(expansion)
+        return [earlier for _, earlier in expansion.moves]
 
     def _pay_for(self, expansion: Expansion) -> None:
         self.budget.spend(4 + len(expansion.moves) / 2)

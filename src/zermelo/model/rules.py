@@ -95,7 +95,10 @@ class Rules(Calls):
             yield position
 
     def turn(self, p: Position) -> int:
-        turn = plain_number(self.call("turn", p))
+        turn = self.call("turn", p)
+        if type(turn) is int and 0 <= turn <= 1:
+            return turn
+        turn = plain_number(turn)
         if not isinstance(turn, int) or turn not in (0, 1):
             raise self._fault("turn", p, f"gave {brief(turn)}. It must give 0 or 1.")
         return int(turn)
