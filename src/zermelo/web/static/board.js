@@ -1,5 +1,7 @@
 // Paints a board record (see model/spots.py) as SVG, and turns clicks and keys into moves.
 
+import * as dom from "./dom.js";
+
 const SIDE = 100; // of one spot's square, in the picture's own units
 const MARGIN = 36; // for the names of rows and columns
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -200,23 +202,10 @@ function paintSpot({ x, y, name, piece }, isShaded, showsName) {
   return element;
 }
 
-function file(x) {
-  return String.fromCharCode(97 + x);
-}
+const file = (x) => String.fromCharCode(97 + x);
 
-function text(kind, content, x, y) {
-  const element = svg("text", kind, { x, y, "aria-hidden": true });
-  element.textContent = content;
-  return element;
-}
-
-function svg(tag, kind, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  element.setAttribute("class", kind);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-function html(tag, kind, content = "") {
-  return Object.assign(document.createElement(tag), { className: kind, textContent: content });
-}
+// Each element of the board has a class, its `kind`.
+const html = (tag, kind, ...children) => dom.html(tag, { class: kind }, ...children);
+const svg = (tag, kind, attributes) => dom.svg(tag, { class: kind, ...attributes });
+const text = (kind, content, x, y) =>
+  dom.svg("text", { class: kind, x, y, "aria-hidden": true }, content);
