@@ -14,8 +14,8 @@ from itertools import islice, product
 import numpy as np
 from zermelo.compiler.batches import BatchLoop, Slot
 from zermelo.compiler.core import arena
-from zermelo.compiler.core.code import I64
 from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.ir import I64
 from zermelo.compiler.core.refusals import Refusal
 from zermelo.compiler.core.values import Bool, Const, Float, Int, List, Pick, Tuple, Vec
 from zermelo.compiler.operations import iteration, sequences
@@ -177,7 +177,7 @@ class _Probe(BatchLoop):
         cases(self.c, [value], self._write_plain)
 
     def _word(self, scalar):
-        self.put(Slot.KEYS, self.next_arc(), self.c.resize(scalar, I64, signed=False))
+        self.put(Slot.KEYS, self.next_arc(), self.c.b.resize(scalar, I64, signed=False))
 
     def _reader(self, reader):
         self._word(I64(len(self._readers)))
@@ -196,7 +196,7 @@ class _Probe(BatchLoop):
                 self._word(value.ir)
             case Float():
                 self._reader(lambda w: value.cls(*struct.unpack("d", struct.pack("Q", next(w)))))
-                self._word(c.b.bitcast(value.ir, I64))
+                self._word(c.b.cast("bitcast", value.ir, I64))
             case Int():
                 shifts = range(0, c.int_bits, 64)
                 self._reader(lambda words: value.cls(_signed([next(words) for _ in shifts])))

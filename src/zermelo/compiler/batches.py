@@ -11,8 +11,9 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 
 from zermelo.compiler.core import arena
-from zermelo.compiler.core.code import I16, I64, POINTER, Runtime
+from zermelo.compiler.core.code import Runtime
 from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.ir import I16, I64, POINTER
 from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Scalar, Value
 from zermelo.compiler.unpacking import Unpacker
@@ -41,50 +42,51 @@ class BatchLoop(ABC):
     def __init__(self, c: Context, layout: Layout) -> None:
         self.c, self.unpacker = c, Unpacker(c, layout)
         frame, self._keys, self._count = c.begin_function(I64, [POINTER, POINTER, I64], "step")
+        c.b.function.linkage = "external"
         self.out = {
-            slot: c.load(I64 if slot >= Slot.CAPACITY else POINTER, c.address(frame, slot, 8))
+            slot: c.b.load(I64 if slot >= Slot.CAPACITY else POINTER, c.address(frame, slot, 8))
             for slot in Slot
         }
-        arena_end = c.b.add(c.b.ptrtoint(self.out[Slot.ARENA], I64), I64(ARENA_BYTES))
+        arena_end = c.b.add(c.b.cast("ptrtoint", self.out[Slot.ARENA], I64), I64(ARENA_BYTES))
         tables_at = c.address(frame, len(Slot), 8)
-        c.function.runtime = Runtime(tables_at, c.local(POINTER), arena_end, c.local(I64))
-        self.cursor, self._accepted = c.local(I64), c.local(I64)
+        c.function.runtime = Runtime(tables_at, c.b.local(POINTER), arena_end, c.b.local(I64))
+        self.cursor, self._accepted = c.b.local(I64), c.b.local(I64)
 
     @abstractmethod
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
         """Emit the work for one position."""
 
     def next_arc(self) -> Scalar:
-        c, arc = self.c, self.c.load(I64, self.cursor)
-        with c.b.if_then(c.b.icmp_signed("==", arc, self.out[Slot.CAPACITY]), likely=False):
+        c, arc = self.c, self.c.b.load(I64, self.cursor)
+        with c.b.unless(c.b.icmp_signed("!=", arc, self.out[Slot.CAPACITY]), likely=True):
             c.b.ret(I64(FULL))
-        c.store(c.b.add(arc, I64(1)), self.cursor)
+        c.b.store(c.b.add(arc, I64(1)), self.cursor)
         return arc
 
     def put(self, slot: Slot, index: Scalar, scalar: Scalar) -> None:
-        self.c.store(scalar, self.c.address(self.out[slot], index, scalar.type.width // 8))
+        self.c.b.store(scalar, self.c.address(self.out[slot], index, scalar.type.width // 8))
 
     def emit(self) -> None:
         c = self.c
         for counter, start in ((self.cursor, 0), (self._accepted, 0), (c.function.runtime.fuel, 1)):
-            c.store(I64(start), counter)
+            c.b.store(I64(start), counter)
         arena.repeat(c, self._count, self._each)
-        self.put(Slot.FIRST, self._count, c.load(I64, self.cursor))
-        c.b.ret(c.load(I64, self._accepted))
+        self.put(Slot.FIRST, self._count, c.b.load(I64, self.cursor))
+        c.b.ret(c.b.load(I64, self._accepted))
 
     def _each(self, index: Scalar) -> None:
         c, runtime, done = self.c, self.c.function.runtime, self.c.block()
-        first_arc = c.load(I64, self.cursor)
+        first_arc = c.b.load(I64, self.cursor)
         self.put(Slot.FIRST, index, first_arc)
-        c.store(self.out[Slot.ARENA], runtime.arena)
-        has_fuel = c.b.icmp_signed(">", c.load(I64, runtime.fuel), I64(0))  # once out, stay out
-        c.store(c.b.select(has_fuel, I64(FUEL), I64(0)), runtime.fuel)
+        c.b.store(self.out[Slot.ARENA], runtime.arena)
+        has_fuel = c.b.icmp_signed(">", c.b.load(I64, runtime.fuel), I64(0))  # once out, stay out
+        c.b.store(c.b.select(has_fuel, I64(FUEL), I64(0)), runtime.fuel)
         with suppress(DeadEnd):
             self.position(index, self.unpacker.read(self._keys, index), first_arc)
             self.put(Slot.REFUSAL, index, I16(0))
-            c.store(c.b.add(c.load(I64, self._accepted), I64(1)), self._accepted)
+            c.b.store(c.b.add(c.b.load(I64, self._accepted), I64(1)), self._accepted)
             c.b.branch(done)
         self.put(Slot.REFUSAL, index, c.begin_refused())
-        c.store(first_arc, self.cursor)
+        c.b.store(first_arc, self.cursor)
         c.b.branch(done)
-        c.b.position_at_end(done)
+        c.b.block = done

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from zermelo.compiler.batches import BatchLoop, Slot
-from zermelo.compiler.core.code import I8
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.ir import I8
 from zermelo.compiler.core.values import NONE, Const, Scalar, Value
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled

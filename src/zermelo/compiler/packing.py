@@ -3,12 +3,10 @@
 import operator
 from functools import partial
 
-from llvmlite import ir
-
-from zermelo.compiler.core import arena, tables
-from zermelo.compiler.core.code import I1, I64
+from zermelo.compiler.core import arena, ir, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch, cases
+from zermelo.compiler.core.ir import I1, I64
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
     Bool,
@@ -37,7 +35,7 @@ _MISFIT = "a position does not fit the key", Cause.LAYOUT
 class Packer:
     def __init__(self, c: Context, layout: Layout, origins: Origins) -> None:
         self._c, self._shape, self._words = c, layout.shape, layout.words
-        self._type = ir.IntType(64 * layout.words)
+        self._type = ir.integer_type(64 * layout.words)
         self._origins = origins
 
     def pack(self, position: Value) -> Scalar:
@@ -48,7 +46,7 @@ class Packer:
         address = c.address(keys, index, 8 * self._words)
         for word in range(self._words):
             part = c.b.lshr(key, self._type(64 * (self._words - 1 - word)))
-            c.store(c.resize(part, I64), c.address(address, word, 8))
+            c.b.store(c.b.resize(part, I64), c.address(address, word, 8))
 
     def _fields(self, whole: Shape, position: Value) -> Scalar:
         c, constant, codes, waiting = self._c, 0, [], [(whole, position, 0)]
@@ -107,18 +105,18 @@ class Packer:
         c, number = self._c, numbers.integer_of(self._c, value)
         self._c.blurs_classes |= value.cls is not shape.cls
         c.require(integers.within(c, number, shape.low, shape.high), *_MISFIT)
-        return c.b.sub(c.resize(number, self._type), self._type(shape.low))
+        return c.b.sub(c.b.resize(number, self._type), self._type(shape.low))
 
     def _pick(self, shape: Shape, value: Pick) -> Scalar:
         c = self._c
         codes = [self._encode(shape, option) for option in value.options.constants]
         if None in codes:
             fits = tables.lookup(c, [code is not None for code in codes], value.ir)
-            c.require(c.b.trunc(fits, I1), *_MISFIT)
+            c.require(c.b.resize(fits, I1), *_MISFIT)
         key = self._type(0)
         for offset in range(0, shape.bits, 60):
             digits = [(code or 0) >> offset & (1 << 60) - 1 for code in codes]
-            part = c.resize(tables.lookup(c, digits, value.ir), self._type)
+            part = c.b.resize(tables.lookup(c, digits, value.ir), self._type)
             key = c.b.or_(key, c.b.shl(part, self._type(offset)))
         return key
 
@@ -148,20 +146,20 @@ class Packer:
             return self._fields(shape, Tuple(items, shape.cls))
         assert isinstance(shape, Row)
         c.require(integers.within(c, count, 0, shape.longest), *_MISFIT)
-        bits, total = shape.item.bits, c.local(self._type)
-        c.store(c.b.shl(c.resize(count, self._type), self._type(shape.longest * bits)), total)
+        bits, total = shape.item.bits, c.b.local(self._type)
+        c.b.store(c.b.shl(c.b.resize(count, self._type), self._type(shape.longest * bits)), total)
 
         def each(i: Scalar) -> None:
             code = self._any(shape.item, sequences.item(c, value, i))
-            shifted = c.b.shl(code, c.b.mul(c.resize(i, self._type), self._type(bits)))
-            c.store(c.b.or_(c.load(self._type, total), shifted), total)
+            shifted = c.b.shl(code, c.b.mul(c.b.resize(i, self._type), self._type(bits)))
+            c.b.store(c.b.or_(c.b.load(self._type, total), shifted), total)
 
         if isinstance(value, Tuple):
             for place in range(len(value.items)):
                 each(c.integer(place))
         elif value.element is not None:
             arena.repeat(c, count, each)
-        return c.load(self._type, total)
+        return c.b.load(self._type, total)
 
 
 def _is_record_of(value: Value, shape: Record) -> bool:

@@ -44,9 +44,9 @@ def until_settled(int_bits: int, emit: Callable[[Context], None]) -> Emitted:
 
 
 def _finished(c: Context) -> Emitted:
-    blocks = (block for function in c.module.functions for block in function.blocks)
-    if sum(len(block.instructions) for block in blocks) > _MOST_INSTRUCTIONS:
+    blocks = (block for function in c.module.functions.values() for block in function.blocks)
+    if sum(map(len, blocks)) > _MOST_INSTRUCTIONS:
         raise CompilerError(*TOO_LONG)
     return Emitted(
-        str(c.module), list(c.refusals), c.large_tables, c.blurs_classes, c.tests_class_of_int
+        c.module.text(), list(c.refusals), c.large_tables, c.blurs_classes, c.tests_class_of_int
     )

@@ -5,11 +5,9 @@ In place of keys it is given `int64 take(int64 count)`, which returns 0 to stop 
 
 from contextlib import suppress
 
-from llvmlite import ir
-
 from zermelo.compiler.batches import FUEL, BatchLoop, Slot
-from zermelo.compiler.core.code import I64
 from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.ir import I64
 from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Const, Scalar, Value
 from zermelo.compiler.operations import iteration
@@ -31,9 +29,9 @@ class _Roots(BatchLoop):
 
     def emit(self) -> None:
         c, runtime = self.c, self.c.function.runtime
-        c.store(I64(0), self.cursor)
-        c.store(I64(FUEL), runtime.fuel)
-        c.store(self.out[Slot.ARENA], runtime.arena)
+        c.b.store(I64(0), self.cursor)
+        c.b.store(I64(FUEL), runtime.fuel)
+        c.b.store(self.out[Slot.ARENA], runtime.arena)
         with suppress(DeadEnd):
             iteration.iterate(c, c.call(Const(self._game.positions), []), self._add)
             c.b.ret(self._hand_over())
@@ -44,16 +42,14 @@ class _Roots(BatchLoop):
         self._packer.store(self._packer.pack(position), self.out[Slot.KEYS], index)
 
     def _add(self, position: Value) -> None:
-        c, index = self.c, self.c.load(I64, self.cursor)
+        c, index = self.c, self.c.b.load(I64, self.cursor)
         self.position(index, position, index)
-        c.store(count := c.b.add(index, I64(1)), self.cursor)
-        c.store(I64(FUEL), c.function.runtime.fuel)
-        with c.b.if_then(c.b.icmp_signed("==", count, self.out[Slot.CAPACITY]), likely=False):
-            with c.b.if_then(c.b.icmp_signed("==", self._hand_over(), I64(0))):
+        c.b.store(count := c.b.add(index, I64(1)), self.cursor)
+        c.b.store(I64(FUEL), c.function.runtime.fuel)
+        with c.b.unless(c.b.icmp_signed("!=", count, self.out[Slot.CAPACITY]), likely=True):
+            with c.b.unless(c.b.icmp_signed("!=", self._hand_over(), I64(0))):
                 c.b.ret(I64(0))
-            c.store(I64(0), self.cursor)
+            c.b.store(I64(0), self.cursor)
 
     def _hand_over(self) -> Scalar:
-        b, kind = self.c.b, ir.FunctionType(I64, [I64])
-        take = b.inttoptr(b.ptrtoint(self._keys, I64), kind.as_pointer())
-        return b.call(take, [self.c.load(I64, self.cursor)])
+        return self.c.b.call(self._keys.name, I64, self.c.b.load(I64, self.cursor))

@@ -4,11 +4,9 @@ A position's hints are written before its first arc, so a call with no room for 
 little else.
 """
 
-from llvmlite import ir
-
 from zermelo.compiler.batches import Slot
-from zermelo.compiler.core.code import I64
 from zermelo.compiler.core.flow import branch, cases
+from zermelo.compiler.core.ir import I64
 from zermelo.compiler.core.values import Scalar, Value, class_of
 from zermelo.compiler.operations import iteration
 from zermelo.compiler.passes import Emitted, until_settled
@@ -75,9 +73,9 @@ class _Scan(Step):
             priority = self._word("candidates", given, -GREATEST_PRIORITY, GREATEST_PRIORITY)
             self._add_ranked(successor, priority)
 
-        before = c.load(I64, self.cursor)
+        before = c.b.load(I64, self.cursor)
         iteration.iterate(c, self._ask("candidates", position), add)
-        gave_none = c.b.icmp_signed("==", before, c.load(I64, self.cursor))
+        gave_none = c.b.icmp_signed("==", before, c.b.load(I64, self.cursor))
         branch(c, gave_none, lambda: add_all(position))
 
     def _add_move(self, pair: Value) -> None:
@@ -88,7 +86,7 @@ class _Scan(Step):
         self._packer.store(key, self.out[Slot.KEYS], arc)
         change, mixed = b.xor(key, self._key), I64(0)
         for shift in range(0, key.type.width, 64):
-            word = self.c.resize(b.lshr(change, ir.Constant(key.type, shift)), I64)
+            word = self.c.b.resize(b.lshr(change, key.type(shift)), I64)
             mixed = b.mul(b.xor(mixed, word), I64(MIXER))
         signature = b.lshr(mixed, I64(64 - SIGNATURE_BITS))
         self.put(Slot.WEIGHT, arc, b.or_(b.shl(priority, I64(SIGNATURE_BITS)), signature))

@@ -43,7 +43,7 @@ class Source:
     @property
     def class_name(self) -> str:
         """Of the class that it was written in, which private names are prefixed with."""
-        return _class_name(self.function.__code__)
+        return _class_name(self.function.__code__.co_qualname)
 
     def line(self, number: int) -> str:
         return self.lines[number - 1].strip() if 0 < number <= len(self.lines) else ""
@@ -59,7 +59,7 @@ def source_of(function: FunctionType) -> Source | None:
 @lru_cache(4096)
 def _find(code: CodeType, filename: str) -> tuple[FunctionNode, list[str]] | None:
     for text in _texts(filename):
-        candidates = _definitions(text).get(code.co_name, [])
+        candidates = _definitions(text, code.co_name == "<lambda>").get(code.co_name, [])
         for node in sorted(candidates, key=lambda n: abs(_first_line(n) - code.co_firstlineno)):
             if _compiles_to(node, code):
                 return node, text.split("\n")
@@ -78,17 +78,25 @@ def _texts(filename: str) -> Iterator[str]:
 
 
 @lru_cache(64)
-def _definitions(text: str) -> dict[str, list[FunctionNode]]:
+def _definitions(text: str, with_lambdas: bool) -> dict[str, list[FunctionNode]]:
     found: dict[str, list[FunctionNode]] = {}
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(text)
     except (RecursionError, SyntaxError, ValueError):
         return found
-    for node in ast.walk(tree):
+    for node in ast.walk(tree) if with_lambdas else _statements(tree):
         if isinstance(node, FunctionNode):
             found.setdefault(getattr(node, "name", "<lambda>"), []).append(node)
     return found
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Most nodes are expressions, and no `def` is inside one."""
+    for part in ("body", "handlers", "cases", "orelse", "finalbody"):
+        for inner in getattr(node, part, ()):
+            yield inner
+            yield from _statements(inner)
 
 
 def _first_line(node: FunctionNode) -> int:
@@ -97,7 +105,7 @@ def _first_line(node: FunctionNode) -> int:
 
 def _compiles_to(node: FunctionNode, code: CodeType) -> bool:
     """Whether the definition, in surroundings like those of `code`, is the same program."""
-    module: Any = ast.parse(f"class {_class_name(code) or '_'}:\n def outer(): pass")
+    module: Any = ast.parse(f"class {_class_name(code.co_qualname) or '_'}:\n def outer(): pass")
     outer = module.body[0].body[0]
     outer.args.args = [ast.copy_location(ast.arg(name), outer) for name in code.co_freevars]
     outer.body = [_bare(node)]
@@ -125,7 +133,8 @@ def _bare(node: FunctionNode) -> ast.stmt:
     return bare  # type: ignore[no-any-return]
 
 
-def _class_name(code: CodeType) -> str:
-    scopes = code.co_qualname.split(".")
+@lru_cache(4096)
+def _class_name(qualified_name: str) -> str:
+    scopes = qualified_name.split(".")
     pairs = zip(scopes[-2::-1], scopes[:0:-1])
     return next((a for a, b in pairs if b != "<locals>" and a.isidentifier()), "")

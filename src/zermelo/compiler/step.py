@@ -5,9 +5,9 @@ from typing import Any
 
 from zermelo.compiler.batches import BatchLoop, Slot
 from zermelo.compiler.core import arena
-from zermelo.compiler.core.code import F64, I1, I8, I64
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
+from zermelo.compiler.core.ir import F64, I1, I8, I64
 from zermelo.compiler.core.values import Bool, Const, Float, Int, Scalar, Value, class_of, scalar_of
 from zermelo.compiler.operations import integers, iteration, numbers
 from zermelo.compiler.operations.comparison import compare
@@ -49,7 +49,7 @@ class Step(BatchLoop):
             self._put_payoff(index, ticket)
 
         def made() -> Scalar:
-            return c.b.sub(c.load(I64, self.cursor), first_arc)
+            return c.b.sub(c.b.load(I64, self.cursor), first_arc)
 
         def choose() -> None:
             self._add_moves(position)
@@ -87,12 +87,12 @@ class Step(BatchLoop):
         """Says whether chance moves here."""
         if not self._rules.has_chance:
             return I1(0)
-        c, any_given = self.c, self.c.local(I1)
-        c.store(I1(0), any_given)
+        c, any_given = self.c, self.c.b.local(I1)
+        c.b.store(I1(0), any_given)
 
         def add(outcome: Value) -> None:
             _, successor, weight = self._fields(outcome, 3)
-            c.store(I1(1), any_given)
+            c.b.store(I1(1), any_given)
             c.require(truth(c, compare(c, operator.ge, weight, Const(0))), "a weight is negative")
             ticket = self._as_ticket(weight)
             branch(c, truth(c, weight), lambda: self._add_arc(successor, ticket))
@@ -102,7 +102,7 @@ class Step(BatchLoop):
                 iteration.iterate(c, outcomes, add)
 
         cases(c, [self._ask("outcomes", position)], each)
-        return c.load(I1, any_given)
+        return c.b.load(I1, any_given)
 
     def _fields(self, item: Value, count: int) -> list[Value]:
         c = self.c
@@ -124,7 +124,7 @@ class Step(BatchLoop):
     def _finish_arc(self, arc: Scalar, least_tier: Scalar) -> None:
         c, sign, tier = self.c, I8(1), I64(0)
         if self._rules.symmetric or self._rules.tiered:
-            c.store(self.out[Slot.ARENA], c.function.runtime.arena)
+            c.b.store(self.out[Slot.ARENA], c.function.runtime.arena)
             position = self.unpacker.read(self.out[Slot.KEYS], arc)
             if self._rules.symmetric:
                 given, turn = position, self._turn(position)
@@ -147,7 +147,7 @@ class Step(BatchLoop):
         self.c.require(truth(self.c, same), "canonical() changes a payoff")
 
     def _turn(self, position: Value) -> Scalar:
-        return self.c.resize(self._word("turn", self._ask("turn", position), 0, 1), I8)
+        return self.c.b.resize(self._word("turn", self._ask("turn", position), 0, 1), I8)
 
     def _tier(self, position: Value) -> Scalar:
         if not self._rules.tiered:
@@ -165,7 +165,7 @@ class Step(BatchLoop):
 
         found = scalar_of(cases(c, [given], plain))
         c.require(integers.within(c, found, low, high), fault)
-        return c.resize(found, I64)
+        return c.b.resize(found, I64)
 
     def _ticket(self, method: str, position: Value) -> Scalar:
         return self._as_ticket(self._ask(method, position))
@@ -177,9 +177,9 @@ class Step(BatchLoop):
             if folded := fold(c, self._ticket_of, [value]):
                 return Int(numbers.as_index(c, folded))
             if isinstance(value, Float):
-                size = c.intrinsic("llvm.fabs.f64", F64, value.ir)
-                c.require(c.b.fcmp_ordered("<", size, F64(float("inf"))), "a payoff is not finite")
-                return Int(c.resize(c.b.bitcast(value.ir, I64), c.int_type))
+                size = c.b.intrinsic("llvm.fabs.f64", F64, value.ir)
+                c.require(c.b.fcmp("<", size, F64(float("inf"))), "a payoff is not finite")
+                return Int(c.b.resize(c.b.cast("bitcast", value.ir, I64), c.int_type))
             if not isinstance(value, Int):
                 raise c.raises("a payoff is not a number")
             small = integers.within(c, value.ir, 1 - tickets.INT_LIMIT, tickets.INT_LIMIT - 1)
@@ -188,7 +188,7 @@ class Step(BatchLoop):
             )
             return Int(c.b.add(value.ir, c.integer(tickets.INT_ZERO)))
 
-        return c.resize(scalar_of(cases(c, [number], plain)), I64)
+        return c.b.resize(scalar_of(cases(c, [number], plain)), I64)
 
     def _ticket_of(self, constant: Any) -> int:
         return self._payoffs.ticket(as_payoff(constant))

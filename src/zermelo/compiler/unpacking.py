@@ -6,12 +6,11 @@ Codes are integers as wide as the whole key, in which the layout's shape is laid
 from functools import partial
 
 import numpy as np
-from llvmlite import ir
 
-from zermelo.compiler.core import arena, templates
-from zermelo.compiler.core.code import I1, I64
+from zermelo.compiler.core import arena, ir, templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch
+from zermelo.compiler.core.ir import I1, I64
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import Bool, Const, Int, Options, Pick, Scalar, Tuple, Value, Vec
 from zermelo.compiler.operations import integers
@@ -26,14 +25,14 @@ Origins = dict[tuple[int, int], tuple[Value, Shape, Scalar]]
 class Unpacker:
     def __init__(self, c: Context, layout: Layout) -> None:
         self._c, self._shape, self._words = c, layout.shape, layout.words
-        self._type = ir.IntType(64 * layout.words)
+        self._type = ir.integer_type(64 * layout.words)
         self.origins: Origins = {}
 
     def read(self, keys: Scalar, index: Scalar) -> Value:
         c, key = self._c, None
         address = c.address(keys, index, 8 * self._words)
         for word in range(self._words):
-            part = c.resize(c.load(I64, c.address(address, word, 8)), self._type, signed=False)
+            part = c.b.resize(c.b.load(I64, c.address(address, word, 8)), self._type, signed=False)
             key = part if key is None else c.b.or_(c.b.shl(key, self._type(64)), part)
         return self.unpack(key)
 
@@ -64,13 +63,15 @@ class Unpacker:
     def _number(self, shape: Number, code: Scalar) -> Value:
         c = self._c
         if shape.cls in (bool, np.bool_):
-            return Bool(c.b.trunc(code, I1), shape.cls)
+            return Bool(c.b.resize(code, I1), shape.cls)
         if shape.bits < c.int_bits:
             return Int(c.b.add(self._small(code), c.integer(shape.low)), shape.cls)
-        wide, half = ir.IntType(self._type.width + 64), 1 << c.int_bits - 1
-        exact = c.b.add(c.b.zext(code, wide), wide(shape.low))  # its values may seldom be as wide
+        wide, half = ir.integer_type(self._type.width + 64), 1 << c.int_bits - 1
+        exact = c.b.add(
+            c.b.resize(code, wide, signed=False), wide(shape.low)
+        )  # its values may seldom be as wide
         c.require(integers.within(c, exact, -half, half - 1), integers.TOO_LARGE, Cause.OVERFLOW)
-        return Int(c.resize(exact, c.int_type), shape.cls)
+        return Int(c.b.resize(exact, c.int_type), shape.cls)
 
     def _either(self, shape: Either, code: Scalar) -> Value:
         c, meeting, start = self._c, Meeting(self._c), 0
@@ -95,7 +96,7 @@ class Unpacker:
         data = arena.allocate(c, count, arena.size_of(c, element))
 
         def each(i: Scalar) -> None:
-            shift = c.b.mul(c.resize(i, self._type), self._type(bits))
+            shift = c.b.mul(c.b.resize(i, self._type), self._type(bits))
             item = self._field(shape.item, c.b.lshr(code, shift), 0)
             arena.write(c, templates.convert(c, item, element), data, i)
 
@@ -109,4 +110,4 @@ class Unpacker:
         return b.and_(b.lshr(code, self._type(offset)), self._type((1 << count) - 1))
 
     def _small(self, code: Scalar) -> Scalar:
-        return self._c.resize(code, self._c.int_type, signed=False)
+        return self._c.b.resize(code, self._c.int_type, signed=False)

@@ -65,7 +65,7 @@ class Context(Code):
         self.variables: Variables = {}
         self.frame: Frame | None = None
         self.spills: dict[int, tuple[Value, Value, Scalar]] = {}  # tuples that are in memory
-        self.outlined: dict[Hashable, Any] = {}
+        self.outlined: dict[Hashable, str] = {}  # the names of recursive functions
         self.lists_made: list[ListFacts] = []
         self.lists_changed: list[ListFacts] = []
         self.tests_class_of_int: Place | None = None  # where the rules could tell True from 1

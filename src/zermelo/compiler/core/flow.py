@@ -1,14 +1,13 @@
 """Control flow: paths split, carry their own variables, and meet again."""
 
 import enum
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from llvmlite import ir
-
-from zermelo.compiler.core import tables
+from zermelo.compiler.core import ir, tables
 from zermelo.compiler.core.context import Context, Frame, Variables
 from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.templates import FORGOTTEN, NESTS_DEEPER, convert, join, join_all
@@ -63,56 +62,47 @@ class Meeting:
         if not arrivals:
             raise DeadEnd
         if len(arrivals) == 1:
-            c.b.position_at_end(arrivals[0].block)
+            c.b.block = arrivals[0].block
             c.variables = dict(arrivals[0].variables)
         else:
             c.variables = self._merge(arrivals)
         return c.variables.pop(_RESULT)
 
     def _merge(self, arrivals: list[_Arrival]) -> Variables:
-        c, merged, templates = self._c, {}, {}
-        for key in dict.fromkeys(key for arrival in arrivals for key in arrival.variables):
+        c, merged, templates = self._c, dict(arrivals[0].variables), {}
+        for key in _differing([arrival.variables for arrival in arrivals]):
             values = [_held(arrival.variables, key) for arrival in arrivals]
-            if all(value is values[0] for value in values):
-                merged[key] = values[0]
-            elif _may_be_unbound(c, key) or not any(value is UNBOUND for value in values):
+            if _may_be_unbound(c, key) or not any(value is UNBOUND for value in values):
                 templates[key] = join_all(c, values)
+            else:
+                merged.pop(key, None)
         block, incoming = c.block(), []
         for arrival in arrivals:
-            c.b.position_at_end(arrival.block)
+            c.b.block = arrival.block
             with suppress(DeadEnd):
                 incoming.append(_leave_for(c, block, arrival.variables, templates))
-        c.b.position_at_end(block)
+        c.b.block = block
         if not incoming:
             c.b.unreachable()
             raise DeadEnd
-        leaves = []
-        for column in zip(*(given for given, _ in incoming)):
-            if all(scalar is column[0] for scalar in column):
-                leaves.append(column[0])
-                continue
-            leaves.append(c.b.phi(column[0].type))
-            for scalar, (_, source) in zip(column, incoming):
-                leaves[-1].add_incoming(scalar, source)
-        rest = iter(leaves)
-        return merged | {key: rebuild(template, rest, block) for key, template in templates.items()}
+        rows, sources = zip(*incoming)
+        leaves = (c.b.merge(column, sources) for column in zip(*rows))
+        return merged | {key: rebuild(kind, leaves, block) for key, kind in templates.items()}
 
 
 def branch(c: Context, condition: Scalar, then: Path, otherwise: Path = lambda: None) -> Value:
-    if isinstance(condition, ir.Constant):
-        return (then() if condition.constant else otherwise()) or NONE
+    if condition.known is not None:
+        return (then() if condition.known else otherwise()) or NONE
     blocks = c.block(), c.block()
     c.b.cbranch(condition, *blocks)
     return _follow_each(c, blocks, (then, otherwise))
 
 
 def switch(c: Context, index: Scalar, paths: Sequence[Path]) -> Value:
-    if isinstance(index, ir.Constant):
-        return paths[index.constant or 0]() or NONE
+    if index.known is not None:
+        return paths[index.known]() or NONE
     blocks = [c.block() for _ in paths]
-    instruction = c.b.switch(index, blocks[0])
-    for place, block in enumerate(blocks[1:], 1):
-        instruction.add_case(index.type(place), block)
+    c.b.switch(index, blocks)
     return _follow_each(c, blocks, paths)
 
 
@@ -147,14 +137,16 @@ def each_variant(c: Context, values: Sequence[Value], operation: Operation) -> V
     return operation(*values) or NONE
 
 
-def loop(c: Context, body: Callable[[], object]) -> DeadEnd:
+def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEnd:
     """Repeat `body`, which leaves by arriving at some Meeting. Raise the result.
 
     Which variables change, and what they come to hold, is found by trial: compile the body, and
     if what comes round to the top does not fit there, take it back and widen the top.
+    Naming the counters that are sure to change saves a trial.
     """
     known = c.facts.loops.setdefault(c.site("loop"), {})
     carried = {key: known[_name(key)] for key in c.variables if _name(key) in known}
+    carried |= {counter.key: counter.value for counter in counters}
     lost: set[Hashable] = set()  # such as a generator that the body uses up
     for _ in range(_MOST_TRIALS):
         mark = c.mark()
@@ -183,15 +175,15 @@ class Counter:
     """A variable of the compiler's own, which follows paths as the user's do."""
 
     def __init__(self, c: Context, key: Hashable) -> None:
-        self._c, self._key = c, key
+        self._c, self.key = c, key
 
     @property
     def value(self) -> Value:
-        return self._c.variables[self._key]
+        return self._c.variables[self.key]
 
     @value.setter
     def value(self, value: Value) -> None:
-        self._c.variables[self._key] = value
+        self._c.variables[self.key] = value
 
 
 @contextmanager
@@ -210,6 +202,15 @@ def _is_motley(choice: Pick) -> bool:
     return len(classes) > 1 and not all(issubclass(k, str | enum.Enum | None) for k in classes)
 
 
+def _differing(paths: list[Variables]) -> Iterable[Hashable]:
+    """The variables that are not the very same on all paths."""
+    first, keys = paths[0], []
+    for other in paths[1:]:
+        keys += [key for key, value in first.items() if other.get(key) is not value]
+        keys += filterfalse(first.__contains__, other)
+    return dict.fromkeys(keys)
+
+
 def _held(variables: Variables, key: Hashable) -> Value:
     """A Stream's `run` is the key of whether it is still unused."""
     return variables.get(key) or (Const(False) if callable(key) else UNBOUND)
@@ -218,7 +219,7 @@ def _held(variables: Variables, key: Hashable) -> Value:
 def _follow_each(c: Context, blocks: Sequence[ir.Block], paths: Sequence[Path]) -> Value:
     meeting, variables = Meeting(c), c.variables
     for block, path in zip(blocks, paths):
-        c.b.position_at_end(block)
+        c.b.block = block
         c.variables = dict(variables)
         meeting.follow(path)
     return meeting.open()
@@ -241,7 +242,7 @@ def _enter(c: Context, carried: Variables, lost: set[Hashable]) -> tuple[ir.Bloc
     leaves = _leaves(c, c.variables, carried)
     source, header = c.b.block, c.block()
     c.b.branch(header)
-    c.b.position_at_end(header)
+    c.b.block = header
     phis = [c.b.phi(scalar.type) for scalar in leaves]
     for phi, scalar in zip(phis, leaves):
         phi.add_incoming(scalar, source)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from llvmlite import ir
 
-from zermelo.compiler.core.code import F64, I1, I64
+from zermelo.compiler.core import ir
 from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.ir import F64, I1, I64
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
     Bool,
@@ -142,10 +142,10 @@ def _number_reader(items: Any, cls: type) -> Callable[[Context, Scalar], Value]:
     template = number_template(cls)
     if isinstance(template, Float):
         floats = np.ascontiguousarray(items, np.float64)
-        return lambda c, index: Float(c.load(F64, c.address(c.table(floats), index, 8)), cls)
+        return lambda c, index: Float(_load(c, floats, F64, index), cls)
     read = _integer_reader(items)
     if isinstance(template, Bool):
-        return lambda c, index: Bool(c.b.trunc(read(c, index), I1), cls)
+        return lambda c, index: Bool(c.b.resize(read(c, index), I1), cls)
     return lambda c, index: Int(read(c, index), cls)
 
 
@@ -169,18 +169,25 @@ def _integer_reader(numbers: Any) -> Callable[[Context, Scalar], Scalar]:
         array = np.frombuffer(data, np.uint8)
 
     def read(c: Context, index: Scalar) -> Scalar:
-        number = c.load(ir.IntType(width), c.address(c.table(array), index, width // 8))
-        resized = c.resize(number, c.int_type)
+        number = _load(c, array, ir.integer_type(width), index, (low, high))
+        resized = c.b.resize(number, c.int_type)
         if width > c.int_bits:
-            fits = c.b.icmp_signed("==", c.resize(resized, number.type), number)
+            fits = c.b.icmp_signed("==", c.b.resize(resized, number.type), number)
             c.require(fits, "an integer in a table is too large", Cause.OVERFLOW)
         return resized
 
     return read
 
 
+def _load(
+    c: Context, array: np.ndarray, kind: ir.Type, index: Scalar, exact: ir.Bounds | None = None
+) -> Scalar:
+    return c.b.load_constant(kind, c.address(c.table(array), index, kind.width // 8), exact)
+
+
 def _read_bits(c: Context, numbers: list[int], step: int, index: Scalar) -> Scalar:
     """A tiny table fits in one word."""
     word = I64(sum(number << place * step for place, number in enumerate(numbers)))
-    shifted = c.b.lshr(word, c.b.mul(c.resize(index, I64), I64(step)))
-    return c.resize(c.b.and_(shifted, I64((1 << step) - 1)), c.int_type)
+    shifted = c.b.lshr(word, c.b.mul(c.b.resize(index, I64), I64(step)))
+    number = c.b.and_(shifted, I64((1 << step) - 1)).narrowed(min(numbers), max(numbers))
+    return c.b.resize(number, c.int_type)

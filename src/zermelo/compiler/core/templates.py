@@ -4,11 +4,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from llvmlite import ir
-
 from zermelo.compiler.core import arena, tables
-from zermelo.compiler.core.code import F64, I1
 from zermelo.compiler.core.context import Context, ListFacts
+from zermelo.compiler.core.ir import F64, I1
 from zermelo.compiler.core.values import (
     UNBOUND,
     Active,
@@ -113,8 +111,8 @@ def convert(c: Context, value: Value, template: Value) -> Value:
 
 def select(c: Context, condition: Scalar, a: Value, b: Value) -> Value:
     """`a if condition else b`, with no branch."""
-    if isinstance(condition, ir.Constant):
-        return a if condition.constant else b
+    if condition.known is not None:
+        return a if condition.known else b
     template = join(c, a, b)
     pairs = zip(scalars(convert(c, a, template)), scalars(convert(c, b, template)))
     leaves = [x if x is y else c.b.select(condition, x, y) for x, y in pairs]
@@ -138,7 +136,7 @@ def opened(value: Value) -> Value:
 
 def placeholder(c: Context, template: Value) -> Value:
     """A value that will not be used."""
-    return rebuild(template, (ir.Constant(kind, None) for kind in c.scalar_types(template)))
+    return rebuild(template, (kind(0) for kind in c.scalar_types(template)))
 
 
 def to_vec(c: Context, value: Tuple | Vec, template: Vec) -> Vec:

@@ -18,7 +18,7 @@ import numpy as np
 from zermelo.compiler.core.refusals import Place
 from zermelo.model import records
 
-Scalar: TypeAlias = Any  # an llvmlite value, or None in a template
+Scalar: TypeAlias = Any  # an ir.Scalar, or None in a template
 Site: TypeAlias = Hashable  # a place in the source, and the calls that led there
 
 

@@ -5,6 +5,7 @@ bisimulation. So it does not matter whether CPython copied an exit, or a loop's 
 """
 
 import inspect
+from operator import attrgetter
 from types import CodeType
 from typing import Any
 
@@ -12,11 +13,16 @@ from zermelo.compiler.decompiler.steps import Step, read
 
 _STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _KINDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_BYTECODE = attrgetter(
+    "co_code", "co_exceptiontable", "co_names", "co_varnames", "co_cellvars", "co_freevars"
+)
 
 
 def same_program(a: CodeType, b: CodeType) -> bool:
     """Apart from their own names, their docstrings and their line numbers."""
-    return _signature(a) == _signature(b) and same_future(read(a), read(b))
+    if _signature(a) != _signature(b):
+        return False
+    return _same_bytecode(a, b) or same_future(read(a), read(b))
 
 
 def same_future(first: Step, second: Step) -> bool:
@@ -41,6 +47,13 @@ def same_future(first: Step, second: Step) -> bool:
         if a.handler and b.handler:
             waiting.append((a.handler, b.handler))
     return True
+
+
+def _same_bytecode(a: CodeType, b: CodeType) -> bool:
+    """The usual case, which is far quicker to see."""
+    if _BYTECODE(a) != _BYTECODE(b) or len(a.co_consts) != len(b.co_consts):
+        return False
+    return all(map(_same_argument, a.co_consts, b.co_consts))
 
 
 def _shape(step: Step) -> tuple[str, int, bool]:

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from zermelo.compiler.core import arena, tables
-from zermelo.compiler.core.code import I64
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
+from zermelo.compiler.core.ir import I64
 from zermelo.compiler.core.values import (
     Bool,
     Const,
@@ -139,7 +139,7 @@ def find(c: Context, container: Value, key: Value) -> Value:
                 mixed = _constant_digest(constant) * _MULTIPLIER & _WORD
                 index.buckets[mixed >> 64 - index.bits].append(place)
         mixed = c.b.mul(_digest(c, key), I64(_MULTIPLIER))
-        number = c.resize(c.b.lshr(mixed, I64(64 - index.bits)), c.int_type)
+        number = c.b.resize(c.b.lshr(mixed, I64(64 - index.bits)), c.int_type)
         bucket = sequences.item(c, Const(index.buckets), number)
         return c.call(Const(_search), [bucket, Const(index.keys), key])
 
@@ -199,21 +199,21 @@ def _digest(c: Context, value: Value) -> Scalar:
     def plain(value: Value) -> Int:
         number = numbers.as_number(c, fold(c, _signed_digest, [value]) or value)
         if isinstance(number, Int | Bool):
-            return Int(c.resize(numbers.integer_of(c, number), I64))
+            return Int(c.b.resize(numbers.integer_of(c, number), I64))
         is_row = isinstance(value, Tuple | Vec) and (value.cls is str or is_plain_record(value.cls))
         if not is_row:
             raise c.refuse(f"{describe(value)} is not compiled as a key", "Use an int or a tuple")
-        total = c.local(I64)
-        c.store(I64(0), total)
+        total = c.b.local(I64)
+        c.b.store(I64(0), total)
 
         def include(place: Scalar) -> None:
             part = _digest(c, sequences.item(c, value, place))
-            c.store(c.b.add(c.b.mul(c.load(I64, total), I64(_MULTIPLIER)), part), total)
+            c.b.store(c.b.add(c.b.mul(c.b.load(I64, total), I64(_MULTIPLIER)), part), total)
 
         if isinstance(value, Vec):
             arena.repeat(c, value.length, include)
         for place in range(len(children(value))):
             include(c.integer(place))
-        return Int(c.load(I64, total))
+        return Int(c.b.load(I64, total))
 
     return scalar_of(cases(c, [value], plain))

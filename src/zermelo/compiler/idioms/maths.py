@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core.code import F64
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.ir import F64
 from zermelo.compiler.core.values import Float, Int, Value
 from zermelo.compiler.idioms.tools import folded, give_up
 from zermelo.compiler.operations import access, comparison, integers, numbers, operators
@@ -105,10 +105,8 @@ def sqrt(c: Context, value: Value) -> Value:
         if not isinstance(value, numbers.Number):
             return folded(c, math.sqrt, value)
         number = numbers.float_of(c, value)
-        c.require(
-            c.b.fcmp_unordered(">=", number, F64(0)), "it takes the root of a negative number"
-        )
-        return Float(c.intrinsic("llvm.sqrt.f64", F64, number))
+        c.require(c.b.fcmp(">=", number, F64(0)), "it takes the root of a negative number")
+        return Float(c.b.intrinsic("llvm.sqrt.f64", F64, number))
 
     return cases(c, [value], plain)
 
@@ -118,7 +116,7 @@ def _rounding(function: Any, intrinsic: str, c: Context, value: Value) -> Value:
         if not isinstance(value, numbers.Number):
             return folded(c, function, value)
         if isinstance(value, Float):
-            value = Float(c.intrinsic(f"llvm.{intrinsic}.f64", F64, value.ir))
+            value = Float(c.b.intrinsic(f"llvm.{intrinsic}.f64", F64, value.ir))
         return numbers.truncated(c, value)
 
     return cases(c, [value], plain)

@@ -40,7 +40,7 @@ def _with_item(c: Context, row: Value, at: Value, new: Value) -> Value | None:
         return None
     if special(row, "__getitem__") or special(new, "__radd__") or sequences.kind_of(new) is not cls:
         return None
-    if integers.known(sequences.length(c, new)) != 1:
+    if sequences.length(c, new).known != 1:
         return None
     inside = integers.within(c, at.ir, 0, len(row.items) - 1)
     c.require(

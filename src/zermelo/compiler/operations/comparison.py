@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from zermelo.compiler.core import tables, templates
-from zermelo.compiler.core.code import I1
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
     Active,
     Bool,
@@ -27,7 +27,7 @@ from zermelo.compiler.core.values import (
     identity,
     is_plain_record,
 )
-from zermelo.compiler.operations import integers, numbers, sequences
+from zermelo.compiler.operations import numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import Operator, as_number
 from zermelo.compiler.operations.operators import (
@@ -150,6 +150,6 @@ def _as_row(c: Context, value: Any) -> Tuple | Vec:
 
 
 def _both(c: Context, x: Scalar, y: Scalar) -> Scalar:
-    if integers.known(x) is not None:
-        return y if integers.known(x) else x
-    return _both(c, y, x) if integers.known(y) is not None else c.b.and_(x, y)
+    if x.known is not None:
+        return y if x.known else x
+    return _both(c, y, x) if y.known is not None else c.b.and_(x, y)

@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from zermelo.compiler.core import tables
-from zermelo.compiler.core.code import I1
 from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import Const, Options, Pick, Tuple, Value, constants_of
 from zermelo.model import records
 
@@ -41,7 +41,7 @@ def fold(c: Context, function: Callable[..., Any], values: Sequence[Value]) -> V
     for choice in picks[1:]:
         index = c.b.add(c.b.mul(index, c.integer(len(choice.options))), choice.ir)
     if results.fault:
-        c.require(c.b.trunc(tables.lookup(c, results.worked, index), I1), results.fault)
+        c.require(c.b.resize(tables.lookup(c, results.worked, index), I1), results.fault)
     return tables.pick(c, results.options, index)
 
 

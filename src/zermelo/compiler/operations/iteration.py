@@ -169,7 +169,7 @@ def _collect_in_line(c: Context, value: Value) -> Tuple:
 
 
 def _iterate_sequence(c: Context, value: Value, body: Body) -> None:
-    rounds = integers.known(sequences.length(c, value))
+    rounds = sequences.length(c, value).known
     if rounds is not None and _unroll(c, value, rounds, body):
         return
     done = Meeting(c)
@@ -179,14 +179,15 @@ def _iterate_sequence(c: Context, value: Value, body: Body) -> None:
             raise done.arrive()
 
         def once() -> None:
-            index = as_index(c, place.value)
-            branch(c, c.b.icmp_signed(">=", index, sequences.length(c, value)), leave)
-            place.value = Int(c.b.add(index, c.integer(1), flags=["nsw"]))
+            index, count = as_index(c, place.value), sequences.length(c, value)
+            branch(c, c.b.icmp_signed(">=", index, count), leave)
+            index = index.narrowed(0, count.high - 1)
+            place.value = Int(c.b.add(index, c.integer(1)))
             if class_of(value) is range and (rounds is None or rounds > _MOST_FREE_ROUNDS):
                 c.burn_fuel()
             body(sequences.item(c, value, index))
 
-        loop(c, once)
+        loop(c, once, place)
         done.open()
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from zermelo.compiler.core import arena, templates
-from zermelo.compiler.core.code import POINTER
 from zermelo.compiler.core.context import Context, ListFacts
 from zermelo.compiler.core.flow import branch
+from zermelo.compiler.core.ir import POINTER
 from zermelo.compiler.core.values import (
     List,
     Scalar,
@@ -47,7 +47,7 @@ def in_memory(c: Context, site: Site, items: Tuple | Vec, cls: type = list) -> L
     data = arena.allocate(c, capacity, arena.size_of(c, facts.element))
     templates.write_items(c, items, facts.element, data)
     for field, scalar in ((_LENGTH, length), (_CAPACITY, capacity), (_DATA, data)):
-        c.store(scalar, c.address(header, field, c.cell))
+        c.b.store(scalar, c.address(header, field, c.cell))
     return List(site, cls, header)
 
 
@@ -84,7 +84,7 @@ def length(c: Context, items: List) -> Scalar:
 
 def view(c: Context, items: List) -> Vec:
     """The items as they are now, not copied."""
-    data = c.load(POINTER, c.address(items.ir, _DATA, c.cell))
+    data = c.b.load(POINTER, c.address(items.ir, _DATA, c.cell))
     return Vec(c.facts.lists[items.site].element, data=data, length=length(c, items))
 
 
@@ -103,19 +103,19 @@ def append(c: Context, items: List, value: Value) -> None:
         capacity = c.b.add(c.b.add(count, count), c.integer(_SPARE))
         data = arena.allocate(c, capacity, size)
         arena.copy(c, data, view(c, items).data, count, size)
-        c.store(capacity, c.address(items.ir, _CAPACITY, c.cell))
-        c.store(data, c.address(items.ir, _DATA, c.cell))
+        c.b.store(capacity, c.address(items.ir, _CAPACITY, c.cell))
+        c.b.store(data, c.address(items.ir, _DATA, c.cell))
 
     branch(c, c.b.icmp_signed("==", count, _field(c, items, _CAPACITY)), grow)
     put(c, items, count, value)
-    c.store(c.b.add(count, c.integer(1)), items.ir)
+    c.b.store(c.b.add(count, c.integer(1)), items.ir)
 
 
 def shorten(c: Context, items: List, count: Scalar) -> None:
     c.lists_changed.append(facts := c.facts.lists[items.site])
     _learn_length(c, facts, None)
     c.require(c.b.icmp_unsigned("<=", count, length(c, items)), "a list is empty")
-    c.store(count, items.ir)
+    c.b.store(count, items.ir)
 
 
 def drop_first(c: Context, items: List) -> None:
@@ -123,12 +123,12 @@ def drop_first(c: Context, items: List) -> None:
     rest = view(c, items)
     data = c.address(rest.data, 1, arena.size_of(c, rest.element))
     capacity = c.b.sub(_field(c, items, _CAPACITY), c.integer(1))
-    c.store(data, c.address(items.ir, _DATA, c.cell))
-    c.store(capacity, c.address(items.ir, _CAPACITY, c.cell))
+    c.b.store(data, c.address(items.ir, _DATA, c.cell))
+    c.b.store(capacity, c.address(items.ir, _CAPACITY, c.cell))
 
 
 def _field(c: Context, items: List, field: int) -> Scalar:
-    return c.load(c.int_type, c.address(items.ir, field, c.cell))
+    return c.b.load(c.int_type, c.address(items.ir, field, c.cell))
 
 
 def _learn_length(c: Context, facts: ListFacts, count: int | None) -> None:

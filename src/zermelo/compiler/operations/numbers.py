@@ -5,11 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 
-from zermelo.compiler.core import tables, templates
-from zermelo.compiler.core.code import F64
+from zermelo.compiler.core import ir, tables, templates
 from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.ir import F64
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
     Bool,
@@ -75,8 +74,7 @@ def as_index(c: Context, value: Value) -> Scalar:
 def integer_of(c: Context, number: Int | Bool) -> Scalar:
     if isinstance(number, Int):
         return number.ir
-    value = integers.known(number.ir)
-    return c.b.zext(number.ir, c.int_type) if value is None else c.integer(value)
+    return c.b.resize(number.ir, c.int_type)
 
 
 def float_of(c: Context, number: Number) -> Scalar:
@@ -84,8 +82,7 @@ def float_of(c: Context, number: Number) -> Scalar:
 
 
 def int_value(number: Scalar) -> Value:
-    value = integers.known(number)
-    return Int(number) if value is None else Const(value)
+    return Int(number) if number.known is None else Const(number.known)
 
 
 def arithmetic(c: Context, op: Operator, a: Number, b: Number) -> Value | None:
@@ -112,7 +109,7 @@ def arithmetic(c: Context, op: Operator, a: Number, b: Number) -> Value | None:
 def unary(c: Context, op: Operator, a: Number) -> Value | None:
     if isinstance(a, Float):
         if op is abs:
-            return Float(c.intrinsic("llvm.fabs.f64", F64, a.ir), a.cls)
+            return Float(c.b.intrinsic("llvm.fabs.f64", F64, a.ir), a.cls)
         return {operator.neg: Float(c.b.fneg(a.ir), a.cls), operator.pos: a}.get(op)
     if a.cls is np.bool_:
         return Bool(c.b.not_(a.ir), a.cls) if op is operator.invert else None
@@ -132,8 +129,7 @@ def unary(c: Context, op: Operator, a: Number) -> Value | None:
 def compare(c: Context, symbol: str, a: Number, b: Number) -> Bool:
     cls = bool if {a.cls, b.cls} <= {int, bool, float} else np.bool_
     if isinstance(a, Float) or isinstance(b, Float):
-        test = c.b.fcmp_unordered if symbol == "!=" else c.b.fcmp_ordered
-        return Bool(test(symbol, float_of(c, a), float_of(c, b)), cls)
+        return Bool(c.b.fcmp(symbol, float_of(c, a), float_of(c, b)), cls)
     return Bool(c.b.icmp_signed(symbol, integer_of(c, a), integer_of(c, b)), cls)
 
 
@@ -141,10 +137,10 @@ def truncated(c: Context, number: Number) -> Int:
     """`int(number)`."""
     if not isinstance(number, Float):
         return Int(integer_of(c, number))
-    size = c.intrinsic("llvm.fabs.f64", F64, number.ir)
-    small = c.b.fcmp_ordered("<", size, F64(2.0**62))
+    size = c.b.intrinsic("llvm.fabs.f64", F64, number.ir)
+    small = c.b.fcmp("<", size, F64(2.0**62))
     c.require(small, "a float is too large to round", "Keep to integers, with // for /")
-    return Int(c.resize(c.b.fptosi(number.ir, ir.IntType(64)), c.int_type))
+    return Int(c.b.resize(c.b.cast("fptosi", number.ir, ir.I64), c.int_type))
 
 
 def to_numpy(c: Context, value: Value, cls: type) -> Int:
@@ -158,11 +154,9 @@ def to_numpy(c: Context, value: Value, cls: type) -> Int:
 
 def _float_arithmetic(c: Context, op: Operator, x: Scalar, y: Scalar) -> Scalar | None:
     if op is operator.truediv:
-        c.require(
-            c.b.fcmp_unordered("!=", y, F64(0)), "it divides by zero", "Test the divisor first"
-        )
-        return c.b.fdiv(x, y)
-    return getattr(c.b, _FLOAT[op])(x, y) if op in _FLOAT else None
+        c.require(c.b.fcmp("!=", y, F64(0)), "it divides by zero", "Test the divisor first")
+        return c.b.binary("fdiv", x, y)
+    return c.b.binary(_FLOAT[op], x, y) if op in _FLOAT else None
 
 
 def _numpy_arithmetic(c: Context, op: Operator, x: Scalar, y: Scalar, cls: type) -> Value | None:
@@ -180,8 +174,8 @@ def _numpy_arithmetic(c: Context, op: Operator, x: Scalar, y: Scalar, cls: type)
 
 def _wrapped(c: Context, number: Scalar, cls: type) -> Int:
     limits: Any = np.iinfo(cls)
-    narrow = c.resize(number, ir.IntType(limits.bits))
-    result = c.resize(narrow, c.int_type, signed=limits.min < 0)
+    narrow = c.b.resize(number, ir.integer_type(limits.bits))
+    result = c.b.resize(narrow, c.int_type, signed=limits.min < 0)
     if limits.min == 0 and limits.bits == c.int_bits:
         c.require(c.b.icmp_signed(">=", result, c.integer(0)), integers.TOO_LARGE, Cause.OVERFLOW)
     return Int(result, cls)

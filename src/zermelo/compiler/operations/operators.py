@@ -6,9 +6,9 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from zermelo.compiler.core import tables
-from zermelo.compiler.core.code import I1
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases, cases_or_opaque
+from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
     Bool,
     Const,
@@ -21,7 +21,7 @@ from zermelo.compiler.core.values import (
     describe,
     scalar_of,
 )
-from zermelo.compiler.operations import integers, numbers, sequences
+from zermelo.compiler.operations import numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import Number, Operator, as_number
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
@@ -46,12 +46,12 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "
 
 
 def boolean(condition: Scalar) -> Value:
-    value = integers.known(condition)
+    value = condition.known
     return Bool(condition) if value is None else Const(bool(value))
 
 
 def negation(c: Context, condition: Scalar) -> Scalar:
-    value = integers.known(condition)
+    value = condition.known
     return c.b.not_(condition) if value is None else I1(1 - value)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import arena, tables, templates
+from zermelo.compiler.core import arena, ir, tables, templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import switch
 from zermelo.compiler.core.values import (
@@ -29,6 +29,7 @@ from zermelo.compiler.core.values import (
     class_of,
     is_data,
     parts,
+    scalar_of,
 )
 from zermelo.compiler.operations import integers, lists
 from zermelo.compiler.operations.folding import closed, fold
@@ -83,7 +84,7 @@ def length(c: Context, value: Value) -> Scalar:
 
 def item(c: Context, value: Value, index: Scalar) -> Value:
     """The item at an index that is known to be in range."""
-    place = integers.known(index)
+    place = index.known
     if isinstance(value, Const):
         if place is not None:
             return Const(value.obj[place])
@@ -111,12 +112,13 @@ def item(c: Context, value: Value, index: Scalar) -> Value:
 def checked_index(c: Context, value: Value, index: Value) -> Scalar:
     """An index as Python reads it: a negative one counts from the end."""
     count, place = length(c, value), as_index(c, index)
-    if (size := integers.known(count)) is not None and (at := integers.known(place)) is not None:
-        c.require(integers.within(c, place, -size, size - 1), OUT_OF_RANGE)
-        return c.integer(at % size)
-    place = c.b.select(c.b.icmp_signed("<", place, c.integer(0)), c.b.add(place, count), place)
-    c.require(c.b.icmp_unsigned("<", place, count), OUT_OF_RANGE)
-    return place
+    if place.low < 0:
+        place = c.b.select(c.b.icmp_signed("<", place, c.integer(0)), c.b.add(place, count), place)
+    if count.known is not None:
+        c.require(integers.within(c, place, 0, count.known - 1), OUT_OF_RANGE)
+    else:
+        c.require(c.b.icmp_unsigned("<", place, count), OUT_OF_RANGE)
+    return place.narrowed(0, count.high - 1)
 
 
 def contents(c: Context, value: Value) -> Tuple | Vec:
@@ -124,7 +126,7 @@ def contents(c: Context, value: Value) -> Tuple | Vec:
     if isinstance(value, Vec) or (isinstance(value, Tuple) and value.cls is not range):
         return value
     count = length(c, value)
-    if (size := integers.known(count)) is not None and size <= LONGEST_TUPLE:
+    if (size := count.known) is not None and size <= LONGEST_TUPLE:
         items = tuple(item(c, value, c.integer(place)) for place in range(size))
         return Tuple(items, home=c.b.block)
     return gather(c, value, c.integer(0), count, 1)
@@ -160,7 +162,7 @@ def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) ->
         raise c.refuse("a slice's step is not constant", "Pick the items with a range")
     if step.obj == 0 or not all(isinstance(b, int | np.integer | None) for b in bounds):
         raise c.raises("the slice is malformed")
-    if len(bounds) == 3 and (size := integers.known(count)) is not None:
+    if len(bounds) == 3 and (size := count.known) is not None:
         places = range(size)[slice(*bounds)]
         if len(places) <= LONGEST_TUPLE:
             return make(c, [item(c, value, c.integer(place)) for place in places], cls)
@@ -184,7 +186,7 @@ def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) ->
 
 def range_length(c: Context, start: Scalar, stop: Scalar, step: Scalar) -> Scalar:
     span = integers.subtract(c, stop, start)
-    if integers.known(step) != 1:
+    if step.known != 1:
         steps = integers.floor_divide(c, integers.subtract(c, c.integer(0), span), step)
         span = integers.subtract(c, c.integer(0), steps)
     return c.b.select(c.b.icmp_signed("<", span, c.integer(0)), c.integer(0), span)
@@ -217,9 +219,9 @@ def _element(c: Context, value: Value) -> Any:
     if isinstance(value, Vec) or (isinstance(value, Tuple) and value.cls is not range):
         return templates.element_of(c, value)
     is_empty = isinstance(value, Pick) and not len(_rows(value.options)[1])
-    if is_empty or integers.known(length(c, value)) == 0:
+    if is_empty or length(c, value).known == 0:
         return None
-    return item(c, value, c.b.add(c.integer(0), c.integer(0)))
+    return item(c, value, ir.Scalar(c.int_type, "undef"))
 
 
 def _rows(options: Options) -> tuple[Any, Options]:
@@ -259,18 +261,30 @@ def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
         )
     if id(value.items) not in c.spills:
         element = templates.element_of(c, value)
-        data = c.local(c.int_type, len(c.scalar_types(element)) * len(value.items))
+        data = c.b.local(c.int_type, len(c.scalar_types(element)) * len(value.items))
         if value.home is None or not _converts_quietly(value, element):
             templates.write_items(c, value, element, data)
-            return arena.read(c, element, data, index)
-        with c.b.goto_block(value.home):
+            return _among(value.items, arena.read(c, element, data, index))
+        with c.b.inside(value.home):
             templates.write_items(c, value, element, data)
         _remember(c, value, element, data)
     _, element, data = c.spills[id(value.items)]
     found = arena.read(c, element, data, index)
     if isinstance(found, Tuple) and found.items and all(x == found.items[0] for x in found.items):
         _remember(c, found, found.items[0], c.address(data, index, arena.size_of(c, element)))
-    return found
+    return _among(value.items, found)
+
+
+def _among(items: Sequence[Value], found: Value) -> Value:
+    """One of the items, read from memory. If they are integers, it keeps their bounds."""
+    if not isinstance(found, Int):
+        return found
+    limits = [
+        (int(x.obj),) * 2 if isinstance(x, Const) else (scalar_of(x).low, scalar_of(x).high)
+        for x in items
+    ]
+    lows, highs = zip(*limits)
+    return Int(found.ir.narrowed(min(lows), max(highs)), found.cls)
 
 
 def _converts_quietly(value: Tuple, element: Value) -> bool:

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from zermelo.compiler.core import arena, templates
-from zermelo.compiler.core.code import I16, I64, POINTER, Runtime
+from zermelo.compiler.core.code import Runtime
 from zermelo.compiler.core.context import Context, Frame
+from zermelo.compiler.core.ir import I16, I64, POINTER
 from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import (
     NONE,
@@ -89,10 +90,10 @@ class _Call:
         function = self._function(given)
         if (returned := c.facts.signatures.get((self._name, "out"))) is None:
             raise c.raises("a function calls itself for ever")
-        memory = c.local(c.int_type, max(len(scalars(given)), len(scalars(returned)), 1))
+        memory = c.b.local(c.int_type, max(len(scalars(given)), len(scalars(returned)), 1))
         arena.write(c, given, memory)
         depth = c.b.add(c.function.depth or I64(0), I64(1))
-        refusal = c.b.call(function, [*c.function.runtime, depth, memory])
+        refusal = c.b.call(function, I16, *c.function.runtime, depth, memory)
         c.require_else(c.b.icmp_signed("==", refusal, I16(0)), refusal)
         result, *after = children(arena.read(c, returned, memory))
         return result, dict(zip(self._shared, after))
@@ -104,7 +105,7 @@ class _Call:
         )
         return templates.convert(c, value, template)
 
-    def _function(self, given: Value) -> Any:
+    def _function(self, given: Value) -> str:
         c = self.c
         key = self._name, tuple(self._shared), tuple(self._fixed.items())
         if key in c.outlined:
@@ -113,10 +114,9 @@ class _Call:
             raise c.refuse("a recursive function makes a new function for each call", _PASS_DATA)
         outer, mark = (c.function, c.b, c.variables), c.mark()
         kinds = [POINTER, POINTER, I64, POINTER, I64, POINTER]
-        *runtime, depth, memory = c.begin_function(I16, kinds, "recursive")
+        *runtime, depth, memory = c.begin_function(I16, kinds, f"recursive{len(c.outlined)}")
         c.function.runtime, c.function.depth = Runtime(*runtime), depth
-        c.function.llvm.linkage = "internal"
-        c.outlined[key] = c.function.llvm
+        c.outlined[key] = c.b.function.name
         try:
             with suppress(DeadEnd):
                 self._limit_depth(memory)
@@ -131,7 +131,9 @@ class _Call:
 
     def _limit_depth(self, memory: Any) -> None:
         c = self.c
-        bottom, top = (c.b.ptrtoint(place, I64) for place in (c.function.runtime.fuel, memory))
+        bottom, top = (
+            c.b.cast("ptrtoint", place, I64) for place in (c.function.runtime.fuel, memory)
+        )
         has_room = c.b.icmp_signed("<", c.b.sub(bottom, top), I64(_MOST_STACK))
         is_shallow = c.b.icmp_signed("<", c.function.depth, I64(_DEEPEST))
         advice = "Write it as a loop, with a list for the stack"
