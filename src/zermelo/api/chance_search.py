@@ -15,7 +15,7 @@ from zermelo.model.rules import Expansion
 from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.searchers.expectiminimax import Plies, as_float, backed_up
+from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, signed
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
 from zermelo.steppers.compiled import NotCompiledError
@@ -58,12 +58,10 @@ class ChanceSearch:
         plies, signs = self._deepened(
             position, root, deadline, depth or (math.inf if seconds else 1)
         )
-        rows = plies.values(*self._range)
-        rows[signs < 0] = -rows[signs < 0][:, [0, 2, 1]]
+        rows = signed(plies.values(*self._range), signs)
         weights = np.array([as_float(weight) for weight in root.weights] or [0.0] * len(rows))
-        value, low, high = backed_up(np.array([root.turn]), np.array([0]), rows, weights)[
-            0
-        ].tolist()
+        (row,) = backed_up(np.array([root.turn]), np.array([0]), rows, weights)
+        value, low, high = row.tolist()
         low, high = max(low, self._range[0]), min(high, self._range[1])
         line = () if root.turn == CHANCE else (root.moves[rows[:, 0].tolist().index(value)][0],)
         proved, note = plies.is_complete, self._reachable.shortage or self._scanners.note

@@ -84,12 +84,16 @@ class Plies:
             if ply is self._plies[-1]:
                 rows[~ply.is_end, 1:] = floor, ceiling
             elif len(inner := np.flatnonzero(~ply.is_end)):
-                arcs = below[ply.targets]
-                arcs[ply.sign < 0] = -arcs[ply.sign < 0][:, [0, 2, 1]]
+                arcs = signed(below[ply.targets], ply.sign)
                 rows[inner] = backed_up(ply.turn[inner], ply.first[inner], arcs, ply.weight)
             inexact = ply.is_end & (ply.static != 0)  # a payoff may have been rounded
             rows[inexact, 1:] = np.nextafter(rows[inexact, 1:], [-np.inf, np.inf])
         return rows
+
+
+def signed(rows: Array, sign: Array) -> Array:
+    """Where an arc swaps the players, negate its row, so that its bounds change places."""
+    return np.where(sign[:, None] < 0, -rows[:, [0, 2, 1]], rows)
 
 
 def backed_up(turn: Array, first: Array, arcs: Array, weight: Array) -> Array:
