@@ -38,7 +38,7 @@ def sorted_distinct(keys: Keys) -> Keys:
     if len(keys) < 2:
         return keys.copy()
     if keys.shape[1] > 1:
-        keys = _sorted_wide(keys)
+        keys = keys.take(order(keys), axis=0)
         is_new = np.arange(len(keys)) == 0
         for word in range(keys.shape[1]):
             is_new[1:] |= keys[1:, word] != keys[:-1, word]
@@ -62,21 +62,24 @@ def _squeeze(words: Array) -> int:
     return kept
 
 
-def _sorted_wide(keys: Keys) -> Keys:
-    """A radix sort with huge digits: NumPy sorts one word, a digit above a row number, at a time.
+def order(keys: Keys) -> Array:
+    """The rows from the least key to the greatest.
 
-    That is several times faster than `np.lexsort`, which has no vector instructions.
+    A radix sort with huge digits: NumPy sorts one word, a digit above a row number, at a time. That
+    is several times faster than `np.argsort` or `np.lexsort`.
     """
-    row_bits = len(keys).bit_length()
-    rows = np.arange(len(keys), dtype=np.uint64)
-    for word in reversed(range(keys.shape[1])):
-        varying = int(np.bitwise_or.reduce(keys[:, word] ^ keys[0, word])).bit_length()
-        for shift in range(0, varying, 64 - row_bits):
-            order = keys[:, word] >> shift << row_bits | rows
-            order.sort()
-            order &= (1 << row_bits) - 1
-            keys = keys.take(order.view(np.int64), axis=0)
-    return keys
+    row_bits, rows = len(keys).bit_length(), np.arange(len(keys), dtype=np.uint64)
+    found: Array | None = None
+    for word in reversed(range(keys.shape[1] if len(keys) else 0)):
+        column = keys[:, word] - keys[:, word].min()
+        for shift in range(0, int(column.max()).bit_length(), 64 - row_bits):
+            digits = (column if found is None else column.take(found)) >> shift
+            digits <<= row_bits
+            digits |= rows
+            digits.sort()
+            digits &= (1 << row_bits) - 1
+            found = digits.view(np.int64) if found is None else found.take(digits.view(np.int64))
+    return rows.view(np.int64) if found is None else found
 
 
 @inline

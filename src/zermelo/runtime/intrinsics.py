@@ -24,8 +24,9 @@ class _Unwrapped(types.Array):  # type: ignore[misc]
 
 
 def _unwrapped_type(kind: Any) -> Any:
-    if isinstance(kind, types.BaseNamedTuple):
-        return types.BaseTuple.from_types(list(map(_unwrapped_type, kind)), kind.instance_class)
+    if isinstance(kind, types.BaseTuple):
+        named = getattr(kind, "instance_class", None)
+        return types.BaseTuple.from_types(list(map(_unwrapped_type, kind)), named)
     is_plain = isinstance(kind, types.Array) and kind.layout == "C"
     return _Unwrapped(kind.dtype, kind.ndim) if is_plain else kind
 
@@ -100,7 +101,9 @@ def _fence(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = _element(context, builder, signature, args)
-    return builder.extract_value(builder.cmpxchg(address, *args[2:], "acq_rel", "acquire"), 1)
+    kind = signature.args[0].dtype
+    old, new = (context.cast(builder, *pair, kind) for pair in zip(args[2:], signature.args[2:]))
+    return builder.extract_value(builder.cmpxchg(address, old, new, "acq_rel", "acquire"), 1)
 
 
 register_model(_Unwrapped)(models.ArrayModel)

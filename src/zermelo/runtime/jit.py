@@ -66,7 +66,7 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def unwrapped(arrays: R) -> R:
-    """An array, or a named tuple of some, that gets no negative index. It saves a test on each."""
+    """An array, or a tuple of some, that gets no negative index. It saves a test on each."""
     return arrays
 
 

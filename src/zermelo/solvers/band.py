@@ -15,14 +15,13 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
 from zermelo.solvers.runs import Pile, Rekey, Seen, union
-from zermelo.solvers.scout import scout
+from zermelo.solvers.scout import Scout
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.interpreted import keys_of
 from zermelo.store.found import groups
 
 LARGEST_BAND = 1 << 18  # several tiers are one band only if they hold no more positions than this
 _SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
-_NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, send the scout ahead
 
 Piles = defaultdict[int, Pile]  # by tier
 
@@ -72,7 +71,7 @@ class Band:
         self.low, self.high, self.frontier = low, high, frontier
         self.seen, self.leaving, self.staying_arcs = Seen(), Piles(Pile), 0
         self.tickets: set[int] = set()  # of every payoff met
-        self._stepper, self._work, self._narrow_frontiers = stepper, work, 0
+        self._stepper, self._work, self._scout = stepper, work, Scout(stepper)
         self._found_before = work.positions
         self.seen.add(frontier, work)
 
@@ -87,9 +86,8 @@ class Band:
     def advance(self) -> None:
         """Step the frontier. The new positions that stay are the next one. Raises NoKeyError."""
         work = self._work
-        self._narrow_frontiers += len(self.frontier) < _NARROW
-        if len(self.frontier) < _NARROW and self._narrow_frontiers > _DEEP:
-            ahead = scout(self._stepper, self.frontier, self.seen, self.high)
+        if self._scout.is_due(len(self.frontier)):
+            ahead = arrays.sorted_distinct(self._scout.ahead(self.frontier, self.seen, self.high))
             self.seen.add(ahead, work)
             self.frontier = np.concatenate([self.frontier, ahead])
         staying, staying_arcs = Pile(), 0

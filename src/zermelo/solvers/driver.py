@@ -10,6 +10,7 @@ from zermelo.solvers.listing import list_positions
 from zermelo.solvers.minimax import MinimaxTiers
 from zermelo.solvers.reach import Reached, reach
 from zermelo.solvers.survey import Survey
+from zermelo.solvers.untiered.solving import solve_untiered
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper
@@ -32,6 +33,10 @@ _HASTY, _PATIENT = 1e6, 5e10  # arcs to visit in one component; the latter is a 
 
 def solve_table(stepper: AnyStepper, work: Work, accuracy: Accuracy | None = None) -> Table:
     """Every position's value and distance; or, given an accuracy, its bounds."""
+    if not isinstance(stepper, GraphStepper) or stepper.is_large:
+        work.compile_kernels()
+    if isinstance(stepper, CompiledStepper) and not stepper.rules.tiered and accuracy is None:
+        return solve_untiered(stepper, work)
     driver = Driver(stepper, _reached(stepper, work), accuracy, work)
     work.begin("solving", len(driver.table))
     for number in reversed(range(len(driver.table.tiers))):
@@ -70,8 +75,6 @@ class Driver:
 
 
 def _reached(stepper: AnyStepper, work: Work) -> Reached:
-    if not isinstance(stepper, GraphStepper) or stepper.is_large:
-        work.compile_kernels()
     if isinstance(stepper, DenseStepper):
         return list_positions(stepper, work)
     if isinstance(stepper, CompiledStepper):

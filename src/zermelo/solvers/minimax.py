@@ -48,7 +48,7 @@ class MinimaxTiers:
         def solve(slots: slice, batch: Batch, founds: list[Found]) -> MoverCounts:
             scores = self._best(batch, _scores(tier, founds, len(batch.keys)))
             sweep.write_scores(scores, codes[slots], distances[slots])
-            return _count(codes[slots], batch.turn)
+            return MoverCounts.of(codes[slots], batch.turn)
 
         return codes, distances, self._survey.visit(tier, solve)
 
@@ -68,15 +68,8 @@ class MinimaxTiers:
             self._survey.lookup.close()
         solved = analysis.solve()
         codes, distances = self._columns(tier, sweep.longest(solved.step_sizes))
-
-        def write(piece: slice) -> None:
-            slots, scores = solved.scores(piece)
-            parts = np.empty(len(slots), codes.dtype), np.empty(len(slots), distances.dtype)
-            sweep.write_scores(scores, *parts)
-            codes[slots], distances[slots] = parts
-
-        work.map(write, pieces(len(solved.entries), 1 << 17))
-        return codes, distances, _counts(codes, solved.turns)
+        solved.write(codes, distances, work)
+        return codes, distances, [MoverCounts.of(codes, solved.turns)]
 
     def _by_unmoves(self, tier: Tier, stepper: DenseStepper) -> _Solved:
         survey, work, finder = self._survey, self._work, tier.index.open(self._work)
@@ -95,7 +88,7 @@ class MinimaxTiers:
         except UnmovesError as error:
             key = int(finder.keys_at(np.array(error.args))[0, 0])
             raise stepper.false_unmoves(key) from None
-        return codes, distances, _counts(codes, turns)
+        return codes, distances, [MoverCounts.of(codes, turns)]
 
     def _best(self, batch: Batch, arc_scores: Array) -> Array:
         """Each position's payoff, or its best way out of the tier, or UNKNOWN."""
@@ -122,13 +115,3 @@ def _scores(tier: Tier, founds: list[Found], arcs: int) -> Array:
             sweep.read_scores(*columns, found.slots, found.slots)
             scores[found.places] = found.slots
     return scores
-
-
-def _counts(codes: Array, turns: Array) -> list[MoverCounts]:
-    return [_count(codes[at], turns[at]) for at in pieces(len(codes), 1 << 20)]
-
-
-def _count(codes: Array, turns: Array) -> MoverCounts:
-    decided = int(np.count_nonzero(codes))
-    won = int(np.count_nonzero((codes != 0) & ((codes < 0) == turns.view(bool))))
-    return MoverCounts(won, len(codes) - decided, decided - won)

@@ -13,15 +13,17 @@ takes one has a move to another such position or to a 0, and no move that wins: 
 Each arc carries one offer, so the time is linear in the arcs. docs/theory.md has the full proof.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, inline, kernel, prefetch
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.arcs import InnerArcs, Predecessors
 from zermelo.solvers.scores import UNKNOWN
+from zermelo.solvers.sweep import write_scores
 from zermelo.steppers.batch import Batch
 
 _OFFERS_AT_A_TIME = 1 << 22
@@ -59,7 +61,25 @@ class Solved(NamedTuple):
     step_starts: Array
     step_sizes: Array
 
-    def scores(self, piece: slice) -> tuple[Array, Array]:
+    def write(
+        self,
+        codes: Array,
+        distances: Array,
+        work: Work,
+        rows: Callable[[Array], Array] | None = None,
+    ) -> None:
+        """Fill in the columns, where the value is not 0. `rows` gives each slot's place in them."""
+
+        def write(piece: slice) -> None:
+            slots, scores = self._scores(piece)
+            parts = np.empty(len(slots), codes.dtype), np.empty(len(slots), distances.dtype)
+            write_scores(scores, *parts)
+            places = rows(slots) if rows else slots
+            codes[places], distances[places] = parts
+
+        work.map(write, pieces(len(self.entries), 1 << 17))
+
+    def _scores(self, piece: slice) -> tuple[Array, Array]:
         """The slots and the scores of a piece of the queue."""
         low, high = self.step_starts.searchsorted([piece.start, piece.stop - 1], "right") - 1
         counts = np.diff([piece.start, *self.step_starts[low + 1 : high + 1].tolist(), piece.stop])

@@ -20,25 +20,25 @@ def union(runs: Sequence[Keys], work: Work, without: Sequence[Keys] = ()) -> Key
     """The keys that are in any of `runs` and none of `without`, as one run."""
     if len(runs) == 1 and not without:
         return runs[0]
-    cuts = _cuts(runs)
+    edges = cuts(runs)
 
     def merge(piece: int) -> Keys:
         work.advance()
-        starts, stops = cuts[:, piece].tolist(), cuts[:, piece + 1].tolist()
+        starts, stops = edges[:, piece].tolist(), edges[:, piece + 1].tolist()
         parts = [run[start:stop] for run, start, stop in zip(runs, starts, stops) if start < stop]
         keys = arrays.sorted_distinct(np.concatenate([runs[0][:0], *parts]))
         for other in without:
             keys = keys[: _remove(keys, other)]
         return keys.copy() if without else keys
 
-    if cuts.shape[1] == 2:
+    if edges.shape[1] == 2:
         return merge(0)
     # Pages are only used as they are written, and the unused end is cut off.
     merged = np.empty((sum(map(len, runs)), runs[0].shape[1]), np.uint64)
     size, wave = 0, 16 * work.threads
-    for start in range(0, cuts.shape[1] - 1, wave):
+    for start in range(0, edges.shape[1] - 1, wave):
         work.require(3 * min(wave * _PIECE, len(merged)) * merged[0].nbytes)
-        parts = work.map(merge, range(start, min(start + wave, cuts.shape[1] - 1)))
+        parts = work.map(merge, range(start, min(start + wave, edges.shape[1] - 1)))
         ends = np.cumsum([size, *map(len, parts)]).tolist()
         work.map(lambda job: np.copyto(*job), zip(np.split(merged, ends)[1:], parts))
         size = ends[-1]
@@ -46,7 +46,7 @@ def union(runs: Sequence[Keys], work: Work, without: Sequence[Keys] = ()) -> Key
     return merged
 
 
-def _cuts(runs: Sequence[Keys]) -> Array:
+def cuts(runs: Sequence[Keys]) -> Array:
     """Where to cut each run, so that the pieces are ranges of keys of about one size."""
     lengths = [len(run) for run in runs]
     if sum(lengths) <= _PIECE:

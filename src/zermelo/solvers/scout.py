@@ -7,7 +7,6 @@ then stepped like any others, so the scout may skip whatever it finds awkward.
 
 import numpy as np
 
-from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys, is_less, lower_bound
 from zermelo.runtime.jit import Array, call_native, inline, kernel
 from zermelo.solvers.runs import Seen
@@ -15,18 +14,31 @@ from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper
 
 _DISTANCE = 1 << 12
+_NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, the scout goes ahead
 
 
-def scout(stepper: CompiledStepper, frontier: Keys, seen: Seen, last_tier: int) -> Keys:
-    """Some positions that the frontier leads to, not yet seen, in tiers up to `last_tier`."""
-    queue = np.zeros((len(frontier) + _DISTANCE, frontier.shape[1]), np.uint64)
-    queue[: len(frontier)] = frontier
-    runs = (*seen.runs, *[queue[:0]] * (Seen.MOST_RUNS - len(seen.runs)))
-    table = np.zeros(4 * _DISTANCE, np.int64)
-    program, frame, batch = stepper.native()
-    call = (program.native.address, frame.ctypes.data, queue.ctypes.data)
-    end = _walk(call, batch, queue, len(frontier), runs, table, last_tier)
-    return arrays.sorted_distinct(queue[len(frontier) : end])
+class Scout:
+    def __init__(self, stepper: CompiledStepper) -> None:
+        self._stepper, self._narrow_frontiers = stepper, 0
+
+    def is_due(self, frontier_size: int) -> bool:
+        """Ask once for each frontier."""
+        self._narrow_frontiers += frontier_size < _NARROW
+        return frontier_size < _NARROW and self._narrow_frontiers > _DEEP
+
+    def ahead(self, frontier: Keys, seen: Seen, last_tier: int) -> Keys:
+        """Some positions that the frontier leads to, not yet seen, in tiers up to `last_tier`.
+
+        They are in the order that they were met.
+        """
+        queue = np.zeros((len(frontier) + _DISTANCE, frontier.shape[1]), np.uint64)
+        queue[: len(frontier)] = frontier
+        runs = (*seen.runs, *[queue[:0]] * (Seen.MOST_RUNS - len(seen.runs)))
+        table = np.zeros(4 * _DISTANCE, np.int64)
+        program, frame, batch = self._stepper.native()
+        call = (program.native.address, frame.ctypes.data, queue.ctypes.data)
+        end = _walk(call, batch, queue, len(frontier), runs, table, last_tier)
+        return queue[len(frontier) : end]
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A tier's index: the map between its keys and its slots, which are 0, 1, 2 and so on."""
 
 import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -107,14 +107,27 @@ class SortedKeys:
 
     @classmethod
     def of(cls, keys: Keys, work: Work) -> "SortedKeys":
-        work.require(keys.nbytes // 2)
+        return cls.of_parts([[keys]], work)
 
-        def compress(piece: slice) -> Block:
+    @classmethod
+    def of_parts(cls, waves: Iterable[list[Keys]], work: Work) -> "SortedKeys":
+        """From keys that come in order, a few arrays at a time."""
+
+        def compress(keys: Keys) -> Block:
             work.advance()
-            return Block.of(keys[piece])
+            return Block.of(keys)
 
-        blocks = work.map(compress, pieces(len(keys), BLOCK))
-        return cls(len(keys), keys.shape[1], arrays.to_ints(keys[::BLOCK]), blocks)
+        blocks, first_keys, rest = list[Block](), list[int](), list[Keys]()
+        for wave in waves:
+            keys = np.concatenate([*rest, *wave]) if rest or len(wave) > 1 else wave[0]
+            work.require(keys.nbytes // 2)
+            whole = len(keys) // BLOCK * BLOCK
+            blocks += work.map(compress, [keys[at] for at in pieces(whole, BLOCK)])
+            first_keys += arrays.to_ints(keys[:whole:BLOCK])
+            rest = [keys[whole:].copy()]
+        count, (last,) = len(blocks) * BLOCK, rest
+        blocks += [Block.of(last)] if len(last) else []
+        return cls(count + len(last), last.shape[1], first_keys + arrays.to_ints(last[:1]), blocks)
 
     def __len__(self) -> int:
         return self._count

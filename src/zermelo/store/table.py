@@ -10,6 +10,7 @@ import numpy as np
 from zermelo.keys.codec import Codec
 from zermelo.model.rules import Arc
 from zermelo.model.types import Payoff
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.store.index import Index
 from zermelo.store.search_tree import ABSENT
@@ -22,6 +23,15 @@ class MoverCounts(NamedTuple):
     won: int
     drawn: int
     lost: int
+
+    @classmethod
+    def of(cls, codes: Array, turns: Array) -> "MoverCounts":
+        """Only the lowest bit of a turn counts."""
+        decided = won = 0
+        for at in pieces(len(codes), 1 << 20):
+            decided += int(np.count_nonzero(codes[at]))
+            won += int(np.count_nonzero((codes[at] != 0) & ((codes[at] < 0) == turns[at] & 1)))
+        return cls(won, len(codes) - decided, decided - won)
 
 
 class Column(Protocol):

@@ -1,0 +1,192 @@
+"""The forward pass: number the positions breadth first, and keep their arcs."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.keys import arrays
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError
+from zermelo.keys.tickets import GOES_ON, distinct_tickets
+from zermelo.model.types import FIRST, Payoff
+from zermelo.runtime.jit import Array, kernel, prefetch, unwrapped
+from zermelo.runtime.work import Work, pieces
+from zermelo.solvers.band import Piles, add_roots
+from zermelo.solvers.runs import Pile, Seen
+from zermelo.solvers.scout import Scout
+from zermelo.solvers.untiered.register import FullError, Register
+from zermelo.solvers.untiered.strips import Strip
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.store.values import Values
+
+_SHORTEST_BATCH = 1 << 10
+_RECENT = 1 << 13  # so many of the latest positions are shown to the scout
+_WORTH_FOLDING = 1 << 18  # positions since the last time
+_MANY_ENDS = 0.1  # of the positions
+_AHEAD = 32
+
+
+class Chart(NamedTuple):
+    keys: Keys  # by number
+    notes: Array  # by number: 2 * (the place of its payoff) + turn
+    payoffs: list[Payoff]  # place 0 is for the positions that are not ends
+    layers: list[list[Strip]]  # an arc leads at most one layer on
+
+
+def chart(stepper: CompiledStepper, work: Work) -> Chart:
+    work.begin("finding positions")
+    return _Search(stepper, work).run()
+
+
+def exit_codes(payoffs: list[Payoff], values: Values) -> Array:
+    """The code of the value for each exit that a Strip may have."""
+    codes = np.array([values.code(payoff) for payoff in payoffs], np.int64)
+    return np.column_stack([codes, -codes]).reshape(-1)
+
+
+class _Search:
+    def __init__(self, stepper: CompiledStepper, work: Work) -> None:
+        self._stepper, self._work, self._lock = stepper, work, threading.Lock()
+        self._layers: list[list[Strip]] = []
+        self._places = {GOES_ON: 0}  # of each payoff, by its ticket
+        self._notes = np.zeros(0, np.uint8)
+        self._stepped = self._ends = self._folded_layers = 0
+        self._growth = 2.0
+
+    def run(self) -> Chart:
+        register, scout = self._roots(), Scout(self._stepper)
+        while self._stepped < len(register):
+            if scout.is_due(len(register) - self._stepped):
+                recent, keys = Seen(), register.keys
+                recent.add(arrays.sorted_distinct(keys[-_RECENT:].copy()), self._work)
+                self._enter(register, scout.ahead(keys[self._stepped :], recent, 0))
+                del keys
+            self._step_layer(register)
+            if self._stepped < len(register):
+                self._fold()
+        return Chart(register.keys, self._notes[: len(register)], self._payoffs(), self._layers)
+
+    def _roots(self) -> Register:
+        piles = Piles(Pile)
+
+        def widen(error: NoKeyError) -> None:
+            convert = self._stepper.widen(error.positions)
+            piles[0].rekey(lambda keys: arrays.sorted_distinct(convert(keys)))
+
+        add_roots(self._stepper, piles, widen, self._work)
+        register = Register(self._stepper.codec.words, self._work)
+        while piles[0].runs:
+            run = piles[0].runs.pop()
+            for piece in pieces(len(run), 1 << 16):
+                self._enter(register, run[piece])
+        return register
+
+    def _enter(self, register: Register, keys: Keys) -> None:
+        try:
+            register.numbers(keys)
+        except FullError as error:
+            self._grow(register, *error.args)
+            register.numbers(keys)
+
+    def _grow(self, register: Register, least: int) -> None:
+        growth = 4 if len(register) < 1 << 20 else self._growth
+        register.grow(int(growth * (len(register) + least)))
+
+    def _step_layer(self, register: Register) -> None:
+        work, start, size = self._work, self._stepped, len(register) - self._stepped
+        if self._layers:  # once the layers stop growing, about half of the game has been met
+            self._growth = 2 if size > 1.2 * (start - self._layers[-1][0].numbers.start) else 1.3
+        if len(self._notes) < len(register):
+            self._notes.resize(len(register) + len(register) // 16, refcheck=False)
+        share = min(max(-(-size // work.threads), _SHORTEST_BATCH), self._stepper.batch_size)
+        batches = [slice(start + at.start, start + at.stop) for at in pieces(size, share)]
+        strips: dict[int, Strip] = {}
+        mends: list[Callable[[], None]] = []  # what must be done while no thread is stepping
+
+        def step(numbers: slice) -> None:
+            try:
+                if not mends:
+                    strips[numbers.start] = self._step(register, numbers)
+            except FullError as error:
+                mends.append(partial(self._grow, register, *error.args))
+            except NoKeyError as error:
+                mends.append(partial(self._widen, register, error.positions))
+
+        while left := [batch for batch in batches if batch.start not in strips]:
+            work.map(step, left)
+            if mends:
+                mends[0]()
+                mends.clear()
+        self._layers.append([strips[batch.start] for batch in batches])
+        self._stepped += size
+
+    def _widen(self, register: Register, positions: list[object]) -> None:
+        register.grow(len(register) * 3 // 2 + 1, self._stepper.widen(positions))
+
+    def _step(self, register: Register, numbers: slice) -> Strip:
+        batch = self._stepper.step(register.keys[numbers])
+        targets = register.numbers(batch.keys)
+        arcs = targets.astype(register.number_type)
+        arcs += arcs
+        arcs += batch.sign < 0
+        goes_on = batch.payoff == GOES_ON
+        states = (2 * np.diff(batch.first) + batch.turn).astype(np.uint32).compress(goes_on)
+        self._note(numbers, batch.payoff, batch.turn, len(goes_on) - len(states))
+        self._work.advance(len(goes_on))
+        return Strip.of(numbers, states, np.zeros(len(states), np.uint8), arcs)
+
+    def _note(self, numbers: slice, payoff: Array, turn: Array, ends: int) -> None:
+        tickets = np.sort([GOES_ON, *distinct_tickets(payoff).tolist()])
+        which = tickets.searchsorted(payoff)
+        with self._lock:
+            places = [self._places.setdefault(t, len(self._places)) for t in tickets.tolist()]
+            kind = np.min_scalar_type(2 * len(self._places))
+            self._notes = self._notes.astype(kind, copy=False)
+            self._notes[numbers] = 2 * np.array(places, kind).take(which) + turn
+            self._ends += ends
+
+    def _payoffs(self) -> list[Payoff]:
+        self._work.require(400 * len(self._places))
+        return [0, *map(self._stepper.tickets.payoff, list(self._places)[1:])]
+
+    def _fold(self) -> None:
+        """Of each position's arcs to ends, keep just the best, as its exit. It only saves room."""
+        layers = self._layers[self._folded_layers : -1]  # all that these lead to has been stepped
+        size = layers[-1][-1].numbers.stop - layers[0][0].numbers.start if layers else 0
+        if size < _WORTH_FOLDING + 100 * len(self._places):
+            return
+        self._folded_layers += len(layers)
+        if self._ends < _MANY_ENDS * self._stepped:
+            return
+        codes = exit_codes(payoffs := self._payoffs(), Values(payoffs))
+
+        def fold(job: tuple[list[Strip], int]) -> None:
+            layer, place = job
+            states, arcs = layer[place].opened()
+            exits = np.empty(len(states), np.int64)
+            kept = _fold_ends(states, arcs, self._notes, codes, exits)
+            layer[place] = Strip.of(layer[place].numbers, states, exits, arcs[:kept])
+            self._work.advance()
+
+        self._work.map(fold, [(layer, place) for layer in layers for place in range(len(layer))])
+
+
+@kernel
+def _fold_ends(states: Array, arcs: Array, notes: Array, codes: Array, exits: Array) -> int:
+    """Move the arcs that do not lead to ends to the front, and count them."""
+    states, arcs, notes, codes, exits = unwrapped((states, arcs, notes, codes, exits))
+    at = kept = 0
+    for i in range(len(states)):
+        side, best, before = 1 if states[i] & 1 == FIRST else -1, -(1 << 62), kept
+        for _ in range(states[i] >> 1):
+            prefetch(notes, arcs[min(at + _AHEAD, len(arcs) - 1)] >> 1)
+            arcs[kept] = arc = int(np.int64(arcs[at]))
+            way_out = int(np.int64(notes[arc >> 1])) & ~1 | arc & 1
+            best = max(best, side * codes[way_out] << 32 | way_out if way_out > 1 else -(1 << 62))
+            kept += way_out < 2
+            at += 1
+        states[i], exits[i] = 2 * (kept - before) + (states[i] & 1), best & 0xFFFFFFFF
+    return kept

@@ -1,0 +1,215 @@
+"""The values of a charted game: by sweeps while they pay, and then by retrograde analysis.
+
+A sweep drops each arc that leads to a settled position, and keeps the best of them as an exit. It
+settles a position that has no arcs left, or whose exit is as good as any arc could yet prove:
+
+    Before sweep n, from 0, every position is settled whose value is the greatest payoff, for either
+    side, within n plies. So any other is worth less than an exit to one of those.
+
+Sweeps go from the last position to the first, so one is enough where each arc leads a layer on.
+They need no arcs turned round, and any number of threads share one: a position's score is a single
+word, and it is right whenever it is read.
+
+Scores here are those of `scores`, with fewer bits for the distance.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.model.types import FIRST
+from zermelo.runtime import memory
+from zermelo.runtime.jit import Array, inline, kernel, prefetch, unwrapped
+from zermelo.runtime.work import Work, pieces
+from zermelo.solvers import sweep
+from zermelo.solvers.retrograde import Retrograde, Solved
+from zermelo.solvers.scores import UNKNOWN, one_ply_earlier, score_of
+from zermelo.solvers.untiered.chart import Chart, exit_codes
+from zermelo.solvers.untiered.strips import Strip
+from zermelo.steppers.batch import Batch
+from zermelo.store.bitmap import Bitmap
+from zermelo.store.values import Values
+
+_LEAST_BITS = 8  # for a distance
+_MOST_SWEEPS = 200  # fewer plies than those bits hold
+_WORTH_SWEEPING = 0.85  # the share of the arcs that two sweeps may leave
+_PIECE = 1 << 17
+_AHEAD = 32
+
+
+class _Open(NamedTuple):
+    """What is not yet settled of a strip."""
+
+    start: int
+    offsets: Array  # of each position's number, from `start`
+    states: Array  # 2 * (how many arcs) + turn
+    exits: Array  # the score of the best position that it can move to, of those that are settled
+    arcs: Array
+
+
+class _Known(NamedTuple):
+    scores: Array  # by number
+    bits: int  # of a distance
+    unknown: int  # the least number of their type
+
+
+def settle(chart: Chart, values: Values, work: Work) -> tuple[Array, Array]:
+    """The codes and the distances, by number. It empties the chart's layers."""
+    settling = _Settling(chart, values, work)
+    settling.sweep_while_it_pays()
+    return settling.finish()
+
+
+class _Settling:
+    def __init__(self, chart: Chart, values: Values, work: Work) -> None:
+        self._chart, self._values, self._work = chart, values, work
+        code_bits = values.greatest_code.bit_length() + 1
+        width = next(width for width in (16, 32, 64) if width - code_bits >= _LEAST_BITS)
+        work.require(len(chart.notes) * width // 8)
+        scores = np.empty(len(chart.notes), f"i{width // 8}")
+        self._known = known = _Known(scores, min(width - code_bits, 32), -(1 << width - 1))
+        self._by_exit = (exit_codes(chart.payoffs, values) << known.bits).astype(scores.dtype)
+        self._by_exit[:2] = known.unknown
+        self._parts: list[_Open] = []
+
+        def score_ends(at: slice) -> None:
+            scores[at] = self._by_exit.take(chart.notes[at] >> 1 << 1)
+            work.advance(int(np.count_nonzero(chart.notes[at] > 1)))
+
+        work.map(score_ends, pieces(len(scores), _PIECE))
+
+    def sweep_while_it_pays(self) -> None:
+        work, layers = self._work, self._chart.layers
+        greatest = self._values.greatest_code << self._known.bits
+
+        def first_sweep(layer: list[Strip]) -> _Open:
+            return self._swept(self._opened(layer.pop()), greatest)
+
+        while layers:
+            layer = layers.pop()
+            self._parts += work.map(first_sweep, [layer] * len(layer))
+        self._parts.sort(key=lambda part: -part.start)
+        sizes = [self._size()]
+        while 0 < len(sizes) < _MOST_SWEEPS and sizes[-1]:
+            if len(sizes) > 2 and sizes[-1] > _WORTH_SWEEPING * sizes[-3]:
+                break
+            self._sweep(greatest - len(sizes))
+            sizes.append(self._size())
+
+    def finish(self) -> tuple[Array, Array]:
+        known, work, parts = self._known, self._work, pieces(len(self._known.scores), _PIECE)
+        rest, solved = self._by_retrograde() if self._parts else (None, None)
+        longest = max(work.map(lambda at: sweep.longest(self._full(known.scores[at])), parts))
+        longest = max(longest, sweep.longest(solved.step_sizes) if solved else 0)
+        kinds = self._values.dtype, np.min_scalar_type(longest)
+        work.require(len(known.scores) * sum(kind.itemsize for kind in kinds))
+        codes, distances = (np.zeros(len(known.scores), kind) for kind in kinds)
+
+        def write(at: slice) -> None:
+            scores = known.scores[at]
+            scores = self._full(np.where(scores == known.unknown, 0, scores))
+            sweep.write_scores(scores, codes[at], distances[at])
+
+        work.map(write, parts)
+        if rest and solved:
+            finder = rest.open(work)
+            solved.write(
+                codes, distances, work, lambda slots: finder.keys_at(slots.astype(int))[:, 0]
+            )
+        return codes, distances
+
+    def _opened(self, strip: Strip) -> _Open:
+        offsets = np.flatnonzero(self._chart.notes[strip.numbers] < 2).astype(np.uint16)
+        states, arcs = strip.opened()
+        return _Open(strip.numbers.start, offsets, states, self._by_exit.take(strip.exits), arcs)
+
+    def _size(self) -> int:
+        self._parts = [part for part in self._parts if len(part.states)]
+        return sum(len(part.arcs) + len(part.states) for part in self._parts)
+
+    def _sweep(self, bar: int | None) -> None:
+        def replace(place: int) -> None:
+            self._parts[place] = self._swept(self._parts[place], bar)
+
+        self._work.map(replace, range(len(self._parts)))
+
+    def _swept(self, part: _Open, bar: int | None) -> _Open:
+        """An exit that is worth `bar` cannot be beaten. With None, nothing is settled."""
+        first, first_arc = _sweep(part, self._known, max(bar or 0, 1), bar is not None)
+        self._work.advance(first)
+        columns = (column[first:].copy() for column in part[1:4])
+        return _Open(part.start, *columns, part.arcs[first_arc:].copy())
+
+    def _by_retrograde(self) -> tuple[Bitmap, Solved]:
+        """The positions that are left, as an index from numbers to slots, and their scores."""
+        known, work = self._known, self._work
+        self._sweep(None)
+        memory.give_back()
+        bits = np.zeros(-(-len(known.scores) // 32), np.uint32)
+        for at in pieces(len(known.scores), _PIECE):
+            marks = np.packbits(known.scores[at] == known.unknown, bitorder="little")
+            bits.view(np.uint8)[at.start // 8 :][: len(marks)] = marks
+        rest = Bitmap.of(0, bits)
+        finder, analysis = rest.open(work), Retrograde(len(rest), work)
+
+        def add(parts: list[_Open]) -> None:
+            part = parts.pop()
+            start = rest.slot(part.start + int(part.offsets[0]))
+            first = np.concatenate([[0], np.cumsum(part.states >> 1, dtype=np.int64)])
+            turn, sign = (part.states & 1).astype(np.uint8), 1 - 2 * (part.arcs & 1).astype(np.int8)
+            keys, nothing = (part.arcs >> 1).astype(np.uint64).reshape(-1, 1), first[:0]
+            batch = Batch(turn, nothing, first, keys, sign, nothing, nothing)
+            exits = self._full(part.exits)
+            exits -= np.sign(exits) * (exits != UNKNOWN)  # one ply earlier
+            analysis.add(slice(start, start + len(turn)), batch, finder.slots(keys), exits)
+            work.advance(len(turn))
+
+        work.map(add, [self._parts] * len(self._parts))
+        memory.give_back()
+        return rest, analysis.solve()
+
+    def _full(self, scores: Array) -> Array:
+        full = np.empty(len(scores), np.int64)
+        _widen(self._known._replace(scores=scores), full)
+        return full
+
+
+@kernel
+def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, int]:
+    """Move what stays open to the end of each array, and say where its positions and arcs begin."""
+    part, scores = unwrapped(part), unwrapped(known.scores)
+    first, first_arc, stop = len(part.states), len(part.arcs), len(part.arcs)
+    for i in range(len(part.states) - 1, -1, -1):
+        turn, start = part.states[i] & 1, stop - (part.states[i] >> 1)
+        side, kept = 1 if turn == FIRST else -1, first_arc
+        top = known.unknown if part.exits[i] == known.unknown else side * part.exits[i]
+        for at in range(stop - 1, start - 1, -1):
+            prefetch(scores, part.arcs[max(at - _AHEAD, 0)] >> 1)
+            part.arcs[kept - 1] = arc = int(np.int64(part.arcs[at]))
+            score = int(np.int64(scores[arc >> 1]))
+            is_open = score == known.unknown
+            top = max(top, score if is_open else score * side * (1 - 2 * (arc & 1)))
+            kept -= is_open
+        stop = start
+        has_room = _distance(top, known.bits) + 1 < 1 << known.bits
+        if settles and (kept == first_arc or top >= bar) and has_room:
+            scores[part.start + part.offsets[i]] = one_ply_earlier(side * top)
+        else:
+            first -= 1
+            part.offsets[first], part.states[first] = part.offsets[i], 2 * (first_arc - kept) + turn
+            part.exits[first], first_arc = top if top == known.unknown else side * top, kept
+    return first, first_arc
+
+
+@kernel
+def _widen(known: _Known, full: Array) -> None:
+    for i in range(len(full)):
+        score = int(np.int64(known.scores[i]))
+        distance = _distance(score, known.bits)
+        code = ((score > 0) - (score < 0)) * (abs(score) + distance >> known.bits)
+        full[i] = UNKNOWN if score == known.unknown else score_of(code, distance)
+
+
+@inline
+def _distance(score: int, bits: int) -> int:
+    return -abs(score) & (1 << bits) - 1
