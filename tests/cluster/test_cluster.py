@@ -6,8 +6,9 @@ import sys
 import pytest
 
 import zermelo
-from tests.support.pieces import SMALL_PIECES, assert_same
+from tests.support.pieces import assert_same
 from zermelo.cluster import connection, crew
+from zermelo.disk import schedule
 from zermelo.games import ConnectFour
 
 HELPER = "def takes(heap):\n    return [take for take in (1, 3, 4) if take <= heap]\n"
@@ -37,7 +38,7 @@ class Stones(zermelo.Game):
 
 
 def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
-    monkeypatch.setattr(*next(iter(SMALL_PIECES)), 4)
+    monkeypatch.setattr(schedule, "MOST_BLOCKS", 2)
     run, killed = crew.Cluster.run, []
 
     def run_and_kill(self, maker, tasks):
@@ -48,9 +49,9 @@ def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
             yield result
 
     monkeypatch.setattr(crew.Cluster, "run", run_and_kill)
-    solution = zermelo.solve(ConnectFour(5, 4), workdir=tmp_path, cluster="local:2")
+    solution = zermelo.solve(ConnectFour(4, 5), workdir=tmp_path, cluster="local:2")
     assert killed
-    assert_same(solution, zermelo.solve(ConnectFour(5, 4)))
+    assert_same(solution, zermelo.solve(ConnectFour(4, 5)))
 
 
 def test_a_rules_file_and_its_helper_reach_the_workers_of_a_running_scheduler(tmp_path):

@@ -15,4 +15,4 @@ def small_pieces(monkeypatch):
 
 @pytest.fixture(scope="package")
 def in_memory():
-    return zermelo.solve(ConnectFour(5, 4))
+    return zermelo.solve(ConnectFour(4, 5))

@@ -18,7 +18,7 @@ LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
 def no_room(monkeypatch):
     """Gives the windows that have been opened."""
     opened, gather = [], windows.Windows._gather
-    monkeypatch.setattr(lookup.Lookup, "_room", lambda self: 2 << 20)
+    monkeypatch.setattr(lookup.Lookup, "_room", lambda self: 800 << 10)
     monkeypatch.setattr(lookup, "BYTES_A_THREAD", 0)
     monkeypatch.setattr(
         windows.Windows, "_gather", lambda *args: opened.append(args[1]) or gather(*args)
@@ -27,7 +27,7 @@ def no_room(monkeypatch):
 
 
 def test_tiers_in_several_pieces_are_solved_saved_and_verified(tmp_path, in_memory):
-    solution = zermelo.solve(ConnectFour(5, 4), workdir=tmp_path)
+    solution = zermelo.solve(ConnectFour(4, 5), workdir=tmp_path)
     assert len(pieces_in(tmp_path, "keys")) > 2 * len(solution._table.tiers)
     assert not pieces_in(tmp_path, "runs")
     assert_same(solution, in_memory)
@@ -38,7 +38,7 @@ def test_tiers_in_several_pieces_are_solved_saved_and_verified(tmp_path, in_memo
 
 
 def test_a_later_tier_that_does_not_fit_is_read_in_windows(tmp_path, in_memory, no_room):
-    solution = zermelo.solve(ConnectFour(5, 4), workdir=tmp_path)
+    solution = zermelo.solve(ConnectFour(4, 5), workdir=tmp_path)
     assert max(no_room) > 0
     assert_same(solution, in_memory)
     no_room.clear()
@@ -47,11 +47,12 @@ def test_a_later_tier_that_does_not_fit_is_read_in_windows(tmp_path, in_memory, 
 
 
 def test_in_windows_the_verifier_still_finds_a_wrong_value(no_room):
-    solution = zermelo.solve(ConnectFour(5, 4))
+    solution = zermelo.solve(ConnectFour(4, 5))
     largest = max(solution._table.tiers, key=lambda tier: len(tier.index))
     largest.distances[largest.distances.argmax()] -= 1
     with pytest.raises(zermelo.VerificationError, match="is stored with"):
         zermelo.verify(solution)
+    assert no_room
 
 
 @pytest.mark.parametrize("whole", [True, False])

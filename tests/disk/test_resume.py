@@ -21,12 +21,12 @@ for (module, name), value in SMALL_PIECES.items():
     setattr(module, name, value)
 write, left = Writer._write, iter(range(int(sys.argv[2])))
 Writer._write = lambda *args: write(*args) if next(left, -1) >= 0 else os.kill(os.getpid(), 9)
-zermelo.solve(zermelo.games.ConnectFour(5, 4), workdir=sys.argv[1])
+zermelo.solve(zermelo.games.ConnectFour(4, 5), workdir=sys.argv[1])
 """
 
 
 def solve(folder, **options):
-    return zermelo.solve(ConnectFour(5, 4), workdir=folder, **options)
+    return zermelo.solve(ConnectFour(4, 5), workdir=folder, **options)
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def made(monkeypatch):
 def test_after_kills_in_the_middle_of_writing_it_goes_on(tmp_path, in_memory, made):
     rng, finished = random.Random(0), set()
     for _ in range(3):
-        command = [sys.executable, "-c", KILLED, tmp_path, str(rng.randrange(250, 400))]
+        command = [sys.executable, "-c", KILLED, tmp_path, str(rng.randrange(120, 200))]
         assert subprocess.run(command, cwd=Path(__file__).parents[2]).returncode == -signal.SIGKILL
         now = {piece.stem for kind in ("keys", "values") for piece in pieces_in(tmp_path, kind)}
         assert now > finished

@@ -4,8 +4,8 @@ import numpy as np
 
 from zermelo.disk import schedule, tasks
 
-# Small enough for Connect Four 5x4 to have several pieces in each of its larger tiers.
-SMALL_PIECES = {(schedule, "MOST_BLOCKS"): 4, (tasks, "SHORTEST_PART"): 1 << 17}
+# Small enough for Connect Four 4x5 to have several pieces in each of its larger tiers.
+SMALL_PIECES = {(schedule, "MOST_BLOCKS"): 2, (tasks, "SHORTEST_PART"): 1 << 16}
 
 
 def contents(solution):
