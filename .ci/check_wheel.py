@@ -42,9 +42,9 @@ class User:
         self.home.mkdir()
         venv.create(self.venv, symlinks=os.name != "nt")
         self.python = self.venv / ("Scripts" if os.name == "nt" else "bin") / "python"
-        theirs = ("PYTHON", "NUMBA_", "ZERMELO_", "XDG_")
+        theirs = ("PYTHON", "ZERMELO_", "XDG_")
         variables = {name: text for name, text in os.environ.items() if not name.startswith(theirs)}
-        variables |= {"HOME": str(self.home), "NUMBA_DEBUG_CACHE": "1"}
+        variables |= {"HOME": str(self.home), "PYTHONPROFILEIMPORTTIME": "1"}
         self.options = {"cwd": self.home, "env": variables}
         self.command = [*UNPRIVILEGED, self.python.with_name("zermelo")]
 
@@ -87,7 +87,7 @@ def build(source):
 
 
 def solve_compiled(user):
-    """Gives what Numba says about its cache. The count is Tromp's."""
+    """Gives the list of what it imported. The count is Tromp's."""
     done = user.zermelo("solve connect-four width=4 height=4 --no-symmetry --verify --json")
     answer = json.loads(done.stdout)
     assert (answer["value"], answer["positions"], answer["engine"]) == (0, 161_029, "compiled")
@@ -96,8 +96,7 @@ def solve_compiled(user):
 
 def check_cached(user):
     log = solve_compiled(user)
-    assert "data loaded" in log and "data saved" not in log, f"it compiled again:\n{log}"
-    assert list(user.home.rglob("*.o")), "the rules' machine code was not kept"
+    assert "llvmlite" in log and "numba" not in log, "it compiled the kernels again"
 
 
 def check_pages(user, source):

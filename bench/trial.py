@@ -91,10 +91,7 @@ class Trial:
     def _environment(self) -> dict[str, str]:
         """Every cold run has empty caches of its own. The others share theirs, as a user's do."""
         caches = Path(tempfile.mkdtemp(dir=self.scratch)) if self.job.cold else self.scratch
-        return os.environ | {
-            "NUMBA_CACHE_DIR": str(caches / "numba"),
-            "ZERMELO_CACHE_DIR": str(caches / "zermelo"),
-        }
+        return os.environ | {"ZERMELO_CACHE_DIR": str(caches / "zermelo")}
 
     def _run(self) -> Result:
         with (

@@ -17,10 +17,9 @@ import pytest
 import zermelo
 from tests.compiler.harness import check
 from zermelo.cli import output
-from zermelo.compiler import machine
 from zermelo.disk import folder
 from zermelo.games import ConnectFour, TicTacToe
-from zermelo.runtime import memory
+from zermelo.runtime import machine, memory
 
 HELPERS = re.compile(rb"__[a-z]+(?:ti[234]|ti[sd]f|[sd]fti|ei4)")
 PLAIN_DIVISION = "define i128 @step(i128 %a, i128 %b) { %c = sdiv i128 %a, %b\n ret i128 %c }"

@@ -1,5 +1,10 @@
-import numpy as np
+from typing import NamedTuple
 
+import numpy as np
+import pytest
+
+from tests.support.processes import run_python
+from zermelo.runtime import jit, machine
 from zermelo.runtime.jit import kernel, prefetch
 
 
@@ -16,3 +21,59 @@ def test_a_kernel_does_not_wrap_narrow_numbers(kernels, work):
     items = np.arange(252, 256, dtype=np.uint8).repeat(500)
     totals = work.map(lambda _: doubled_total(items), range(8))
     assert totals == [1000 * (252 + 253 + 254 + 255)] * 8
+
+
+class Parts(NamedTuple):
+    grid: np.ndarray
+    scale: float
+    pair: tuple
+
+
+@kernel
+def mixed(parts, flag, small, big) -> tuple[int, int, int]:
+    total = 0
+    for row in range(parts.grid.shape[0]):
+        total += parts.grid[row, 1]
+    return int(total * parts.scale), parts.pair[flag + 0] + small, int(big >> np.uint64(60))
+
+
+@pytest.mark.parametrize("flag", [False, True])
+def test_a_compiled_kernel_gets_each_kind_of_argument(flag):
+    jit.compile_from_now_on()
+    grid, others = np.arange(24).reshape(4, 6), (flag, np.int8(-3), np.uint64(2**64 - 1))
+    for view in (grid, grid[::-2, 1::2], grid.T, grid.astype(np.int16)):
+        expected = int(-2.5 * view[:, 1].sum()), 2**40 - 3 if flag else -10, 15
+        assert mixed(Parts(view, -2.5, (-7, 2**40)), *others) == expected
+
+
+def test_numba_runs_a_kernel_that_our_linker_cannot(monkeypatch):
+    def refuse():
+        raise RuntimeError("no JIT on this system")
+
+    jit.compile_from_now_on()
+    monkeypatch.setattr(machine, "_linker", refuse)
+    assert doubled_total(np.arange(5, dtype=np.int16)) == 20
+
+
+KERNEL = """
+import sys, numpy as np
+from helper import bonus
+from zermelo.runtime import jit
+
+@jit.kernel
+def total(items) -> int:
+    return items[0] + bonus()
+
+jit.compile_from_now_on()
+print(total(np.array([5])), "numba" in sys.modules)
+"""
+
+
+def test_a_later_run_needs_no_numba_until_a_helper_changes(tmp_path, monkeypatch):
+    def run(bonus):
+        helper = f"import zermelo.runtime.jit as j\n@j.inline\ndef bonus():\n    return {bonus}\n"
+        (tmp_path / "helper.py").write_text(helper)
+        return run_python(tmp_path, KERNEL).stdout.split()
+
+    monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path / "cache"))
+    assert [run(1), run(1), run(20)] == [["6", "True"], ["6", "False"], ["25", "True"]]

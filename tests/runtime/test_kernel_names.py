@@ -2,7 +2,7 @@ from tests.support.processes import run_python
 
 RECIPES = """
     import importlib, pkgutil, zermelo
-    from zermelo.runtime import jit
+    from zermelo.runtime import jit, kernel_code
 
     for found in pkgutil.walk_packages(zermelo.__path__, "zermelo."):
         with open(importlib.util.find_spec(found.name).origin, "rb") as file:
@@ -10,7 +10,7 @@ RECIPES = """
                 continue
         for name, thing in vars(importlib.import_module(found.name)).items():
             if isinstance(thing, jit.kernel):
-                print(name, list(jit._ingredients(thing._function, set())))
+                print(name, kernel_code.recipe(thing._function, ()))
 """
 
 

@@ -11,7 +11,7 @@ from zermelo.cli import process
 
 
 def main() -> None:
-    # Loading Numba makes a great many objects that live to the end: looking them over is waste.
+    # Compiling makes a great many objects that live to the end: looking them over is waste.
     gc.set_threshold(100_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on our cores
     try:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.compiler.batches import ARENA_BYTES, FULL, Slot
-from zermelo.compiler.machine import NativeFunction
+from zermelo.compiler.core.refusals import CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
+from zermelo.runtime.machine import NativeFunction
 from zermelo.runtime.work import Work
 
 INT_BITS = (64, 128, 256, 576)  # each is tried when the one before overflows often
@@ -33,7 +34,10 @@ class Program:
     def __init__(self, emitted: Emitted, words: int, work: Work, row: tuple[int, ...] = ()) -> None:
         self._row = row
         self.refusals = emitted.refusals
-        self.native = NativeFunction(emitted.text)
+        try:
+            self.native = NativeFunction(emitted.text)
+        except RuntimeError as error:
+            raise CompilerError.from_fault(error) from error
         self._tables, self._words, self._work = emitted.large_tables, words, work
         self._local = threading.local()
 

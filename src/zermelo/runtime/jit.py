@@ -1,20 +1,20 @@
 """The policy for compiling kernels.
 
-A kernel is a plain function on arrays and ints. Importing Numba takes longer than solving a small
-game, so on small arrays a kernel runs as it is written, on memoryviews. On large ones Numba
-compiles it, without the GIL, and keeps it on disk.
+A kernel is a plain function on arrays and ints. Compiling it takes longer than solving a small
+game, so on small arrays a kernel runs as it is written, on memoryviews. On large ones it runs as
+machine code, without the GIL.
 """
 
 import ctypes
 import threading
 import time
-import zlib
-from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
-from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar
+from collections.abc import Callable
+from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from zermelo.runtime.frames import flatten
 
 Array: TypeAlias = NDArray[Any]
 P = ParamSpec("P")
@@ -25,7 +25,7 @@ _SMALL_ARRAY = 70_000
 _PATIENCE_SECONDS = 0.5  # many small calls add up to a large one
 
 _lock = threading.RLock()
-_helpers: list[Callable[..., Any]] = []
+new_helpers: list[Callable[..., Any]] = []  # those that Numba has not been told of
 _always_compile = False
 
 
@@ -40,28 +40,45 @@ def is_compiling() -> bool:
 
 
 class kernel(Generic[P, R]):
+    """It returns nothing, a bool, an int or a few ints, as its annotation says."""
+
     def __init__(self, function: Callable[P, R]) -> None:
         self._function = function
-        self._compiled: Callable[P, R] | None = None
+        self._calls: dict[object, Callable[[list[int], Any], R]] = {}  # by the arguments' types
         self._seconds_interpreted = 0.0
         self.__doc__ = function.__doc__
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if self._compiled is None:
-            patient = not _always_compile and self._seconds_interpreted < _PATIENCE_SECONDS
-            if patient and _largest(args) <= _SMALL_ARRAY:
-                began = time.perf_counter()
-                result = self._function(*_as_views(args), **kwargs)
-                self._seconds_interpreted += time.perf_counter() - began
-                return result
+        assert not kwargs
+        patient = not _always_compile and self._seconds_interpreted < _PATIENCE_SECONDS
+        if patient and _largest(args) <= _SMALL_ARRAY:
+            began = time.perf_counter()
+            result = self._function(*_as_views(args), **kwargs)
+            self._seconds_interpreted += time.perf_counter() - began
+            return result
+        words: list[int] = []
+        if (types := flatten(args, words)) not in self._calls:
             with _lock:
-                self._compiled = self._compiled or _compile(self._function)
-        return self._compiled(*args, **kwargs)
+                self._calls[types] = self._calls.get(types) or self._compile(types, len(words))
+        return self._calls[types](words, args)
+
+    def _compile(self, types: object, count: int) -> Callable[[list[int], Any], R]:
+        from zermelo.runtime.kernel_code import KernelCode
+
+        compile_from_now_on()
+        try:
+            code = KernelCode(self._function, types, count)
+        except RuntimeError:  # Numba has a linker of its own, which may do better on this system
+            from zermelo.runtime.lowering import dispatcher
+
+            slow = dispatcher(self._function)
+            return lambda _, args: cast(R, slow(*args))
+        return lambda words, _: cast(R, code.call(words))
 
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
     """Mark a function that kernels call."""
-    _helpers.append(function)
+    new_helpers.append(function)
     return function
 
 
@@ -121,41 +138,3 @@ def _as_views(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple.__new__(type(value), map(_as_views, value))
     return value.data if isinstance(value, np.ndarray) else value
-
-
-def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:
-    """The code and the numbers that a kernel is made of, with those of its helpers."""
-    seen.add(function)
-    code = function.__code__
-    yield _contents(code)
-    for used in map(function.__globals__.get, code.co_names):
-        if isinstance(used, FunctionType) and used not in seen:
-            yield from _ingredients(used, seen)
-        elif isinstance(used, int | float | tuple):
-            yield used
-
-
-def _contents(code: CodeType) -> object:
-    """The same in every process. The repr of code within it would hold an address."""
-    constants = [_contents(c) if isinstance(c, CodeType) else c for c in code.co_consts]
-    return code.co_code, code.co_names, constants
-
-
-def _compile(function: Callable[P, R]) -> Callable[P, R]:
-    import numba
-
-    from zermelo.runtime import intrinsics
-
-    compile_from_now_on()
-    while _helpers:
-        intrinsics.register_inline(_helpers.pop())
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-    # Numba's cache would not notice a change to a helper in another file, but it does a new name.
-    recipe = repr(list(_ingredients(function, set()))).encode()
-    function.__qualname__ = f"{function.__name__}_{zlib.crc32(recipe):08x}"
-    compiled: Callable[P, R]
-    try:
-        compiled = numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # there is nowhere to write the cache
-        compiled = numba.njit(**options)(function)
-    return compiled

@@ -137,8 +137,8 @@ class _Settling:
         """An exit that is worth `bar` cannot be beaten. With None, nothing is settled."""
         first, first_arc = _sweep(part, self._known, max(bar or 0, 1), bar is not None)
         self._work.advance(first)
-        columns = (column[first:].copy() for column in part[1:4])
-        return _Open(part.start, *columns, part.arcs[first_arc:].copy())
+        offsets, states, exits = (column[first:].copy() for column in part[1:4])
+        return _Open(part.start, offsets, states, exits, part.arcs[first_arc:].copy())
 
     def _by_retrograde(self) -> tuple[Bitmap, Solved]:
         """The positions that are left, as an index from numbers to slots, and their scores."""

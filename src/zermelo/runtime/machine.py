@@ -1,8 +1,4 @@
-"""Turn LLVM assembly into machine code for this processor, and keep the result on disk.
-
-The cache's key is a hash of the assembly itself. The rules' source, parameters, small tables and
-helpers have all gone into it, and large tables are passed in at run time, so no entry can be stale.
-"""
+"""Turn LLVM assembly into machine code for this processor, and keep the result on disk."""
 
 import ctypes
 import hashlib
@@ -11,6 +7,7 @@ import os
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,8 +15,6 @@ from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
-
-from zermelo.compiler.core.refusals import CompilerError
 
 _MOST_ENTRIES = 2000
 _DIGEST = hashlib.sha256().digest_size
@@ -31,17 +26,19 @@ _library_numbers = itertools.count()
 class NativeFunction:
     """The module's function `step`. It runs without the GIL, for as long as this object lives."""
 
-    def __init__(self, assembly: str) -> None:
-        """Raises CompilerError."""
-        name = hashlib.sha256(repr((assembly, llvmlite.__version__, _host())).encode()).hexdigest()
-        path = cache_folder() / f"{name}.o"
+    def __init__(self, recipe: str, optimised: Callable[[], str] | None = None) -> None:
+        """Raises RuntimeError if the code cannot be made or linked.
+
+        The cache's key is a hash of the recipe. That is the assembly itself, so that no entry can
+        be stale; or else all that goes into some `optimised` assembly, which is slow to make.
+        """
+        name = hashlib.sha256(repr((recipe, llvmlite.__version__, _host())).encode()).hexdigest()
+        path = cache_folder() / ("kernels" if optimised else "") / f"{name}.o"
         with _lock:
-            try:
-                if (code := _read(path)) is None:
-                    _write(path, code := _compile(assembly))
-                self._library = _link(code)
-            except RuntimeError as error:
-                raise CompilerError.from_fault(error) from error
+            if (code := _read(path)) is None:
+                code = _emit(*_parse(optimised())) if optimised else _compile(recipe)
+                _write(path, code)
+            self._library = _link(code)
         self.address: int = self._library["step"]
         word = ctypes.c_int64
         self.call = ctypes.CFUNCTYPE(word, word, word, word)(self.address)
@@ -54,6 +51,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get(variable) or os.path.expanduser("~/.cache")) / "zermelo"
 
 
+@cache
 def _host() -> tuple[str, str, str]:
     try:
         features = llvm.get_host_cpu_features().flatten()
@@ -79,18 +77,27 @@ def _linker() -> Any:
 def _link(code: bytes) -> Any:
     """Raises RuntimeError if the code calls a library function that this process lacks."""
     builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
-    return builder.export_symbol("step").link(_linker(), f"rules{next(_library_numbers)}")
+    return builder.export_symbol("step").link(_linker(), f"code{next(_library_numbers)}")
 
 
-def _compile(assembly: str) -> bytes:
+def _parse(assembly: str) -> tuple[Any, Any]:
     machine, module = _target(), llvm.parse_assembly(assembly)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
+    return machine, module
+
+
+def _emit(machine: Any, module: Any) -> bytes:
+    return bytes(machine.emit_object(module))
+
+
+def _compile(assembly: str) -> bytes:
+    machine, module = _parse(assembly)
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = False  # the loops are short: it only costs time
     builder = llvm.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
-    return bytes(machine.emit_object(module))
+    return _emit(machine, module)
 
 
 def _seal(path: Path, code: bytes) -> bytes:

@@ -7,9 +7,9 @@ import textwrap
 
 import numpy as np
 import pytest
+
 from tests.compiler.harness import check
-from zermelo.compiler import machine
-from zermelo.compiler.core.refusals import CompilerError
+from zermelo.runtime import machine
 
 RULES = """
 import zermelo
@@ -32,7 +32,7 @@ class Heap(zermelo.Game):
 SCRIPT = """
 import zermelo
 from rules import Heap
-from zermelo.compiler import machine
+from zermelo.runtime import machine
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.steppers.compiled import CompiledStepper
@@ -158,6 +158,6 @@ def test_old_entries_make_way_and_other_files_stay(cache, monkeypatch):
     ],
 )
 def test_code_that_cannot_run_is_an_error_and_not_a_crash(cache, capfd, assembly):
-    with pytest.raises(CompilerError, match="a fault in zermelo"):
+    with pytest.raises(RuntimeError):
         machine.NativeFunction(assembly)
     assert capfd.readouterr() == ("", "")
