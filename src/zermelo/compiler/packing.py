@@ -22,7 +22,8 @@ from zermelo.compiler.core.values import (
     identity,
     scalar_of,
 )
-from zermelo.compiler.operations import comparison, integers, numbers, sequences
+from zermelo.compiler.core.words import Cell, side_by_side
+from zermelo.compiler.operations import comparison, numbers, sequences
 from zermelo.compiler.operations.operators import truth
 from zermelo.compiler.unpacking import Origins
 from zermelo.keys import shapes
@@ -51,6 +52,7 @@ class Packer:
     def _fields(self, whole: Shape, position: Value) -> Scalar:
         c, constant, codes, waiting = self._c, 0, [], [(whole, position, 0)]
         kept: dict[Scalar, int] = {}
+        cells: list[Cell] = []
         while waiting:
             shape, value, offset = waiting.pop()
             _, old_shape, old_code = self._origins.get((id(value), offset), (None, None, None))
@@ -58,6 +60,13 @@ class Packer:
                 if (known := self._encode(shape, value.obj)) is None:
                     raise c.refuse(*_MISFIT)
                 constant |= known << offset
+            elif (
+                isinstance(shape, Number)
+                and isinstance(value, Int)
+                and value.cls is shape.cls
+                and shape.bits
+            ):
+                cells.append(Cell(value.ir, offset, shape.count, -shape.low))
             elif old_shape is shape and shape.bits:
                 kept[old_code] = kept.get(old_code, 0) | ((1 << shape.bits) - 1) << offset
             elif isinstance(shape, Record) and _is_record_of(value, shape):
@@ -66,7 +75,9 @@ class Packer:
             else:
                 code = self._any(shape, value)
                 codes += [c.b.shl(code, self._type(offset))] if shape.bits else []
-        key = self._type(constant)
+        word = side_by_side(c, self._type, cells[::-1])
+        c.require(word.fits, *_MISFIT)
+        key = c.b.or_(self._type(constant), word.scalar)
         for code in codes + [c.b.and_(old, self._type(mask)) for old, mask in kept.items()]:
             key = c.b.or_(key, code)
         return key
@@ -104,7 +115,7 @@ class Packer:
     def _number(self, shape: Number, value: Int | Bool) -> Scalar:
         c, number = self._c, numbers.integer_of(self._c, value)
         self._c.blurs_classes |= value.cls is not shape.cls
-        c.require(integers.within(c, number, shape.low, shape.high), *_MISFIT)
+        c.require(c.b.within(number, shape.low, shape.high), *_MISFIT)
         return c.b.sub(c.b.resize(number, self._type), self._type(shape.low))
 
     def _pick(self, shape: Shape, value: Pick) -> Scalar:
@@ -141,11 +152,11 @@ class Packer:
         c, count = self._c, sequences.length(self._c, value)
         if isinstance(shape, Record):
             size = len(shape.fields)
-            c.require(integers.within(c, count, size, size), *_MISFIT)
+            c.require(c.b.within(count, size, size), *_MISFIT)
             items = tuple(sequences.item(c, value, c.integer(place)) for place in range(size))
             return self._fields(shape, Tuple(items, shape.cls))
         assert isinstance(shape, Row)
-        c.require(integers.within(c, count, 0, shape.longest), *_MISFIT)
+        c.require(c.b.within(count, 0, shape.longest), *_MISFIT)
         bits, total = shape.item.bits, c.b.local(self._type)
         c.b.store(c.b.shl(c.b.resize(count, self._type), self._type(shape.longest * bits)), total)
 

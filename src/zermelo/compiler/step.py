@@ -9,7 +9,7 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.ir import F64, I1, I8, I64
 from zermelo.compiler.core.values import Bool, Const, Float, Int, Scalar, Value, class_of, scalar_of
-from zermelo.compiler.operations import integers, iteration, numbers
+from zermelo.compiler.operations import iteration, numbers
 from zermelo.compiler.operations.comparison import compare
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.operators import truth
@@ -127,22 +127,24 @@ class Step(BatchLoop):
             c.b.store(self.out[Slot.ARENA], c.function.runtime.arena)
             position = self.unpacker.read(self.out[Slot.KEYS], arc)
             if self._rules.symmetric:
-                given, turn = position, self._turn(position)
+                given, turn = self._packer.pack(position), self._turn(position)
                 key = self._packer.pack(self._ask("canonical", position))
                 self._packer.store(key, self.out[Slot.KEYS], arc)
                 position = self.unpacker.unpack(key)
                 swapped = c.b.icmp_signed("!=", turn, self._turn(position))
                 sign = c.b.select(swapped, I8(-1), sign)
                 audit = c.b.icmp_signed("!=", self.out[Slot.AUDIT], I64(0))
-                audit = c.b.and_(audit, c.b.icmp_unsigned("!=", key, self._packer.pack(given)))
-                branch(c, audit, lambda: self._audit(given, position, swapped))
+                audit = c.b.and_(audit, c.b.icmp_unsigned("!=", key, given))
+                branch(c, audit, lambda: self._audit(given, key, swapped))
             tier = self._tier(position)
             c.require(c.b.icmp_signed(">=", tier, least_tier), "a move lowers the tier")
         self.put(Slot.SIGN, arc, sign)
         self.put(Slot.TIER, arc, tier)
 
-    def _audit(self, given: Value, representative: Value, swapped: Scalar) -> None:
-        arguments = [Const(self._rules.game), given, representative, Bool(swapped)]
+    def _audit(self, given: Scalar, representative: Scalar, swapped: Scalar) -> None:
+        """The keys are unpacked afresh, so that all of the work is in this branch."""
+        positions = map(self.unpacker.unpack, (given, representative))
+        arguments = [Const(self._rules.game), *positions, Bool(swapped)]
         same = self.c.call(Const(_pay_alike), arguments)
         self.c.require(truth(self.c, same), "canonical() changes a payoff")
 
@@ -164,7 +166,7 @@ class Step(BatchLoop):
             return Int(numbers.integer_of(c, number))
 
         found = scalar_of(cases(c, [given], plain))
-        c.require(integers.within(c, found, low, high), fault)
+        c.require(c.b.within(found, low, high), fault)
         return c.b.resize(found, I64)
 
     def _ticket(self, method: str, position: Value) -> Scalar:
@@ -182,7 +184,7 @@ class Step(BatchLoop):
                 return Int(c.b.resize(c.b.cast("bitcast", value.ir, I64), c.int_type))
             if not isinstance(value, Int):
                 raise c.raises("a payoff is not a number")
-            small = integers.within(c, value.ir, 1 - tickets.INT_LIMIT, tickets.INT_LIMIT - 1)
+            small = c.b.within(value.ir, 1 - tickets.INT_LIMIT, tickets.INT_LIMIT - 1)
             c.require(
                 small, "a payoff is an integer of more than 49 bits", "Scale the payoffs down"
             )

@@ -44,7 +44,7 @@ class Unpacker:
             items = tuple(self._field(field, code, offset + at) for field, at in shape.placed)
             value = closed(Tuple(items, shape.cls, home=self._c.b.block))
         else:
-            value = self._leaf(shape, self._bits(code, offset, shape.bits))
+            value = self._leaf(shape, self._c.b.field(code, offset, shape.bits))
         self.origins[id(value), offset] = (value, shape, code)
         return value
 
@@ -70,7 +70,7 @@ class Unpacker:
         exact = c.b.add(
             c.b.resize(code, wide, signed=False), wide(shape.low)
         )  # its values may seldom be as wide
-        c.require(integers.within(c, exact, -half, half - 1), integers.TOO_LARGE, Cause.OVERFLOW)
+        c.require(c.b.within(exact, -half, half - 1), integers.TOO_LARGE, Cause.OVERFLOW)
         return Int(c.b.resize(exact, c.int_type), shape.cls)
 
     def _either(self, shape: Either, code: Scalar) -> Value:
@@ -89,7 +89,7 @@ class Unpacker:
     def _row(self, shape: Row, code: Scalar) -> Value:
         c, bits = self._c, shape.item.bits
         size = shape.longest * bits
-        count = self._small(self._bits(code, size, shape.bits - size))
+        count = self._small(self._c.b.field(code, size, shape.bits - size))
         mark = c.mark()
         element = self._field(shape.item, code, 0)
         c.rollback(mark)
@@ -102,12 +102,6 @@ class Unpacker:
 
         arena.repeat(c, count, each)
         return Vec(element, shape.cls, data=data, length=count)
-
-    def _bits(self, code: Scalar, offset: int, count: int) -> Scalar:
-        if not count:
-            return self._type(0)
-        b = self._c.b
-        return b.and_(b.lshr(code, self._type(offset)), self._type((1 << count) - 1))
 
     def _small(self, code: Scalar) -> Scalar:
         return self._c.b.resize(code, self._c.int_type, signed=False)

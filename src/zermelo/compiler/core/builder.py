@@ -22,6 +22,7 @@ from zermelo.compiler.core.ir import (
     Scalar,
     Type,
 )
+from zermelo.compiler.core.origins import Choice, Field, Linear, Merge
 
 _TESTS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _LIKELY = ', !prof !{!"branch_weights", i32 1048576, i32 1}'
@@ -36,10 +37,18 @@ class Builder:
     # Integers. They wrap.
 
     def add(self, a: Scalar, b: Scalar) -> Scalar:
-        return self._arithmetic("add", a, b, bounds.of_sum(a, b)) if b.known != 0 else a
+        a, b = (b, a) if b.known is None else (a, b)
+        if b.known == 0:
+            return a
+        origin = None if b.known is None else Linear(a, 1, b.known)
+        return self._arithmetic("add", a, b, bounds.of_sum(a, b), origin)
 
     def sub(self, a: Scalar, b: Scalar) -> Scalar:
-        return self._arithmetic("sub", a, b, bounds.of_difference(a, b)) if b.known != 0 else a
+        if b.known == 0:
+            return a
+        origin = None if a.known is None else Linear(b, -1, a.known)
+        origin = origin if b.known is None else Linear(a, 1, -b.known)
+        return self._arithmetic("sub", a, b, bounds.of_difference(a, b), origin)
 
     def mul(self, a: Scalar, b: Scalar) -> Scalar:
         return self._arithmetic("mul", a, b, bounds.of_product(a, b)) if b.known != 1 else a
@@ -56,6 +65,8 @@ class Builder:
         return self.binary("lshr", a, b, bounds.of_unsigned_right_shift(a, b))
 
     def and_(self, a: Scalar, b: Scalar) -> Scalar:
+        if a.type is I1 and 1 in (a.known, b.known):
+            return b if a.known == 1 else a
         return self.binary("and", a, b, bounds.of_and(a, b))
 
     def or_(self, a: Scalar, b: Scalar) -> Scalar:
@@ -69,6 +80,12 @@ class Builder:
 
     def neg(self, a: Scalar) -> Scalar:
         return self.sub(a.type(0), a)
+
+    def field(self, word: Scalar, offset: int, bits: int) -> Scalar:
+        if not bits:
+            return word.type(0)
+        found = self.and_(self.lshr(word, word.type(offset)), word.type((1 << bits) - 1))
+        return found.made_by(Field(word, offset, bits)) if bits < word.type.width else found
 
     def count_ones(self, a: Scalar) -> Scalar:
         return self.intrinsic(f"llvm.ctpop.{a.type.name}", a.type, a).narrowed(0, a.type.width)
@@ -90,12 +107,14 @@ class Builder:
     def resize(self, a: Scalar, kind: Type, signed: bool = True) -> Scalar:
         if a.type is kind:
             return a
+        exact = (a.low, a.high)
         if a.type.width > kind.width:
-            return self.cast("trunc", a, kind, (a.low, a.high))
-        if a.low >= 0 or not signed:
-            exact = (a.low, a.high) if a.low >= 0 else (0, (1 << a.type.width) - 1)
-            return self.cast("zext", a, kind, exact)
-        return self.cast("sext", a, kind, (a.low, a.high))
+            resized = self.cast("trunc", a, kind, exact)
+        elif a.low < 0 and not signed:
+            return self.cast("zext", a, kind, (0, (1 << a.type.width) - 1))
+        else:
+            resized = self.cast("sext" if a.low < 0 else "zext", a, kind, exact)
+        return resized.made_by(Linear(a, 1, 0)) if kind.holds(*exact) else resized
 
     def cast(self, opcode: str, a: Scalar, kind: Type, exact: Bounds | None = None) -> Scalar:
         return self._value(kind, f"{opcode} {a} to {kind.name}", exact)
@@ -109,6 +128,12 @@ class Builder:
         exact = bounds.of_comparison(symbol, a, b) if min(a.low, b.low) >= 0 else None
         return self._icmp("u", symbol, a, b, exact)
 
+    def within(self, a: Scalar, low: int, high: int) -> Scalar:
+        low, high = max(low, a.low), min(high, a.high)
+        if low > high or (low, high) == (a.low, a.high):
+            return I1(low <= high)
+        return self.icmp_unsigned("<=", self.sub(a, a.type(low)), a.type(high - low))
+
     def fcmp(self, symbol: str, a: Scalar, b: Scalar) -> Scalar:
         """As in Python, only != holds of NaN."""
         test = "une" if symbol == "!=" else f"o{_TESTS[symbol]}"
@@ -120,10 +145,11 @@ class Builder:
     def select(self, condition: Scalar, a: Scalar, b: Scalar) -> Scalar:
         if condition.known is not None:
             return a if condition.known else b
-        return self._value(a.type, f"select {condition}, {a}, {b}", bounds.of_either(a, b))
+        chosen = self._value(a.type, f"select {condition}, {a}, {b}", bounds.of_either(a, b))
+        return chosen.made_by(Choice(self.block, condition, (a, b)))
 
     def phi(self, kind: Type, exact: Bounds | None = None) -> Phi:
-        self.block.instructions.append(phi := Phi(kind, self._name(), exact))
+        self.block.phis.append(phi := Phi(kind, self._name(), exact))
         return phi
 
     def merge(self, scalars: Sequence[Scalar], sources: Sequence[Block]) -> Scalar:
@@ -136,7 +162,7 @@ class Builder:
         phi = self.phi(scalars[0].type, (low, high))
         for scalar, source in zip(scalars, sources):
             phi.add_incoming(scalar, source)
-        return phi
+        return phi.made_by(Merge(self.block, sources, scalars))
 
     # Memory and calls.
 
@@ -156,7 +182,7 @@ class Builder:
     def load_constant(self, kind: Type, address: Scalar, exact: Bounds | None = None) -> Scalar:
         """From memory that nothing changes."""
         text = f"load {kind.name}, {address}, align {_alignment(kind)}, !invariant.load !{{}}"
-        if exact and exact != (kind.least, kind.greatest):
+        if exact and exact[1] - exact[0] < kind.greatest - kind.least:
             text += f", !range !{{{kind(exact[0])}, {kind(exact[1] + 1)}}}"
         return self._value(kind, text, exact)
 
@@ -213,9 +239,12 @@ class Builder:
         finally:
             self.block = present
 
-    def _arithmetic(self, opcode: str, a: Scalar, b: Scalar, exact: Bounds | None) -> Scalar:
-        never_wraps = exact and a.type.holds(*exact)
-        return self.binary(f"{opcode} nsw" if never_wraps else opcode, a, b, exact)
+    def _arithmetic(
+        self, opcode: str, a: Scalar, b: Scalar, exact: Bounds | None, origin: Linear | None = None
+    ) -> Scalar:
+        if exact and a.type.holds(*exact):
+            return self.binary(f"{opcode} nsw", a, b, exact).made_by(origin)
+        return self.binary(opcode, a, b, exact)
 
     def _icmp(self, sign: str, symbol: str, a: Scalar, b: Scalar, exact: Bounds | None) -> Scalar:
         test = _TESTS[symbol] if symbol in ("==", "!=") else sign + _TESTS[symbol]

@@ -18,6 +18,15 @@ Variables = dict[Hashable, Value]
 class ListFacts:
     element: Value | None = None  # a template
     lengths: set[int | None] = field(default_factory=set)  # None for one that is not known
+    needs_memory: bool = False  # if not, a board's items are only ever in registers
+
+
+@dataclass(frozen=True)
+class Items:
+    """The key of a variable that holds a copy of a list's items, in registers."""
+
+    header: Scalar
+    facts: ListFacts
 
 
 @dataclass
@@ -65,6 +74,7 @@ class Context(Code):
         self.variables: Variables = {}
         self.frame: Frame | None = None
         self.spills: dict[int, tuple[Value, Value, Scalar]] = {}  # tuples that are in memory
+        self.words: dict[Hashable, Any] = {}  # those that are already put together
         self.outlined: dict[Hashable, str] = {}  # the names of recursive functions
         self.lists_made: list[ListFacts] = []
         self.lists_changed: list[ListFacts] = []
@@ -111,6 +121,12 @@ class Context(Code):
             self.frame = outer
             if outer:
                 outer.at = at
+
+    def forget_items(self, of: ListFacts | None = None) -> None:
+        """What some lists, or all, were known to hold. See `lists.known_items`."""
+        for key in [key for key in self.variables if isinstance(key, Items)]:
+            if of is None or key.facts is of:
+                del self.variables[key]
 
     def mark(self) -> Mark:
         mark, variables = super().mark(), dict(self.variables)

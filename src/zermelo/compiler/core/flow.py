@@ -30,6 +30,7 @@ Operation = Callable[..., Value | None]
 
 _RESULT = "result"
 _MOST_TRIALS = 12
+_NOT_PLAIN = frozenset([Opaque, Pick, Union])
 
 
 class _Arrival(NamedTuple):
@@ -115,6 +116,8 @@ def cases(c: Context, values: Sequence[Value], operation: Operation) -> Value:
                 raise c.refuse(value.reason, value.advice, value.place)
         return operation(*values)
 
+    if _NOT_PLAIN.isdisjoint(map(type, values)):
+        return operation(*values) or NONE
     return each_variant(c, values, known)
 
 
@@ -144,6 +147,7 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
     if what comes round to the top does not fit there, take it back and widen the top.
     Naming the counters that are sure to change saves a trial.
     """
+    c.forget_items()
     known = c.facts.loops.setdefault(c.site("loop"), {})
     carried = {key: known[_name(key)] for key in c.variables if _name(key) in known}
     carried |= {counter.key: counter.value for counter in counters}

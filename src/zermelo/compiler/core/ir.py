@@ -7,6 +7,7 @@ slower than strings.
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 
 class Type:
@@ -43,12 +44,13 @@ Bounds = tuple[int, int]  # the least and the greatest that an integer can be
 class Scalar:
     """A register, a constant or an address. An integer whose bounds meet is `known`."""
 
-    __slots__ = ("high", "known", "low", "name", "type")
+    __slots__ = ("high", "known", "low", "name", "origin", "type")
 
     def __init__(self, kind: Type, name: str, bounds: Bounds | None = None) -> None:
         self.type, self.name = kind, name
         self.low, self.high = bounds or (kind.least, kind.greatest)
         self.known = self.low if self.low == self.high else None
+        self.origin: Any = None  # see origins.py
 
     def __str__(self) -> str:
         return f"{self.type.name} {self.name}"
@@ -56,7 +58,14 @@ class Scalar:
     def narrowed(self, low: int, high: int) -> "Scalar":
         """The same integer, for code that only runs if it is within these bounds."""
         low, high = max(low, self.low), min(high, self.high)
-        return Scalar(self.type, self.name, (low, high)) if low < high else self
+        if low >= high or (low, high) == (self.low, self.high):
+            return self
+        return Scalar(self.type, self.name, (low, high)).made_by(self.origin)
+
+    def made_by(self, origin: object) -> "Scalar":
+        if self.known is None:
+            self.origin = origin
+        return self
 
 
 class Phi(Scalar):
@@ -76,16 +85,17 @@ class Phi(Scalar):
 
 
 class Block:
-    """Its end is kept apart, so that instructions can be added after it has one."""
+    """Its start and its end are kept apart, so that it can be added to at any time."""
 
-    __slots__ = ("end", "instructions", "name")
+    __slots__ = ("end", "instructions", "name", "phis")
 
     def __init__(self, name: str) -> None:
         self.name, self.end = name, ""
-        self.instructions: list[str | Phi] = []
+        self.phis: list[Phi] = []
+        self.instructions: list[str] = []
 
     def __len__(self) -> int:
-        return len(self.instructions) + 1
+        return len(self.phis) + len(self.instructions) + 1
 
 
 class Function:
@@ -104,8 +114,8 @@ class Function:
         yield f"define {self.linkage} {signature} {self.attributes} {{"
         for block in self.blocks:
             yield f"{block.name}:"
-            for instruction in block.instructions:
-                yield instruction if isinstance(instruction, str) else instruction.instruction()
+            yield from map(Phi.instruction, block.phis)
+            yield from block.instructions
             yield block.end
         yield "}"
 

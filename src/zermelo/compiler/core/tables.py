@@ -1,6 +1,7 @@
 """Tables of constants, read at an index that is only known at run time."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -27,6 +28,7 @@ from zermelo.model import records
 T = TypeVar("T")
 
 LONGEST_OPEN_RECORD = 64  # a longer constant tuple is a table, not a record
+_SHORT_TABLE = 1 << 11  # NumPy is quicker at reading a longer one
 
 
 def number_template(cls: type) -> Int | Bool | Float | None:
@@ -90,7 +92,7 @@ def _reader(options: Options) -> Callable[[Context, Scalar], Value]:
         if number_template(items.dtype.type):
             return _number_reader(items, items.dtype.type)
         items = options.constants
-    if len(options.classes) == 1 and options.classes[0] is int and min(items) < max(items):
+    elif options.classes == [int] and any(item != items[0] for item in items):
         return _number_reader(items, int)  # large tables are often these, so spare them the rest
     if len(set(options.places)) == 1:
         return lambda c, index: Const(items[0])
@@ -150,12 +152,16 @@ def _number_reader(items: Any, cls: type) -> Callable[[Context, Scalar], Value]:
 
 
 def _integer_reader(numbers: Any) -> Callable[[Context, Scalar], Scalar]:
+    if len(numbers) > _SHORT_TABLE and not isinstance(numbers, np.ndarray):
+        with suppress(OverflowError):
+            numbers = np.fromiter(map(int, numbers), np.int64, len(numbers))
     is_array = isinstance(numbers, np.ndarray)
     numbers = numbers if is_array else list(map(int, numbers))
     low, high = (
         (int(numbers.min()), int(numbers.max())) if is_array else (min(numbers), max(numbers))
     )
-    bits = max(high.bit_length(), (~low).bit_length()) + 1
+    signed = low < 0 or high >> 32 != 0  # without a sign a table may take half the room
+    bits = max(high.bit_length(), (~low).bit_length() if low < 0 else 0) + signed
     if not is_array and bits < 63:
         if numbers == list(range(low, low + len(numbers))):
             return lambda c, index: c.b.add(index, c.integer(low))
@@ -163,18 +169,18 @@ def _integer_reader(numbers: Any) -> Callable[[Context, Scalar], Scalar]:
             return lambda c, index: _read_bits(c, numbers, step, index)
     width = next((width for width in (8, 16, 32, 64) if bits <= width), -(-bits // 64) * 64)
     if width <= 64:
-        array = np.ascontiguousarray(numbers, f"i{width // 8}")
+        array = np.ascontiguousarray(numbers, f"{'i' if signed else 'u'}{width // 8}")
     else:
         data = b"".join(int(n).to_bytes(width // 8, "little", signed=True) for n in numbers)
         array = np.frombuffer(data, np.uint8)
 
     def read(c: Context, index: Scalar) -> Scalar:
         number = _load(c, array, ir.integer_type(width), index, (low, high))
-        resized = c.b.resize(number, c.int_type)
+        resized = c.b.resize(number, c.int_type, signed)
         if width > c.int_bits:
             fits = c.b.icmp_signed("==", c.b.resize(resized, number.type), number)
             c.require(fits, "an integer in a table is too large", Cause.OVERFLOW)
-        return resized
+        return resized.narrowed(low, high)
 
     return read
 

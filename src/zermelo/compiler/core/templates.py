@@ -1,12 +1,13 @@
 """Where two values meet, find a template that holds both, and convert each to it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from zermelo.compiler.core import arena, tables
 from zermelo.compiler.core.context import Context, ListFacts
 from zermelo.compiler.core.ir import F64, I1
+from zermelo.compiler.core.origins import Replacement
 from zermelo.compiler.core.values import (
     UNBOUND,
     Active,
@@ -27,6 +28,7 @@ from zermelo.compiler.core.values import (
     children,
     identity,
     rebuild,
+    scalar_of,
     scalars,
 )
 from zermelo.model import records
@@ -117,6 +119,19 @@ def select(c: Context, condition: Scalar, a: Value, b: Value) -> Value:
     pairs = zip(scalars(convert(c, a, template)), scalars(convert(c, b, template)))
     leaves = [x if x is y else c.b.select(condition, x, y) for x, y in pairs]
     return rebuild(template, iter(leaves), c.b.block)
+
+
+def replaced(c: Context, row: Sequence[Value], index: Scalar, new: Value) -> list[Value]:
+    """The row with a new item at an index that is in range."""
+    items = []
+    for place, old in enumerate(row):
+        item = select(c, c.b.icmp_signed("==", index, c.integer(place)), new, old)
+        if isinstance(item, Int):
+            given, kept = (scalar_of(convert(c, value, item)) for value in (new, old))
+            if item.ir is not given and item.ir is not kept:
+                item.ir.made_by(Replacement(c.b.block, index, given, len(row), place, kept))
+        items.append(item)
+    return items
 
 
 def number(c: Context, constant: Any, template: Int | Bool | Float) -> Value:

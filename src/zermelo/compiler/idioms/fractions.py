@@ -7,7 +7,6 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.values import Const, Int, Options, Pick, Value, class_of, describe
 from zermelo.compiler.idioms.tools import folded
-from zermelo.compiler.operations import integers
 from zermelo.compiler.operations.operators import PLAINER
 from zermelo.compiler.operations.rewrites import primitive
 
@@ -38,5 +37,5 @@ def _as_pick(c: Context, part: Value, most: int) -> Value:
     if not isinstance(part, Int):
         return part
     reason = f"an integer in a Fraction is beyond {most}"
-    c.require(integers.within(c, part.ir, -most, most), reason, "Look it up in a table")
+    c.require(c.b.within(part.ir, -most, most), reason, "Look it up in a table")
     return Pick(Options(list(range(-most, most + 1))), c.b.add(part.ir, c.integer(most)))

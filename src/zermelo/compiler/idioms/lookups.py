@@ -35,7 +35,7 @@ from zermelo.compiler.core.values import (
 )
 from zermelo.compiler.idioms import dicts
 from zermelo.compiler.idioms.sequence_methods import contains
-from zermelo.compiler.operations import access, integers, numbers, sequences
+from zermelo.compiler.operations import access, numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 from zermelo.model import records
@@ -171,7 +171,7 @@ def _find_directly(c: Context, index: _Index, key: Scalar) -> Value | None:
     index.direct = index.direct or [index.places.get(k, -1) for k in range(low, high + 1)]
     return branch(
         c,
-        integers.within(c, key, low, high),
+        c.b.within(key, low, high),
         lambda: sequences.item(c, Const(index.direct), c.b.sub(key, c.integer(low))),
         lambda: Const(-1),
     )

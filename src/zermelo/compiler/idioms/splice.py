@@ -5,7 +5,7 @@ import ast
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import LONGEST_TUPLE, Const, Int, Tuple, Value, class_of
-from zermelo.compiler.operations import integers, sequences
+from zermelo.compiler.operations import sequences
 from zermelo.compiler.operations.special import special
 from zermelo.compiler.syntax.walk import evaluate, shortcut
 
@@ -42,13 +42,10 @@ def _with_item(c: Context, row: Value, at: Value, new: Value) -> Value | None:
         return None
     if sequences.length(c, new).known != 1:
         return None
-    inside = integers.within(c, at.ir, 0, len(row.items) - 1)
+    inside = c.b.within(at.ir, 0, len(row.items) - 1)
     c.require(
         inside, "the place where a row is spliced is not in it", "Use a list, and assign to it"
     )
     item = sequences.item(c, new, c.integer(0))
-    items = [
-        templates.select(c, c.b.icmp_signed("==", at.ir, c.integer(place)), item, old)
-        for place, old in enumerate(row.items)
-    ]
+    items = templates.replaced(c, row.items, at.ir.narrowed(0, len(row.items) - 1), item)
     return sequences.make(c, items, cls or tuple)

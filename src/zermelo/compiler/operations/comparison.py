@@ -1,12 +1,13 @@
 """`==`, `<` and their like, and `is`."""
 
 import operator
+from collections.abc import Iterable
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import tables, templates
+from zermelo.compiler.core import ordering, tables, templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I1
@@ -27,7 +28,7 @@ from zermelo.compiler.core.values import (
     identity,
     is_plain_record,
 )
-from zermelo.compiler.operations import numbers, sequences
+from zermelo.compiler.operations import lists, numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import Operator, as_number
 from zermelo.compiler.operations.operators import (
@@ -41,6 +42,8 @@ from zermelo.compiler.operations.operators import (
 from zermelo.compiler.operations.rewrites import Builtin
 from zermelo.compiler.operations.special import is_generated, member
 from zermelo.model import records
+
+Pair = tuple[Value, Value]
 
 _EQUALITIES = (operator.eq, operator.ne)
 COMPARISONS = (*_EQUALITIES, operator.lt, operator.le, operator.gt, operator.ge)
@@ -101,7 +104,7 @@ def _equal_by_class(c: Context, a: Value, b: Value, kinds: list[type | None]) ->
 def _identical(c: Context, a: Value, b: Value) -> Value:
     classes = class_of(a), class_of(b)
     if isinstance(a, List) and isinstance(b, List):
-        return Bool(c.b.icmp_unsigned("==", a.ir, b.ir))
+        return Bool(c.b.icmp_unsigned("==", lists.header_of(c, a), lists.header_of(c, b)))
     if classes == (bool, bool):
         return _compare(c, operator.eq, a, b)
     if bool in classes and (isinstance(a, Int) or isinstance(b, Int)):
@@ -132,14 +135,32 @@ def _compare_rows(c: Context, op: Operator, a: Value, b: Value) -> Value:
             same = [truth(c, compare(c, operator.eq, *pair)) for pair in pairs]
             equal = reduce(partial(_both, c), same, I1(int(sizes[0] == sizes[1])))
             return boolean(equal if op is operator.eq else negation(c, equal))
-        if all(class_of(item) in (int, bool) for pair in pairs for item in pair):
+        if (flat := _flattened(pairs)) is not None:
             result: Value = Const(op(*sizes))
-            for pair in reversed(pairs):  # with no branch, which would be hard to predict
+            scalars = [(numbers.as_index(c, x), numbers.as_index(c, y)) for x, y in flat]
+            for x, y in reversed(ordering.fewer_pairs(c, scalars)):  # with no branch to mispredict
+                pair = Int(x), Int(y)
                 differ, decided = (compare(c, test, *pair) for test in (operator.ne, op))
                 result = templates.select(c, truth(c, differ), decided, result)
             return result
     rows = [sequences.make(c, left), sequences.make(c, right)]
     return c.call(Const(Builtin((tuple, "compare"))), [*rows, Const(op)])
+
+
+def _flattened(pairs: Iterable[Pair]) -> list[Pair] | None:
+    """The pairs of integers in two rows of one shape, or None if they hold anything else."""
+    flat = []
+    for pair in pairs:
+        a, b = map(templates.opened, pair)
+        if class_of(a) in (int, bool) and class_of(b) in (int, bool):
+            flat.append(pair)
+            continue
+        if not (isinstance(a, Tuple) and isinstance(b, Tuple) and a.cls is b.cls is tuple):
+            return None
+        if len(a.items) != len(b.items) or (inner := _flattened(zip(a.items, b.items))) is None:
+            return None
+        flat += inner
+    return flat
 
 
 def _as_row(c: Context, value: Any) -> Tuple | Vec:

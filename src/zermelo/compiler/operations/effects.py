@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.context import Context, Items
 from zermelo.compiler.core.flow import is_unchanged
 
 T = TypeVar("T")
@@ -11,7 +11,8 @@ T = TypeVar("T")
 
 def without_effects(c: Context, compile_it: Callable[[], T], reason: str, advice: str) -> T:
     """Refuse if it sets a variable that was already there, or changes a list it did not make."""
-    before, made, changed = dict(c.variables), len(c.lists_made), len(c.lists_changed)
+    before = {key: value for key, value in c.variables.items() if not isinstance(key, Items)}
+    made, changed = len(c.lists_made), len(c.lists_changed)
     result = compile_it()
     running = set(c.frames())
     own = {key for key in c.variables if isinstance(key, tuple) and key[0] in running}

@@ -78,15 +78,8 @@ def bit_length(c: Context, a: Scalar) -> Scalar:
 def to_float(c: Context, a: Scalar) -> Scalar:
     """Only where it is exact: Python compares and divides large integers without rounding them."""
     reason = "an integer of more than 53 bits meets a float"
-    c.require(within(c, a, -(2**53), 2**53), reason, "Keep to integers, with // for /")
+    c.require(c.b.within(a, -(2**53), 2**53), reason, "Keep to integers, with // for /")
     return c.b.cast("sitofp", c.b.resize(a, I64), F64)
-
-
-def within(c: Context, a: Scalar, low: int, high: int) -> Scalar:
-    low, high = max(low, a.low), min(high, a.high)
-    if low > high or (low, high) == (a.low, a.high):
-        return I1(low <= high)
-    return c.b.icmp_unsigned("<=", c.b.sub(a, a.type(low)), a.type(high - low))
 
 
 def _magnitude(c: Context, a: Scalar) -> Scalar:
@@ -101,7 +94,7 @@ def _power_of_two(number: Scalar) -> int | None:
 
 def _shift_count(c: Context, count: Scalar) -> Scalar:
     greatest = c.int_bits - 1
-    c.require(within(c, count, 0, 1 << c.int_bits), "it shifts by a negative count")
+    c.require(c.b.within(count, 0, 1 << c.int_bits), "it shifts by a negative count")
     is_small = c.b.icmp_signed("<=", count, c.integer(greatest))
     return c.b.select(is_small, count, c.integer(greatest)).narrowed(0, greatest)
 
@@ -122,7 +115,7 @@ def _divide(c: Context, a: Scalar, b: Scalar) -> tuple[Scalar, Scalar, Scalar]:
     if c.int_bits == 64:
         quotient = narrow().ir
     else:
-        small = c.b.and_(*(within(c, x, 1 - 2**63, 2**63 - 1) for x in (a, b)))
+        small = c.b.and_(*(c.b.within(x, 1 - 2**63, 2**63 - 1) for x in (a, b)))
         quotient = scalar_of(branch(c, small, narrow, lambda: Int(wide_quotient(c, a, b))))
     if a.low >= 0 and b.low > 0:
         quotient = quotient.narrowed(a.low // b.high, a.high // b.low)

@@ -22,7 +22,7 @@ from zermelo.compiler.core.values import (
     describe,
     is_data,
 )
-from zermelo.compiler.operations import integers, lists, sequences
+from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import as_index
 from zermelo.compiler.operations.operators import truth
@@ -32,7 +32,7 @@ from zermelo.compiler.operations.special import special
 Body = Callable[[Value], None]
 
 _MOST_UNROLLED_ROUNDS = 300
-_MOST_UNROLLED_INSTRUCTIONS = 2500
+_MOST_UNROLLED_INSTRUCTIONS = 1600
 _MOST_FREE_ROUNDS = 1 << 10  # a range that may be longer burns fuel
 SET_ORDER = "it depends on the order of a set", "Loop over sorted(...) of it, or keep a list"
 _USED = "it takes from one iterator in two places", "Make a list of it first"
@@ -125,7 +125,7 @@ def unpack(c: Context, value: Value, before: int, after: int | None = None) -> l
     def plain(items: Value) -> Value:
         count, wanted = sequences.length(c, items), before + (after or 0)
         most = wanted if after is None else 1 << 62
-        c.require(integers.within(c, count, wanted, most), "it unpacks the wrong number of items")
+        c.require(c.b.within(count, wanted, most), "it unpacks the wrong number of items")
         found = [sequences.item(c, items, c.integer(place)) for place in range(before)]
         if after is not None:
             middle = sequences.sliced(c, items, Const(before), Const(-after or None), Const(None))

@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from zermelo.compiler.core import arena, templates
-from zermelo.compiler.core.context import Context, ListFacts
+from zermelo.compiler.core.context import Context, Items, ListFacts
 from zermelo.compiler.core.flow import branch
 from zermelo.compiler.core.ir import POINTER
 from zermelo.compiler.core.values import (
+    Int,
     List,
     Scalar,
     Site,
@@ -24,6 +25,7 @@ from zermelo.compiler.core.values import (
 
 _LENGTH, _CAPACITY, _DATA = range(3)
 _SPARE = 16
+_MOST_KNOWN = 64
 KEEPS_CODE = (
     "it keeps a function or a generator in a sequence that changes",
     "Keep numbers there, and choose with `if`",
@@ -41,14 +43,26 @@ def in_memory(c: Context, site: Site, items: Tuple | Vec, cls: type = list) -> L
     c.lists_made.append(facts := templates.changed_list(c, site))
     _learn_length(c, facts, len(items.items) if isinstance(items, Tuple) else None)
     _learn_element(c, facts, templates.element_of(c, items))
-    length = c.integer(len(items.items)) if isinstance(items, Tuple) else items.length
-    capacity = c.b.add(length, c.integer(_SPARE)) if None in facts.lengths else length
-    header = arena.allocate(c, c.integer(3), c.cell)
-    data = arena.allocate(c, capacity, arena.size_of(c, facts.element))
-    templates.write_items(c, items, facts.element, data)
-    for field, scalar in ((_LENGTH, length), (_CAPACITY, capacity), (_DATA, data)):
-        c.b.store(scalar, c.address(header, field, c.cell))
+    if not (isinstance(items, Tuple) and _is_board(facts)):
+        return List(site, cls, _allocate(c, facts, items))
+    header = _allocate(c, facts, items) if facts.needs_memory else POINTER(0)
+    c.variables[Items(header, facts)] = _as_ints(c, items)
     return List(site, cls, header)
+
+
+def known_items(c: Context, items: List) -> Tuple | None:
+    """A board is often copied to a list, changed a little, and made a tuple again. So its items
+    are followed in registers too, until a loop, a recursive call or an alias may change them.
+    """
+    row = c.variables.get(Items(items.ir, facts := c.facts.lists[items.site]))
+    return row if isinstance(row, Tuple) and _is_board(facts) else None
+
+
+def header_of(c: Context, items: List) -> Scalar:
+    facts = c.facts.lists[items.site]
+    c.facts.learnt |= _is_board(facts) and not facts.needs_memory
+    facts.needs_memory = True
+    return items.ir
 
 
 def changeable(c: Context, value: Value) -> List:
@@ -84,14 +98,21 @@ def length(c: Context, items: List) -> Scalar:
 
 def view(c: Context, items: List) -> Vec:
     """The items as they are now, not copied."""
-    data = c.b.load(POINTER, c.address(items.ir, _DATA, c.cell))
+    data = c.b.load(POINTER, c.address(header_of(c, items), _DATA, c.cell))
     return Vec(c.facts.lists[items.site].element, data=data, length=length(c, items))
 
 
 def put(c: Context, items: List, index: Scalar, value: Value) -> None:
     c.lists_changed.append(facts := c.facts.lists[items.site])
     element = _learn_element(c, facts, value)
-    arena.write(c, templates.convert(c, value, element), view(c, items).data, index)
+    value, row = templates.convert(c, value, element), known_items(c, items)
+    if facts.needs_memory or not row:
+        arena.write(c, value, view(c, items).data, index)
+    c.forget_items(facts)
+    if row:
+        c.variables[Items(items.ir, facts)] = Tuple(
+            tuple(templates.replaced(c, row.items, index, value))
+        )
 
 
 def append(c: Context, items: List, value: Value) -> None:
@@ -125,6 +146,30 @@ def drop_first(c: Context, items: List) -> None:
     capacity = c.b.sub(_field(c, items, _CAPACITY), c.integer(1))
     c.b.store(data, c.address(items.ir, _DATA, c.cell))
     c.b.store(capacity, c.address(items.ir, _CAPACITY, c.cell))
+
+
+def _allocate(c: Context, facts: ListFacts, items: Tuple | Vec) -> Scalar:
+    length = c.integer(len(items.items)) if isinstance(items, Tuple) else items.length
+    capacity = c.b.add(length, c.integer(_SPARE)) if None in facts.lengths else length
+    header = arena.allocate(c, c.integer(3), c.cell)
+    data = arena.allocate(c, capacity, arena.size_of(c, facts.element))
+    templates.write_items(c, items, facts.element, data)
+    for field, scalar in ((_LENGTH, length), (_CAPACITY, capacity), (_DATA, data)):
+        c.b.store(scalar, c.address(header, field, c.cell))
+    return header
+
+
+def _is_board(facts: ListFacts) -> bool:
+    """Whether these lists are of one short length, and hold only ints."""
+    is_short = all(length and length <= _MOST_KNOWN for length in facts.lengths)
+    return len(facts.lengths) == 1 and is_short and facts.element == Int()
+
+
+def _as_ints(c: Context, row: Tuple) -> Tuple:
+    """The very same items if it can be, since they may be on the stack already."""
+    if all(isinstance(item, Int) for item in row.items):
+        return Tuple(row.items, home=row.home)
+    return Tuple(tuple(templates.convert(c, item, Int()) for item in row.items))
 
 
 def _field(c: Context, items: List, field: int) -> Scalar:

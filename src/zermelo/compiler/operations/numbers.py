@@ -148,7 +148,7 @@ def to_numpy(c: Context, value: Value, cls: type) -> Int:
     limits: Any = np.iinfo(cls)
     number = as_index(c, value)
     if not issubclass(class_of(value) or object, np.integer):
-        c.require(integers.within(c, number, limits.min, limits.max), "it raises OverflowError")
+        c.require(c.b.within(number, limits.min, limits.max), "it raises OverflowError")
     return _wrapped(c, number, cls)
 
 
@@ -163,9 +163,9 @@ def _numpy_arithmetic(c: Context, op: Operator, x: Scalar, y: Scalar, cls: type)
     """NumPy's integers wrap, and refuse to meet a Python int that is out of their range."""
     limits: Any = np.iinfo(cls)
     for operand in (x, y):
-        c.require(integers.within(c, operand, limits.min, limits.max), "it raises OverflowError")
+        c.require(c.b.within(operand, limits.min, limits.max), "it raises OverflowError")
     if op in (operator.lshift, operator.rshift):
-        inside = integers.within(c, y, 0, limits.bits - 1)
+        inside = c.b.within(y, 0, limits.bits - 1)
         c.require(inside, "it shifts a NumPy integer past its width", "Put int(...) round it")
     if name := _WRAPPING.get(op) or _BITWISE.get(op):
         return _wrapped(c, getattr(c.b, name)(x, y), cls)

@@ -103,6 +103,10 @@ def item(c: Context, value: Value, index: Scalar) -> Value:
             start, _, step = (as_index(c, part) for part in value.items)
             return Int(c.b.add(start, c.b.mul(index, step)))
         return value.items[place] if place is not None else _tuple_item(c, value, index)
+    if isinstance(value, List) and (row := lists.known_items(c, value)):
+        if place is not None or row.home:
+            return item(c, row, index)
+        return _among(row.items, item(c, lists.view(c, value), index))
     vec: Any = lists.view(c, value) if isinstance(value, List) else value
     if vec.element is None:
         raise c.raises(OUT_OF_RANGE)
@@ -115,7 +119,7 @@ def checked_index(c: Context, value: Value, index: Value) -> Scalar:
     if place.low < 0:
         place = c.b.select(c.b.icmp_signed("<", place, c.integer(0)), c.b.add(place, count), place)
     if count.known is not None:
-        c.require(integers.within(c, place, 0, count.known - 1), OUT_OF_RANGE)
+        c.require(c.b.within(place, 0, count.known - 1), OUT_OF_RANGE)
     else:
         c.require(c.b.icmp_unsigned("<", place, count), OUT_OF_RANGE)
     return place.narrowed(0, count.high - 1)
@@ -125,6 +129,8 @@ def contents(c: Context, value: Value) -> Tuple | Vec:
     """The items as they are now: a Tuple if their number is known."""
     if isinstance(value, Vec) or (isinstance(value, Tuple) and value.cls is not range):
         return value
+    if isinstance(value, List) and (row := lists.known_items(c, value)):
+        return Tuple(row.items, home=row.home or c.b.block)
     count = length(c, value)
     if (size := count.known) is not None and size <= LONGEST_TUPLE:
         items = tuple(item(c, value, c.integer(place)) for place in range(size))

@@ -8,7 +8,7 @@ from functools import partial
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch, cases
 from zermelo.compiler.core.values import Const, Scalar, Value, class_of
-from zermelo.compiler.operations import access, comparison, integers, iteration, sequences
+from zermelo.compiler.operations import access, comparison, iteration, sequences
 from zermelo.compiler.operations.operators import boolean, truth
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.expressions import condition
@@ -106,7 +106,7 @@ def _items(c: Context, pattern: ast.MatchSequence, subject: Value, failed: Meeti
         if not sequences.is_sequence(value):
             raise c.refuse(*_UNKNOWN)
         low, high = (count, count) if star is None else (count - 1, 1 << 62)
-        return boolean(integers.within(c, sequences.length(c, value), low, high))
+        return boolean(c.b.within(sequences.length(c, value), low, high))
 
     _demand(c, truth(c, cases(c, [subject], fits)), failed)
     shape = (count, None) if star is None else (star, count - star - 1)

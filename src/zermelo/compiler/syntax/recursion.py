@@ -94,6 +94,7 @@ class _Call:
         arena.write(c, given, memory)
         depth = c.b.add(c.function.depth or I64(0), I64(1))
         refusal = c.b.call(function, I16, *c.function.runtime, depth, memory)
+        c.forget_items()
         c.require_else(c.b.icmp_signed("==", refusal, I16(0)), refusal)
         result, *after = children(arena.read(c, returned, memory))
         return result, dict(zip(self._shared, after))

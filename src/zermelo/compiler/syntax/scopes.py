@@ -3,7 +3,6 @@
 import ast
 import builtins
 from collections import ChainMap
-from collections.abc import Iterator
 from functools import lru_cache
 
 from zermelo.compiler.core import tables
@@ -18,16 +17,17 @@ def current(c: Context) -> Frame:
     return c.frame
 
 
-def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
+@lru_cache(4096)
+def own_nodes(function: ast.AST) -> list[ast.AST]:
     """The nodes of a function's body, without those of functions and loop variables inside it."""
     body = getattr(function, "body", [])
-    waiting = list(body) if isinstance(body, list) else [body]
-    while waiting:
-        yield (node := waiting.pop())
+    nodes = list(body) if isinstance(body, list) else [body]
+    for node in nodes:
         if isinstance(node, ast.comprehension):
-            waiting += [node.iter, *node.ifs]
-        elif not isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef):
-            waiting += ast.iter_child_nodes(node)
+            nodes += [node.iter, *node.ifs]
+        elif not isinstance(node, ast.FunctionDef | ast.Lambda | ast.ClassDef | ast.Name):
+            nodes += ast.iter_child_nodes(node)
+    return nodes
 
 
 @lru_cache(4096)
