@@ -5,9 +5,10 @@ loop counts) it does; for the rest it emits LLVM code. Wherever the native code 
 doing what Python does (an overflow, an exception, a construct that it does not know), it *refuses*
 the position, and the interpreter takes that one over.
 
-    core/        values, the code being emitted, control flow, memory
+    core/        LLVM text and the bounds of integers; values, control flow, memory
     operations/  what Python's operators mean on those values
     syntax/      statements, expressions and calls
     idioms/      built-in functions and methods, each a small rewrite
+    decompiler/  a syntax tree from bytecode, where source.py finds no source
     step.py      the function that is compiled, in passes.py; program.py runs it
 """

@@ -19,8 +19,6 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from zermelo.compiler.decompiler.equivalence import same_program
-from zermelo.compiler.decompiler.functions import decompile
-from zermelo.compiler.decompiler.text import lines_of
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 
@@ -63,6 +61,9 @@ def _find(code: CodeType, filename: str) -> tuple[FunctionNode, list[str]] | Non
         for node in sorted(candidates, key=lambda n: abs(_first_line(n) - code.co_firstlineno)):
             if _compiles_to(node, code):
                 return node, text.split("\n")
+    from zermelo.compiler.decompiler.functions import decompile
+    from zermelo.compiler.decompiler.text import lines_of
+
     if (rebuilt := decompile(code)) and _compiles_to(rebuilt, code):
         return rebuilt, lines_of(rebuilt)
     return None

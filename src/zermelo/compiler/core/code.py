@@ -1,4 +1,4 @@
-"""The LLVM code being emitted: blocks, constants, tables, refusals, and taking code back."""
+"""The code being emitted: its functions, tables and refusals, and taking code back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -54,10 +54,10 @@ class Merge(NamedTuple):
 
 
 class Replacement(NamedTuple):
-    """The item at `place` in a row, once `new` has been put at `index`, which is in the row."""
+    """The item at `place` in a row, once `new` has been put `at` a place that is in the row."""
 
     block: Block
-    index: Scalar
+    at: Scalar
     new: Scalar
     length: int
     place: int
@@ -65,4 +65,4 @@ class Replacement(NamedTuple):
 
     @property
     def kin(self) -> Hashable:
-        return self.block, self.index, self.new.name
+        return self.block, self.at, self.new.name

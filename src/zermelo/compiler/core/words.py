@@ -19,23 +19,23 @@ _MOST_GROUPS = 64  # followed back for one word, since choices among choices may
 
 
 class Cell(NamedTuple):
-    """The code `sign * scalar + bias`, which should be less than `count` and not negative."""
+    """The code `sign * scalar + bias`, which should be less than `size` and not negative."""
 
     scalar: Scalar
     offset: int  # of its lowest bit
-    count: int
+    size: int
     bias: int
     sign: int = 1
 
     @property
     def bits(self) -> int:
-        return (self.count - 1).bit_length()
+        return (self.size - 1).bit_length()
 
     @property
     def allowed(self) -> tuple[int, int]:
         """The bounds of the scalars that fit."""
-        low = -self.bias if self.sign > 0 else self.bias - self.count + 1
-        return low, low + self.count - 1
+        low = -self.bias if self.sign > 0 else self.bias - self.size + 1
+        return low, low + self.size - 1
 
 
 class Word(NamedTuple):
@@ -67,10 +67,9 @@ class _Gatherer:
             return None
         if isinstance(origin, Field):
             return self._fields(origin.word, cells)
-        if word := self._c.words.get(key := (self._kind, *cells)):
+        word: Word | None = self._c.words.get(key := (self._kind, *cells))
+        if word or not self._groups_left:
             return word
-        if not self._groups_left:
-            return None
         self._groups_left -= 1
         with self._c.b.inside(origin.block):  # from there it can serve every later use
             if isinstance(origin, Replacement):
@@ -131,14 +130,14 @@ class _Gatherer:
         if places != list(range(origin.length)) or [cell[1:] for cell in cells] != like:
             return None
         # The old ones need not fit, but they must keep to their own bits.
-        before = self.word([old._replace(count=1 << first.bits) for old in olds])
+        before = self.word([old._replace(size=1 << first.bits) for old in olds])
         if before.fits.known != 1:
             return None
         new, step = first._replace(scalar=origin.new), kind(first.bits)
-        shift = b.sub(kind(first.offset), b.mul(b.resize(origin.index, kind), step))
+        shift = b.sub(kind(first.offset), b.mul(b.resize(origin.at, kind), step))
         rest = b.and_(before.scalar, b.not_(b.shl(kind((1 << first.bits) - 1), shift)))
         after = b.or_(rest, b.shl(self._code(new), shift))
-        limits = [(cell.offset, first.bits, 0, first.count - 1) for cell in cells]
+        limits = [(cell.offset, first.bits, 0, first.size - 1) for cell in cells]
         return Word(after, b.and_(self._fits(new), self._all_within(after, limits)))
 
     def _all_within(self, word: Scalar, limits: list[tuple[int, int, int, int]]) -> Scalar:
@@ -167,7 +166,7 @@ class _Gatherer:
 def _plainest(cell: Cell) -> Cell:
     while isinstance(origin := cell.scalar.origin, Linear):
         bias, sign = cell.bias + cell.sign * origin.bias, cell.sign * origin.sign
-        cell = Cell(origin.scalar, cell.offset, cell.count, bias, sign)
+        cell = Cell(origin.scalar, cell.offset, cell.size, bias, sign)
     return cell
 
 

@@ -138,8 +138,8 @@ def find(c: Context, container: Value, key: Value) -> Value:
             for place, constant in enumerate(index.keys):
                 mixed = _constant_digest(constant) * _MULTIPLIER & _WORD
                 index.buckets[mixed >> 64 - index.bits].append(place)
-        mixed = c.b.mul(_digest(c, key), I64(_MULTIPLIER))
-        number = c.b.resize(c.b.lshr(mixed, I64(64 - index.bits)), c.int_type)
+        digest = c.b.mul(_digest(c, key), I64(_MULTIPLIER))
+        number = c.b.resize(c.b.lshr(digest, I64(64 - index.bits)), c.int_type)
         bucket = sequences.item(c, Const(index.buckets), number)
         return c.call(Const(_search), [bucket, Const(index.keys), key])
 

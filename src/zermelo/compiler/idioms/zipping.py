@@ -51,7 +51,7 @@ def _zip(
             return operators.truth(c, comparison.compare(c, operator.ge, place.value, length))
 
         def leave() -> None:
-            c.require(operators.negation(c, operators.truth(c, strict)), "zip() is uneven")
+            c.require(c.b.not_(operators.truth(c, strict)), "zip() is uneven")
             raise done.arrive()
 
         def stop_at_end_of(rows: Sequence[Value]) -> None:

@@ -18,7 +18,6 @@ from zermelo.compiler.core.values import (
     Int,
     List,
     Pick,
-    Scalar,
     Tuple,
     Value,
     Vec,
@@ -36,7 +35,6 @@ from zermelo.compiler.operations.operators import (
     boolean,
     by_idiom,
     by_special,
-    negation,
     truth,
 )
 from zermelo.compiler.operations.rewrites import Builtin
@@ -69,7 +67,7 @@ def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
     if kinds[0] is not None and kinds[0] is kinds[1] and kinds[0] is not set:
         return _compare_rows(c, op, a, b)
     if op in _EQUALITIES and (equal := _equal_by_class(c, a, b, kinds)):
-        return equal if op is operator.eq else boolean(negation(c, truth(c, equal)))
+        return equal if op is operator.eq else boolean(c.b.not_(truth(c, equal)))
     return by_idiom(c, op, [a, b], SYMBOLS[op])
 
 
@@ -133,8 +131,8 @@ def _compare_rows(c: Context, op: Operator, a: Value, b: Value) -> Value:
         pairs, sizes = list(zip(left.items, right.items)), (len(left.items), len(right.items))
         if op in _EQUALITIES:
             same = [truth(c, compare(c, operator.eq, *pair)) for pair in pairs]
-            equal = reduce(partial(_both, c), same, I1(int(sizes[0] == sizes[1])))
-            return boolean(equal if op is operator.eq else negation(c, equal))
+            equal = reduce(c.b.and_, same, I1(int(sizes[0] == sizes[1])))
+            return boolean(equal if op is operator.eq else c.b.not_(equal))
         if (flat := _flattened(pairs)) is not None:
             result: Value = Const(op(*sizes))
             scalars = [(numbers.as_index(c, x), numbers.as_index(c, y)) for x, y in flat]
@@ -168,9 +166,3 @@ def _as_row(c: Context, value: Any) -> Tuple | Vec:
         value = fold(c, records.fields, [value])
     value = templates.opened(value)
     return value if isinstance(value, Tuple | Vec) else sequences.contents(c, value)
-
-
-def _both(c: Context, x: Scalar, y: Scalar) -> Scalar:
-    if x.known is not None:
-        return y if x.known else x
-    return _both(c, y, x) if y.known is not None else c.b.and_(x, y)

@@ -46,13 +46,7 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "
 
 
 def boolean(condition: Scalar) -> Value:
-    value = condition.known
-    return Bool(condition) if value is None else Const(bool(value))
-
-
-def negation(c: Context, condition: Scalar) -> Scalar:
-    value = condition.known
-    return c.b.not_(condition) if value is None else I1(1 - value)
+    return Bool(condition) if condition.known is None else Const(bool(condition.known))
 
 
 def truth(c: Context, value: Value) -> Scalar:
@@ -114,7 +108,7 @@ def by_special(c: Context, op: Operator, a: Value, b: Value) -> Value | None:
     if mirrored and (not has_own or _are_strangers(a, b)):
         return _special_result(c, mirrored, b, a)
     if op is operator.ne and not has_own and (equal := by_special(c, operator.eq, a, b)):
-        return boolean(negation(c, truth(c, equal)))
+        return boolean(c.b.not_(truth(c, equal)))
     return None
 
 

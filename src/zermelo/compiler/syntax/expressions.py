@@ -11,7 +11,7 @@ from zermelo.compiler.core.values import NONE, Const, Scalar, Tuple, Value, clas
 from zermelo.compiler.operations import access, comparison, iteration, operators, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import Operator
-from zermelo.compiler.operations.operators import boolean, negation, truth
+from zermelo.compiler.operations.operators import boolean, truth
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.walk import compiles, evaluate
 
@@ -117,7 +117,7 @@ def _set(c: Context, node: ast.Set) -> Value:
 @compiles(ast.UnaryOp)
 def _unary(c: Context, node: ast.UnaryOp) -> Value:
     if isinstance(node.op, ast.Not):
-        return boolean(negation(c, condition(c, node.operand)))
+        return boolean(c.b.not_(condition(c, node.operand)))
     return operators.unary(c, OPERATORS[type(node.op)], evaluate(c, node.operand))
 
 
@@ -169,7 +169,7 @@ def _comparison(c: Context, op: ast.cmpop, left: Value, right: Value) -> Value:
         holds = truth(c, comparison.identical(c, left, right))
     else:
         holds = truth(c, access.contains(c, right, left))
-    return boolean(holds if isinstance(op, ast.Is | ast.In) else negation(c, holds))
+    return boolean(holds if isinstance(op, ast.Is | ast.In) else c.b.not_(holds))
 
 
 @compiles(ast.JoinedStr)
