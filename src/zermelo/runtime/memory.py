@@ -2,9 +2,11 @@
 
 import ctypes
 import os
+import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -16,7 +18,10 @@ _SHARE_OF_FREE = 0.85
 
 
 def resident() -> int:
-    return int(psutil.Process().memory_info().rss)
+    return int(_process(os.getpid()).memory_info().rss)
+
+
+_process = cache(psutil.Process)
 
 
 def give_back() -> None:

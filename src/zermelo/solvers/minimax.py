@@ -113,5 +113,7 @@ def _scores(tier: Tier, founds: list[Found], arcs: int) -> Array:
         else:  # the slots are no longer needed, so the scores take their place
             columns = found.columns["codes"], found.columns["distances"]
             sweep.read_scores(*columns, found.slots, found.slots)
+            if len(found.slots) == arcs and isinstance(found.places, slice):
+                return found.slots
             scores[found.places] = found.slots
     return scores

@@ -36,12 +36,9 @@ class Bitmap:
     @classmethod
     def of(cls, first_key: int, bits: Array) -> "Bitmap":
         """From words of 32 bits."""
-        counts = np.bitwise_count(bits)
-        words = np.cumsum(counts, dtype=np.int64)
-        total = int(words[-1]) if len(words) else 0
-        words -= counts
-        words <<= 32
-        return cls(first_key, total, np.bitwise_or(words, bits, out=words))
+        words = counted(bits)
+        total = int(words[-1] >> 32) + int(bits[-1]).bit_count() if len(words) else 0
+        return cls(first_key, total, words)
 
     def __len__(self) -> int:
         return self._count
@@ -53,7 +50,7 @@ class Bitmap:
 
     def slot(self, key: int) -> int:
         place, bit = divmod(key - self.first_key, 32)
-        return _slot_in(int(self.bits[place]), bit) if 0 <= place < len(self.bits) else ABSENT
+        return slot_in(int(self.bits[place]), bit) if 0 <= place < len(self.bits) else ABSENT
 
     def open(self, work: Work) -> Finder:
         return self._opened()
@@ -90,8 +87,18 @@ class _Opened:
         return (self._words.searchsorted(wanted, "right") - 1).astype(np.int32)
 
 
+def counted(bits: Array) -> Array:
+    """Words of 32 bits, each with the count of the bits before it."""
+    counts = np.bitwise_count(bits)
+    words = np.cumsum(counts, dtype=np.int64)
+    words -= counts
+    words <<= 32
+    words |= bits
+    return words
+
+
 @inline
-def _slot_in(word: int, bit: int) -> int:
+def slot_in(word: int, bit: int) -> int:
     return (word >> 32) + bit_count(word & (1 << bit) - 1) if word >> bit & 1 else ABSENT
 
 
@@ -100,7 +107,7 @@ def _find_slots(words: Array, first_key: int, keys: Array, slots: Array) -> None
     for i in range(len(keys)):
         number = keys[i] - first_key
         is_inside = 0 <= number < 32 * len(words)
-        slots[i] = _slot_in(words[number >> 5], number & 31) if is_inside else ABSENT
+        slots[i] = slot_in(words[number >> 5], number & 31) if is_inside else ABSENT
 
 
 @kernel

@@ -13,6 +13,7 @@ from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Arcs, Found, groups
 from zermelo.store.index import Consecutive, Finder
 from zermelo.store.table import Table, Tier
+from zermelo.store.trie import Trie
 from zermelo.store.windows import Windows, bytes_a_key
 
 A = TypeVar("A", bound=Arcs)
@@ -130,4 +131,6 @@ def _opened(tier: Tier, work: Work) -> _Open:
     """The tier's index, and those of its columns that had to be read from a file."""
     stored = _stored_columns(tier)
     work.require(sum(len(column) * column.dtype.itemsize for column in stored.values()))
-    return _Open(tier.index.open(work), {name: column[:] for name, column in stored.items()})
+    trie = None if isinstance(tier.index, Bitmap | Consecutive) else Trie.of(tier.index, work)
+    finder = trie or tier.index.open(work)
+    return _Open(finder, {name: column[:] for name, column in stored.items()})

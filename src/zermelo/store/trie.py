@@ -1,0 +1,124 @@
+"""Finding many keys that are narrow and crowded, by going straight to them.
+
+The lowest level has a bit for each key, in words like those of `bitmap`, but only the words that
+are not empty. The level above has a bit for each of those words, and so on. The top one has all its
+words. A key's slot in one level is its word in the next, so a search reads one word a level.
+"""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.keys.arrays import Keys
+from zermelo.runtime.jit import Array, kernel, prefetch, unwrapped
+from zermelo.runtime.work import Work, pieces
+from zermelo.store.bitmap import counted, slot_in
+from zermelo.store.index import BLOCK, Index
+from zermelo.store.search_tree import ABSENT
+
+_MOST_LEVELS = 4  # with more, a search tree is as quick
+_MOST_WORDS = 0.85  # for each key, below the top: a search tree would be no smaller
+_AHEAD = 24
+
+
+class _Words(NamedTuple):
+    """What some keys that follow one another have in one level."""
+
+    first: int  # the number of the first word, as if the empty ones were there too
+    last: int
+    bits: Array
+
+
+class Trie:
+    @classmethod
+    def of(cls, index: Index, work: Work) -> "Trie | None":
+        """None if the keys are too few or too far apart, or if memory is short."""
+        count = len(index)
+        if index.words > 1 or not BLOCK <= count < 2**31 or work.spare() < 20 * count:
+            return None
+        greatest = int(index.read(slice(count - 1, count))[0, 0])
+        levels = next(n for n in range(1, 14) if greatest >> 5 * n <= count // 4)
+        if levels > _MOST_LEVELS:
+            return None
+        starts = np.linspace(0, count // BLOCK - 1, 3, dtype=int) * BLOCK
+        sample = [_levels_of(index.read(slice(at, at + BLOCK)), levels)[0] for at in starts]
+        words = sum(len(level.bits) for part in sample for level in part[:-1])
+        return cls(index, levels, work) if words <= _MOST_WORDS * 3 * BLOCK else None
+
+    def __init__(self, index: Index, levels: int, work: Work) -> None:
+        self._index, self._lock = index, threading.Lock()
+        self._keys: Keys | None = None
+        parts = work.map(lambda at: _levels_of(index.read(at), levels), pieces(len(index), BLOCK))
+        *lower, highest = zip(*(part for part, _ in parts))
+        top = np.zeros(highest[-1].last + 1, np.uint32)
+        for words, (_, places) in zip(highest, parts):
+            top[places] |= words.bits
+        self._levels = work.map(counted, [top, *map(_joined, reversed(lower))])
+
+    def slots(self, keys: Keys) -> Array:
+        shift = 5 * len(self._levels)
+        slots = _signed(keys >> shift)
+        for words in self._levels:
+            shift -= 5
+            _descend(words, _signed(keys), shift, slots)
+        return slots
+
+    def keys_at(self, slots: Array) -> Keys:
+        """Only the verifier asks, so the keys are read when it does."""
+        with self._lock:
+            if self._keys is None:
+                self._keys = np.empty((len(self._index), 1), np.uint64)
+                for at in pieces(len(self._index), BLOCK):
+                    self._keys[at] = self._index.read(at)
+        return self._keys.take(slots, axis=0)
+
+
+def _signed(keys: Keys) -> Array:
+    return keys.reshape(-1).view(np.int64)
+
+
+def _levels_of(keys: Keys, count: int) -> tuple[list[_Words], Array]:
+    """From the lowest up, and the numbers of the words of the highest."""
+    levels, numbers = [], _signed(keys)
+    for _ in range(count):
+        places, bits = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.uint32)
+        numbers = places[: _gather(numbers, places, bits)]
+        levels.append(_Words(int(numbers[0]), int(numbers[-1]), bits[: len(numbers)].copy()))
+    return levels, numbers.copy()
+
+
+def _joined(parts: Sequence[_Words]) -> Array:
+    """A part may begin in the word where the one before it ends."""
+    bits, size, last = np.zeros(sum(len(part.bits) for part in parts), np.uint32), 0, -1
+    for part in parts:
+        size += len(part.bits) - (part.first == last)
+        bits[size - len(part.bits) : size] |= part.bits
+        last = part.last
+    return bits[:size]
+
+
+@kernel
+def _gather(numbers: Array, places: Array, bits: Array) -> int:
+    numbers, places, bits = unwrapped((numbers, places, bits))
+    last, place, word = -1, -1, 0
+    for i in range(len(numbers)):
+        is_new = numbers[i] >> 5 != place
+        last, place, word = (
+            last + is_new,
+            numbers[i] >> 5,
+            word & is_new - 1 | 1 << (numbers[i] & 31),
+        )
+        places[last], bits[last] = place, word
+    return last + 1
+
+
+@kernel
+def _descend(words: Array, keys: Array, shift: int, slots: Array) -> None:
+    """Turn each key's word in this level into its slot here."""
+    words, keys, slots = unwrapped((words, keys, slots))
+    for i in range(len(slots)):
+        prefetch(words, slots[min(i + _AHEAD, len(slots) - 1)])
+        is_inside = 0 <= slots[i] < len(words)
+        slots[i] = slot_in(words[slots[i]], keys[i] >> shift & 31) if is_inside else ABSENT
