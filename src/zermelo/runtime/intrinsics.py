@@ -85,6 +85,22 @@ def _count_less(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.zext(builder.ctpop(builder.bitcast(less, ir.IntType(16))), _I64)
 
 
+def _tagged_or_empty(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    word = ir.IntType(signature.args[0].dtype.bitwidth)
+    group = ir.VectorType(word, 8)
+    address = builder.bitcast(_element(context, builder, signature, args), group.as_pointer())
+    entries = builder.load(address, align=word.width // 8)
+
+    def repeated(number: Any) -> Any:
+        one = builder.insert_element(entries, builder.trunc(number, word), _I32(0))
+        return builder.shuffle_vector(one, one, ir.VectorType(_I32, 8)([0] * 8))
+
+    tags = builder.lshr(entries, repeated(args[3]))
+    is_tagged = builder.icmp_unsigned("==", tags, repeated(args[2]))
+    marks = builder.or_(is_tagged, builder.icmp_unsigned("==", entries, group([0] * 8)))
+    return builder.zext(builder.bitcast(marks, ir.IntType(8)), _I64)
+
+
 def _call_native(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     function = builder.inttoptr(args[0], ir.FunctionType(_I64, [_I64] * 3).as_pointer())
     return builder.call(function, args[1:])
@@ -119,10 +135,12 @@ type_callable(jit.fence)(lambda _: lambda: types.none)
 type_callable(jit.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)
 type_callable(jit.prefetch)(lambda _: lambda array, index: types.none)
 type_callable(jit.count_less)(lambda _: lambda rows, start, keys, at, width: types.int64)
+type_callable(jit.tagged_or_empty)(lambda _: lambda entries, start, tag, shift: types.int64)
 type_callable(jit.call_native)(lambda _: lambda address, first, second, third: types.int64)
 lower_builtin(jit.low_product, types.int64, types.int64)(_low_product)
 lower_builtin(jit.fence)(_fence)
 lower_builtin(jit.swap_if, types.Array, *[types.Integer] * 3)(_swap_if)
 lower_builtin(jit.prefetch, types.Array, types.Integer)(_prefetch)
 lower_builtin(jit.count_less, *[types.Array, types.Integer] * 2, types.UniTuple)(_count_less)
+lower_builtin(jit.tagged_or_empty, types.Array, *[types.int64] * 3)(_tagged_or_empty)
 lower_builtin(jit.call_native, *[types.Integer] * 4)(_call_native)

@@ -100,6 +100,12 @@ def count_less(rows: Array, start: int, keys: Array, at: int, width: tuple[int, 
     return sum(list(rows[i : i + words]) < key for i in range(start, start + 16 * words, words))
 
 
+def tagged_or_empty(entries: Array, start: int, tag: int, shift: int) -> int:
+    """A bit for each of the 8 entries from `start` that is 0, or has the tag above `shift` bits."""
+    group = entries[start : start + 8]
+    return sum((entry == 0 or entry >> shift == tag) << bit for bit, entry in enumerate(group))
+
+
 def call_native(address: int, first: int, second: int, third: int) -> int:
     """Call machine code that takes three 64-bit words and returns one."""
     word = ctypes.c_int64

@@ -8,8 +8,11 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import psutil
+from numpy.typing import DTypeLike, NDArray
 
 from zermelo.model.errors import ZermeloError
 
@@ -28,6 +31,12 @@ def give_back() -> None:
     """Ask the C library to return the memory that it holds free, where it can be asked."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+def aligned_zeros(count: int, kind: DTypeLike) -> NDArray[Any]:
+    """An array that starts on a cache line. Its pages are only used as they are written."""
+    room = np.zeros(count + 64, kind)
+    return room[-room.ctypes.data % 64 // room.itemsize :][:count]
 
 
 def default_limit() -> int:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.runtime import memory
 from zermelo.runtime.jit import Array, count_less, kernel, prefetch
 from zermelo.runtime.work import Work
 
@@ -28,7 +29,7 @@ class SearchTree:
             sizes.insert(0, -(-sizes[0] // _NODE**2) * _NODE)
         self._starts = np.cumsum([0, *sizes[:-1]])
         work.require(sum(sizes) * words * 8)
-        self._tree = _aligned(sum(sizes) * words)
+        self._tree = memory.aligned_zeros(sum(sizes) * words, np.uint64)
         levels = np.split(self._tree.reshape(-1, words), self._starts[1:].tolist())
         self._keys = levels[-1][:count]
         work.map(lambda piece: np.copyto(self._keys[piece], read(piece)), pieces)
@@ -45,12 +46,6 @@ class SearchTree:
 
     def keys_at(self, slots: Array) -> Keys:
         return self._keys.take(slots, axis=0)
-
-
-def _aligned(words: int) -> Array:
-    """An array that starts on a cache line, so that its nodes do too."""
-    room = np.empty(words + 8, np.uint64)
-    return room[-room.ctypes.data % 64 // 8 :][:words]
 
 
 @kernel

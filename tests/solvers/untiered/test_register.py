@@ -19,7 +19,7 @@ def awkward_keys(rng, words, count):
 
 
 @pytest.mark.parametrize("words", [1, 2])
-def test_keys_are_numbered_in_the_order_that_they_come(kernels, monkeypatch, work, words):
+def test_keys_are_numbered_as_they_come(kernels, monkeypatch, work, words):
     monkeypatch.setattr(register, "_FIRST_CAPACITY", 8)
     rng, table, expected = random.Random(words), Register(words, work), {}
     pool = awkward_keys(rng, words, 1500)
@@ -31,14 +31,15 @@ def test_keys_are_numbered_in_the_order_that_they_come(kernels, monkeypatch, wor
             assert len(table) == len(expected)
             table.grow(len(table) + error.args[0])
             numbers = table.numbers(arrays.from_ints(keys, words))
-        assert numbers.tolist() == [expected.setdefault(key, len(expected)) for key in keys]
-    assert arrays.to_ints(table.keys) == list(expected)
+        assert all(expected.setdefault(key, n) == n for key, n in zip(keys, numbers.tolist()))
+        assert arrays.to_ints(table.keys) == sorted(expected, key=expected.get)
+        assert sorted(expected.values()) == list(range(len(table)))
 
 
 def test_keys_with_one_tag_are_told_apart(work):
     """As in the largest tables, which have no bits to spare for tags."""
     table = Register(1, work)
-    table._table = table._table._replace(number_bits=32)
+    table._table = table._table._replace(tag_mask=0)
     keys = np.random.default_rng(1).integers(0, 60_000, (45_000, 1), np.uint64)
     numbers = np.concatenate([table.numbers(part) for part in np.split(keys, 9)])
     assert np.array_equal(table.keys[numbers], keys)

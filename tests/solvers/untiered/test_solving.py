@@ -19,7 +19,7 @@ def cut_small(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(register, "_FIRST_CAPACITY", 16)
     monkeypatch.setattr(chart, "_SHORTEST_BATCH", 50)
-    monkeypatch.setattr(chart, "_WORTH_FOLDING", -(10**6))
+    monkeypatch.setattr(chart, "_WORTH_PACKING", -(10**6))
     monkeypatch.setattr(chart, "_MANY_ENDS", 0)
     monkeypatch.setattr(settling, "_PIECE", 512)
     monkeypatch.setattr(sorting, "_RUN", 700)

@@ -24,8 +24,8 @@ from zermelo.store.values import Values
 
 _SHORTEST_BATCH = 1 << 10
 _RECENT = 1 << 13  # so many of the latest positions are shown to the scout
-_WORTH_FOLDING = 1 << 18  # positions since the last time
-_MANY_ENDS = 0.1  # of the positions
+_WORTH_PACKING = 1 << 16  # positions
+_MANY_ENDS = 0.1  # of the positions; with fewer, arcs to them are not looked for
 _AHEAD = 32
 
 
@@ -34,6 +34,14 @@ class Chart(NamedTuple):
     notes: Array  # by number: 2 * (the place of its payoff) + turn
     payoffs: list[Payoff]  # place 0 is for the positions that are not ends
     layers: list[list[Strip]]  # an arc leads at most one layer on
+
+
+class _Loose(NamedTuple):
+    """A Strip that is not yet packed."""
+
+    numbers: slice
+    states: Array
+    arcs: Array
 
 
 def chart(stepper: CompiledStepper, work: Work) -> Chart:
@@ -51,10 +59,11 @@ class _Search:
     def __init__(self, stepper: CompiledStepper, work: Work) -> None:
         self._stepper, self._work, self._lock = stepper, work, threading.Lock()
         self._layers: list[list[Strip]] = []
+        self._loose: list[list[_Loose]] = []  # the layers after those
         self._places = {GOES_ON: 0}  # of each payoff, by its ticket
         self._notes = np.zeros(0, np.uint8)
-        self._stepped = self._ends = self._folded_layers = 0
-        self._growth = 2.0
+        self._stepped = self._ends = self._last_size = 0
+        self._forecast = 0  # of the positions in the game
 
     def run(self) -> Chart:
         register, scout = self._roots(), Scout(self._stepper)
@@ -65,8 +74,10 @@ class _Search:
                 self._enter(register, scout.ahead(keys[self._stepped :], recent, 0))
                 del keys
             self._step_layer(register)
-            if self._stepped < len(register):
-                self._fold()
+            size = self._loose[-1][0].numbers.start - self._loose[0][0].numbers.start
+            if size >= _WORTH_PACKING + 100 * len(self._places):
+                self._pack(len(self._loose) - 1)  # all that these lead to has been stepped
+        self._pack(len(self._loose))
         return Chart(register.keys, self._notes[: len(register)], self._payoffs(), self._layers)
 
     def _roots(self) -> Register:
@@ -92,51 +103,49 @@ class _Search:
             register.numbers(keys)
 
     def _grow(self, register: Register, least: int) -> None:
-        growth = 4 if len(register) < 1 << 20 else self._growth
-        register.grow(int(growth * (len(register) + least)))
+        needed = len(register) + least
+        register.grow(4 * needed if needed < 1 << 18 else max(self._forecast, needed * 6 // 5))
 
     def _step_layer(self, register: Register) -> None:
         work, start, size = self._work, self._stepped, len(register) - self._stepped
-        if self._layers:  # once the layers stop growing, about half of the game has been met
-            self._growth = 2 if size > 1.2 * (start - self._layers[-1][0].numbers.start) else 1.3
+        self._forecast = _forecast(len(register), size, size / (self._last_size or size))
         if len(self._notes) < len(register):
             self._notes.resize(len(register) + len(register) // 16, refcheck=False)
         share = min(max(-(-size // work.threads), _SHORTEST_BATCH), self._stepper.batch_size)
         batches = [slice(start + at.start, start + at.stop) for at in pieces(size, share)]
-        strips: dict[int, Strip] = {}
+        done: dict[int, _Loose] = {}
         mends: list[Callable[[], None]] = []  # what must be done while no thread is stepping
 
         def step(numbers: slice) -> None:
             try:
                 if not mends:
-                    strips[numbers.start] = self._step(register, numbers)
+                    done[numbers.start] = self._step(register, numbers)
             except FullError as error:
                 mends.append(partial(self._grow, register, *error.args))
             except NoKeyError as error:
                 mends.append(partial(self._widen, register, error.positions))
 
-        while left := [batch for batch in batches if batch.start not in strips]:
+        while left := [batch for batch in batches if batch.start not in done]:
             work.map(step, left)
             if mends:
                 mends[0]()
                 mends.clear()
-        self._layers.append([strips[batch.start] for batch in batches])
-        self._stepped += size
+        self._loose.append([done[batch.start] for batch in batches])
+        self._stepped, self._last_size = start + size, size
 
     def _widen(self, register: Register, positions: list[object]) -> None:
         register.grow(len(register) * 3 // 2 + 1, self._stepper.widen(positions))
 
-    def _step(self, register: Register, numbers: slice) -> Strip:
+    def _step(self, register: Register, numbers: slice) -> _Loose:
         batch = self._stepper.step(register.keys[numbers])
-        targets = register.numbers(batch.keys)
-        arcs = targets.astype(register.number_type)
+        arcs = register.numbers(batch.keys)
         arcs += arcs
         arcs += batch.sign < 0
         goes_on = batch.payoff == GOES_ON
         states = (2 * np.diff(batch.first) + batch.turn).astype(np.uint32).compress(goes_on)
         self._note(numbers, batch.payoff, batch.turn, len(goes_on) - len(states))
         self._work.advance(len(goes_on))
-        return Strip.of(numbers, states, np.zeros(len(states), np.uint8), arcs)
+        return _Loose(numbers, states, arcs)
 
     def _note(self, numbers: slice, payoff: Array, turn: Array, ends: int) -> None:
         tickets = np.sort([GOES_ON, *distinct_tickets(payoff).tolist()])
@@ -152,26 +161,32 @@ class _Search:
         self._work.require(400 * len(self._places))
         return [0, *map(self._stepper.tickets.payoff, list(self._places)[1:])]
 
-    def _fold(self) -> None:
-        """Of each position's arcs to ends, keep just the best, as its exit. It only saves room."""
-        layers = self._layers[self._folded_layers : -1]  # all that these lead to has been stepped
-        size = layers[-1][-1].numbers.stop - layers[0][0].numbers.start if layers else 0
-        if size < _WORTH_FOLDING + 100 * len(self._places):
-            return
-        self._folded_layers += len(layers)
-        if self._ends < _MANY_ENDS * self._stepped:
-            return
+    def _pack(self, count: int) -> None:
+        """Pack the first loose layers. Of a position's arcs to ends only the best need be kept."""
         codes = exit_codes(payoffs := self._payoffs(), Values(payoffs))
 
-        def fold(job: tuple[list[Strip], int]) -> None:
-            layer, place = job
-            states, arcs = layer[place].opened()
-            exits = np.empty(len(states), np.int64)
-            kept = _fold_ends(states, arcs, self._notes, codes, exits)
-            layer[place] = Strip.of(layer[place].numbers, states, exits, arcs[:kept])
+        def pack(layer: list[_Loose]) -> Strip:
+            numbers, states, arcs = layer.pop()
+            exits = np.zeros(len(states), np.int64)
+            if self._ends >= _MANY_ENDS * self._stepped:
+                arcs = arcs[: _fold_ends(states, arcs, self._notes, codes, exits)]
             self._work.advance()
+            return Strip.of(numbers, states, exits, arcs)
 
-        self._work.map(fold, [(layer, place) for layer in layers for place in range(len(layer))])
+        self._layers += [
+            self._work.map(pack, [layer] * len(layer)) for layer in self._loose[:count]
+        ]
+        del self._loose[:count]
+
+
+def _forecast(met: int, layer: int, growth: float) -> int:
+    """How many positions a game may have, from those met so far and the last layer of them.
+
+    About half of a game is met before its layers begin to shrink.
+    """
+    if growth >= 1:
+        return int(2 * (met + layer * min(growth, 3)))
+    return int(met + min(layer / (1 - growth), met))
 
 
 @kernel

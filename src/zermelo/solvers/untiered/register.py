@@ -1,7 +1,8 @@
-"""A hash table that numbers keys in the order that they come.
+"""A hash table that numbers keys as they come.
 
 The keys lie in one array, by number. An entry of the table is 0, or a key's number + 1 below a
-*tag*: some bits of its hash, which save most visits to the wrong key. Entries are probed in a row.
+*tag*: some bits of its hash, which save most visits to the wrong key. A search begins at a group of
+8 entries, which vector instructions read at once, and goes on until it meets its key or a 0.
 
 Any number of threads look keys up at once. They take turns only to enter the new ones.
 """
@@ -16,21 +17,24 @@ from zermelo.keys.arrays import Keys
 from zermelo.runtime import memory
 from zermelo.runtime.jit import (
     Array,
+    bit_count,
     fence,
     inline,
     kernel,
     low_product,
     prefetch,
     swap_if,
+    tagged_or_empty,
     unwrapped,
 )
 from zermelo.runtime.work import Work, pieces
 
-_LOAD = 0.75  # the share of the table that may be used
+_LOAD = 0.85  # the share of the table that may be used
 _FIRST_CAPACITY = 1 << 16
-_AHEAD = 16  # how many keys ahead to prefetch
 _MOST_IN_32_BITS = 2**31
-_NEW = -1
+_RESERVE = 32  # times the keys that are needed. Pages are only used as they are written
+_TOGETHER, _AHEAD = 1 << 11, 16  # keys that are looked up together, and how far to prefetch
+_NEW, _FURTHER = -1, -2  # for a number: the search met a 0, or the end of a group
 
 
 class FullError(Exception):
@@ -41,23 +45,26 @@ class _Table(NamedTuple):
     entries: Array
     keys: Array  # flat, and signed
     number_bits: int
+    tag_mask: int
     width: tuple[int, ...]  # as long as a key has words, which compiles to a constant
 
 
-class _Probes(NamedTuple):
-    """Where the search for each key of a batch has got to."""
+class _Searches(NamedTuple):
+    """Where the search for each of some keys has got to."""
 
-    keys: Array  # flat, and signed
+    rows: Array  # in the keys that were asked for
     places: Array
     tags: Array
-    numbers: Array
+
+    @classmethod
+    def room_for(cls, count: int) -> "_Searches":
+        return cls(*np.zeros((3, count + _AHEAD), np.int64))
 
 
 class Register:
     def __init__(self, words: int, work: Work) -> None:
         self._work, self._lock = work, threading.Lock()
         self._keys, self._count = np.empty((0, words), np.uint64), 0
-        self._table: _Table | None = None
         self.grow(_FIRST_CAPACITY)
 
     def __len__(self) -> int:
@@ -67,48 +74,51 @@ class Register:
     def keys(self) -> Keys:
         return self._keys[: self._count]
 
-    @property
-    def number_type(self) -> np.dtype[np.integer]:
-        """One that holds twice any number."""
-        return np.dtype(np.uint32 if len(self._keys) < _MOST_IN_32_BITS else np.int64)
-
     def numbers(self, keys: Keys) -> Array:
-        """Each key's number, giving the next ones to those that are new. Raises FullError."""
-        table, probes = self._probes(keys)
-        pending = np.arange(len(keys))
-        while len(pending):
-            pending = pending[: _look_up(table, probes, pending)]
-        if len(new := np.flatnonzero(probes.numbers == _NEW)):
-            with self._lock:
-                if self._count + len(new) > len(self._keys):
-                    raise FullError(len(new))
-                self._count = _enter(table, probes, new, self._count)
-        return probes.numbers
+        """Each key's number, giving the next ones to those that are new. Raises FullError.
 
-    def grow(self, capacity: int, convert: Callable[[Keys], Keys] = lambda keys: keys) -> None:
+        Their type holds twice any number.
+        """
+        table, flat = self._table, _flat(keys)
+        numbers = np.empty(len(keys), table.entries.dtype)
+        missing = _Searches(*np.empty((3, len(keys) + _AHEAD), np.int64))
+        found = np.zeros(_TOGETHER + _AHEAD, np.int64)
+        if count := _look_up(table, flat, numbers, _Searches.room_for(_TOGETHER), found, missing):
+            with self._lock:
+                if self._count + count > self._capacity:
+                    raise FullError(count)
+                self._count = _enter(table, flat, numbers, missing, count, self._count)
+        return numbers
+
+    def grow(self, capacity: int, convert: Callable[[Keys], Keys] | None = None) -> None:
         """Make room for so many keys in all, perhaps of a new layout. No thread may be in here."""
-        work, parts, self._table = self._work, pieces(self._count, 1 << 16), None
-        words = convert(self._keys[: min(self._count, 1)]).shape[1]
-        memory.give_back()
-        work.require(8 * words * self._count)
-        keys = np.empty((capacity, words), np.uint64)  # pages are only used as they are written
-        work.map(lambda part: np.copyto(keys[part], convert(self._keys[part])), parts)
-        self._keys = keys
-        size, kind = 16 * int(capacity / _LOAD / 16 + 1), self.number_type
-        work.require(size * kind.itemsize)
-        self._table = _Table(np.zeros(size, kind), _flat(keys), capacity.bit_length(), (0,) * words)
+        work, self._capacity = self._work, capacity
+        vars(self).pop("_table", None)
+        if convert or capacity > len(self._keys):
+            self._move_keys(convert or (lambda keys: keys))
+        size, kind = (
+            8 * int(capacity / _LOAD / 8 + 1),
+            "u4" if capacity < _MOST_IN_32_BITS else "i8",
+        )
+        work.require(size * int(kind[1]))
+        entries, bits = memory.aligned_zeros(size, kind), capacity.bit_length()
+        tag_mask = (1 << min(8 * entries.itemsize - bits, 24)) - 1
+        self._table = _Table(entries, _flat(self._keys), bits, tag_mask, (0,) * self._keys.shape[1])
 
         def enter(part: slice) -> None:
-            _enter_distinct(*self._probes(keys[part]), part.start)
+            _enter_distinct(self._table, part.start, part.stop, _Searches.room_for(_TOGETHER))
             work.advance()
 
-        work.map(enter, parts)
+        work.map(enter, pieces(self._count, 1 << 18))
 
-    def _probes(self, keys: Keys) -> tuple[_Table, _Probes]:
-        assert self._table is not None
-        probes = _Probes(_flat(keys), *np.empty((3, len(keys)), np.int64))
-        _hash(self._table, probes, 8 * self._table.entries.itemsize)
-        return self._table, probes
+    def _move_keys(self, convert: Callable[[Keys], Keys]) -> None:
+        work, old = self._work, self.keys
+        words = convert(old[:1]).shape[1]
+        work.require(8 * words * len(old))
+        affordable = min(work.limit, memory.default_limit()) // (8 * words + 4)
+        rows = max(min(_RESERVE * self._capacity, affordable), self._capacity)
+        self._keys = new = np.empty((rows, words), np.uint64)
+        work.map(lambda part: np.copyto(new[part], convert(old[part])), pieces(len(old), 1 << 16))
 
 
 def _flat(keys: Keys) -> Array:
@@ -116,91 +126,113 @@ def _flat(keys: Keys) -> Array:
 
 
 @kernel
-def _hash(table: _Table, probes: _Probes, entry_bits: int) -> None:
-    probes, words = unwrapped(probes), len(table.width)
-    tag_mask = (1 << min(entry_bits - table.number_bits, 24)) - 1
-    for i in range(len(probes.places)):
-        mixed = 0
-        for at in range(i * words, (i + 1) * words):
-            mixed = low_product(mixed ^ probes.keys[at] ^ probes.keys[at] >> 32, 0x5851F42D4C957F2D)
-            mixed = low_product(mixed ^ mixed >> 31, 0x2545F4914F6CDD1D)
-        probes.places[i] = (mixed >> 31) * (len(table.entries) >> 4) >> 28
-        probes.tags[i] = mixed >> 7 & tag_mask
+def _look_up(
+    table: _Table, keys: Array, numbers: Array, live: _Searches, found: Array, missing: _Searches
+) -> int:
+    """Fill in the numbers of the keys that are there. Returns how many are `missing`.
 
-
-@kernel
-def _look_up(table: _Table, probes: _Probes, pending: Array) -> int:
-    """Try the next likely entry for each pending key. Those that met another key stay pending.
-
-    Fetching the entry, reading it and comparing the key are some keys apart, so that none waits.
+    Each round reads an entry for every live search, and a little later the key that it names. It
+    has no branch to guess at, so the reads overlap.
     """
-    table, probes, pending = unwrapped(table), unwrapped(probes), unwrapped(pending)
-    last, kept = len(pending) - 1, 0
-    for step in range(len(pending) + _AHEAD):
-        if step <= last:
-            later = probes.places[pending[min(step + _AHEAD, last)]]
-            prefetch(table.entries, later)
-            prefetch(table.entries, later + 4)
-            number = _likely(table, probes, pending[step])
-            prefetch(table.keys, number * len(table.width))
-        if step >= _AHEAD:
-            i = pending[step - _AHEAD]
-            if _is_other(table, probes, i):
-                probes.places[i] = _after(table, probes.places[i])
-                pending[kept] = i
-                kept += 1
-    return kept
+    table, keys, numbers, live, found, missing = unwrapped(
+        (table, keys, numbers, live, found, missing)
+    )
+    lost = 0
+    for start in range(0, len(numbers), _TOGETHER):
+        count = _begin(table, keys, start, min(start + _TOGETHER, len(numbers)), live)
+        while count:
+            kept = 0
+            for soon in range(count + _AHEAD):
+                if soon < count:
+                    prefetch(table.entries, live.places[soon + _AHEAD])
+                    live.places[soon], found[soon] = _likely(
+                        table, live.places[soon], live.tags[soon]
+                    )
+                    prefetch(table.keys, max(found[soon], 0) * len(table.width))
+                if soon >= _AHEAD:
+                    i = soon - _AHEAD
+                    row, place, tag, number = live.rows[i], live.places[i], live.tags[i], found[i]
+                    numbers[row] = max(number, 0)
+                    missing.rows[lost], missing.places[lost], missing.tags[lost] = row, place, tag
+                    lost += number == _NEW
+                    live.rows[kept], live.tags[kept] = row, tag
+                    live.places[kept] = _after(table, place)
+                    kept += _must_go_on(table, number, keys, row)
+            count = kept
+    return lost
 
 
 @kernel
-def _enter(table: _Table, probes: _Probes, new: Array, count: int) -> int:
+def _enter(
+    table: _Table, keys: Array, numbers: Array, missing: _Searches, lost: int, count: int
+) -> int:
     """Go on from where each search ended: since then, the key may have been entered."""
-    table, probes, words = unwrapped(table), unwrapped(probes), len(table.width)
-    for step in range(len(new)):
-        prefetch(table.entries, probes.places[new[min(step + _AHEAD, len(new) - 1)]])
-        i = new[step]
-        _likely(table, probes, i)
-        while _is_other(table, probes, i):
-            probes.places[i] = _after(table, probes.places[i])
-            _likely(table, probes, i)
-        if probes.numbers[i] == _NEW:
+    table, keys, numbers, missing = unwrapped((table, keys, numbers, missing))
+    words = len(table.width)
+    for i in range(lost):
+        prefetch(table.entries, missing.places[min(i + _AHEAD, lost - 1)])
+        row, tag = missing.rows[i], missing.tags[i]
+        place, number = _likely(table, missing.places[i], tag)
+        while _must_go_on(table, number, keys, row):
+            place, number = _likely(table, _after(table, place), tag)
+        if number == _NEW:
             for word in range(words):
-                table.keys[count * words + word] = probes.keys[i * words + word]
+                table.keys[count * words + word] = keys[row * words + word]
             fence()  # whoever sees the entry must see the key
-            probes.numbers[i] = count
-            count += 1
-            table.entries[probes.places[i]] = probes.tags[i] << table.number_bits | count
+            number, count = count, count + 1
+            table.entries[place] = tag << table.number_bits | count
+        numbers[row] = number
     return count
 
 
 @kernel
-def _enter_distinct(table: _Table, probes: _Probes, first_number: int) -> None:
-    table, probes = unwrapped(table), unwrapped(probes)
-    for i in range(len(probes.places)):
-        prefetch(table.entries, probes.places[min(i + 2 * _AHEAD, len(probes.places) - 1)])
-        place, entry = probes.places[i], probes.tags[i] << table.number_bits | first_number + i + 1
-        while table.entries[place] or not swap_if(table.entries, place, 0, entry):
-            place = _after(table, place)
+def _enter_distinct(table: _Table, first: int, stop: int, live: _Searches) -> None:
+    """The table's own keys, on any number of threads."""
+    table, live = unwrapped((table, live))
+    for start in range(first, stop, _TOGETHER):
+        count = _begin(table, table.keys, start, min(start + _TOGETHER, stop), live)
+        while count:
+            kept = 0
+            for i in range(count):
+                prefetch(table.entries, live.places[i + _AHEAD])
+                row, tag = live.rows[i], live.tags[i]
+                place, number = _likely(table, live.places[i], table.tag_mask + 1)
+                entry = tag << table.number_bits | row + 1
+                if number != _NEW or not swap_if(table.entries, place, 0, entry):
+                    live.rows[kept], live.places[kept] = row, _after(table, place)
+                    live.tags[kept] = tag
+                    kept += 1
+            count = kept
 
 
 @inline
-def _likely(table: _Table, probes: _Probes, i: int) -> int:
-    """Move on to an entry that is empty or has the key's tag, and note its number, or _NEW."""
-    place = probes.places[i]
+def _begin(table: _Table, keys: Array, start: int, stop: int, live: _Searches) -> int:
+    words = len(table.width)
+    for i in range(stop - start):
+        mixed = 0
+        for word in range(words):
+            key = keys[(start + i) * words + word]
+            mixed = low_product(mixed ^ key ^ key >> 32, 0x5851F42D4C957F2D)
+            mixed = low_product(mixed ^ mixed >> 31, 0x2545F4914F6CDD1D)
+        live.rows[i], live.tags[i] = start + i, mixed >> 7 & table.tag_mask
+        live.places[i] = (mixed >> 31) * (len(table.entries) >> 3) >> 32 << 3
+    return stop - start
+
+
+@inline
+def _likely(table: _Table, place: int, tag: int) -> tuple[int, int]:
+    """The first entry from `place` on in its group that is 0 or has the tag, and its number."""
+    marks = tagged_or_empty(table.entries, place & ~7, tag, table.number_bits) >> (place & 7)
+    place = min(place + bit_count((marks & -marks) - 1 & 255), place | 7)
     entry = int(np.int64(table.entries[place]))
-    while (entry != 0) & (entry >> table.number_bits != probes.tags[i]):
-        place = _after(table, place)
-        entry = int(np.int64(table.entries[place]))
-    probes.places[i], probes.numbers[i] = place, (entry & (1 << table.number_bits) - 1) - 1
-    return int(probes.numbers[i])
+    return place, (entry & (1 << table.number_bits) - 1) - 1 if marks else _FURTHER
 
 
 @inline
-def _is_other(table: _Table, probes: _Probes, i: int) -> bool:
-    """Whether the number that is noted is another key's."""
-    words, number, differs = len(table.width), probes.numbers[i], False
+def _must_go_on(table: _Table, number: int, keys: Array, row: int) -> bool:
+    words, differs = len(table.width), number == _FURTHER
     for word in range(words):
-        differs |= table.keys[max(number, 0) * words + word] != probes.keys[i * words + word]
+        differs |= table.keys[max(number, 0) * words + word] != keys[row * words + word]
     return bool(differs & (number != _NEW))
 
 

@@ -86,7 +86,7 @@ class _Settling:
             return self._swept(self._opened(layer.pop()), greatest)
 
         while layers:
-            layer = layers.pop()
+            layer = sorted(layers.pop(), key=lambda strip: strip.numbers.start)
             self._parts += work.map(first_sweep, [layer] * len(layer))
         self._parts.sort(key=lambda part: -part.start)
         sizes = [self._size()]
@@ -137,8 +137,8 @@ class _Settling:
         """An exit that is worth `bar` cannot be beaten. With None, nothing is settled."""
         first, first_arc = _sweep(part, self._known, max(bar or 0, 1), bar is not None)
         self._work.advance(first)
-        offsets, states, exits = (column[first:].copy() for column in part[1:4])
-        return _Open(part.start, offsets, states, exits, part.arcs[first_arc:].copy())
+        offsets, states, exits = (_from(first, column) for column in part[1:4])
+        return _Open(part.start, offsets, states, exits, _from(first_arc, part.arcs))
 
     def _by_retrograde(self) -> tuple[Bitmap, Solved]:
         """The positions that are left, as an index from numbers to slots, and their scores."""
@@ -174,6 +174,12 @@ class _Settling:
         return full
 
 
+def _from(first: int, array: Array) -> Array:
+    """The rest of an array. It is copied once that frees a fair share of its memory."""
+    rest, whole = array[first:], array if array.base is None else array.base
+    return rest.copy() if 4 * len(rest) < 3 * len(whole) else rest
+
+
 @kernel
 def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, int]:
     """Move what stays open to the end of each array, and say where its positions and arcs begin."""
@@ -183,7 +189,7 @@ def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, in
         turn, start = part.states[i] & 1, stop - (part.states[i] >> 1)
         side, kept = 1 if turn == FIRST else -1, first_arc
         top = known.unknown if part.exits[i] == known.unknown else side * part.exits[i]
-        for at in range(stop - 1, start - 1, -1):
+        for at in range(stop - 1, stop - 1 if settles and top >= bar else start - 1, -1):
             prefetch(scores, part.arcs[max(at - _AHEAD, 0)] >> 1)
             part.arcs[kept - 1] = arc = int(np.int64(part.arcs[at]))
             score = int(np.int64(scores[arc >> 1]))
@@ -191,7 +197,7 @@ def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, in
             top = max(top, score if is_open else score * side * (1 - 2 * (arc & 1)))
             kept -= is_open
         stop = start
-        has_room = _distance(top, known.bits) + 1 < 1 << known.bits
+        has_room = _distance(top, known.bits) + 1 < 1 << known.bits  # always, if it reaches the bar
         if settles and (kept == first_arc or top >= bar) and has_room:
             scores[part.start + part.offsets[i]] = one_ply_earlier(side * top)
         else:

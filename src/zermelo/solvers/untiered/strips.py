@@ -54,8 +54,8 @@ def _pack(states: Array, arcs: Array, last: Array, is_far: Array, gaps: Array, f
             gap = arcs[at] - last[column & _COLUMNS - 1] + _HALF
             last[column & _COLUMNS - 1] = far[count] = arcs[at]
             gaps[at - count] = gap & 2 * _HALF - 1
-            is_far[at] = not 0 <= gap < 2 * _HALF
-            count += not 0 <= gap < 2 * _HALF
+            is_far[at] = overflows = gap & -2 * _HALF != 0
+            count += overflows
             at += 1
     return count
 
