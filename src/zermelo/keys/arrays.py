@@ -38,7 +38,7 @@ def sorted_distinct(keys: Keys) -> Keys:
     if len(keys) < 2:
         return keys.copy()
     if keys.shape[1] > 1:
-        keys = keys.take(_radix_order(keys), axis=0)
+        keys = keys.take(order(keys), axis=0)
         is_new = np.arange(len(keys)) == 0
         for word in range(keys.shape[1]):
             is_new[1:] |= keys[1:, word] != keys[:-1, word]
@@ -65,39 +65,21 @@ def _squeeze(words: Array) -> int:
 def order(keys: Keys) -> Array:
     """The rows from the least key to the greatest.
 
-    NumPy sorts words several times faster than it finds their order. So it is given the highest
-    bits of each key above its row's number, and that leaves few keys tied.
+    A radix sort with huge digits: NumPy sorts one word, a digit above a row number, at a time. That
+    is several times faster than `np.argsort` or `np.lexsort`.
     """
-    if len(keys) < 2:
-        return np.arange(len(keys))
-    row_bits, digits = len(keys).bit_length(), keys[:, 0] - keys[:, 0].min()
-    dropped = max(int(digits.max()).bit_length() + row_bits - 64, 0)
-    digits >>= dropped
-    rows = _sort_rows(digits, row_bits)
-    if dropped or keys.shape[1] > 1:
-        is_tied = np.append(digits[1:] ^ digits[:-1] < 1 << row_bits, False)
-        is_tied[1:] |= is_tied[:-1].copy()
-        tied = rows.take(places := np.flatnonzero(is_tied))
-        rows[places] = tied.take(_radix_order(keys.take(tied, axis=0)))
-    return rows
-
-
-def _sort_rows(digits: Array, row_bits: int) -> Array:
-    """Sort the digits where they lie, each above its row's number, and give those numbers."""
-    digits <<= row_bits
-    digits |= np.arange(len(digits), dtype=np.uint64)
-    digits.sort()
-    return digits.view(np.int64) & (1 << row_bits) - 1
-
-
-def _radix_order(keys: Keys) -> Array:
-    """By every digit, from the lowest up."""
-    row_bits, rows = len(keys).bit_length(), np.arange(len(keys))
+    row_bits, rows = len(keys).bit_length(), np.arange(len(keys), dtype=np.uint64)
+    found: Array | None = None
     for word in reversed(range(keys.shape[1] if len(keys) else 0)):
         column = keys[:, word] - keys[:, word].min()
         for shift in range(0, int(column.max()).bit_length(), 64 - row_bits):
-            rows = rows.take(_sort_rows(column.take(rows) >> shift, row_bits))
-    return rows
+            digits = (column if found is None else column.take(found)) >> shift
+            digits <<= row_bits
+            digits |= rows
+            digits.sort()
+            digits &= (1 << row_bits) - 1
+            found = digits.view(np.int64) if found is None else found.take(digits.view(np.int64))
+    return rows.view(np.int64) if found is None else found
 
 
 @inline

@@ -13,7 +13,6 @@ takes one has a move to another such position or to a 0, and no move that wins: 
 Each arc carries one offer, so the time is linear in the arcs. docs/theory.md has the full proof.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -66,15 +65,15 @@ class Solved(NamedTuple):
         codes: Array,
         distances: Array,
         work: Work,
-        rows: Callable[[Array], Array] | None = None,
+        rows: Array | None = None,
     ) -> None:
-        """Fill in the columns, where the value is not 0. `rows` gives each slot's place in them."""
+        """Fill in the columns, where the value is not 0. `rows` has each slot's place in them."""
 
         def write(piece: slice) -> None:
             slots, scores = self._scores(piece)
             parts = np.empty(len(slots), codes.dtype), np.empty(len(slots), distances.dtype)
             write_scores(scores, *parts)
-            places = rows(slots) if rows else slots
+            places = slots if rows is None else rows.take(slots)
             codes[places], distances[places] = parts
 
         work.map(write, pieces(len(self.entries), 1 << 17))

@@ -20,7 +20,7 @@ def union(runs: Sequence[Keys], work: Work, without: Sequence[Keys] = ()) -> Key
     """The keys that are in any of `runs` and none of `without`, as one run."""
     if len(runs) == 1 and not without:
         return runs[0]
-    edges = cuts(runs)
+    edges = _cuts(runs)
 
     def merge(piece: int) -> Keys:
         work.advance()
@@ -46,7 +46,7 @@ def union(runs: Sequence[Keys], work: Work, without: Sequence[Keys] = ()) -> Key
     return merged
 
 
-def cuts(runs: Sequence[Keys]) -> Array:
+def _cuts(runs: Sequence[Keys]) -> Array:
     """Where to cut each run, so that the pieces are ranges of keys of about one size."""
     lengths = [len(run) for run in runs]
     if sum(lengths) <= _PIECE:

@@ -11,7 +11,7 @@ import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, count_less, kernel, prefetch
+from zermelo.runtime.jit import Array, count_less, kernel, prefetch, unwrapped
 from zermelo.runtime.work import Work
 
 ABSENT = -1
@@ -39,9 +39,15 @@ class SearchTree:
             level[len(below) // _NODE :] = ~np.uint64(0)
 
     def slots(self, keys: Keys) -> Array:
-        slots = np.zeros(len(keys), np.int64)
-        width = (0,) * keys.shape[1]
-        _descend(self._tree, self._starts, len(self._keys), keys.reshape(-1), width, slots)
+        return self._search(keys, exactly=True)
+
+    def ranks(self, keys: Keys) -> Array:
+        """How many of its own keys are less than each."""
+        return self._search(keys, exactly=False)
+
+    def _search(self, keys: Keys, exactly: bool) -> Array:
+        slots, width = np.zeros(len(keys), np.int64), (0,) * keys.shape[1]
+        _descend(self._tree, self._starts, len(self._keys), keys.reshape(-1), width, slots, exactly)
         return slots
 
     def keys_at(self, slots: Array) -> Keys:
@@ -50,12 +56,19 @@ class SearchTree:
 
 @kernel
 def _descend(
-    tree: Array, starts: Array, count: int, keys: Array, width: tuple[int, ...], slots: Array
+    tree: Array,
+    starts: Array,
+    count: int,
+    keys: Array,
+    width: tuple[int, ...],
+    slots: Array,
+    exactly: bool,
 ) -> None:
     """Keys and tree are flat. The words in a key are `len(width)`, which compiles to a constant."""
+    tree, keys = unwrapped((tree, keys))
     words, bottom = len(width), len(starts) - 1
     for begin in range(0, len(slots), _TOGETHER):
-        group = slots[begin : begin + _TOGETHER]
+        group = unwrapped(slots[begin : begin + _TOGETHER])
         for level in range(len(starts)):
             start, below = starts[level], starts[min(level + 1, bottom)]
             for i in range(len(group)):
@@ -65,7 +78,7 @@ def _descend(
                 if bottom - 2 <= level < bottom:
                     for line in range(0, _NODE * words, 8):
                         prefetch(tree, (below + group[i] * _NODE) * words + line)
-        for i in range(len(group)):
+        for i in range(len(group) * exactly):
             found = group[i] < count
             for word in range(words):
                 theirs = tree[(starts[bottom] + group[i]) * words + word]

@@ -10,7 +10,6 @@ from tests.support.graphs import PAYOFFS, GraphGame, layered_graph, with_mirror_
 from tests.support.oracles import by_thresholds
 from tests.support.tables import entries
 from zermelo.api import solving
-from zermelo.solvers import runs
 from zermelo.solvers.untiered import chart, register, settling, sorting
 
 
@@ -22,9 +21,9 @@ def cut_small(monkeypatch):
     monkeypatch.setattr(chart, "_WORTH_PACKING", -(10**6))
     monkeypatch.setattr(chart, "_MANY_ENDS", 0)
     monkeypatch.setattr(settling, "_PIECE", 512)
+    monkeypatch.setattr(settling, "_PART", 400)
     monkeypatch.setattr(sorting, "_RUN", 700)
-    monkeypatch.setattr(runs, "_PIECE", 300)
-    monkeypatch.setattr(runs, "_SAMPLE_STEP", 16)
+    monkeypatch.setattr(sorting, "_PIECE", 128)
 
 
 def check(graph, threads=2):

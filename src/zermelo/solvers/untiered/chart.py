@@ -12,6 +12,7 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.tickets import GOES_ON, distinct_tickets
 from zermelo.model.types import FIRST, Payoff
+from zermelo.runtime import memory
 from zermelo.runtime.jit import Array, kernel, prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.band import Piles, add_roots
@@ -104,7 +105,7 @@ class _Search:
 
     def _grow(self, register: Register, least: int) -> None:
         needed = len(register) + least
-        register.grow(4 * needed if needed < 1 << 18 else max(self._forecast, needed * 6 // 5))
+        register.grow(4 * needed if needed < 1 << 18 else max(self._forecast, needed * 13 // 12))
 
     def _step_layer(self, register: Register) -> None:
         work, start, size = self._work, self._stepped, len(register) - self._stepped
@@ -177,6 +178,7 @@ class _Search:
             self._work.map(pack, [layer] * len(layer)) for layer in self._loose[:count]
         ]
         del self._loose[:count]
+        memory.give_back()
 
 
 def _forecast(met: int, layer: int, growth: float) -> int:

@@ -32,19 +32,23 @@ from zermelo.store.values import Values
 
 _LEAST_BITS = 8  # for a distance
 _MOST_SWEEPS = 200  # fewer plies than those bits hold
-_WORTH_SWEEPING = 0.85  # the share of the arcs that two sweeps may leave
+_WORTH_SWEEPING = 0.86  # the most of the arcs that two sweeps may leave
+_PART = 1 << 19  # positions and arcs
 _PIECE = 1 << 17
 _AHEAD = 32
 
 
 class _Open(NamedTuple):
-    """What is not yet settled of a strip."""
+    """Some positions that are not yet settled, in order."""
 
-    start: int
-    offsets: Array  # of each position's number, from `start`
+    numbers: Array
     states: Array  # 2 * (how many arcs) + turn
     exits: Array  # the score of the best position that it can move to, of those that are settled
     arcs: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.numbers) + len(self.arcs)
 
 
 class _Known(NamedTuple):
@@ -79,26 +83,29 @@ class _Settling:
         work.map(score_ends, pieces(len(scores), _PIECE))
 
     def sweep_while_it_pays(self) -> None:
-        work, layers = self._work, self._chart.layers
-        greatest = self._values.greatest_code << self._known.bits
+        layers, greatest = self._chart.layers, self._values.greatest_code << self._known.bits
 
         def first_sweep(layer: list[Strip]) -> _Open:
             return self._swept(self._opened(layer.pop()), greatest)
 
         while layers:
             layer = sorted(layers.pop(), key=lambda strip: strip.numbers.start)
-            self._parts += work.map(first_sweep, [layer] * len(layer))
-        self._parts.sort(key=lambda part: -part.start)
+            self._parts += self._work.map(first_sweep, [layer] * len(layer))
+        self._tidy()
+        self._parts.sort(key=lambda part: -int(part.numbers[0]))
         sizes = [self._size()]
-        while 0 < len(sizes) < _MOST_SWEEPS and sizes[-1]:
+        while self._parts and len(sizes) < _MOST_SWEEPS:
             if len(sizes) > 2 and sizes[-1] > _WORTH_SWEEPING * sizes[-3]:
-                break
+                break  # wins and losses take turns, so sweeps are judged in pairs
             self._sweep(greatest - len(sizes))
             sizes.append(self._size())
 
     def finish(self) -> tuple[Array, Array]:
         known, work, parts = self._known, self._work, pieces(len(self._known.scores), _PIECE)
-        rest, solved = self._by_retrograde() if self._parts else (None, None)
+        self._sweep(None)
+        rest = np.concatenate([np.zeros(0, np.uint32), *(p.numbers for p in self._parts[::-1])])
+        solved = self._by_retrograde() if len(rest) else None
+        known.scores[rest] = 0
         longest = max(work.map(lambda at: sweep.longest(self._full(known.scores[at])), parts))
         longest = max(longest, sweep.longest(solved.step_sizes) if solved else 0)
         kinds = self._values.dtype, np.min_scalar_type(longest)
@@ -106,45 +113,53 @@ class _Settling:
         codes, distances = (np.zeros(len(known.scores), kind) for kind in kinds)
 
         def write(at: slice) -> None:
-            scores = known.scores[at]
-            scores = self._full(np.where(scores == known.unknown, 0, scores))
-            sweep.write_scores(scores, codes[at], distances[at])
+            sweep.write_scores(self._full(known.scores[at]), codes[at], distances[at])
 
         work.map(write, parts)
-        if rest and solved:
-            finder = rest.open(work)
-            solved.write(
-                codes, distances, work, lambda slots: finder.keys_at(slots.astype(int))[:, 0]
-            )
+        if solved:
+            solved.write(codes, distances, work, rest)
         return codes, distances
 
     def _opened(self, strip: Strip) -> _Open:
-        offsets = np.flatnonzero(self._chart.notes[strip.numbers] < 2).astype(np.uint16)
         states, arcs = strip.opened()
-        return _Open(strip.numbers.start, offsets, states, self._by_exit.take(strip.exits), arcs)
+        numbers = strip.numbers.start + np.flatnonzero(self._chart.notes[strip.numbers] < 2)
+        return _Open(numbers.astype(arcs.dtype), states, self._by_exit.take(strip.exits), arcs)
 
     def _size(self) -> int:
-        self._parts = [part for part in self._parts if len(part.states)]
-        return sum(len(part.arcs) + len(part.states) for part in self._parts)
+        return sum(part.size for part in self._parts)
+
+    def _tidy(self) -> None:
+        self._parts = [part for part in self._parts if part.size]
+        memory.give_back()
 
     def _sweep(self, bar: int | None) -> None:
-        def replace(place: int) -> None:
-            self._parts[place] = self._swept(self._parts[place], bar)
+        """Parts that have shrunk are joined on the way."""
+        groups, size = list[list[_Open]](), _PART
+        for part in self._parts:
+            if (size := size + part.size) > _PART:
+                groups.append([])
+                size = part.size
+            groups[-1].insert(0, part)
 
-        self._work.map(replace, range(len(self._parts)))
+        def swept(group: list[_Open]) -> _Open:
+            part = _Open(*map(np.concatenate, zip(*group))) if len(group) > 1 else group[0]
+            group.clear()
+            return self._swept(part, bar)
+
+        self._parts.clear()
+        self._parts = self._work.map(swept, groups)
+        self._tidy()
 
     def _swept(self, part: _Open, bar: int | None) -> _Open:
         """An exit that is worth `bar` cannot be beaten. With None, nothing is settled."""
         first, first_arc = _sweep(part, self._known, max(bar or 0, 1), bar is not None)
         self._work.advance(first)
-        offsets, states, exits = (_from(first, column) for column in part[1:4])
-        return _Open(part.start, offsets, states, exits, _from(first_arc, part.arcs))
+        numbers, states, exits = (_from(first, column) for column in part[:3])
+        return _Open(numbers, states, exits, _from(first_arc, part.arcs))
 
-    def _by_retrograde(self) -> tuple[Bitmap, Solved]:
-        """The positions that are left, as an index from numbers to slots, and their scores."""
+    def _by_retrograde(self) -> Solved:
+        """The positions that are left have slots in the order of their numbers."""
         known, work = self._known, self._work
-        self._sweep(None)
-        memory.give_back()
         bits = np.zeros(-(-len(known.scores) // 32), np.uint32)
         for at in pieces(len(known.scores), _PIECE):
             marks = np.packbits(known.scores[at] == known.unknown, bitorder="little")
@@ -154,7 +169,7 @@ class _Settling:
 
         def add(parts: list[_Open]) -> None:
             part = parts.pop()
-            start = rest.slot(part.start + int(part.offsets[0]))
+            start = rest.slot(int(part.numbers[0]))
             first = np.concatenate([[0], np.cumsum(part.states >> 1, dtype=np.int64)])
             turn, sign = (part.states & 1).astype(np.uint8), 1 - 2 * (part.arcs & 1).astype(np.int8)
             keys, nothing = (part.arcs >> 1).astype(np.uint64).reshape(-1, 1), first[:0]
@@ -166,7 +181,7 @@ class _Settling:
 
         work.map(add, [self._parts] * len(self._parts))
         memory.give_back()
-        return rest, analysis.solve()
+        return analysis.solve()
 
     def _full(self, scores: Array) -> Array:
         full = np.empty(len(scores), np.int64)
@@ -199,10 +214,10 @@ def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, in
         stop = start
         has_room = _distance(top, known.bits) + 1 < 1 << known.bits  # always, if it reaches the bar
         if settles and (kept == first_arc or top >= bar) and has_room:
-            scores[part.start + part.offsets[i]] = one_ply_earlier(side * top)
+            scores[part.numbers[i]] = one_ply_earlier(side * top)
         else:
             first -= 1
-            part.offsets[first], part.states[first] = part.offsets[i], 2 * (first_arc - kept) + turn
+            part.numbers[first], part.states[first] = part.numbers[i], 2 * (first_arc - kept) + turn
             part.exits[first], first_arc = top if top == known.unknown else side * top, kept
     return first, first_arc
 

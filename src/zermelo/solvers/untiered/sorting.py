@@ -8,27 +8,34 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.runs import cuts
 from zermelo.store.index import SortedKeys
+from zermelo.store.search_tree import SearchTree
 
-_RUN = 1 << 18
+_RUN, _PIECE = 1 << 19, 1 << 15
+_SAMPLES_A_PIECE = 32
+_MOST_PIECES = 60_000  # so that 16 bits number them, which NumPy sorts by radix
 
 
 def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, list[Array]]:
     """The keys are distinct. The arguments are used as scratch space.
 
-    Each run of rows is sorted where it lies. Then each range of keys is gathered from all the runs.
+    A sample cuts the keys into pieces that fit the cache. Each run of rows is grouped by piece
+    where it lies. Then each piece is gathered from all the runs, and sorted.
     """
-    runs = pieces(len(keys), _RUN)
+    step = max(_PIECE, len(keys) // _MOST_PIECES) // _SAMPLES_A_PIECE
+    sample = keys[::step].take(arrays.order(keys[::step]), axis=0)
+    cuts = sample[_SAMPLES_A_PIECE - 1 : -1 : _SAMPLES_A_PIECE]  # each is the last of its piece
+    tree = SearchTree(*cuts.shape, cuts.__getitem__, [slice(0, len(cuts))], work)
 
-    def sort_run(run: slice) -> None:
-        order = arrays.order(keys[run])
+    def group(run: slice) -> Array:
+        labels = tree.ranks(keys[run]).astype(np.uint16)
+        order = labels.argsort(kind="stable")
         for array in (keys, *columns):
             array[run] = array[run].take(order, axis=0)
         work.advance()
+        return np.cumsum([run.start, *np.bincount(labels, minlength=len(cuts) + 1).tolist()])
 
-    work.map(sort_run, runs)
-    edges = cuts([keys[run] for run in runs]) + [[run.start] for run in runs]
+    edges = np.array(work.map(group, pieces(len(keys), _RUN)))
     starts = np.concatenate([[0], np.cumsum(np.diff(edges).sum(axis=0))])
     work.require(sum(column.nbytes for column in columns))
     results = [np.empty_like(column) for column in columns]
@@ -45,7 +52,7 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
         return found.take(order, axis=0)
 
     def waves() -> Iterator[list[Keys]]:
-        for wave in pieces(len(starts) - 1, 8 * work.threads):
+        for wave in pieces(len(starts) - 1, 16 * work.threads):
             yield work.map(gather, range(wave.start, wave.stop))
 
     return SortedKeys.of_parts(waves(), work), results
