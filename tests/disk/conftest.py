@@ -8,7 +8,7 @@ from zermelo.solvers import minimax
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(minimax, "SMALL_TIER", 25)
+    monkeypatch.setattr(minimax, "STORED_ARCS", 60)
     for (module, name), value in SMALL_PIECES.items():
         monkeypatch.setattr(module, name, value)
 

@@ -18,7 +18,7 @@ LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
-    monkeypatch.setattr(minimax, "SMALL_TIER", 25)
+    monkeypatch.setattr(minimax, "STORED_ARCS", 60)
     monkeypatch.setattr(unmoving, "_SHORTEST_BATCH", 4)
     monkeypatch.setattr(roots, "MANY_ROOTS", 10)
 

@@ -18,6 +18,7 @@ from zermelo.checks.quick import check_quickly
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import ZermeloError
+from zermelo.model.playouts import guess_arcs
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position, are_wins
 from zermelo.proof.certificate import check_certificate
@@ -157,8 +158,7 @@ class _Job:
             table.listed = len(self._graph.graph.names) if self._graph.graph.alternating else None
             return _Solved(table, "compiled" if graph.is_large else "interpreted", None)
         codec = DenseCodec(self._rules) if self._rules.dense else None
-        is_large = codec is not None and sum(codec.sizes.values()) > 10 * SMALL_GAME
-        if is_large or recorder.record(SMALL_GAME, SMALL_GAME) is None:
+        if (codec and sum(codec.sizes.values()) > 10 * SMALL_GAME) or self._is_large():
             try:
                 stepper = DenseStepper(codec, work) if codec else self._compiled()
                 table = solve_table(stepper, work, accuracy)
@@ -169,6 +169,14 @@ class _Job:
         recorded = recorder.record()
         assert recorded is not None
         return _Solved(solve_table(recorded, work, accuracy), "interpreted", work.note)
+
+    def _is_large(self) -> bool:
+        """Where random play leaves little doubt, that saves recording much of the game."""
+        if self._recorder.record(SMALL_GAME / 5, SMALL_GAME / 5):
+            return False
+        if guess_arcs(self._rules) > 1.5 * SMALL_GAME:
+            return True
+        return self._recorder.record(SMALL_GAME, SMALL_GAME) is None
 
     def _compiled(self) -> CompiledStepper:
         known = self._recorder.numbering.positions

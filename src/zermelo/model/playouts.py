@@ -1,6 +1,7 @@
 """Seeded random play, to learn what a game's positions look like."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -8,6 +9,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
 _LONGEST_PLAYOUT = 400
+_GUESSED_FROM = 3000
 _MOVES_A_POSITION = 100  # a game with far more than this gets a smaller sample
 
 
@@ -34,6 +36,23 @@ def playouts(rules: Rules, origins: Sequence[Position], most_moves: int) -> Iter
 
 def sample_positions(rules: Rules, count: int, origins: Sequence[Position] = ()) -> list[Position]:
     """The distinct positions among `count` met in random play. The solver reaches them all."""
+    return list(dict.fromkeys(_met(rules, count, origins)))
+
+
+def guess_arcs(rules: Rules) -> float:
+    """Seldom more than the game has. Chao's estimate, from how often random play repeats itself."""
+    visits = Counter(_met(rules, _GUESSED_FROM, ())[1::2])
+    times = Counter(visits.values())
+    positions = len(visits) + times[1] * (times[1] - 1) / (2 * times[2] + 2)
+    return positions * mean_degree(rules, list(visits))
+
+
+def mean_degree(rules: Rules, sample: Sequence[Position]) -> float:
+    """It is never 0."""
+    degrees = [len(rules.expand(p).moves) for p in sample[:: len(sample) // 200 + 1]]
+    return (sum(degrees) + 1) / len(degrees)
+
+
+def _met(rules: Rules, count: int, origins: Sequence[Position]) -> list[Position]:
     origins = origins or list(islice(rules.roots(), 100))
-    met = playouts(rules, origins, count * _MOVES_A_POSITION)
-    return list(dict.fromkeys(islice(met, count)))
+    return list(islice(playouts(rules, origins, count * _MOVES_A_POSITION), count))

@@ -1,16 +1,28 @@
-"""The arcs that stay in a tier: kept batch by batch, then turned round."""
+"""The arcs that stay in a tier: kept batch by batch, then turned round.
 
-import threading
+The targets are cut into *buckets*, each small enough for the cache. A batch's arcs are kept by
+bucket, so each needs only the low bits of its two ends:
+
+    target in the bucket | source in the batch, 15 bits | swapped
+
+They are turned round a *shelf* of buckets at a time, and each shelf is then freed. So an arc never
+takes much more room than it does in the end.
+"""
+
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.runtime.jit import Array, inline, kernel, prefetch
-from zermelo.runtime.work import Work
+from zermelo.runtime import memory
+from zermelo.runtime.jit import Array, kernel, unwrapped
+from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
 
-_AHEAD = 16  # how many arcs ahead to prefetch
-_MOST_SHARES = 4  # each thread that turns arcs round reads them all, so more gain little
+_SOURCE_BITS = 15
+_BUCKET_BITS, _WIDE_BUCKET_BITS = 16, 21
+_MOST_NARROW = 1 << 28  # positions, beyond which there would be too many narrow buckets
+_SHELVES = 16
 
 
 class Predecessors(NamedTuple):
@@ -19,87 +31,117 @@ class Predecessors(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """The arcs of the batch of positions from slot `start` on."""
+    """The arcs from the batch that begins at slot `start` to one shelf."""
 
     start: int
-    degrees: Array
-    arcs: Array  # 2 * target + swapped
+    edges: Array  # where each bucket's arcs begin, and where the last one's end
+    arcs: Array
+
+
+class _Shelf(NamedTuple):
+    """Its parts, as rows."""
+
+    starts: Array
+    edges: Array
+    arcs: Array
 
 
 class InnerArcs:
     def __init__(self, size: int, work: Work) -> None:
         self.slot_type = np.dtype(np.uint32 if size < 2**31 else np.int64)
-        self._arcs_in = np.zeros(size + 1, self.slot_type)
-        self._parts: list[_Part] = []
-        self._work, self._lock = work, threading.Lock()
+        is_narrow = size <= _MOST_NARROW
+        self._bits, self._type = (_BUCKET_BITS, "u4") if is_narrow else (_WIDE_BUCKET_BITS, "i8")
+        self._size, self._work, self._buckets = size, work, (size - 1 >> self._bits) + 1
+        self._ranges = pieces(self._buckets, max(-(-self._buckets // _SHELVES), work.threads))
+        self._shelves: list[list[_Part]] = [[] for _ in self._ranges]
 
     def add(self, start: int, batch: Batch, targets: Array) -> Array:
         """`targets` has each arc's slot, or -1 if it leaves. Returns how many stay, by position."""
-        degrees = np.zeros(len(batch.turn), np.uint32)
-        arcs = np.empty(np.count_nonzero(targets >= 0), self.slot_type)
-        _keep(batch, targets, degrees, arcs)
-        with self._lock:  # quicker than an atomic addition for each arc
-            _count(arcs, self._arcs_in)
-            narrow = degrees.astype(np.uint8) if degrees.max() < 256 else degrees
-            self._parts.append(_Part(start, narrow, arcs))
+        degrees = np.empty(len(batch.turn), np.uint32)
+        for at in pieces(len(degrees), 1 << _SOURCE_BITS):
+            first, edges = (
+                batch.first[at.start : at.stop + 1],
+                np.zeros(self._buckets + 3, np.int64),
+            )
+            arcs = np.empty(first[-1] - first[0], self._type)
+            _by_bucket(first, batch.sign, targets, self._bits, degrees[at], edges, arcs)
+            for buckets, shelf in zip(self._ranges, self._shelves):
+                own = edges[buckets.start + 1 : buckets.stop + 2]
+                if own[0] < own[-1]:
+                    kept = (own - own[0]).astype(np.uint32), arcs[own[0] : own[-1]].copy()
+                    shelf.append(_Part(start + at.start, *kept))
         return degrees
 
     def reversed(self) -> Predecessors:
-        """A counting sort by target. Each thread fills in the arcs of its own share of them."""
-        total, work = sum(len(part.arcs) for part in self._parts), self._work
-        first = self._arcs_in if total < 2**32 else self._arcs_in.astype(np.int64)
-        np.cumsum(first, out=first)
-        work.require(total * self.slot_type.itemsize)
-        arcs = np.empty(total, self.slot_type)
-        shares = min(work.threads, _MOST_SHARES, len(self._parts))
-        bounds = [0, *first.searchsorted([total * k // shares for k in range(1, shares)]).tolist()]
+        work, total = self._work, sum(len(part.arcs) for shelf in self._shelves for part in shelf)
+        work.require(4 * self._size + 8 * total // len(self._shelves))
+        first = np.zeros(self._size + 1, np.uint32 if total < 2**32 else np.int64)
+        graph, done = Predecessors(first, np.empty(total, self.slot_type)), 0
+        for buckets, parts in zip(self._ranges, self._shelves):
+            shelf = self._gathered(parts, buckets.stop - buckets.start)
+            ends = done + np.cumsum([0, *np.diff(shelf.edges).sum(axis=0).tolist()])
+            lows = range(buckets.start << self._bits, self._size, 1 << self._bits)
+            jobs = zip(range(len(ends) - 1), lows, ends.tolist())
+            work.map(partial(self._turn_round, shelf, graph), jobs)
+            done = int(ends[-1])
+        first[-1] = total
+        return graph
 
-        def fill(share: tuple[int, int]) -> None:
-            for start, degrees, forwards in self._parts:
-                _reverse(start, degrees.astype(np.uint32), forwards, share, first, arcs)
-                work.advance()
+    def _gathered(self, parts: list[_Part], buckets: int) -> _Shelf:
+        """It empties the list."""
+        self._work.require(2 * sum(part.arcs.nbytes for part in parts))
+        edges = np.array([part.edges for part in parts], np.int64).reshape(-1, buckets + 1)
+        edges[1:] += np.cumsum(edges[:-1, -1:], axis=0)
+        starts = np.array([part.start for part in parts], np.int64)
+        arcs = np.concatenate([np.zeros(0, self._type), *(part.arcs for part in parts)])
+        parts.clear()
+        if len(self._shelves) > 1:
+            memory.give_back()
+        return _Shelf(starts, edges, arcs)
 
-        work.map(fill, zip(bounds, [*bounds[1:], len(first)]))
-        self._parts.clear()
-        return Predecessors(first, arcs)
-
-
-@kernel
-def _keep(batch: Batch, targets: Array, degrees: Array, arcs: Array) -> None:
-    kept = 0
-    for i in range(len(degrees)):
-        for arc in range(batch.first[i], batch.first[i + 1]):
-            if targets[arc] >= 0:
-                arcs[kept] = 2 * targets[arc] + (batch.sign[arc] < 0)
-                degrees[i] += 1
-                kept += 1
-
-
-@kernel
-def _count(arcs: Array, arcs_in: Array) -> None:
-    for arc in range(len(arcs)):
-        prefetch(arcs_in, arcs[min(arc + 2 * _AHEAD, len(arcs) - 1)] >> 1)
-        arcs_in[arcs[arc] >> 1] += 1
+    def _turn_round(self, shelf: _Shelf, graph: Predecessors, job: tuple[int, int, int]) -> None:
+        bucket, low, before = job
+        first = graph.first[low : min(low + (1 << self._bits), self._size)]
+        _by_target(shelf, bucket, before, first, graph.arcs)
+        self._work.advance()
 
 
 @kernel
-def _reverse(
-    start: int, degrees: Array, forwards: Array, share: tuple[int, int], first: Array, arcs: Array
+def _by_bucket(
+    first: Array, sign: Array, targets: Array, bits: int, degrees: Array, edges: Array, arcs: Array
 ) -> None:
-    """Each `first[p]` begins at the end of p's arcs, and steps back as they are filled in."""
-    arc, last, low, high = 0, len(forwards) - 1, share[0], share[1]
+    """A counting sort. Bucket b's arcs will begin at `edges[b + 1]`, after those that leave."""
+    first, sign, targets, edges, arcs = unwrapped((first, sign, targets, edges, arcs))
+    for arc in range(first[0], first[len(degrees)]):
+        edges[(targets[arc] >> bits) + 2] += 1
+    for bucket in range(1, len(edges)):
+        edges[bucket] += edges[bucket - 1]
+    for bucket in range(len(edges) - 1, 0, -1):  # each is a cursor now, and ends up one place on
+        edges[bucket] = edges[bucket - 1]
     for i in range(len(degrees)):
-        for _ in range(degrees[i]):
-            prefetch(first, _nearest(forwards[min(arc + 2 * _AHEAD, last)], low, high))
-            prefetch(arcs, first[_nearest(forwards[min(arc + _AHEAD, last)], low, high)] - 1)
-            target = forwards[arc] >> 1
-            if low <= target < high:
-                first[target] -= 1
-                arcs[first[target]] = 2 * (start + i) + (forwards[arc] & 1)
-            arc += 1
+        staying = 0
+        for arc in range(first[i], first[i + 1]):
+            cursor, low = (targets[arc] >> bits) + 2, targets[arc] & (1 << bits) - 1
+            arcs[edges[cursor]] = (low << _SOURCE_BITS | i) << 1 | (sign[arc] < 0)
+            edges[cursor] += 1
+            staying += targets[arc] >= 0
+        degrees[i] = staying
 
 
-@inline
-def _nearest(arc: int, low: int, high: int) -> int:
-    """The arc's target if it is in this share, so that no other is fetched."""
-    return max(min(int(np.int64(arc >> 1)), high - 1), low)
+@kernel
+def _by_target(shelf: _Shelf, bucket: int, before: int, first: Array, arcs: Array) -> None:
+    """Each `first[p]` begins at the end of p's arcs, and steps back as they are filled in."""
+    shelf, first, arcs = unwrapped((shelf, first, arcs))
+    for part in range(len(shelf.starts)):
+        for at in range(shelf.edges[part, bucket], shelf.edges[part, bucket + 1]):
+            first[shelf.arcs[at] >> _SOURCE_BITS + 1] += 1
+    for target in range(len(first)):
+        before += first[target]
+        first[target] = before
+    for part in range(len(shelf.starts)):
+        for at in range(shelf.edges[part, bucket], shelf.edges[part, bucket + 1]):
+            target = shelf.arcs[at] >> _SOURCE_BITS + 1
+            first[target] -= 1
+            arcs[first[target]] = 2 * shelf.starts[part] + (
+                shelf.arcs[at] & (2 << _SOURCE_BITS) - 1
+            )

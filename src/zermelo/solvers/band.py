@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from zermelo.keys.tickets import distinct_tickets
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
+from zermelo.solvers.marks import Marks
 from zermelo.solvers.runs import Pile, Rekey, Seen, union
 from zermelo.solvers.scout import Scout
 from zermelo.steppers.compiled import CompiledStepper
@@ -93,17 +95,25 @@ class Band:
         staying, staying_arcs = Pile(), 0
         batches = pieces(len(self.frontier), self._stepper.batch_size)
         work.positions = self._found_before + len(self.seen) - len(self.frontier)
+        marks = Marks.for_successors(len(self.frontier), self._stepper.codec.shape.bits, work)
+
+        def pile(tier: int) -> Pile:
+            return staying if tier == self.low else self.leaving[tier]
+
         for wave in pieces(len(batches), 32 * work.threads):
-            for result in work.map(self._expand, batches[wave]):
+            for result in work.map(partial(self._expand, marks), batches[wave]):
                 self.tickets.update(result.tickets)
                 staying_arcs += result.staying_arcs
                 for tier, run in result.runs.items():
-                    (staying if tier == self.low else self.leaving[tier]).add(run, work)
+                    pile(tier).add(run, work)
+        if marks and marks.tier is not None:
+            pile(marks.tier).runs.append(marks.run(work))
+        del marks
         self.staying_arcs += staying_arcs
         self.frontier = self.frontier[:0]
         if staying.runs:
             self.frontier = union(staying.runs, work, without=self.seen.runs)
-            del staying
+            staying.runs.clear()
             self.seen.add(self.frontier, work)
 
     def bytes_to_solve(self) -> int:
@@ -116,7 +126,7 @@ class Band:
         for pile in self.leaving.values():
             pile.rekey(translate)
 
-    def _expand(self, piece: slice) -> _Expanded:
+    def _expand(self, marks: Marks | None, piece: slice) -> _Expanded:
         batch = self._stepper.step(self.frontier[piece])
         self._work.advance(piece.stop - piece.start)
         tickets = distinct_tickets(batch.payoff).tolist()
@@ -130,5 +140,9 @@ class Band:
         else:
             tiers = np.where(batch.tier <= self.high, self.low, batch.tier)
             by_tier = {tier: batch.keys.take(places, axis=0) for tier, places in groups(tiers)}
+        staying_arcs = len(by_tier.get(self.low, ()))
+        main = max(by_tier, key=lambda tier: len(by_tier[tier]))
+        if marks and marks.add(main, by_tier[main]):
+            del by_tier[main]
         runs = {tier: arrays.sorted_distinct(keys) for tier, keys in by_tier.items()}
-        return _Expanded(runs, len(by_tier.get(self.low, ())), tickets)
+        return _Expanded(runs, staying_arcs, tickets)

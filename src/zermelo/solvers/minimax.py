@@ -1,20 +1,23 @@
 """Values and distances for a tier of a game without chance, given those of the later tiers."""
 
+from functools import partial
+
 import numpy as np
 
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import sweep
-from zermelo.solvers.retrograde import Retrograde
+from zermelo.solvers.retrograde import Retrograde, bytes_needed
 from zermelo.solvers.scores import UNKNOWN, score_of
 from zermelo.solvers.survey import Survey
 from zermelo.solvers.unmoving import UnmovesError, Unmoving
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.found import Found
+from zermelo.store.index import Finder
 from zermelo.store.table import MoverCounts, Tier
 
-SMALL_TIER = 1 << 17  # with no more positions, storing its arcs is quicker than `unmoves`
+STORED_ARCS = 1 << 26  # Storing arcs is quicker than `unmoves`, which saves the room for more
 
 _Solved = tuple[Array, Array, list[MoverCounts]]  # the codes, the distances, and counts to add up
 
@@ -29,17 +32,19 @@ class MinimaxTiers:
         stepper = self._survey.stepper
         if not has_cycles:
             codes, distances, counts = self._by_sweep(tier)
-        elif (
-            isinstance(stepper, DenseStepper)
-            and stepper.has_unmoves
-            and len(tier.index) > SMALL_TIER
-        ):
+        elif isinstance(stepper, DenseStepper) and stepper.has_unmoves and self._is_large(tier):
             codes, distances, counts = self._by_unmoves(tier, stepper)
         else:
             codes, distances, counts = self._by_retrograde(tier)
         tier.columns.update(codes=codes, distances=distances)
         tier.counts = MoverCounts(*map(sum, zip(*counts)))
         tier.longest = int(distances.max())
+
+    def _is_large(self, tier: Tier) -> bool:
+        size = len(tier.index)
+        sample = tier.index.open(self._work).keys_at(np.arange(0, size, size // 1000 + 1))
+        arcs = size * len(self._survey.stepper.step(sample).keys) // len(sample)
+        return arcs > STORED_ARCS or 4 * bytes_needed(size, arcs) > self._work.spare()
 
     def _by_sweep(self, tier: Tier) -> _Solved:
         longest = max((self._table.tiers[n].longest + 1 for n in tier.leads_to), default=0)
@@ -54,6 +59,28 @@ class MinimaxTiers:
 
     def _by_retrograde(self, tier: Tier) -> _Solved:
         work, analysis = self._work, Retrograde(len(tier.index), self._work)
+        self._feed(tier, analysis)
+        if tier is self._table.tiers[0]:
+            self._survey.lookup.close()
+        solved = analysis.solve()
+        codes, distances = self._columns(tier, sweep.longest(solved.step_sizes))
+        solved.write(codes, distances, work)
+        return codes, distances, [MoverCounts.of(codes, solved.turns)]
+
+    def _by_unmoves(self, tier: Tier, stepper: DenseStepper) -> _Solved:
+        finder = tier.index.open(self._work)
+        analysis = Unmoving(len(tier.index), finder, self._table.values.dtype, self._work)
+        self._feed(tier, analysis)
+        try:
+            codes, distances, turns = analysis.solve(stepper.backwards)
+        except UnmovesError as error:
+            key = int(finder.keys_at(np.array(error.args))[0, 0])
+            raise stepper.false_unmoves(key) from None
+        return codes, distances, [MoverCounts.of(codes, turns)]
+
+    def _feed(self, tier: Tier, analysis: Retrograde | Unmoving) -> None:
+        """Give it each batch, with the slot of each arc that stays, and the best of the others."""
+        survey = self._survey
 
         def add(slots: slice, batch: Batch, founds: list[Found]) -> None:
             targets = np.full(len(batch.keys), -1)
@@ -63,32 +90,19 @@ class MinimaxTiers:
             best = self._best(batch, _scores(tier, founds, len(targets)))
             analysis.add(slots, batch, targets, best)
 
-        self._survey.visit(tier, add)
-        if tier is self._table.tiers[0]:
-            self._survey.lookup.close()
-        solved = analysis.solve()
-        codes, distances = self._columns(tier, sweep.longest(solved.step_sizes))
-        solved.write(codes, distances, work)
-        return codes, distances, [MoverCounts.of(codes, solved.turns)]
-
-    def _by_unmoves(self, tier: Tier, stepper: DenseStepper) -> _Solved:
-        survey, work, finder = self._survey, self._work, tier.index.open(self._work)
-        analysis = Unmoving(len(tier.index), finder, self._table.values.dtype, work)
-
-        def add(slots: slice) -> None:
+        def add_dense(finder: Finder, slots: slice) -> None:
+            """Most arcs stay, and a dense table finds them at once."""
             batch = survey.step(tier, slots)
             targets = finder.slots(batch.keys)
             exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
             scores[exits] = _scores(tier, survey.find(tier, slots, batch, exits), len(exits))
             analysis.add(slots, batch, targets, self._best(batch, scores))
 
-        work.map(add, pieces(len(tier.index), stepper.batch_size))
-        try:
-            codes, distances, turns = analysis.solve(stepper.backwards)
-        except UnmovesError as error:
-            key = int(finder.keys_at(np.array(error.args))[0, 0])
-            raise stepper.false_unmoves(key) from None
-        return codes, distances, [MoverCounts.of(codes, turns)]
+        if isinstance(survey.stepper, DenseStepper):
+            batches = pieces(len(tier.index), survey.stepper.batch_size)
+            self._work.map(partial(add_dense, tier.index.open(self._work)), batches)
+        else:
+            survey.visit(tier, add)
 
     def _best(self, batch: Batch, arc_scores: Array) -> Array:
         """Each position's payoff, or its best way out of the tier, or UNKNOWN."""

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.model.types import FIRST
-from zermelo.runtime.jit import Array, inline, kernel, prefetch
+from zermelo.runtime.jit import Array, inline, kernel, prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.arcs import InnerArcs, Predecessors
 from zermelo.solvers.scores import UNKNOWN
@@ -30,7 +30,7 @@ _AHEAD = 8  # how far down the queue to prefetch
 
 
 def bytes_needed(positions: int, arcs: int) -> int:
-    return 8 * positions + 8 * arcs
+    return 8 * positions + 5 * arcs
 
 
 class _Seeds(NamedTuple):
@@ -135,6 +135,7 @@ def _falling_order(sizes: Array) -> Array:
 @kernel
 def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) -> bool:
     """Make offers in order, from the seeds or the queue. Returns True if there are more to make."""
+    graph, state, seeds, queue = unwrapped((graph, state, seeds, queue))
     marks, made = queue.marks, 0
     while made < _OFFERS_AT_A_TIME:
         seed, head, size = marks[_NEXT_SEED], marks[_HEAD], 0

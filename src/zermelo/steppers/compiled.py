@@ -18,7 +18,7 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
 from zermelo.keys.tickets import Tickets
-from zermelo.model.playouts import sample_positions
+from zermelo.model.playouts import mean_degree, sample_positions
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
@@ -65,7 +65,7 @@ class CompiledStepper:
     ) -> None:
         self.rules, self.codec, self._work = rules, layout, work
         self.tickets = tickets or Tickets()
-        fitting = int(BATCH_ARCS / _mean_degree(rules, sample or sample_positions(rules, 200)))
+        fitting = int(BATCH_ARCS / mean_degree(rules, sample or sample_positions(rules, 200)))
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
         self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
         self._lock, self._twins = threading.Lock(), Twins()
@@ -76,7 +76,7 @@ class CompiledStepper:
     def for_examples(cls, rules: Rules, examples: Sequence[Position], work: Work) -> Self:
         """Infer a layout from some positions and from random play. Raises NotCompiledError."""
         positions = [*examples, *sample_positions(rules, 3000)]
-        count = min(_TRIED_POSITIONS, int(_TRIED_ARCS / _mean_degree(rules, positions[-200:])) + 1)
+        count = min(_TRIED_POSITIONS, int(_TRIED_ARCS / mean_degree(rules, positions[-200:])) + 1)
         tried = [rules.arc_to(p).representative for p in positions[:: len(positions) // count + 1]]
         with or_not_compiled():
             layout = Layout().holding([*rules.limits(), *positions, *tried])
@@ -227,11 +227,6 @@ class CompiledStepper:
         successors = (successor for e in expansions for _, successor in e.moves)
         if misfits := [p for p in successors if self.codec.key(p) is None]:
             raise NoKeyError(misfits)
-
-
-def _mean_degree(rules: Rules, sample: Sequence[Position]) -> float:
-    degrees = [len(rules.expand(p).moves) for p in sample[:: len(sample) // 200 + 1]]
-    return (sum(degrees) + 1) / len(degrees)
 
 
 @contextmanager

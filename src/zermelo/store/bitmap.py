@@ -89,12 +89,18 @@ class _Opened:
 
 def counted(bits: Array) -> Array:
     """Words of 32 bits, each with the count of the bits before it."""
-    counts = np.bitwise_count(bits)
-    words = np.cumsum(counts, dtype=np.int64)
-    words -= counts
-    words <<= 32
-    words |= bits
+    words = np.empty(len(bits), np.int64)
+    _count_up(bits, words)
     return words
+
+
+@kernel
+def _count_up(bits: Array, words: Array) -> None:
+    before = 0
+    for i in range(len(bits)):
+        word = int(np.int64(bits[i]))
+        words[i] = before << 32 | word
+        before += bit_count(word)
 
 
 @inline

@@ -20,7 +20,7 @@ from zermelo.store.search_tree import ABSENT
 
 _MOST_LEVELS = 4  # with more, a search tree is as quick
 _MOST_WORDS = 0.85  # for each key, below the top: a search tree would be no smaller
-_AHEAD = 24
+_TOGETHER = 256
 
 
 class _Words(NamedTuple):
@@ -55,14 +55,11 @@ class Trie:
         top = np.zeros(highest[-1].last + 1, np.uint32)
         for words, (_, places) in zip(highest, parts):
             top[places] |= words.bits
-        self._levels = work.map(counted, [top, *map(_joined, reversed(lower))])
+        self._levels = (counted(top), *work.map(lambda level: counted(_joined(level)), lower[::-1]))
 
     def slots(self, keys: Keys) -> Array:
-        shift = 5 * len(self._levels)
-        slots = _signed(keys >> shift)
-        for words in self._levels:
-            shift -= 5
-            _descend(words, _signed(keys), shift, slots)
+        slots = np.empty(len(keys), np.int64)
+        _descend(self._levels, _signed(keys), slots)
         return slots
 
     def keys_at(self, slots: Array) -> Keys:
@@ -115,10 +112,17 @@ def _gather(numbers: Array, places: Array, bits: Array) -> int:
 
 
 @kernel
-def _descend(words: Array, keys: Array, shift: int, slots: Array) -> None:
-    """Turn each key's word in this level into its slot here."""
-    words, keys, slots = unwrapped((words, keys, slots))
-    for i in range(len(slots)):
-        prefetch(words, slots[min(i + _AHEAD, len(slots) - 1)])
-        is_inside = 0 <= slots[i] < len(words)
-        slots[i] = slot_in(words[slots[i]], keys[i] >> shift & 31) if is_inside else ABSENT
+def _descend(levels: tuple[Array, ...], keys: Array, slots: Array) -> None:
+    """Keys go down a level together, so that their cache misses overlap."""
+    keys, slots = unwrapped((keys, slots))
+    for start in range(0, len(keys), _TOGETHER):
+        stop, shift = min(start + _TOGETHER, len(keys)), 5 * len(levels)
+        for i in range(start, stop):
+            slots[i] = keys[i] >> shift
+        for level in range(len(levels)):
+            words, below = unwrapped((levels[level], levels[min(level + 1, len(levels) - 1)]))
+            shift -= 5
+            for i in range(start, stop):
+                is_inside = 0 <= slots[i] < len(words)
+                slots[i] = slot_in(words[slots[i]], keys[i] >> shift & 31) if is_inside else ABSENT
+                prefetch(below, slots[i] if shift else 0)

@@ -25,7 +25,7 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
     step = max(_PIECE, len(keys) // _MOST_PIECES) // _SAMPLES_A_PIECE
     sample = keys[::step].take(arrays.order(keys[::step]), axis=0)
     cuts = sample[_SAMPLES_A_PIECE - 1 : -1 : _SAMPLES_A_PIECE]  # each is the last of its piece
-    tree = SearchTree(*cuts.shape, cuts.__getitem__, [slice(0, len(cuts))], work)
+    tree = SearchTree(len(cuts), keys.shape[1], cuts.__getitem__, [slice(0, len(cuts))], work)
 
     def group(run: slice) -> Array:
         labels = tree.ranks(keys[run]).astype(np.uint16)
