@@ -21,13 +21,13 @@ def random_keys(count, words, gap_bits):
 
 @pytest.mark.parametrize("words", [1, 2, 4])
 @pytest.mark.parametrize("gap_bits", [1, 8, 16, 32, 63])
-def test_a_block_gives_back_its_keys(words, gap_bits):
+def test_a_block_gives_back_its_keys(kernels, words, gap_bits):
     keys = random_keys(1000, words, gap_bits)
     assert to_ints(Block.of(from_ints(keys, words)).keys()) == keys
 
 
 @pytest.mark.parametrize("width", [1, 2, 4])
-def test_a_gap_that_equals_the_escape_survives(width):
+def test_a_gap_that_equals_the_escape_survives(kernels, width):
     escape = 256**width - 1
     keys = np.cumsum([escape - 1] * 200 + [escape, escape + 1, escape]).tolist()
     block = Block.of(from_ints(keys, 1))

@@ -13,9 +13,9 @@ def crowded(bits, count):
     return np.unique(clumps.repeat(50) + rng.integers(0, 200, count // 50 * 50, np.uint64))
 
 
-@pytest.mark.parametrize("bits", [18, 22, 28, 33])
+@pytest.mark.parametrize("bits", [19, 22, 28, 33])
 def test_a_trie_finds_what_a_binary_search_does(work, bits):
-    keys = crowded(bits, 4 * BLOCK)
+    keys = crowded(bits, 14 * BLOCK)
     trie = Trie.of(SortedKeys.of(keys.reshape(-1, 1), work), work)
     far = [keys[:99] + np.uint64(2**shift) for shift in range(bits - 2, 64)]
     asked = np.concatenate([keys, keys + 1, keys ^ 32, keys ^ 1024, *far, ~keys[:9]])

@@ -23,9 +23,8 @@ LISTED = -(1 << 52)
 
 def distinct_tickets(payoffs: Array) -> Array:
     """The tickets of the ends, in order, each once."""
-    ordered = np.sort(payoffs)
-    distinct = np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
-    return distinct.compress(distinct != GOES_ON)
+    ordered = np.sort(payoffs.compress(payoffs != GOES_ON))
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
 
 
 class Tickets:

@@ -8,7 +8,7 @@ import numpy as np
 
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import ZermeloError
-from zermelo.runtime.jit import Array
+from zermelo.runtime.jit import Array, kernel, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.reach import Reached
 from zermelo.steppers.batch import Batch, Stepper
@@ -64,14 +64,29 @@ class Survey:
 
     def ends(self, batch: Batch) -> tuple[Array, Array]:
         """Which positions are ends, and the place of each one's payoff in `payoffs`."""
-        ends = np.flatnonzero(batch.payoff != GOES_ON)
-        tickets = batch.payoff.take(ends)
-        places = self._tickets.searchsorted(tickets)
-        if len(ends) and places.max() == len(self._tickets):
+        ends, places = np.empty((2, len(batch.payoff)), np.int64)
+        if (count := _find_ends(batch.payoff, self._tickets, ends, places)) < 0:
             raise _unsteady()
-        if (self._tickets[places] != tickets).any():
-            raise _unsteady()
-        return ends, places
+        return ends[:count], places[:count]
+
+
+@kernel
+def _find_ends(payoffs: Array, tickets: Array, ends: Array, places: Array) -> int:
+    """Returns how many there are, or -1 if one's ticket is not among the sorted `tickets`."""
+    payoffs, tickets, ends, places = unwrapped((payoffs, tickets, ends, places))
+    count = 0
+    for i in range(len(payoffs)):
+        ends[count] = i
+        count += payoffs[i] != GOES_ON
+    for end in range(count):
+        ticket, place, left = payoffs[ends[end]], 0, len(tickets)
+        while left > 1:
+            place += (left >> 1) * (tickets[place + (left >> 1)] <= ticket)
+            left -= left >> 1
+        if not left or tickets[place] != ticket:
+            return -1
+        places[end] = place
+    return count
 
 
 def _unsteady() -> ZermeloError:

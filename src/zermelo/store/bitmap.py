@@ -90,13 +90,12 @@ class _Opened:
 def counted(bits: Array) -> Array:
     """Words of 32 bits, each with the count of the bits before it."""
     words = np.empty(len(bits), np.int64)
-    _count_up(bits, words)
+    count_up(bits, 0, words)
     return words
 
 
 @kernel
-def _count_up(bits: Array, words: Array) -> None:
-    before = 0
+def count_up(bits: Array, before: int, words: Array) -> None:
     for i in range(len(bits)):
         word = int(np.int64(bits[i]))
         words[i] = before << 32 | word

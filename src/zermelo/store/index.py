@@ -9,11 +9,13 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.runtime.jit import Array
+from zermelo.runtime import jit
+from zermelo.runtime.jit import Array, kernel, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.search_tree import ABSENT, SearchTree
 
 BLOCK = 1 << 15
+_NO_GAP = np.uint64(0)
 
 
 class Finder(Protocol):
@@ -76,22 +78,53 @@ class Block(NamedTuple):
 
     @classmethod
     def of(cls, keys: Keys) -> "Block":
-        gaps = keys.copy()
-        gaps[1:] -= keys[:-1]
-        probe = gaps[::16]
+        probe = np.concatenate([keys[:1], keys[1::64] - keys[:-1:64]])
 
         def bytes_a_gap(width: int) -> float:
             return width + 8 * np.count_nonzero(probe >= 256**width - 1) / probe.size
 
         width = min((1, 2, 4), key=bytes_a_gap)
+        gaps, wide_gaps = np.empty(keys.shape, f"u{width}"), np.empty(keys.size, np.uint64)
         escape = np.uint64(256**width - 1)
-        wide_gaps = gaps.take(np.flatnonzero(gaps >= escape))
-        return cls(np.minimum(gaps, escape, out=gaps).astype(f"u{width}"), wide_gaps)
+        count = _narrow(keys.reshape(-1), keys.shape[1], escape, gaps.reshape(-1), wide_gaps)
+        return cls(gaps, wide_gaps[:count].copy())
 
     def keys(self) -> Keys:
+        escape = np.iinfo(self.gaps.dtype).max
+        if jit.is_compiling() and self.gaps.shape[1] == 1:  # a probe of a file compiles nothing
+            keys, wide_gaps = (
+                np.empty(self.gaps.shape, np.uint64),
+                np.append(self.wide_gaps, _NO_GAP),
+            )
+            _add_up(self.gaps.reshape(-1), escape, wide_gaps, keys.reshape(-1))
+            return keys
         keys = self.gaps.astype(np.uint64)
-        keys.put(np.flatnonzero(self.gaps == np.iinfo(self.gaps.dtype).max), self.wide_gaps)
+        keys.put(np.flatnonzero(self.gaps == escape), self.wide_gaps)
         return np.cumsum(keys, axis=0, out=keys)
+
+
+@kernel
+def _narrow(keys: Array, words: int, escape: np.uint64, gaps: Array, wide_gaps: Array) -> int:
+    """The arrays are flat. Returns how many gaps are wide."""
+    keys, gaps, wide_gaps = unwrapped((keys, gaps, wide_gaps))
+    count = 0
+    for i in range(len(keys)):
+        gap = keys[i] if i < words else keys[i] - keys[i - words] & 0xFFFFFFFFFFFFFFFF
+        gaps[i], wide_gaps[count] = min(gap, escape), gap
+        count += bool(gap >= escape)
+    return count
+
+
+@kernel
+def _add_up(gaps: Array, escape: int, wide_gaps: Array, keys: Array) -> None:
+    """There is one wide gap to spare. A damaged block may have too few."""
+    gaps, wide_gaps, keys = unwrapped((gaps, wide_gaps, keys))
+    key, used = np.uint64(0), 0
+    for i in range(len(gaps)):
+        is_wide, wide = gaps[i] == escape, wide_gaps[min(used, len(wide_gaps) - 1)]
+        key += gaps[i] ^ (gaps[i] ^ wide) * np.uint64(is_wide)
+        keys[i] = key
+        used += is_wide
 
 
 class Blocks(Protocol):

@@ -14,12 +14,13 @@ import numpy as np
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array, kernel, prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.store.bitmap import counted, slot_in
+from zermelo.store.bitmap import count_up, counted, slot_in
 from zermelo.store.index import BLOCK, Index
 from zermelo.store.search_tree import ABSENT
 
 _MOST_LEVELS = 4  # with more, a search tree is as quick
 _MOST_WORDS = 0.85  # for each key, below the top: a search tree would be no smaller
+_PIECE = 4 * BLOCK
 _TOGETHER = 256
 
 
@@ -28,6 +29,7 @@ class _Words(NamedTuple):
 
     first: int  # the number of the first word, as if the empty ones were there too
     last: int
+    bit_count: int  # of the bits that are set
     bits: Array
 
 
@@ -50,12 +52,12 @@ class Trie:
     def __init__(self, index: Index, levels: int, work: Work) -> None:
         self._index, self._lock = index, threading.Lock()
         self._keys: Keys | None = None
-        parts = work.map(lambda at: _levels_of(index.read(at), levels), pieces(len(index), BLOCK))
+        parts = work.map(lambda at: _levels_of(index.read(at), levels), pieces(len(index), _PIECE))
         *lower, highest = zip(*(part for part, _ in parts))
         top = np.zeros(highest[-1].last + 1, np.uint32)
         for words, (_, places) in zip(highest, parts):
             top[places] |= words.bits
-        self._levels = (counted(top), *work.map(lambda level: counted(_joined(level)), lower[::-1]))
+        self._levels = counted(top), *(_joined(level, work) for level in reversed(lower))
 
     def slots(self, keys: Keys) -> Array:
         slots = np.empty(len(keys), np.int64)
@@ -81,19 +83,28 @@ def _levels_of(keys: Keys, count: int) -> tuple[list[_Words], Array]:
     levels, numbers = [], _signed(keys)
     for _ in range(count):
         places, bits = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.uint32)
-        numbers = places[: _gather(numbers, places, bits)]
-        levels.append(_Words(int(numbers[0]), int(numbers[-1]), bits[: len(numbers)].copy()))
+        size, numbers = len(numbers), places[: _gather(numbers, places, bits)]
+        levels.append(_Words(int(numbers[0]), int(numbers[-1]), size, bits[: len(numbers)].copy()))
     return levels, numbers.copy()
 
 
-def _joined(parts: Sequence[_Words]) -> Array:
-    """A part may begin in the word where the one before it ends."""
-    bits, size, last = np.zeros(sum(len(part.bits) for part in parts), np.uint32), 0, -1
+def _joined(parts: Sequence[_Words], work: Work) -> Array:
+    """One level's words. A part may begin in the word where the one before it ends."""
+    rows, befores, total, last = list[Array](), list[int](), 0, -1
     for part in parts:
-        size += len(part.bits) - (part.first == last)
-        bits[size - len(part.bits) : size] |= part.bits
-        last = part.last
-    return bits[:size]
+        bits, moved = part.bits, 0
+        if part.first == last:
+            total -= int(rows[-1][-1] & bits[0]).bit_count()  # they share a word below, too
+            rows[-1][-1] |= bits[0]
+            bits, moved = bits[1:], int(bits[0]).bit_count()
+        if len(bits):
+            rows.append(bits)
+            befores.append(total + moved)
+        total, last = total + part.bit_count, part.last
+    words = np.empty(sum(map(len, rows)), np.int64)
+    outputs = np.split(words, np.cumsum([len(row) for row in rows[:-1]], dtype=int))
+    work.map(lambda job: count_up(*job), zip(rows, befores, outputs))
+    return words
 
 
 @kernel
