@@ -5,7 +5,8 @@ import pytest
 
 from tests.support.processes import run_python
 from zermelo.runtime import jit, machine
-from zermelo.runtime.jit import kernel, prefetch
+from zermelo.runtime.jit import kernel
+from zermelo.runtime.primitives import prefetch
 
 
 @kernel
@@ -77,3 +78,22 @@ def test_a_later_run_needs_no_numba_until_a_helper_changes(tmp_path, monkeypatch
 
     monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path / "cache"))
     assert [run(1), run(1), run(20)] == [["6", "True"], ["6", "False"], ["25", "True"]]
+
+
+def test_the_memory_for_numba_is_asked_for_only_if_it_must_be_loaded(tmp_path, monkeypatch):
+    script = """
+        import zermelo
+        from zermelo.games import ConnectFour
+        from zermelo.runtime import work
+        work._NUMBA_BYTES = NEED
+        try:
+            print(len(zermelo.solve(ConnectFour(4, 4), symmetry=False)))
+        except zermelo.ResourceError as error:
+            print(error)
+    """
+    monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # which is not meant for us
+    needs = ("2**60", "0", "2**60")
+    cold, ample, warm = (run_python(tmp_path, script.replace("NEED", n)).stdout for n in needs)
+    assert "compiling the solver needs" in cold
+    assert ample == warm == "161029\n"

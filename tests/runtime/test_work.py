@@ -47,3 +47,8 @@ def test_threads_stop_at_their_next_step_once_the_job_is_left():
 def test_pieces_cover_everything_once():
     assert pieces(7, 3) == [slice(0, 3), slice(3, 6), slice(6, 7)]
     assert pieces(0, 3) == []
+
+
+def test_draining_empties_the_list(work):
+    items = list(range(100))
+    assert (sorted(work.drain(str, items), key=int), items) == ([str(n) for n in range(100)], [])

@@ -29,8 +29,9 @@ from zermelo.solvers.driver import Accuracy, solve_table
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.fresh import fresh_stepper
-from zermelo.steppers.graph import GraphStepper, Recorder
+from zermelo.steppers.graph import GraphStepper
 from zermelo.steppers.payoffs import possible_payoffs
+from zermelo.steppers.recorder import Recorder
 from zermelo.store.table import Table
 
 SMALL_GAME = 30_000  # with no more arcs than this, interpreting is quicker than compiling

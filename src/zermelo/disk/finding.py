@@ -15,9 +15,10 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.band import Band, Piles, add_roots
+from zermelo.solvers.band import Band
 from zermelo.solvers.listing import Listing
-from zermelo.solvers.runs import Pile, union
+from zermelo.solvers.roots import add_roots
+from zermelo.solvers.runs import Pile, Piles, union
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.bitmap import Bitmap

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from zermelo.runtime.jit import Array, inline, kernel, prefetch
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch
 from zermelo.runtime.work import Work
 
 EMPTY = -1  # the number of the empty text

@@ -29,6 +29,11 @@ def comparable(keys: Keys) -> Array:
     return keys.view([(f"w{word}", np.uint64) for word in range(keys.shape[1])]).reshape(-1)
 
 
+def signed(keys: Keys) -> Array:
+    """A flat view of the words, in the type that kernels count in."""
+    return keys.reshape(-1).view(np.int64)
+
+
 def select(keys: Keys, mask: Array) -> Keys:
     return keys.take(np.flatnonzero(mask), axis=0)
 

@@ -1,4 +1,4 @@
-"""What the helpers in `jit` are in a compiled kernel."""
+"""What the `primitives` are in a compiled kernel."""
 
 import operator
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
-from zermelo.runtime import jit
+from zermelo.runtime import primitives
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
@@ -123,24 +123,26 @@ def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 register_model(_Unwrapped)(models.ArrayModel)
-type_callable(jit.unwrapped)(lambda _: lambda arrays: _unwrapped_type(arrays))
-lower_builtin(jit.unwrapped, types.Any)(lambda context, builder, signature, args: args[0])
+type_callable(primitives.unwrapped)(lambda _: lambda arrays: _unwrapped_type(arrays))
+lower_builtin(primitives.unwrapped, types.Any)(lambda context, builder, signature, args: args[0])
 for _index in (types.Integer, types.BaseTuple):
     lower_builtin(operator.getitem, _Unwrapped, _index)(_get)
     lower_builtin(operator.setitem, _Unwrapped, _index, types.Any)(_set)
-type_callable(jit.bit_count)(lambda _: lambda number: types.int64)
-lower_builtin(jit.bit_count, types.int64)(lambda context, builder, _, args: builder.ctpop(args[0]))
-type_callable(jit.low_product)(lambda _: lambda a, b: types.int64)
-type_callable(jit.fence)(lambda _: lambda: types.none)
-type_callable(jit.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)
-type_callable(jit.prefetch)(lambda _: lambda array, index: types.none)
-type_callable(jit.count_less)(lambda _: lambda rows, start, keys, at, width: types.int64)
-type_callable(jit.tagged_or_empty)(lambda _: lambda entries, start, tag, shift: types.int64)
-type_callable(jit.call_native)(lambda _: lambda address, first, second, third: types.int64)
-lower_builtin(jit.low_product, types.int64, types.int64)(_low_product)
-lower_builtin(jit.fence)(_fence)
-lower_builtin(jit.swap_if, types.Array, *[types.Integer] * 3)(_swap_if)
-lower_builtin(jit.prefetch, types.Array, types.Integer)(_prefetch)
-lower_builtin(jit.count_less, *[types.Array, types.Integer] * 2, types.UniTuple)(_count_less)
-lower_builtin(jit.tagged_or_empty, types.Array, *[types.int64] * 3)(_tagged_or_empty)
-lower_builtin(jit.call_native, *[types.Integer] * 4)(_call_native)
+type_callable(primitives.bit_count)(lambda _: lambda number: types.int64)
+lower_builtin(primitives.bit_count, types.int64)(
+    lambda context, builder, _, args: builder.ctpop(args[0])
+)
+type_callable(primitives.low_product)(lambda _: lambda a, b: types.int64)
+type_callable(primitives.fence)(lambda _: lambda: types.none)
+type_callable(primitives.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)
+type_callable(primitives.prefetch)(lambda _: lambda array, index: types.none)
+type_callable(primitives.count_less)(lambda _: lambda rows, start, keys, at, width: types.int64)
+type_callable(primitives.tagged_or_empty)(lambda _: lambda entries, start, tag, shift: types.int64)
+type_callable(primitives.call_native)(lambda _: lambda address, first, second, third: types.int64)
+lower_builtin(primitives.low_product, types.int64, types.int64)(_low_product)
+lower_builtin(primitives.fence)(_fence)
+lower_builtin(primitives.swap_if, types.Array, *[types.Integer] * 3)(_swap_if)
+lower_builtin(primitives.prefetch, types.Array, types.Integer)(_prefetch)
+lower_builtin(primitives.count_less, *[types.Array, types.Integer] * 2, types.UniTuple)(_count_less)
+lower_builtin(primitives.tagged_or_empty, types.Array, *[types.int64] * 3)(_tagged_or_empty)
+lower_builtin(primitives.call_native, *[types.Integer] * 4)(_call_native)

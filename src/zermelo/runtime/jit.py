@@ -5,10 +5,12 @@ game, so on small arrays a kernel runs as it is written, on memoryviews. On larg
 machine code, without the GIL.
 """
 
-import ctypes
+import sys
 import threading
 import time
 from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -20,12 +22,12 @@ Array: TypeAlias = NDArray[Any]
 P = ParamSpec("P")
 R = TypeVar("R")
 
-NUMBA_BYTES = 150 << 20  # what loading Numba and compiling the kernels adds to the process
 _SMALL_ARRAY = 70_000
 _PATIENCE_SECONDS = 0.5  # many small calls add up to a large one
 
 _lock = threading.RLock()
 new_helpers: list[Callable[..., Any]] = []  # those that Numba has not been told of
+before_numba: list[Callable[[], None]] = []  # called before it is loaded, and they may raise
 _always_compile = False
 
 
@@ -67,11 +69,9 @@ class kernel(Generic[P, R]):
 
         compile_from_now_on()
         try:
-            code = KernelCode(self._function, types, count)
+            code = KernelCode(self._function, types, count, _lowering)
         except RuntimeError:  # Numba has a linker of its own, which may do better on this system
-            from zermelo.runtime.lowering import dispatcher
-
-            slow = dispatcher(self._function)
+            slow = _lowering().dispatcher(self._function)
             return lambda _, args: cast(R, slow(*args))
         return lambda words, _: cast(R, code.call(words))
 
@@ -82,55 +82,11 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
-def unwrapped(arrays: R) -> R:
-    """An array, or a tuple of some, that gets no negative index. It saves a test on each."""
-    return arrays
-
-
-def prefetch(array: Array, index: int) -> None:
-    """Start to fetch `array[index]` from memory. The index may be out of range."""
-
-
-def count_less(rows: Array, start: int, keys: Array, at: int, width: tuple[int, ...]) -> int:
-    """How many of the 16 rows from `rows[start]` are less than the row at `keys[at]`.
-
-    Both arrays are flat, and a row is `len(width)` unsigned words, the most significant first.
-    """
-    words, key = len(width), list(keys[at : at + len(width)])
-    return sum(list(rows[i : i + words]) < key for i in range(start, start + 16 * words, words))
-
-
-def tagged_or_empty(entries: Array, start: int, tag: int, shift: int) -> int:
-    """A bit for each of the 8 entries from `start` that is 0, or has the tag above `shift` bits."""
-    group = entries[start : start + 8]
-    return sum((entry == 0 or entry >> shift == tag) << bit for bit, entry in enumerate(group))
-
-
-def call_native(address: int, first: int, second: int, third: int) -> int:
-    """Call machine code that takes three 64-bit words and returns one."""
-    word = ctypes.c_int64
-    return int(ctypes.CFUNCTYPE(word, word, word, word)(address)(first, second, third))
-
-
-def bit_count(number: int) -> int:
-    """Of one that is not negative."""
-    return number.bit_count()
-
-
-def low_product(a: int, b: int) -> int:
-    """The low 63 bits of the product. Numba takes it that its own products never overflow."""
-    return a * b % 2**63
-
-
-def fence() -> None:
-    """Keep reads in order across this point, and writes too, as other threads see them."""
-
-
-def swap_if(array: Array, index: int, expected: int, new: int) -> bool:
-    """Set `array[index]` if it is as expected, in one indivisible step. Says whether it was."""
-    if was := array[index] == expected:
-        array[index] = new
-    return bool(was)
+def _lowering() -> ModuleType:
+    if "numba" not in sys.modules:
+        for call in list(before_numba):
+            call()
+    return import_module("zermelo.runtime.lowering")
 
 
 def _largest(value: Any) -> int:

@@ -5,6 +5,7 @@ is kept in our own cache, so that later runs need not load Numba: that would tak
 """
 
 import hashlib
+import os
 from array import array
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -24,14 +25,14 @@ _LOWERING = [str(Path(__file__).with_name(f"{name}.py")) for name in ("lowering"
 class KernelCode:
     """For arguments of these types. Raises RuntimeError if it cannot be linked."""
 
-    def __init__(self, function: Callable[..., Any], types: Any, words: int) -> None:
+    def __init__(
+        self, function: Callable[..., Any], types: Any, words: int, lowering: Callable[[], Any]
+    ) -> None:
         self._result = function.__annotations__.get("return", int)
         self._count = len(get_args(self._result))
 
         def assembly() -> str:
-            from zermelo.runtime.lowering import kernel_assembly
-
-            return kernel_assembly(function, types, words, self._result)
+            return str(lowering().kernel_assembly(function, types, words, self._result))
 
         self._native = NativeFunction(recipe(function, types), assembly)
 
@@ -46,8 +47,9 @@ class KernelCode:
 
 
 def recipe(function: Callable[..., Any], types: Any) -> str:
-    """All that the machine code depends on. It is the same in every process."""
-    return repr([_named(types), *map(_digest, _LOWERING), *_ingredients(function, set())])
+    """What the machine code is made from, the same in every process. Any Numba's code will do."""
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    return repr([_named(types), settings, *map(_digest, _LOWERING), *_ingredients(function, set())])
 
 
 def _named(types: Any) -> Any:

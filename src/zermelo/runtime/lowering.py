@@ -1,6 +1,7 @@
 """What we ask of Numba: a kernel as LLVM assembly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, get_args
 
 import llvmlite.binding as llvm
@@ -13,12 +14,25 @@ from zermelo.runtime import intrinsics, jit
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging the user's own code."""
+    numba.config.reload_config()
+    was, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = was
+
+
+@_jit_enabled()
 def dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     while jit.new_helpers:
         intrinsics.register_inline(jit.new_helpers.pop())
     return numba.njit(**_OPTIONS, **options)(function)
 
 
+@_jit_enabled()
 def kernel_assembly(function: Callable[..., Any], kinds: Any, words: int, result: Any) -> str:
     """With a function `step`, of the addresses of the result, of an exception and of the words."""
     arguments, compiler = (

@@ -33,7 +33,8 @@ class NativeFunction:
         be stale; or else all that goes into some `optimised` assembly, which is slow to make.
         """
         name = hashlib.sha256(repr((recipe, llvmlite.__version__, _host())).encode()).hexdigest()
-        path = cache_folder() / ("kernels" if optimised else "") / f"{name}.o"
+        folder = "kernels" if optimised else ""  # apart, so that many rules do not push them out
+        path = cache_folder() / folder / f"{name}.o"
         with _lock:
             if (code := _read(path)) is None:
                 code = _emit(*_parse(optimised())) if optimised else _compile(recipe)

@@ -15,6 +15,7 @@ R = TypeVar("R")
 
 MAX_THREADS = 1024
 _HEADROOM = 8 << 20  # for what is allocated between two checks
+_NUMBA_BYTES = 120 << 20  # what loading Numba and compiling the kernels adds to the process
 _CHECK_SECONDS = 0.02
 _FASTEST_GROWTH = 20 << 30  # bytes a second: the nearer the limit, the sooner the next check
 
@@ -56,12 +57,14 @@ class Work:
         self.begin("starting")
 
     def __enter__(self) -> Self:
+        jit.before_numba.append(self._make_room_for_numba)
         return self
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self._stopped = True
+        jit.before_numba.remove(self._make_room_for_numba)
         self._pool.shutdown(wait=False, cancel_futures=True)
         if isinstance(error, MemoryError):
             raise self._out_of_memory("the system refused to give more") from None
@@ -80,6 +83,10 @@ class Work:
                 for future in running:
                     future.exception()
             raise
+
+    def drain(self, function: Callable[[T], R], items: list[T]) -> list[R]:
+        """Like `map`, from the last item. It empties the list, so each is freed once it is used."""
+        return self.map(lambda _: function(items.pop()), range(len(items)))
 
     def begin(self, phase: str, total: int | None = None) -> None:
         self._phase, self._total = phase, total
@@ -128,9 +135,10 @@ class Work:
 
     def compile_kernels(self) -> None:
         """Get ready for large work."""
-        if not jit.is_compiling():
-            self.require(jit.NUMBA_BYTES, "loading the compiled solver")
-            jit.compile_from_now_on()
+        jit.compile_from_now_on()
+
+    def _make_room_for_numba(self) -> None:
+        self.require(_NUMBA_BYTES, "compiling the solver")
 
     def _out_of_memory(self, cause: str) -> ResourceError:
         total = "" if self._total is None else f" of {self._total:,}"

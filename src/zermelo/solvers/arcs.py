@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, kernel, unwrapped
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
 

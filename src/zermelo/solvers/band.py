@@ -1,31 +1,23 @@
 """Finding the positions of one tier, or of a few small ones at once, from those that lead in."""
 
-from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.codec import NoKeyError
 from zermelo.keys.tickets import distinct_tickets
-from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
 from zermelo.solvers.marks import Marks
-from zermelo.solvers.runs import Pile, Rekey, Seen, union
+from zermelo.solvers.runs import Pile, Piles, Rekey, Seen, union
 from zermelo.solvers.scout import Scout
 from zermelo.steppers.compiled import CompiledStepper
-from zermelo.steppers.interpreted import keys_of
 from zermelo.store.found import groups
 
 LARGEST_BAND = 1 << 18  # several tiers are one band only if they hold no more positions than this
 _SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
-
-Piles = defaultdict[int, Pile]  # by tier
 
 
 def next_span(span: int, size: int | None) -> int:
@@ -35,25 +27,6 @@ def next_span(span: int, size: int | None) -> int:
 
 def highest(low: int, span: int) -> int:
     return min(low + span, 2**63) - 1
-
-
-def add_roots(
-    stepper: CompiledStepper, piles: Piles, widen: Callable[[NoKeyError], object], work: Work
-) -> None:
-    def add(keys: Keys, tiers: Array) -> None:
-        for tier, places in groups(tiers):
-            piles[tier].add(arrays.sorted_distinct(keys[places]), work)
-        work.advance()
-
-    rules = stepper.rules
-    roots = iter([rules.start]) if stepper.stream_roots(add) else rules.roots()
-    while arcs := [rules.arc_to(root) for root in islice(roots, 1 << 12)]:
-        try:
-            keys = keys_of(stepper.codec, arcs)
-        except NoKeyError as error:
-            widen(error)
-            keys = keys_of(stepper.codec, arcs)
-        add(keys, np.array([arc.tier for arc in arcs], np.int64))
 
 
 class _Expanded(NamedTuple):

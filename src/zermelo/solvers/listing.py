@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 
+from zermelo.keys.arrays import signed
 from zermelo.keys.tickets import distinct_tickets
 from zermelo.model.errors import VerificationError
 from zermelo.runtime.jit import Array, kernel
@@ -92,7 +93,7 @@ class Listing:
         batch, codec, leads_to = self._stepper.step(keys), self._codec, set()
         self.tickets.update(distinct_tickets(batch.payoff).tolist())
         for reached, places in groups(batch.tier) if len(batch.tier) else ():
-            targets = batch.keys.reshape(-1).view(np.int64).take(places)
+            targets = signed(batch.keys).take(places)
             end = codec.first_key(reached) + codec.sizes.get(reached, 0)
             if reached < tier or targets.max() >= end:
                 raise self._stepper.fault(keys, batch, int(places[targets.argmax()]))

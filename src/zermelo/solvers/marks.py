@@ -4,8 +4,9 @@ import threading
 
 import numpy as np
 
-from zermelo.keys.arrays import Keys
-from zermelo.runtime.jit import Array, bit_count, kernel, prefetch, unwrapped
+from zermelo.keys.arrays import Keys, signed
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import bit_count, prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 
 _MOST_BITS_A_KEY = 400  # of the frontier: its successors, in runs, would take about as much room
@@ -32,7 +33,7 @@ class Marks:
         with self._lock:  # quicker than an atomic change for each key
             if self.tier in (None, tier):
                 self.tier = tier
-                _mark(self._words, keys.reshape(-1).view(np.int64))
+                _mark(self._words, signed(keys))
             return self.tier == tier
 
     def run(self, work: Work) -> Keys:

@@ -6,10 +6,10 @@ import numpy as np
 
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers import sweep
 from zermelo.solvers.retrograde import Retrograde, bytes_needed
-from zermelo.solvers.scores import UNKNOWN, score_of
+from zermelo.solvers.scores import UNKNOWN, longest_of, read_scores, score_of, write_scores
 from zermelo.solvers.survey import Survey
+from zermelo.solvers.sweep import best_exits
 from zermelo.solvers.unmoving import UnmovesError, Unmoving
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.dense import DenseStepper
@@ -52,7 +52,7 @@ class MinimaxTiers:
 
         def solve(slots: slice, batch: Batch, founds: list[Found]) -> MoverCounts:
             scores = self._best(batch, _scores(tier, founds, len(batch.keys)))
-            sweep.write_scores(scores, codes[slots], distances[slots])
+            write_scores(scores, codes[slots], distances[slots])
             return MoverCounts.of(codes[slots], batch.turn)
 
         return codes, distances, self._survey.visit(tier, solve)
@@ -63,7 +63,7 @@ class MinimaxTiers:
         if tier is self._table.tiers[0]:
             self._survey.lookup.close()
         solved = analysis.solve()
-        codes, distances = self._columns(tier, sweep.longest(solved.step_sizes))
+        codes, distances = self._columns(tier, longest_of(solved.step_sizes))
         solved.write(codes, distances, work)
         return codes, distances, [MoverCounts.of(codes, solved.turns)]
 
@@ -109,7 +109,7 @@ class MinimaxTiers:
         best = np.empty(len(batch.turn), np.int64)
         ends, places = self._survey.ends(batch)
         best[ends] = self._end_scores[places]
-        sweep.best_exits(batch, arc_scores, best)
+        best_exits(batch, arc_scores, best)
         self._work.advance(len(best))
         return best
 
@@ -126,7 +126,7 @@ def _scores(tier: Tier, founds: list[Found], arcs: int) -> Array:
             scores[found.places] = UNKNOWN
         else:  # the slots are no longer needed, so the scores take their place
             columns = found.columns["codes"], found.columns["distances"]
-            sweep.read_scores(*columns, found.slots, found.slots)
+            read_scores(*columns, found.slots, found.slots)
             if len(found.slots) == arcs and isinstance(found.places, slice):
                 return found.slots
             scores[found.places] = found.slots

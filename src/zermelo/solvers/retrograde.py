@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.model.types import FIRST
-from zermelo.runtime.jit import Array, inline, kernel, prefetch, unwrapped
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.arcs import InnerArcs, Predecessors
-from zermelo.solvers.scores import UNKNOWN
-from zermelo.solvers.sweep import write_scores
+from zermelo.solvers.scores import UNKNOWN, write_scores
 from zermelo.steppers.batch import Batch
 
 _OFFERS_AT_A_TIME = 1 << 22
@@ -46,7 +46,7 @@ class _Queue(NamedTuple):
     entries: Array  # 2 * slot, + 1 if the score is negative
     step_starts: Array  # where each step begins
     step_sizes: Array  # the absolute score of its positions
-    marks: Array  # see below
+    cursors: Array  # how far the work has got, at the places named below
 
 
 _NEXT_SEED, _HEAD, _HEAD_STEP, _TAIL, _STEPS = range(5)
@@ -113,11 +113,11 @@ class Retrograde:
         seeds = _Seeds(*map(np.concatenate, zip(*self._seeds)))
         order = _falling_order(np.abs(seeds.scores))
         seeds, self._seeds = _Seeds(seeds.slots[order], seeds.scores[order]), []
-        starts, sizes = np.empty((2, size), np.int64)  # few of their pages are ever touched
+        starts, sizes = np.empty((2, size), np.int64)  # touched only as far as there are steps
         queue = _Queue(np.empty(size, seeds.slots.dtype), starts, sizes, np.zeros(5, np.int64))
         while _propagate(predecessors, state, seeds, queue):
             work.advance()
-        tail, steps = queue.marks[_TAIL], queue.marks[_STEPS]
+        tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
         turns = np.bitwise_and(state, 1, out=state).astype(np.uint8, copy=False)
         return Solved(turns, queue.entries[:tail], starts[:steps], sizes[:steps])
 
@@ -136,24 +136,26 @@ def _falling_order(sizes: Array) -> Array:
 def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) -> bool:
     """Make offers in order, from the seeds or the queue. Returns True if there are more to make."""
     graph, state, seeds, queue = unwrapped((graph, state, seeds, queue))
-    marks, made = queue.marks, 0
+    cursors, made = queue.cursors, 0
     while made < _OFFERS_AT_A_TIME:
-        seed, head, size = marks[_NEXT_SEED], marks[_HEAD], 0
-        if head < marks[_TAIL]:
-            following = marks[_HEAD_STEP] + 1
-            marks[_HEAD_STEP] += following < marks[_STEPS] and head == queue.step_starts[following]
-            size = queue.step_sizes[marks[_HEAD_STEP]] - 1  # one ply earlier
+        seed, head, size = cursors[_NEXT_SEED], cursors[_HEAD], 0
+        if head < cursors[_TAIL]:
+            following = cursors[_HEAD_STEP] + 1
+            cursors[_HEAD_STEP] += (
+                following < cursors[_STEPS] and head == queue.step_starts[following]
+            )
+            size = queue.step_sizes[cursors[_HEAD_STEP]] - 1  # one ply earlier
         if seed < len(seeds.slots) and abs(seeds.scores[seed]) >= size:
             _offer(state, queue, seeds.slots[seed], abs(seeds.scores[seed]), seeds.scores[seed] < 0)
-            marks[_NEXT_SEED] += 1
+            cursors[_NEXT_SEED] += 1
         elif size:
-            if head + 3 * _AHEAD < marks[_TAIL]:
+            if head + 3 * _AHEAD < cursors[_TAIL]:
                 _look_ahead(graph, state, queue.entries, head)
             entry = queue.entries[head]
             for arc in range(graph.first[entry >> 1], graph.first[(entry >> 1) + 1]):
                 _offer(state, queue, graph.arcs[arc] >> 1, size, (graph.arcs[arc] ^ entry) & 1 == 1)
                 made += 1
-            marks[_HEAD] += 1
+            cursors[_HEAD] += 1
         else:
             return False
         made += 1
@@ -167,12 +169,12 @@ def _offer(state: Array, queue: _Queue, position: int, size: int, negative: bool
         state[position] -= 2
     elif unoffered:
         state[position] = turn
-        tail, steps = queue.marks[_TAIL], queue.marks[_STEPS]
+        tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
         if steps == 0 or queue.step_sizes[steps - 1] != size:
             queue.step_starts[steps], queue.step_sizes[steps] = tail, size
-            queue.marks[_STEPS] += 1
+            queue.cursors[_STEPS] += 1
         queue.entries[tail] = 2 * position + negative
-        queue.marks[_TAIL] += 1
+        queue.cursors[_TAIL] += 1
 
 
 @inline

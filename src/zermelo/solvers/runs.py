@@ -1,5 +1,6 @@
 """Sets of keys, held as sorted runs. Merging runs keeps to the cache, where hashing would not."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -90,6 +91,9 @@ class Pile:
 
     def rekey(self, translate: Rekey) -> None:
         self.runs = [translate(run) for run in self.runs]
+
+
+Piles = defaultdict[int, Pile]  # by tier
 
 
 class Seen:

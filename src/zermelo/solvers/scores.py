@@ -7,9 +7,11 @@
 Swapping the sides negates a score, and one more ply moves it one step towards 0.
 """
 
-from zermelo.runtime.jit import inline
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
 
 UNKNOWN = -(2**63)  # the score of an arc that stays in the tier being solved
+_AHEAD = 24
 
 
 @inline
@@ -30,3 +32,28 @@ def code_of(score: int) -> int:
 @inline
 def distance_of(score: int) -> int:
     return -abs(score) & 0xFFFFFFFF
+
+
+@kernel
+def read_scores(codes: Array, distances: Array, slots: Array, scores: Array) -> None:
+    codes, distances, slots, scores = unwrapped((codes, distances, slots, scores))
+    for i in range(len(slots)):
+        later = slots[min(i + _AHEAD, len(slots) - 1)]
+        prefetch(codes, later)
+        prefetch(distances, later)
+        scores[i] = score_of(codes[slots[i]], distances[slots[i]])
+
+
+@kernel
+def write_scores(scores: Array, codes: Array, distances: Array) -> None:
+    for i in range(len(scores)):
+        codes[i] = code_of(scores[i])
+        distances[i] = distance_of(scores[i])
+
+
+@kernel
+def longest_of(scores: Array) -> int:
+    greatest = 0
+    for score in scores:
+        greatest = max(greatest, distance_of(score))
+    return greatest

@@ -8,7 +8,8 @@ then stepped like any others, so the scout may skip whatever it finds awkward.
 import numpy as np
 
 from zermelo.keys.arrays import Keys, is_less, lower_bound
-from zermelo.runtime.jit import Array, call_native, inline, kernel
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import call_native
 from zermelo.solvers.runs import Seen
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper

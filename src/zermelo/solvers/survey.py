@@ -8,7 +8,8 @@ import numpy as np
 
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import ZermeloError
-from zermelo.runtime.jit import Array, kernel, unwrapped
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.reach import Reached
 from zermelo.steppers.batch import Batch, Stepper

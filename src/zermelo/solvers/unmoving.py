@@ -12,7 +12,8 @@ Under a symmetry, several moves may lead to one representative, and not as many 
 both directions count each pair of a slot and a sign once.
 
 A false `unmoves` would give wrong values in silence. So each position has a second byte, the sum of
-a hash of the arcs that lead to it, and its unmoves must add up to the same.
+a hash of the arcs that lead to it, and its unmoves must add up to the same. One that is missing or
+extra always shows. One that stands in for another shows 127 times in 128.
 """
 
 import heapq
@@ -23,10 +24,17 @@ import numpy as np
 
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.types import FIRST
-from zermelo.runtime.jit import Array, inline, kernel, prefetch, unwrapped
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers import sweep
-from zermelo.solvers.scores import UNKNOWN, code_of, distance_of, score_of
+from zermelo.solvers.scores import (
+    UNKNOWN,
+    code_of,
+    distance_of,
+    longest_of,
+    score_of,
+    write_scores,
+)
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.store.index import Finder
 
@@ -68,10 +76,10 @@ class Unmoving:
         sizes = np.unique(np.abs(scores))
         with self._lock:
             self._make_room("state", int(state.max()))
-            self._make_room("distances", sweep.longest(sizes))
+            self._make_room("distances", longest_of(sizes))
             self._columns.state[slots] = state
             _add_up(slots.start, batch, targets, self._columns.sums)
-            sweep.write_scores(scores, self._columns.codes[slots], self._columns.distances[slots])
+            write_scores(scores, self._columns.codes[slots], self._columns.distances[slots])
             chunks = range(slots.start >> _CHUNK_BITS, (slots.stop - 1 >> _CHUNK_BITS) + 1)
             for size in sizes[sizes > 0].tolist():
                 self._schedule(size, set(chunks))

@@ -10,7 +10,7 @@ import numpy as np
 
 from zermelo.compiler.mapping import Function
 from zermelo.keys import arrays
-from zermelo.keys.arrays import Keys
+from zermelo.keys.arrays import Keys, signed
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import WORD, DenseCodec
 from zermelo.keys.layout import Layout
@@ -81,7 +81,7 @@ class DenseStepper:
         def step(parts: _Parts) -> Batch:
             batch = parts.inner.step(self._packed(parts, keys))
             targets, _ = parts.rank(batch.keys)
-            tiers = targets.reshape(-1).view(np.int64) >> self.codec.slot_bits
+            tiers = signed(targets) >> self.codec.slot_bits
             return batch._replace(keys=targets, tier=tiers)
 
         batch = self._with_room(step)
@@ -126,7 +126,7 @@ class DenseStepper:
             def finish(packed: Keys) -> None:
                 if ((keys := rank(packed)[0]) == NOWHERE).any():
                     raise NoKeyError([])
-                take(keys, keys.reshape(-1).view(np.int64) >> self.codec.slot_bits)
+                take(keys, signed(keys) >> self.codec.slot_bits)
 
             return lambda packed: self._work.map(finish, np.array_split(packed, 8))
 

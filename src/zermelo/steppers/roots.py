@@ -2,14 +2,13 @@
 
 import ctypes
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-
-import numpy as np
 
 from zermelo.compiler.core.refusals import CompilerError
 from zermelo.compiler.program import INT_BITS, Program
 from zermelo.compiler.roots import emit_roots
-from zermelo.keys.arrays import Keys
+from zermelo.keys.arrays import Keys, signed
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import WORD
 from zermelo.keys.layout import Layout
@@ -39,7 +38,7 @@ def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
             tiers, has_tier = tier(keys)
             if not (is_given.all() and has_tier.all()):
                 raise NoKeyError([])
-            take(keys, tiers.reshape(-1).view(np.int64))
+            take(keys, signed(tiers))
 
         return finish
 
@@ -76,8 +75,18 @@ def _run(
             raised.append(error)
         return not raised
 
-    address = ctypes.cast(hand_over, ctypes.c_void_p).value
-    is_whole = program.native.call(frame.ctypes.data, address, 0)
+    def run() -> int:
+        address = ctypes.cast(hand_over, ctypes.c_void_p).value
+        return int(program.native.call(frame.ctypes.data, address, 0))
+
+    # On this thread, Ctrl-C could strike as `hand_over` begins, and ctypes would swallow it.
+    runner = ThreadPoolExecutor(1, thread_name_prefix="zermelo")
+    try:
+        is_whole = runner.submit(run).result()
+    except BaseException as error:
+        raised.append(error)
+    finally:
+        runner.shutdown(wait=False)
     if raised:
         raise raised[0]
     return bool(is_whole)

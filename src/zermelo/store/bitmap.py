@@ -11,9 +11,10 @@ from functools import cached_property
 
 import numpy as np
 
-from zermelo.keys.arrays import Keys
+from zermelo.keys.arrays import Keys, signed
 from zermelo.model.errors import VerificationError
-from zermelo.runtime.jit import Array, bit_count, inline, kernel
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import bit_count
 from zermelo.runtime.work import Work
 from zermelo.store.index import Finder
 from zermelo.store.search_tree import ABSENT
@@ -69,7 +70,7 @@ class _Opened:
 
     def slots(self, keys: Keys) -> Array:
         slots = np.empty(len(keys), np.int64)
-        _find_slots(self._words, self._first_key, keys.reshape(-1).view(np.int64), slots)
+        _find_slots(self._words, self._first_key, signed(keys), slots)
         return slots
 
     def keys_at(self, slots: Array) -> Keys:

@@ -10,7 +10,8 @@ import numpy as np
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.runtime import jit
-from zermelo.runtime.jit import Array, kernel, unwrapped
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.search_tree import ABSENT, SearchTree
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, count_less, kernel, prefetch, unwrapped
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import count_less, prefetch, unwrapped
 from zermelo.runtime.work import Work
 
 ABSENT = -1

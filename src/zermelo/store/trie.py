@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.keys.arrays import Keys
-from zermelo.runtime.jit import Array, kernel, prefetch, unwrapped
+from zermelo.keys.arrays import Keys, signed
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.bitmap import count_up, counted, slot_in
 from zermelo.store.index import BLOCK, Index
@@ -50,7 +51,7 @@ class Trie:
         return cls(index, levels, work) if words <= _MOST_WORDS * 3 * BLOCK else None
 
     def __init__(self, index: Index, levels: int, work: Work) -> None:
-        self._index, self._lock = index, threading.Lock()
+        self._index, self._work, self._lock = index, work, threading.Lock()
         self._keys: Keys | None = None
         parts = work.map(lambda at: _levels_of(index.read(at), levels), pieces(len(index), _PIECE))
         *lower, highest = zip(*(part for part, _ in parts))
@@ -61,26 +62,23 @@ class Trie:
 
     def slots(self, keys: Keys) -> Array:
         slots = np.empty(len(keys), np.int64)
-        _descend(self._levels, _signed(keys), slots)
+        _descend(self._levels, signed(keys), slots)
         return slots
 
     def keys_at(self, slots: Array) -> Keys:
         """Only the verifier asks, so the keys are read when it does."""
         with self._lock:
             if self._keys is None:
+                self._work.require(8 * len(self._index))
                 self._keys = np.empty((len(self._index), 1), np.uint64)
                 for at in pieces(len(self._index), BLOCK):
                     self._keys[at] = self._index.read(at)
         return self._keys.take(slots, axis=0)
 
 
-def _signed(keys: Keys) -> Array:
-    return keys.reshape(-1).view(np.int64)
-
-
 def _levels_of(keys: Keys, count: int) -> tuple[list[_Words], Array]:
     """From the lowest up, and the numbers of the words of the highest."""
-    levels, numbers = [], _signed(keys)
+    levels, numbers = [], signed(keys)
     for _ in range(count):
         places, bits = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.uint32)
         size, numbers = len(numbers), places[: _gather(numbers, places, bits)]

@@ -28,7 +28,7 @@ _WINDOW_SHARE, _GROUP_SHARE = 0.6, 0.3  # of the room
 
 
 def bytes_a_key(index: Index) -> int:
-    """In a SearchTree."""
+    """In a SearchTree. A Trie is opened only where memory is ample."""
     return 9 * index.words
 
 

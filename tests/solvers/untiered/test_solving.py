@@ -43,11 +43,11 @@ def tangle(seed, payoffs):
     return with_mirror_image(graph, random.Random(seed))
 
 
-@pytest.mark.parametrize("sweeps", [0, 2, 200])
+@pytest.mark.parametrize("passes", [0, 2, 200])
 @pytest.mark.parametrize("payoffs", ["wins", "mixed"])
-def test_the_sweeps_may_stop_at_any_time(monkeypatch, payoffs, sweeps):
-    monkeypatch.setattr(settling, "_MOST_SWEEPS", sweeps)
-    monkeypatch.setattr(settling, "_WORTH_SWEEPING", 1)
+def test_the_passes_may_stop_at_any_time(monkeypatch, payoffs, passes):
+    monkeypatch.setattr(settling, "_MOST_PASSES", passes)
+    monkeypatch.setattr(settling, "_WORTH_GOING_ON", 1)
     check(tangle(1, PAYOFFS[payoffs]))
 
 

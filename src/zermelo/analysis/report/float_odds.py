@@ -20,7 +20,8 @@ from zermelo.analysis.report.records import Odds, Rates
 from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE
-from zermelo.runtime.jit import Array, inline, kernel, unwrapped
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.components import Components
 from zermelo.solvers.chance.renumbering import Renumbering

@@ -6,7 +6,8 @@ a repetition is searched on like anything else. So what the table calls sure hol
 """
 
 from zermelo.keys.tickets import GOES_ON
-from zermelo.runtime.jit import inline, kernel, unwrapped
+from zermelo.runtime.jit import inline, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.searchers.table.facts import MISSED, SURE, Facts, details_of, remember
 from zermelo.searchers.table.ordering import best_move, learn, list_moves, next_move
 from zermelo.searchers.table.scale import INFINITY, Score, delayed, exceeds, opposite

@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.compiler.scan import MIXER
-from zermelo.runtime.jit import Array, fence, inline, kernel, low_product, prefetch, swap_if
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import fence, low_product, prefetch, swap_if
 from zermelo.runtime.work import Work, pieces
 from zermelo.searchers.table.scale import Score, exceeds
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from zermelo.compiler.batches import FULL, Slot
 from zermelo.keys.tickets import GOES_ON
 from zermelo.model.guided import NO_DISTANCE
-from zermelo.runtime.jit import Array, call_native, inline
+from zermelo.runtime.jit import Array, inline
+from zermelo.runtime.primitives import call_native
 from zermelo.searchers.table.facts import Facts
 from zermelo.searchers.table.scale import (
     SOMEDAY,

@@ -22,7 +22,8 @@ import numpy as np
 
 from zermelo.model.types import CHANCE
 from zermelo.runtime import jit
-from zermelo.runtime.jit import Array, inline, kernel, prefetch
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.components import Components, components
 from zermelo.solvers.chance.renumbering import Renumbering

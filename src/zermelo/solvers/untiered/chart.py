@@ -13,10 +13,11 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.keys.tickets import GOES_ON, distinct_tickets
 from zermelo.model.types import FIRST, Payoff
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, kernel, prefetch, unwrapped
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.band import Piles, add_roots
-from zermelo.solvers.runs import Pile, Seen
+from zermelo.solvers.roots import add_roots
+from zermelo.solvers.runs import Pile, Piles, Seen
 from zermelo.solvers.scout import Scout
 from zermelo.solvers.untiered.register import FullError, Register
 from zermelo.solvers.untiered.strips import Strip
@@ -27,6 +28,7 @@ _SHORTEST_BATCH = 1 << 10
 _RECENT = 1 << 13  # so many of the latest positions are shown to the scout
 _WORTH_PACKING = 1 << 16  # positions
 _MANY_ENDS = 0.1  # of the positions; with fewer, arcs to them are not looked for
+_LEAST_BYTES = 16  # that a position takes, so no more than that many will fit
 _AHEAD = 32
 
 
@@ -105,7 +107,9 @@ class _Search:
 
     def _grow(self, register: Register, least: int) -> None:
         needed = len(register) + least
-        register.grow(4 * needed if needed < 1 << 18 else max(self._forecast, needed * 13 // 12))
+        wanted = 4 * needed if needed < 1 << 18 else self._forecast
+        affordable = len(register) + self._work.spare() // _LEAST_BYTES
+        register.grow(max(min(wanted, affordable), needed * 13 // 12))
 
     def _step_layer(self, register: Register) -> None:
         work, start, size = self._work, self._stepped, len(register) - self._stepped
@@ -166,17 +170,15 @@ class _Search:
         """Pack the first loose layers. Of a position's arcs to ends only the best need be kept."""
         codes = exit_codes(payoffs := self._payoffs(), Values(payoffs))
 
-        def pack(layer: list[_Loose]) -> Strip:
-            numbers, states, arcs = layer.pop()
+        def pack(loose: _Loose) -> Strip:
+            numbers, states, arcs = loose
             exits = np.zeros(len(states), np.int64)
             if self._ends >= _MANY_ENDS * self._stepped:
                 arcs = arcs[: _fold_ends(states, arcs, self._notes, codes, exits)]
             self._work.advance()
             return Strip.of(numbers, states, exits, arcs)
 
-        self._layers += [
-            self._work.map(pack, [layer] * len(layer)) for layer in self._loose[:count]
-        ]
+        self._layers += [self._work.drain(pack, layer) for layer in self._loose[:count]]
         del self._loose[:count]
         memory.give_back()
 

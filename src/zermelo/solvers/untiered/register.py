@@ -13,14 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.keys.arrays import Keys
+from zermelo.keys.arrays import Keys, signed
 from zermelo.runtime import memory
-from zermelo.runtime.jit import (
-    Array,
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import (
     bit_count,
     fence,
-    inline,
-    kernel,
     low_product,
     prefetch,
     swap_if,
@@ -32,7 +30,7 @@ from zermelo.runtime.work import Work, pieces
 _LOAD = 0.85  # the share of the table that may be used
 _FIRST_CAPACITY = 1 << 16
 _MOST_IN_32_BITS = 2**31
-_RESERVE = 32  # times the keys that are needed. Pages are only used as they are written
+_RESERVE = 8  # times the keys that are needed. Pages are only used as they are written
 _TOGETHER, _AHEAD = 1 << 11, 16  # keys that are looked up together, and how far to prefetch
 _NEW, _FURTHER = -1, -2  # for a number: the search met a 0, or the end of a group
 
@@ -79,7 +77,7 @@ class Register:
 
         Their type holds twice any number.
         """
-        table, flat = self._table, _flat(keys)
+        table, flat = self._table, signed(keys)
         numbers = np.empty(len(keys), table.entries.dtype)
         missing = _Searches(*np.empty((3, len(keys) + _AHEAD), np.int64))
         found = np.zeros(_TOGETHER + _AHEAD, np.int64)
@@ -103,7 +101,9 @@ class Register:
         work.require(size * int(kind[1]))
         entries, bits = memory.aligned_zeros(size, kind), capacity.bit_length()
         tag_mask = (1 << min(8 * entries.itemsize - bits, 24)) - 1
-        self._table = _Table(entries, _flat(self._keys), bits, tag_mask, (0,) * self._keys.shape[1])
+        self._table = _Table(
+            entries, signed(self._keys), bits, tag_mask, (0,) * self._keys.shape[1]
+        )
 
         def enter(part: slice) -> None:
             _enter_distinct(self._table, part.start, part.stop, _Searches.room_for(_TOGETHER))
@@ -117,12 +117,11 @@ class Register:
         work.require(8 * words * len(old))
         affordable = min(work.limit, memory.default_limit()) // (8 * words + 4)
         rows = max(min(_RESERVE * self._capacity, affordable), self._capacity)
-        self._keys = new = np.empty((rows, words), np.uint64)
+        try:
+            self._keys = new = np.empty((rows, words), np.uint64)
+        except MemoryError:  # the system may count pages that are never used
+            self._keys = new = np.empty((self._capacity, words), np.uint64)
         work.map(lambda part: np.copyto(new[part], convert(old[part])), pieces(len(old), 1 << 16))
-
-
-def _flat(keys: Keys) -> Array:
-    return keys.reshape(-1).view(np.int64)
 
 
 @kernel

@@ -1,16 +1,17 @@
-"""The values of a charted game: by sweeps while they pay, and then by retrograde analysis.
+"""The values of a charted game: by passes while they pay, and then by retrograde analysis.
 
-A sweep drops each arc that leads to a settled position, and keeps the best of them as an exit. It
+A pass drops each arc that leads to a settled position, and keeps the best of them as an exit. It
 settles a position that has no arcs left, or whose exit is as good as any arc could yet prove:
 
-    Before sweep n, from 0, every position is settled whose value is the greatest payoff, for either
+    Before pass n, from 0, every position is settled whose value is the greatest payoff, for either
     side, within n plies. So any other is worth less than an exit to one of those.
 
-Sweeps go from the last position to the first, so one is enough where each arc leads a layer on.
+Passes go from the last position to the first, so one is enough where each arc leads a layer on.
 They need no arcs turned round, and any number of threads share one: a position's score is a single
 word, and it is right whenever it is read.
 
-Scores here are those of `scores`, with fewer bits for the distance.
+Scores here are those of `scores`, with fewer bits for the distance. A position whose distance would
+not fit is left to the retrograde analysis.
 """
 
 from typing import NamedTuple
@@ -19,11 +20,17 @@ import numpy as np
 
 from zermelo.model.types import FIRST
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, inline, kernel, prefetch, unwrapped
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers import sweep
 from zermelo.solvers.retrograde import Retrograde, Solved
-from zermelo.solvers.scores import UNKNOWN, one_ply_earlier, score_of
+from zermelo.solvers.scores import (
+    UNKNOWN,
+    longest_of,
+    one_ply_earlier,
+    score_of,
+    write_scores,
+)
 from zermelo.solvers.untiered.chart import Chart, exit_codes
 from zermelo.solvers.untiered.strips import Strip
 from zermelo.steppers.batch import Batch
@@ -31,8 +38,8 @@ from zermelo.store.bitmap import Bitmap
 from zermelo.store.values import Values
 
 _LEAST_BITS = 8  # for a distance
-_MOST_SWEEPS = 200  # fewer plies than those bits hold
-_WORTH_SWEEPING = 0.86  # the most of the arcs that two sweeps may leave
+_MOST_PASSES = 200  # fewer plies than those bits hold
+_WORTH_GOING_ON = 0.86  # the most of the positions and arcs that two passes may leave
 _PART = 1 << 19  # positions and arcs
 _PIECE = 1 << 17
 _AHEAD = 32
@@ -43,7 +50,7 @@ class _Open(NamedTuple):
 
     numbers: Array
     states: Array  # 2 * (how many arcs) + turn
-    exits: Array  # the score of the best position that it can move to, of those that are settled
+    best: Array  # the best score among the settled positions that it can move to
     arcs: Array
 
     @property
@@ -60,7 +67,7 @@ class _Known(NamedTuple):
 def settle(chart: Chart, values: Values, work: Work) -> tuple[Array, Array]:
     """The codes and the distances, by number. It empties the chart's layers."""
     settling = _Settling(chart, values, work)
-    settling.sweep_while_it_pays()
+    settling.pass_while_it_pays()
     return settling.finish()
 
 
@@ -82,38 +89,39 @@ class _Settling:
 
         work.map(score_ends, pieces(len(scores), _PIECE))
 
-    def sweep_while_it_pays(self) -> None:
+    def pass_while_it_pays(self) -> None:
         layers, greatest = self._chart.layers, self._values.greatest_code << self._known.bits
 
-        def first_sweep(layer: list[Strip]) -> _Open:
-            return self._swept(self._opened(layer.pop()), greatest)
+        def first_pass(strip: Strip) -> _Open:
+            return self._after_pass(self._opened(strip), greatest)
 
         while layers:
             layer = sorted(layers.pop(), key=lambda strip: strip.numbers.start)
-            self._parts += self._work.map(first_sweep, [layer] * len(layer))
+            self._parts += self._work.drain(first_pass, layer)
         self._tidy()
         self._parts.sort(key=lambda part: -int(part.numbers[0]))
         sizes = [self._size()]
-        while self._parts and len(sizes) < _MOST_SWEEPS:
-            if len(sizes) > 2 and sizes[-1] > _WORTH_SWEEPING * sizes[-3]:
-                break  # wins and losses take turns, so sweeps are judged in pairs
-            self._sweep(greatest - len(sizes))
+        while self._parts and len(sizes) < _MOST_PASSES:
+            if len(sizes) > 2 and sizes[-1] > _WORTH_GOING_ON * sizes[-3]:
+                break  # wins and losses take turns, so passes are judged in pairs
+            self._pass_over_all(greatest - len(sizes))
             sizes.append(self._size())
 
     def finish(self) -> tuple[Array, Array]:
         known, work, parts = self._known, self._work, pieces(len(self._known.scores), _PIECE)
-        self._sweep(None)
+        self._pass_over_all(None)
+        work.require(sum(part.numbers.nbytes for part in self._parts))
         rest = np.concatenate([np.zeros(0, np.uint32), *(p.numbers for p in self._parts[::-1])])
         solved = self._by_retrograde() if len(rest) else None
         known.scores[rest] = 0
-        longest = max(work.map(lambda at: sweep.longest(self._full(known.scores[at])), parts))
-        longest = max(longest, sweep.longest(solved.step_sizes) if solved else 0)
+        longest = max(work.map(lambda at: longest_of(self._full(known.scores[at])), parts))
+        longest = max(longest, longest_of(solved.step_sizes) if solved else 0)
         kinds = self._values.dtype, np.min_scalar_type(longest)
         work.require(len(known.scores) * sum(kind.itemsize for kind in kinds))
         codes, distances = (np.zeros(len(known.scores), kind) for kind in kinds)
 
         def write(at: slice) -> None:
-            sweep.write_scores(self._full(known.scores[at]), codes[at], distances[at])
+            write_scores(self._full(known.scores[at]), codes[at], distances[at])
 
         work.map(write, parts)
         if solved:
@@ -132,7 +140,7 @@ class _Settling:
         self._parts = [part for part in self._parts if part.size]
         memory.give_back()
 
-    def _sweep(self, bar: int | None) -> None:
+    def _pass_over_all(self, bar: int | None) -> None:
         """Parts that have shrunk are joined on the way."""
         groups, size = list[list[_Open]](), _PART
         for part in self._parts:
@@ -141,21 +149,21 @@ class _Settling:
                 size = part.size
             groups[-1].insert(0, part)
 
-        def swept(group: list[_Open]) -> _Open:
+        def joined(group: list[_Open]) -> _Open:
             part = _Open(*map(np.concatenate, zip(*group))) if len(group) > 1 else group[0]
             group.clear()
-            return self._swept(part, bar)
+            return self._after_pass(part, bar)
 
         self._parts.clear()
-        self._parts = self._work.map(swept, groups)
+        self._parts = self._work.map(joined, groups)
         self._tidy()
 
-    def _swept(self, part: _Open, bar: int | None) -> _Open:
+    def _after_pass(self, part: _Open, bar: int | None) -> _Open:
         """An exit that is worth `bar` cannot be beaten. With None, nothing is settled."""
-        first, first_arc = _sweep(part, self._known, max(bar or 0, 1), bar is not None)
+        first, first_arc = _settle(part, self._known, max(bar or 0, 1), bar is not None)
         self._work.advance(first)
-        numbers, states, exits = (_from(first, column) for column in part[:3])
-        return _Open(numbers, states, exits, _from(first_arc, part.arcs))
+        numbers, states, best = (_from(first, column) for column in part[:3])
+        return _Open(numbers, states, best, _from(first_arc, part.arcs))
 
     def _by_retrograde(self) -> Solved:
         """The positions that are left have slots in the order of their numbers."""
@@ -167,19 +175,18 @@ class _Settling:
         rest = Bitmap.of(0, bits)
         finder, analysis = rest.open(work), Retrograde(len(rest), work)
 
-        def add(parts: list[_Open]) -> None:
-            part = parts.pop()
+        def add(part: _Open) -> None:
             start = rest.slot(int(part.numbers[0]))
             first = np.concatenate([[0], np.cumsum(part.states >> 1, dtype=np.int64)])
             turn, sign = (part.states & 1).astype(np.uint8), 1 - 2 * (part.arcs & 1).astype(np.int8)
             keys, nothing = (part.arcs >> 1).astype(np.uint64).reshape(-1, 1), first[:0]
             batch = Batch(turn, nothing, first, keys, sign, nothing, nothing)
-            exits = self._full(part.exits)
+            exits = self._full(part.best)
             exits -= np.sign(exits) * (exits != UNKNOWN)  # one ply earlier
             analysis.add(slice(start, start + len(turn)), batch, finder.slots(keys), exits)
             work.advance(len(turn))
 
-        work.map(add, [self._parts] * len(self._parts))
+        work.drain(add, self._parts)
         memory.give_back()
         return analysis.solve()
 
@@ -196,14 +203,14 @@ def _from(first: int, array: Array) -> Array:
 
 
 @kernel
-def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, int]:
+def _settle(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, int]:
     """Move what stays open to the end of each array, and say where its positions and arcs begin."""
     part, scores = unwrapped(part), unwrapped(known.scores)
     first, first_arc, stop = len(part.states), len(part.arcs), len(part.arcs)
     for i in range(len(part.states) - 1, -1, -1):
         turn, start = part.states[i] & 1, stop - (part.states[i] >> 1)
         side, kept = 1 if turn == FIRST else -1, first_arc
-        top = known.unknown if part.exits[i] == known.unknown else side * part.exits[i]
+        top = known.unknown if part.best[i] == known.unknown else side * part.best[i]
         for at in range(stop - 1, stop - 1 if settles and top >= bar else start - 1, -1):
             prefetch(scores, part.arcs[max(at - _AHEAD, 0)] >> 1)
             part.arcs[kept - 1] = arc = int(np.int64(part.arcs[at]))
@@ -218,7 +225,7 @@ def _sweep(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, in
         else:
             first -= 1
             part.numbers[first], part.states[first] = part.numbers[i], 2 * (first_arc - kept) + turn
-            part.exits[first], first_arc = top if top == known.unknown else side * top, kept
+            part.best[first], first_arc = top if top == known.unknown else side * top, kept
     return first, first_arc
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.runtime.jit import Array, kernel, unwrapped
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import unwrapped
 
 _HALF = 1 << 15  # the gaps are from -_HALF up to _HALF
 _COLUMNS = 64  # of a position's arcs, so many have one of their own to be near

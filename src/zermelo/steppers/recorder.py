@@ -1,0 +1,95 @@
+"""How rules become a graph: by running them in Python."""
+
+import math
+import sys
+from array import array
+
+import numpy as np
+
+from zermelo.keys.codec import Numbering
+from zermelo.keys.tickets import Tickets
+from zermelo.model.errors import ResourceError
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+from zermelo.steppers.batch import Batch, weight_tickets
+from zermelo.steppers.graph import GraphStepper
+
+_LONGEST_INT = 1 << 20  # bits
+
+
+class Recorder:
+    """Runs the rules in Python, once at each position, and writes down the graph."""
+
+    def __init__(self, rules: Rules, work: Work) -> None:
+        self._rules, self._work = rules, work
+        self._roots = rules.roots()
+        self._tickets = Tickets()
+        self._turn, self._payoff, self._first = array("B"), array("q"), array("q", [0])
+        self._keys, self._sign, self._weight = array("Q"), array("b"), array("q")
+        self.numbering = Numbering()
+
+    def record(self, arcs: float = math.inf, positions: float = math.inf) -> GraphStepper | None:
+        """Go on to the end, or return None once there are more arcs or positions than these."""
+        rules, numbering = self._rules, self.numbering
+        self._work.begin("finding positions")
+        self._work.advance(len(self._turn))
+        room_checked = 0
+        while len(self._keys) <= arcs and len(numbering) <= positions:
+            if len(self._turn) == len(numbering) and not self._add_root():
+                return self._stepper()
+            position = numbering.position(len(self._turn))
+            expansion = rules.expand(position)
+            for arc in rules.arcs(position, expansion):
+                self._keys.append(numbering.add(arc.representative))
+                self._sign.append(arc.sign)
+            if rules.has_chance:
+                self._weight.extend(weight_tickets(expansion, self._tickets))
+            self._turn.append(expansion.turn)
+            self._payoff.append(self._tickets.ticket(expansion.payoff))
+            self._first.append(len(self._keys))
+            self._work.advance(1)
+            # A dict grows by building a table twice the size beside the old one. And positions
+            # may grow themselves, even doubling with each move.
+            if len(numbering) > room_checked + 4096 or _bytes_in(position) > 1 << 16:
+                room_checked = len(numbering)
+                _check_numbers(position, len(self._turn))
+                growth = 4 * len(expansion.moves) * _bytes_in(numbering.positions[-1])
+                self._work.require(64 * room_checked + growth)
+        return None
+
+    def _add_root(self) -> bool:
+        known = len(self.numbering)
+        for root in self._roots:
+            self._work.advance()
+            if self.numbering.add(self._rules.arc_to(root).representative) == known:
+                return True
+        return False
+
+    def _stepper(self) -> GraphStepper:
+        graph = Batch(
+            np.asarray(self._turn),
+            np.asarray(self._payoff),
+            np.asarray(self._first),
+            np.asarray(self._keys).reshape(-1, 1),
+            np.asarray(self._sign),
+            np.zeros(0, np.int64),
+            np.asarray(self._weight),
+        )
+        return GraphStepper(self.numbering, self._tickets, graph)
+
+
+def _check_numbers(position: Position, found: int) -> None:
+    """Nothing can interrupt one product of huge numbers, and they would fill any memory."""
+    fields = position if isinstance(position, tuple) else (position,)
+    if any(isinstance(field, int) and field.bit_length() > _LONGEST_INT for field in fields):
+        raise ResourceError(
+            f"Stopped after {found:,} positions: a number in one has passed the limit of "
+            f"{_LONGEST_INT:,} bits. Look for a field that grows without end."
+        )
+
+
+def _bytes_in(position: Position) -> int:
+    """Roughly, and quickly: the position, and its fields if they are few."""
+    fields = position if isinstance(position, tuple) and len(position) <= 8 else ()
+    return sys.getsizeof(position) + sum(map(sys.getsizeof, fields))
