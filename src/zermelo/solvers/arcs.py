@@ -114,11 +114,9 @@ def _by_bucket(
     """A counting sort. Bucket b's arcs will begin at `edges[b + 1]`, after those that leave."""
     first, sign, targets, edges, arcs = unwrapped((first, sign, targets, edges, arcs))
     for arc in range(first[0], first[len(degrees)]):
-        edges[(targets[arc] >> bits) + 2] += 1
+        edges[(targets[arc] >> bits) + 3] += 1
     for bucket in range(1, len(edges)):
         edges[bucket] += edges[bucket - 1]
-    for bucket in range(len(edges) - 1, 0, -1):  # each is a cursor now, and ends up one place on
-        edges[bucket] = edges[bucket - 1]
     for i in range(len(degrees)):
         staying = 0
         for arc in range(first[i], first[i + 1]):

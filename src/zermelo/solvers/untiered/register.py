@@ -131,33 +131,30 @@ def _look_up(
     """Fill in the numbers of the keys that are there. Returns how many are `missing`.
 
     Each round reads an entry for every live search, and a little later the key that it names. It
-    has no branch to guess at, so the reads overlap.
+    has no branch to guess at, so the reads overlap. New searches take the room of those that end.
     """
     table, keys, numbers, live, found, missing = unwrapped(
         (table, keys, numbers, live, found, missing)
     )
-    lost = 0
-    for start in range(0, len(numbers), _TOGETHER):
-        count = _begin(table, keys, start, min(start + _TOGETHER, len(numbers)), live)
-        while count:
-            kept = 0
-            for soon in range(count + _AHEAD):
-                if soon < count:
-                    prefetch(table.entries, live.places[soon + _AHEAD])
-                    live.places[soon], found[soon] = _likely(
-                        table, live.places[soon], live.tags[soon]
-                    )
-                    prefetch(table.keys, max(found[soon], 0) * len(table.width))
-                if soon >= _AHEAD:
-                    i = soon - _AHEAD
-                    row, place, tag, number = live.rows[i], live.places[i], live.tags[i], found[i]
-                    numbers[row] = max(number, 0)
-                    missing.rows[lost], missing.places[lost], missing.tags[lost] = row, place, tag
-                    lost += number == _NEW
-                    live.rows[kept], live.tags[kept] = row, tag
-                    live.places[kept] = _after(table, place)
-                    kept += _must_go_on(table, number, keys, row)
-            count = kept
+    begun = kept = lost = 0
+    while kept or begun < len(numbers):
+        more = min(_TOGETHER - kept, len(numbers) - begun)
+        _begin(table, keys, begun, more, live, kept)
+        begun, count, kept = begun + more, kept + more, 0
+        for soon in range(count + _AHEAD):
+            if soon < count:
+                prefetch(table.entries, live.places[soon + _AHEAD])
+                live.places[soon], found[soon] = _likely(table, live.places[soon], live.tags[soon])
+                prefetch(table.keys, max(found[soon], 0) * len(table.width))
+            if soon >= _AHEAD:
+                i = soon - _AHEAD
+                row, place, tag, number = live.rows[i], live.places[i], live.tags[i], found[i]
+                numbers[row] = max(number, 0)
+                missing.rows[lost], missing.places[lost], missing.tags[lost] = row, place, tag
+                lost += number == _NEW
+                live.rows[kept], live.tags[kept] = row, tag
+                live.places[kept] = _after(table, place)
+                kept += _must_go_on(table, number, keys, row)
     return lost
 
 
@@ -188,34 +185,34 @@ def _enter(
 def _enter_distinct(table: _Table, first: int, stop: int, live: _Searches) -> None:
     """The table's own keys, on any number of threads."""
     table, live = unwrapped((table, live))
-    for start in range(first, stop, _TOGETHER):
-        count = _begin(table, table.keys, start, min(start + _TOGETHER, stop), live)
-        while count:
-            kept = 0
-            for i in range(count):
-                prefetch(table.entries, live.places[i + _AHEAD])
-                row, tag = live.rows[i], live.tags[i]
-                place, number = _likely(table, live.places[i], table.tag_mask + 1)
-                entry = tag << table.number_bits | row + 1
-                if number != _NEW or not swap_if(table.entries, place, 0, entry):
-                    live.rows[kept], live.places[kept] = row, _after(table, place)
-                    live.tags[kept] = tag
-                    kept += 1
-            count = kept
+    kept = 0
+    while kept or first < stop:
+        more = min(_TOGETHER - kept, stop - first)
+        _begin(table, table.keys, first, more, live, kept)
+        first, count, kept = first + more, kept + more, 0
+        for i in range(count):
+            prefetch(table.entries, live.places[i + _AHEAD])
+            row, tag = live.rows[i], live.tags[i]
+            place, number = _likely(table, live.places[i], table.tag_mask + 1)
+            entry = tag << table.number_bits | row + 1
+            if number != _NEW or not swap_if(table.entries, place, 0, entry):
+                live.rows[kept], live.tags[kept] = row, tag
+                live.places[kept] = _after(table, place)
+                kept += 1
 
 
 @inline
-def _begin(table: _Table, keys: Array, start: int, stop: int, live: _Searches) -> int:
+def _begin(table: _Table, keys: Array, row: int, count: int, live: _Searches, at: int) -> None:
+    """Add searches for so many keys from `row` on, after the first `at` that are live."""
     words = len(table.width)
-    for i in range(stop - start):
+    for i in range(count):
         mixed = 0
         for word in range(words):
-            key = keys[(start + i) * words + word]
+            key = keys[(row + i) * words + word]
             mixed = low_product(mixed ^ key ^ key >> 32, 0x5851F42D4C957F2D)
             mixed = low_product(mixed ^ mixed >> 31, 0x2545F4914F6CDD1D)
-        live.rows[i], live.tags[i] = start + i, mixed >> 7 & table.tag_mask
-        live.places[i] = (mixed >> 31) * (len(table.entries) >> 3) >> 32 << 3
-    return stop - start
+        live.rows[at + i], live.tags[at + i] = row + i, mixed >> 7 & table.tag_mask
+        live.places[at + i] = (mixed >> 31) * (len(table.entries) >> 3) >> 32 << 3
 
 
 @inline

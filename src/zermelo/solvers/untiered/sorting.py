@@ -6,14 +6,15 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.runtime.jit import Array
+from zermelo.runtime.jit import Array, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.index import SortedKeys
 from zermelo.store.search_tree import SearchTree
 
 _RUN, _PIECE = 1 << 19, 1 << 15
 _SAMPLES_A_PIECE = 32
-_MOST_PIECES = 60_000  # so that 16 bits number them, which NumPy sorts by radix
+_MOST_PIECES = 20_000  # each run has an edge for each
 
 
 def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, list[Array]]:
@@ -28,12 +29,12 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
     tree = SearchTree(len(cuts), keys.shape[1], cuts.__getitem__, [slice(0, len(cuts))], work)
 
     def group(run: slice) -> Array:
-        labels = tree.ranks(keys[run]).astype(np.uint16)
-        order = labels.argsort(kind="stable")
+        order, edges = np.empty(run.stop - run.start, np.int64), np.zeros(len(cuts) + 3, np.int64)
+        _counting_sort(tree.ranks(keys[run]), edges, order)
         for array in (keys, *columns):
             array[run] = array[run].take(order, axis=0)
         work.advance()
-        return np.cumsum([run.start, *np.bincount(labels, minlength=len(cuts) + 1).tolist()])
+        return run.start + edges[:-1]
 
     edges = np.array(work.map(group, pieces(len(keys), _RUN)))
     starts = np.concatenate([[0], np.cumsum(np.diff(edges).sum(axis=0))])
@@ -56,3 +57,16 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
             yield work.map(gather, range(wave.start, wave.stop))
 
     return SortedKeys.of_parts(waves(), work), results
+
+
+@kernel
+def _counting_sort(labels: Array, edges: Array, order: Array) -> None:
+    """The rows with label n will be `order[edges[n] : edges[n + 1]]`."""
+    labels, edges, order = unwrapped((labels, edges, order))
+    for row in range(len(labels)):
+        edges[labels[row] + 2] += 1
+    for label in range(1, len(edges)):
+        edges[label] += edges[label - 1]
+    for row in range(len(labels)):
+        order[edges[labels[row] + 1]] = row
+        edges[labels[row] + 1] += 1
