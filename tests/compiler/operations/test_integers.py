@@ -149,3 +149,11 @@ class Rooks(zermelo.Game):
 
 def test_a_game_on_64_squares_steps_with_no_refusal():
     check_game(Rooks(), most=1000, bits=128)
+
+
+@pytest.mark.parametrize("bits", [64, 128])
+def test_a_shift_by_at_least_the_greatest_count_is_refused_unless_it_is_of_zero(bits):
+    def function(a, more):
+        return a << bits - 1 + more
+
+    check(function, [-1, 0, 1], range(4), bits=bits, may_refuse=lambda _, a, more: a != 0)

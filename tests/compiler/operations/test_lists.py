@@ -133,3 +133,14 @@ def test_a_default_list_outlives_the_call():
         seen.append(n)
 
     check_refused(remember, SMALL, saying="outlives the call")
+
+
+def test_a_changed_board_is_made_a_tuple_and_indexed_in_each_of_two_branches():
+    def function(board, at, read):
+        cells = list(board)
+        cells[at] = 7
+        if read > 1:
+            return tuple(cells)[read]
+        return tuple(cells)[read] + 100
+
+    check(function, BOARDS, range(4), range(4))

@@ -90,3 +90,8 @@ def test_unpacking_a_generator_and_a_string():
         return a, b, c, d
 
     check(unpacked, BOARDS)
+
+
+def test_an_item_of_another_class_is_spliced_at_a_place_that_cannot_reach_the_end():
+    check(lambda p, at: p[:at] + (None,) + p[at + 1 :], BOARDS, range(2))
+    check(lambda p, at: p[:at] + (at > 0,) + p[at + 1 :], BOARDS, range(2))

@@ -73,7 +73,7 @@ class Context(Code):
         self.facts = facts
         self.variables: Variables = {}
         self.frame: Frame | None = None
-        self.spills: dict[int, tuple[Value, Value, Scalar]] = {}  # tuples that are in memory
+        self.spills: dict[Hashable, tuple[Value, Value, Scalar]] = {}  # tuples in memory
         self.words: dict[Hashable, Any] = {}  # those that are already put together
         self.outlined: dict[Hashable, str] = {}  # the names of recursive functions
         self.lists_made: list[ListFacts] = []

@@ -58,8 +58,10 @@ class Scalar:
     def narrowed(self, low: int, high: int) -> "Scalar":
         """The same integer, for code that only runs if it is within these bounds."""
         low, high = max(low, self.low), min(high, self.high)
-        if low >= high or (low, high) == (self.low, self.high):
+        if low > high or (low, high) == (self.low, self.high):
             return self
+        if low == high:
+            return self.type(low)
         return Scalar(self.type, self.name, (low, high)).made_by(self.origin)
 
     def made_by(self, origin: object) -> "Scalar":

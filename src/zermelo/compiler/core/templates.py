@@ -125,8 +125,9 @@ def replaced(c: Context, row: Sequence[Value], index: Scalar, new: Value) -> lis
     """The row with a new item at an index that is in range."""
     items = []
     for place, old in enumerate(row):
-        item = select(c, c.b.icmp_signed("==", index, c.integer(place)), new, old)
-        if isinstance(item, Int):
+        is_here = c.b.icmp_signed("==", index, c.integer(place))
+        item = select(c, is_here, new, old)
+        if is_here.known is None and isinstance(item, Int):
             given, kept = (scalar_of(convert(c, value, item)) for value in (new, old))
             if item.ir is not given and item.ir is not kept:
                 item.ir.made_by(Replacement(c.b.block, index, given, len(row), place, kept))

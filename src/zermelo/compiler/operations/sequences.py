@@ -265,7 +265,7 @@ def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
         return switch(
             c, index, [partial(value.items.__getitem__, i) for i in range(len(value.items))]
         )
-    if id(value.items) not in c.spills:
+    if _spill_key(value) not in c.spills:
         element = templates.element_of(c, value)
         data = c.b.local(c.int_type, len(c.scalar_types(element)) * len(value.items))
         if value.home is None or not _converts_quietly(value, element):
@@ -274,7 +274,7 @@ def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
         with c.b.inside(value.home):
             templates.write_items(c, value, element, data)
         _remember(c, value, element, data)
-    _, element, data = c.spills[id(value.items)]
+    _, element, data = c.spills[_spill_key(value)]
     found = arena.read(c, element, data, index)
     if isinstance(found, Tuple) and found.items and all(x == found.items[0] for x in found.items):
         _remember(c, found, found.items[0], c.address(data, index, arena.size_of(c, element)))
@@ -307,5 +307,10 @@ def _fits_a_word(constant: Any) -> bool:
 
 
 def _remember(c: Context, value: Tuple, element: Value, data: Scalar) -> None:
-    c.spills[id(value.items)] = (value, element, data)
-    c.on_rollback(lambda: c.spills.pop(id(value.items)))
+    c.spills[_spill_key(value)] = (value, element, data)
+    c.on_rollback(lambda: c.spills.pop(_spill_key(value)))
+
+
+def _spill_key(value: Tuple) -> tuple[int, ir.Block | None]:
+    """Tuples in two branches may share their items, but only one branch's copy is ever written."""
+    return id(value.items), value.home
