@@ -91,6 +91,13 @@ def test_uniform_compiles_and_agrees_with_an_agent_that_is_asked(monkeypatch):
         assert grade[:5] == pytest.approx([float(x) for x in expected[:5]], abs=1e-9)
 
 
+def test_fractions_that_take_too_much_work_give_way_to_floats(monkeypatch):
+    monkeypatch.setattr(grading, "_EFFORT", 100)
+    grade = zermelo.grade(TicTacToe(), "uniform")
+    assert grade.note is None and type(grade.as_second) is float
+    assert grade.as_second == pytest.approx(191 / 192, abs=1e-9)
+
+
 class Doubled(zermelo.Game):
     """1 and 2 are the same to a good player, but 2 has the losing move twice."""
 

@@ -101,12 +101,13 @@ def solve_rules(
     tolerance: float = TOLERANCE,
     settled: frozenset[str] = frozenset(),
     spill: Spill | None = None,
+    effort: float = _EFFORT_LIMIT,
 ) -> Solution:
-    """`solve`, once the game is open and has passed the quick checks."""
+    """`solve`, once the game is open and has passed the quick checks. `effort` limits `exact`."""
     work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules, spill)
     with rules.watched(work.advance):
         job = _Job(rules, spill, work)
-        solved = job.with_chance(exact, tolerance) if rules.has_chance else job.solve()
+        solved = job.with_chance(exact, tolerance, effort) if rules.has_chance else job.solve()
     if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met
         solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.game) or ())
     return Solution(Stored(rules, *solved, settled, exact))
@@ -184,9 +185,9 @@ class _Job:
         examples = list(islice(known, 0, None, len(known) // 500 + 1))
         return CompiledStepper.for_examples(self._rules, examples, self._work)
 
-    def with_chance(self, exact: bool, tolerance: float) -> _Solved:
+    def with_chance(self, exact: bool, tolerance: float, effort: float) -> _Solved:
         if exact:
-            return self._in_fractions(EXACT_LIMIT, _EFFORT_LIMIT)
+            return self._in_fractions(EXACT_LIMIT, effort)
         with suppress(TooHardError):
             return self._in_fractions(EXACT_FIRST, _EFFORT_FIRST)
         solved = self.solve(Accuracy(tolerance, EXACT_LIMIT))

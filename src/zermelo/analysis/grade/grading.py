@@ -17,6 +17,7 @@ from zermelo.runtime.work import Work
 from zermelo.solvers.chance.exact import TooHardError
 
 _IN_FRACTIONS = 20_000  # positions, at most
+_EFFORT = 5e5  # a tenth of what `exact` may take: nobody asked for these fractions
 
 
 def grade(
@@ -64,7 +65,7 @@ def _grade_uniform(solution: Solution, work: Work) -> Grade:
 def _solved(rules: Rules, size: int, work: Work) -> Solution:
     with suppress(TooHardError):
         if size <= _IN_FRACTIONS:
-            return solve_rules(rules, work, exact=True)
+            return solve_rules(rules, work, exact=True, effort=_EFFORT)
     return solve_rules(rules, work)
 
 
