@@ -3,6 +3,7 @@ import threading
 import pytest
 
 import zermelo
+from zermelo.runtime import memory
 from zermelo.runtime.work import Work, pieces
 
 
@@ -52,3 +53,11 @@ def test_pieces_cover_everything_once():
 def test_draining_empties_the_list(work):
     items = list(range(100))
     assert (sorted(work.drain(str, items), key=int), items) == ([str(n) for n in range(100)], [])
+
+
+def test_a_threads_share_shrinks_when_memory_is_short():
+    with Work(4, memory.resident() + (200 << 20)) as work:
+        assert work.share(1000, 64) == 1000
+        assert 1 << 12 < work.share(1 << 30, 64) < (200 << 20) // (4 * 64)
+        with pytest.raises(zermelo.ResourceError):
+            work.share(1 << 30, 1 << 20)

@@ -5,7 +5,6 @@ game, so on small arrays a kernel runs as it is written, on memoryviews. On larg
 machine code, without the GIL.
 """
 
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -27,7 +26,7 @@ _PATIENCE_SECONDS = 0.5  # many small calls add up to a large one
 
 _lock = threading.RLock()
 new_helpers: list[Callable[..., Any]] = []  # those that Numba has not been told of
-before_numba: list[Callable[[], None]] = []  # called before it is loaded, and they may raise
+before_compiling: list[Callable[[], None]] = []  # called for a kernel that is not in the cache
 _always_compile = False
 
 
@@ -83,9 +82,8 @@ def inline(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _lowering() -> ModuleType:
-    if "numba" not in sys.modules:
-        for call in list(before_numba):
-            call()
+    for call in list(before_compiling):
+        call()
     return import_module("zermelo.runtime.lowering")
 
 

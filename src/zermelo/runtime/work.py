@@ -1,6 +1,7 @@
 """One job's threads, memory limit and progress."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ R = TypeVar("R")
 MAX_THREADS = 1024
 _HEADROOM = 8 << 20  # for what is allocated between two checks
 _NUMBA_BYTES = 120 << 20  # what loading Numba and compiling the kernels adds to the process
+_LEAST_SHARE = 1 << 12
 _CHECK_SECONDS = 0.02
 _FASTEST_GROWTH = 20 << 30  # bytes a second: the nearer the limit, the sooner the next check
 
@@ -57,14 +59,14 @@ class Work:
         self.begin("starting")
 
     def __enter__(self) -> Self:
-        jit.before_numba.append(self._make_room_for_numba)
+        jit.before_compiling.append(self._before_compiling)
         return self
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self._stopped = True
-        jit.before_numba.remove(self._make_room_for_numba)
+        jit.before_compiling.remove(self._before_compiling)
         self._pool.shutdown(wait=False, cancel_futures=True)
         if isinstance(error, MemoryError):
             raise self._out_of_memory("the system refused to give more") from None
@@ -107,9 +109,7 @@ class Work:
             self.require(0)
             spare_seconds = (self.limit - memory.resident()) / _FASTEST_GROWTH
             self._next_check = now + min(_CHECK_SECONDS, spare_seconds)
-            if self._report:
-                state = (self._phase + self.detail, self.positions, self._total, now - self._began)
-                self._report(Progress(*state, memory.resident(), self.note))
+            self._tell(self._phase + self.detail, self.positions, self._total, now - self._began)
 
     def relay(self, progress: Progress) -> None:
         """Pass on the progress of a job within this one."""
@@ -133,12 +133,25 @@ class Work:
             memory.give_back()
         return max(self.limit - memory.resident() - _HEADROOM, 0)
 
+    def share(self, most: int, bytes_each: int) -> int:
+        """How many items each thread may have in hand at once: `most`, unless memory is short."""
+        fitting = self.spare() // (4 * self.threads * bytes_each)
+        self.require(self.threads * bytes_each * (count := min(most, max(fitting, _LEAST_SHARE))))
+        return count
+
     def compile_kernels(self) -> None:
         """Get ready for large work."""
         jit.compile_from_now_on()
 
-    def _make_room_for_numba(self) -> None:
-        self.require(_NUMBA_BYTES, "compiling the solver")
+    def _before_compiling(self) -> None:
+        if "numba" not in sys.modules:
+            self.require(_NUMBA_BYTES, "compiling the solver")
+        self._next_check = 0.0
+        self._tell("compiling the solver, for this run and later ones", 0, None, 0.0)
+
+    def _tell(self, phase: str, positions: int, total: int | None, seconds: float) -> None:
+        if self._report:
+            self._report(Progress(phase, positions, total, seconds, memory.resident(), self.note))
 
     def _out_of_memory(self, cause: str) -> ResourceError:
         total = "" if self._total is None else f" of {self._total:,}"

@@ -41,6 +41,7 @@ _LEAST_BITS = 8  # for a distance
 _MOST_PASSES = 200  # fewer plies than those bits hold
 _WORTH_GOING_ON = 0.86  # the most of the positions and arcs that two passes may leave
 _PART = 1 << 19  # positions and arcs
+_BYTES_IN_HAND = 64  # for each of those, while a thread works on the part
 _PIECE = 1 << 17
 _AHEAD = 32
 
@@ -142,9 +143,10 @@ class _Settling:
 
     def _pass_over_all(self, bar: int | None) -> None:
         """Parts that have shrunk are joined on the way."""
-        groups, size = list[list[_Open]](), _PART
+        most = self._work.share(_PART, _BYTES_IN_HAND)
+        groups, size = list[list[_Open]](), most
         for part in self._parts:
-            if (size := size + part.size) > _PART:
+            if (size := size + part.size) > most:
                 groups.append([])
                 size = part.size
             groups[-1].insert(0, part)
@@ -186,6 +188,7 @@ class _Settling:
             analysis.add(slice(start, start + len(turn)), batch, finder.slots(keys), exits)
             work.advance(len(turn))
 
+        work.require(_BYTES_IN_HAND * sum(sorted(p.size for p in self._parts)[-work.threads :]))
         work.drain(add, self._parts)
         memory.give_back()
         return analysis.solve()

@@ -14,6 +14,7 @@ from zermelo.store.search_tree import SearchTree
 
 _RUN, _PIECE = 1 << 19, 1 << 15
 _SAMPLES_A_PIECE = 32
+_WAVE = 8  # pieces for each thread at a time
 _MOST_PIECES = 20_000  # each run has an edge for each
 
 
@@ -36,9 +37,12 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
         work.advance()
         return run.start + edges[:-1]
 
-    edges = np.array(work.map(group, pieces(len(keys), _RUN)))
+    edges = np.array(
+        work.map(group, pieces(len(keys), max(work.share(_RUN, 16 + keys[0].nbytes), len(cuts))))
+    )
     starts = np.concatenate([[0], np.cumsum(np.diff(edges).sum(axis=0))])
-    work.require(sum(column.nbytes for column in columns))
+    in_hand = min(len(keys), 3 * _WAVE * work.threads * _PIECE) * keys[0].nbytes
+    work.require(sum(column.nbytes for column in columns) + in_hand)
     results = [np.empty_like(column) for column in columns]
 
     def gather(piece: int) -> Keys:
@@ -53,7 +57,7 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
         return found.take(order, axis=0)
 
     def waves() -> Iterator[list[Keys]]:
-        for wave in pieces(len(starts) - 1, 16 * work.threads):
+        for wave in pieces(len(starts) - 1, _WAVE * work.threads):
             yield work.map(gather, range(wave.start, wave.stop))
 
     return SortedKeys.of_parts(waves(), work), results
