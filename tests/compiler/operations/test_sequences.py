@@ -30,6 +30,18 @@ def test_constant_slices(rows):
     check(lambda row: (row[1:], row[:-1], row[::-1], row[1::2], row[9:], list(row)[-2:]), rows)
 
 
+def test_a_slice_of_at_most_one_item():
+    ragged = ((1,), (1, 2), 3, None)
+    check(lambda n: ragged[: n & 1], range(4))
+    check(lambda n: "abc"[3 : n + 1], range(4))
+    check(lambda board, n: board[4 : 4 + (n & 1)], BOARDS, range(4))
+
+
+def test_a_slice_of_a_list_of_unlike_constants():
+    check(lambda n: [(1,), (1, 2), 3, None][n:], SMALL)
+    check(lambda n: [(1,), (1, 2)][:n] + [(3, 4, 5)], SMALL)
+
+
 def test_a_slice_that_is_kept_in_a_table():
     halves = (slice(0, 2), slice(2, None))
     check(lambda board: [board[half] for half in halves], BOARDS)

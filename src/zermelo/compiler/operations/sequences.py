@@ -152,7 +152,9 @@ def gather(c: Context, value: Value, start: Scalar, count: Scalar, step: int) ->
         raise c.refuse(*lists.KEEPS_CODE)
 
     def copy(i: Scalar) -> None:
-        found = item(c, value, c.b.add(start, c.b.mul(i, c.integer(step))))
+        place = c.b.add(start, c.b.mul(i, c.integer(step)))
+        # A constant place would give an item unlike `element`, or lie outside an empty slice.
+        found = item(c, value, ir.Scalar(place.type, place.name))
         arena.write(c, templates.convert(c, found, element), data, i)
 
     if element is not None:
@@ -222,7 +224,9 @@ def _element(c: Context, value: Value) -> Any:
     """The template of its items. This may emit code that is of no use."""
     if isinstance(value, List):
         return c.facts.lists[value.site].element
-    if isinstance(value, Vec) or (isinstance(value, Tuple) and value.cls is not range):
+    if isinstance(value, Vec):
+        return value.element
+    if isinstance(value, Tuple) and value.cls is not range and not _is_table(value):
         return templates.element_of(c, value)
     is_empty = isinstance(value, Pick) and not len(_rows(value.options)[1])
     if is_empty or length(c, value).known == 0:
@@ -255,12 +259,16 @@ def _rows(options: Options) -> tuple[Any, Options]:
     return tables.derive(options, "rows", lay_out)
 
 
+def _is_table(value: Tuple) -> bool:
+    return all(isinstance(part, Const) for part in value.items)
+
+
 def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
     """A Tuple is in registers. It is copied to the stack once, where it was made."""
     if not value.items:
         raise c.raises(OUT_OF_RANGE)
-    if len(constants := [p.obj for p in value.items if isinstance(p, Const)]) == len(value.items):
-        return tables.pick(c, constants, index)
+    if _is_table(value):
+        return tables.pick(c, [p.obj for p in value.items if isinstance(p, Const)], index)
     if not is_data(value):
         return switch(
             c, index, [partial(value.items.__getitem__, i) for i in range(len(value.items))]
