@@ -41,9 +41,9 @@ class KernelCode:
         address = frame.buffer_info()[0]
         if self._native.call(address, address + 8 * (_WORDS_BACK - 1), address + 8 * _WORDS_BACK):
             raise RuntimeError("A kernel raised an exception.")
-        return (
-            tuple(frame[: self._count]) if self._count else self._result and self._result(frame[0])
-        )
+        if self._count:
+            return tuple(frame[: self._count])
+        return self._result(frame[0]) if self._result else None
 
 
 def recipe(function: Callable[..., Any], types: Any) -> str:
@@ -53,9 +53,10 @@ def recipe(function: Callable[..., Any], types: Any) -> str:
 
 
 def _named(types: Any) -> Any:
-    return (
-        tuple(map(_named, types)) if isinstance(types, tuple) else getattr(types, "_fields", types)
-    )
+    """A named tuple stands for its fields."""
+    if isinstance(types, tuple):
+        return tuple(map(_named, types))
+    return getattr(types, "_fields", types)
 
 
 def _ingredients(function: Any, seen: set[Any]) -> Iterator[object]:

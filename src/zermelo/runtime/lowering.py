@@ -35,10 +35,8 @@ def dispatcher(function: Callable[..., Any], **options: bool) -> Any:
 @_jit_enabled()
 def kernel_assembly(function: Callable[..., Any], kinds: Any, words: int, result: Any) -> str:
     """With a function `step`, of the addresses of the result, of an exception and of the words."""
-    arguments, compiler = (
-        tuple(map(_type, kinds[1:])),
-        dispatcher(function, no_cpython_wrapper=True),
-    )
+    arguments = tuple(map(_type, kinds[1:]))
+    compiler = dispatcher(function, no_cpython_wrapper=True)
     results = types.UniTuple(types.int64, count) if (count := len(get_args(result))) else None
     compiler.compile((results or (types.int64 if result else types.none))(*arguments))
     (compiled,) = compiler.overloads.values()
@@ -46,6 +44,11 @@ def kernel_assembly(function: Callable[..., Any], kinds: Any, words: int, result
     module = llvm.parse_assembly(assembly)
     parameters = [str(parameter.type) for parameter in module.get_function(name).arguments][2:]
     assert len(parameters) == words, "Numba flattens arguments in another way than `flatten`"
+    return f"{assembly}\n{_entry(name, parameters)}"
+
+
+def _entry(name: str, parameters: list[str]) -> str:
+    """It loads each parameter from its word, and returns 1 if the kernel raised."""
     lines = ["define i64 @step(ptr %result, ptr %exception, ptr %words) {"]
     for n, kind in enumerate(parameters):
         lines.append(f"%at{n} = getelementptr i64, ptr %words, i64 {n}")
@@ -57,7 +60,7 @@ def kernel_assembly(function: Callable[..., Any], kinds: Any, words: int, result
         "%word = zext i1 %raised to i64",
         "ret i64 %word",
     ]
-    return "\n".join([assembly, *lines, "}"])
+    return "\n".join([*lines, "}"])
 
 
 def _type(kind: Any) -> Any:

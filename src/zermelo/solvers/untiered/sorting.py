@@ -35,7 +35,7 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
         for array in (keys, *columns):
             array[run] = array[run].take(order, axis=0)
         work.advance()
-        return run.start + edges[:-1]
+        return np.add(run.start, edges[:-1])
 
     edges = np.array(
         work.map(group, pieces(len(keys), max(work.share(_RUN, 16 + keys[0].nbytes), len(cuts))))
