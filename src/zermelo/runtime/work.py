@@ -133,6 +133,10 @@ class Work:
             memory.give_back()
         return max(self.limit - memory.resident() - _HEADROOM, 0)
 
+    def shared_out(self, count: int, most: int) -> list[slice]:
+        """Pieces of up to `most` items, and smaller if a thread would else have none."""
+        return pieces(count, min(max(-(-count // self.threads), _LEAST_SHARE), most))
+
     def share(self, most: int, bytes_each: int) -> int:
         """How many items each thread may have in hand at once: `most`, unless memory is short."""
         fitting = self.spare() // (4 * self.threads * bytes_each)

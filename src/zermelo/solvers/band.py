@@ -8,6 +8,7 @@ import numpy as np
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.tickets import distinct_tickets
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
 from zermelo.solvers.marks import Marks
@@ -17,6 +18,7 @@ from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.found import groups
 
 LARGEST_BAND = 1 << 18  # several tiers are one band only if they hold no more positions than this
+_FEW_ARCS, _MOST_STRAYS = 1 << 13, 64  # in a batch; and how many such batches may wait
 _SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
 
 
@@ -35,6 +37,7 @@ class _Expanded(NamedTuple):
     runs: dict[int, Keys]  # by tier; the band's own tiers count as its lowest
     staying_arcs: int
     tickets: list[int]
+    strays: tuple[Keys, Array] | None = None  # a few arcs that leave, and their tiers, unsorted
 
 
 class Band:
@@ -47,6 +50,7 @@ class Band:
         self.seen, self.leaving, self.staying_arcs = Seen(), Piles(Pile), 0
         self.tickets: set[int] = set()  # of every payoff met
         self._stepper, self._work, self._scout = stepper, work, Scout(stepper)
+        self._strays: list[tuple[Keys, Array]] = []
         self._found_before = work.positions
         self.seen.add(frontier, work)
 
@@ -79,6 +83,7 @@ class Band:
                 staying_arcs += result.staying_arcs
                 for tier, run in result.runs.items():
                     pile(tier).add(run, work)
+                self._strays += [result.strays] if result.strays else []
         if marks and marks.tier is not None:
             pile(marks.tier).runs.append(marks.run(work))
         del marks
@@ -88,16 +93,26 @@ class Band:
             self.frontier = union(staying.runs, work, without=self.seen.runs)
             staying.runs.clear()
             self.seen.add(self.frontier, work)
+        if not len(self.frontier) or len(self._strays) >= _MOST_STRAYS:
+            self._sort_strays()
 
     def bytes_to_solve(self) -> int:
         """Beyond its columns, so that the work can stop as soon as it is plain that it must."""
         return retrograde.bytes_needed(len(self.seen), self.staying_arcs) * bool(self.staying_arcs)
 
     def rekey(self, translate: Rekey) -> None:
+        self._sort_strays()
         self.frontier = translate(self.frontier)
         self.seen.rekey(translate)
         for pile in self.leaving.values():
             pile.rekey(translate)
+
+    def _sort_strays(self) -> None:
+        if self._strays:
+            keys, tiers = map(np.concatenate, zip(*self._strays))
+            for tier, places in groups(tiers):
+                self.leaving[tier].add(arrays.sorted_distinct(keys[places]), self._work)
+            self._strays.clear()
 
     def _expand(self, marks: Marks | None, piece: slice) -> _Expanded:
         batch = self._stepper.step(self.frontier[piece])
@@ -110,6 +125,11 @@ class Band:
             by_tier = {self.low: batch.keys}
         elif least == greatest:
             by_tier = {least: batch.keys}
+        elif len(batch.keys) < _FEW_ARCS:  # sorting these by tier can wait until there are more
+            is_leaving = batch.tier > self.high
+            stays, leaves = np.flatnonzero(~is_leaving), np.flatnonzero(is_leaving)
+            runs = {self.low: arrays.sorted_distinct(batch.keys[stays])} if len(stays) else {}
+            return _Expanded(runs, len(stays), tickets, (batch.keys[leaves], batch.tier[leaves]))
         else:
             tiers = np.where(batch.tier <= self.high, self.low, batch.tier)
             by_tier = {tier: batch.keys.take(places, axis=0) for tier, places in groups(tiers)}

@@ -10,7 +10,7 @@ from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import ZermeloError
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.work import Work
 from zermelo.solvers.reach import Reached
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.steppers.dense import DenseStepper
@@ -26,7 +26,7 @@ R = TypeVar("R")
 class Survey:
     def __init__(self, stepper: Stepper, reached: Reached, work: Work) -> None:
         work.require(400 * len(reached.tickets))
-        self.stepper = stepper
+        self.stepper, self._work = stepper, work
         self._tickets = np.array(sorted(reached.tickets), np.int64)
         self.payoffs = [stepper.tickets.payoff(ticket) for ticket in self._tickets.tolist()]
         self.table = Table(stepper.codec, Values(self.payoffs), reached.tiers)
@@ -38,7 +38,7 @@ class Survey:
         def checked(slots: slice, batch: Batch, founds: list[Found]) -> R:
             return function(slots, batch, self._checked(tier, slots, batch, slice(None), founds))
 
-        batches = pieces(len(tier.index), self.stepper.batch_size)
+        batches = self._work.shared_out(len(tier.index), self.stepper.batch_size)
         return self.lookup.visit(tier, batches, partial(self.step, tier), checked)
 
     def step(self, tier: Tier, slots: slice) -> Batch:

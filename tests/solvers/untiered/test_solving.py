@@ -10,6 +10,7 @@ from tests.support.graphs import PAYOFFS, GraphGame, layered_graph, with_mirror_
 from tests.support.oracles import by_thresholds
 from tests.support.tables import entries
 from zermelo.api import solving
+from zermelo.runtime import work
 from zermelo.solvers.untiered import chart, register, settling, sorting
 
 
@@ -17,7 +18,7 @@ from zermelo.solvers.untiered import chart, register, settling, sorting
 def cut_small(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(register, "_FIRST_CAPACITY", 16)
-    monkeypatch.setattr(chart, "_SHORTEST_BATCH", 50)
+    monkeypatch.setattr(work, "_LEAST_SHARE", 50)
     monkeypatch.setattr(chart, "_WORTH_PACKING", -(10**6))
     monkeypatch.setattr(chart, "_MANY_ENDS", 0)
     monkeypatch.setattr(settling, "_PIECE", 512)

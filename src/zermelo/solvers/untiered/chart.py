@@ -12,7 +12,6 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.tickets import GOES_ON, distinct_tickets
 from zermelo.model.types import FIRST, Payoff
-from zermelo.runtime import memory
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
@@ -24,7 +23,6 @@ from zermelo.solvers.untiered.strips import Strip
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.values import Values
 
-_SHORTEST_BATCH = 1 << 10
 _RECENT = 1 << 13  # so many of the latest positions are shown to the scout
 _WORTH_PACKING = 1 << 16  # positions
 _MANY_ENDS = 0.1  # of the positions; with fewer, arcs to them are not looked for
@@ -109,15 +107,15 @@ class _Search:
         needed = len(register) + least
         wanted = 4 * needed if needed < 1 << 18 else self._forecast
         affordable = len(register) + self._work.spare() // _LEAST_BYTES
-        register.grow(max(min(wanted, affordable), needed * 13 // 12))
+        register.grow(max(min(wanted, affordable), needed * 17 // 16))
 
     def _step_layer(self, register: Register) -> None:
         work, start, size = self._work, self._stepped, len(register) - self._stepped
         self._forecast = _forecast(len(register), size, size / (self._last_size or size))
         if len(self._notes) < len(register):
             self._notes.resize(len(register) + len(register) // 16, refcheck=False)
-        share = min(max(-(-size // work.threads), _SHORTEST_BATCH), self._stepper.batch_size)
-        batches = [slice(start + at.start, start + at.stop) for at in pieces(size, share)]
+        shares = work.shared_out(size, self._stepper.batch_size)
+        batches = [slice(start + at.start, start + at.stop) for at in shares]
         done: dict[int, _Loose] = {}
         mends: list[Callable[[], None]] = []  # what must be done while no thread is stepping
 
@@ -180,17 +178,17 @@ class _Search:
 
         self._layers += [self._work.drain(pack, layer) for layer in self._loose[:count]]
         del self._loose[:count]
-        memory.give_back()
 
 
 def _forecast(met: int, layer: int, growth: float) -> int:
     """How many positions a game may have, from those met so far and the last layer of them.
 
-    About half of a game is met before its layers begin to shrink.
+    About half of a game is met before its layers begin to shrink. After that, memory is near its
+    peak, so the guess is modest.
     """
     if growth >= 1:
         return int(2 * (met + layer * min(growth, 3)))
-    return int(met + min(layer / (1 - growth), met))
+    return int(met + min(layer / (1 - growth), 0.4 * met))
 
 
 @kernel

@@ -27,7 +27,7 @@ from zermelo.runtime.primitives import (
 )
 from zermelo.runtime.work import Work, pieces
 
-_LOAD = 0.85  # the share of the table that may be used
+_LOAD, _GREATEST_LOAD = 0.85, 0.93  # shares of the table
 _FIRST_CAPACITY = 1 << 16
 _MOST_IN_32_BITS = 2**31
 _RESERVE = 8  # times the keys that are needed. Pages are only used as they are written
@@ -62,7 +62,7 @@ class _Searches(NamedTuple):
 class Register:
     def __init__(self, words: int, work: Work) -> None:
         self._work, self._lock = work, threading.Lock()
-        self._keys, self._count = np.empty((0, words), np.uint64), 0
+        self._keys, self._count, self._most = np.empty((0, words), np.uint64), 0, 0
         self.grow(_FIRST_CAPACITY)
 
     def __len__(self) -> int:
@@ -91,18 +91,21 @@ class Register:
     def grow(self, capacity: int, convert: Callable[[Keys], Keys] | None = None) -> None:
         """Make room for so many keys in all, perhaps of a new layout. No thread may be in here."""
         work, self._capacity = self._work, capacity
-        vars(self).pop("_table", None)
         if convert or capacity > len(self._keys):
+            self._most = 0
+            vars(self).pop("_table", None)
             self._move_keys(convert or (lambda keys: keys))
-        size, kind = (
-            8 * int(capacity / _LOAD / 8 + 1),
-            "u4" if capacity < _MOST_IN_32_BITS else "i8",
-        )
-        work.require(size * int(kind[1]))
-        entries, bits = memory.aligned_zeros(size, kind), capacity.bit_length()
-        tag_mask = (1 << min(8 * entries.itemsize - bits, 24)) - 1
+        if capacity <= self._most:  # a little more is not worth a new table
+            return
+        vars(self).pop("_table", None)
+        size = 8 * int(capacity / _LOAD / 8 + 1)
+        bits = capacity.bit_length()
+        self._most = min(int(size * _GREATEST_LOAD), (1 << bits) - 1)
+        kind = np.dtype("u4" if self._most < _MOST_IN_32_BITS else "i8")
+        work.require(size * kind.itemsize)
+        tag_mask, width = (1 << min(8 * kind.itemsize - bits, 24)) - 1, (0,) * self._keys.shape[1]
         self._table = _Table(
-            entries, signed(self._keys), bits, tag_mask, (0,) * self._keys.shape[1]
+            memory.aligned_zeros(size, kind), signed(self._keys), bits, tag_mask, width
         )
 
         def enter(part: slice) -> None:

@@ -113,6 +113,7 @@ class _Settling:
         self._pass_over_all(None)
         work.require(sum(part.numbers.nbytes for part in self._parts))
         rest = np.concatenate([np.zeros(0, np.uint32), *(p.numbers for p in self._parts[::-1])])
+        memory.give_back()
         solved = self._by_retrograde() if len(rest) else None
         known.scores[rest] = 0
         longest = max(work.map(lambda at: longest_of(self._full(known.scores[at])), parts))
@@ -139,7 +140,6 @@ class _Settling:
 
     def _tidy(self) -> None:
         self._parts = [part for part in self._parts if part.size]
-        memory.give_back()
 
     def _pass_over_all(self, bar: int | None) -> None:
         """Parts that have shrunk are joined on the way."""
@@ -202,7 +202,7 @@ class _Settling:
 def _from(first: int, array: Array) -> Array:
     """The rest of an array. It is copied once that frees a fair share of its memory."""
     rest, whole = array[first:], array if array.base is None else array.base
-    return rest.copy() if 4 * len(rest) < 3 * len(whole) else rest
+    return rest.copy() if 6 * len(rest) < 5 * len(whole) else rest
 
 
 @kernel

@@ -14,7 +14,7 @@ from zermelo.store.search_tree import SearchTree
 
 _RUN, _PIECE = 1 << 19, 1 << 15
 _SAMPLES_A_PIECE = 32
-_WAVE = 8  # pieces for each thread at a time
+_WAVE = 16  # pieces for each thread at a time
 _MOST_PIECES = 20_000  # each run has an edge for each
 
 
@@ -35,7 +35,8 @@ def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, 
         for array in (keys, *columns):
             array[run] = array[run].take(order, axis=0)
         work.advance()
-        return np.add(run.start, edges[:-1])
+        edges += run.start
+        return edges[:-1]
 
     edges = np.array(
         work.map(group, pieces(len(keys), max(work.share(_RUN, 16 + keys[0].nbytes), len(cuts))))
