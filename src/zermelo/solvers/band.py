@@ -12,7 +12,7 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
 from zermelo.solvers.marks import Marks
-from zermelo.solvers.runs import Pile, Piles, Rekey, Seen, union
+from zermelo.solvers.runs import Pile, Piles, Rekey, Seen, pile_by_tier, union
 from zermelo.solvers.scout import Scout
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.found import groups
@@ -110,8 +110,7 @@ class Band:
     def _sort_strays(self) -> None:
         if self._strays:
             keys, tiers = map(np.concatenate, zip(*self._strays))
-            for tier, places in groups(tiers):
-                self.leaving[tier].add(arrays.sorted_distinct(keys[places]), self._work)
+            pile_by_tier(self.leaving, keys, tiers, self._work)
             self._strays.clear()
 
     def _expand(self, marks: Marks | None, piece: slice) -> _Expanded:

@@ -5,23 +5,20 @@ from itertools import islice
 
 import numpy as np
 
-from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.runs import Piles
+from zermelo.solvers.runs import Piles, pile_by_tier
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.interpreted import keys_of
-from zermelo.store.found import groups
 
 
 def add_roots(
     stepper: CompiledStepper, piles: Piles, widen: Callable[[NoKeyError], object], work: Work
 ) -> None:
     def add(keys: Keys, tiers: Array) -> None:
-        for tier, places in groups(tiers):
-            piles[tier].add(arrays.sorted_distinct(keys[places]), work)
+        pile_by_tier(piles, keys, tiers, work)
         work.advance()
 
     rules = stepper.rules

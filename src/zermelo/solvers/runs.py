@@ -9,6 +9,7 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys, is_less, lower_bound
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work
+from zermelo.store.found import groups
 
 _PIECE = 1 << 17  # keys merged at a time
 _SAMPLE_STEP = 1 << 9
@@ -94,6 +95,11 @@ class Pile:
 
 
 Piles = defaultdict[int, Pile]  # by tier
+
+
+def pile_by_tier(piles: Piles, keys: Keys, tiers: Array, work: Work) -> None:
+    for tier, places in groups(tiers):
+        piles[tier].add(arrays.sorted_distinct(keys[places]), work)
 
 
 class Seen:

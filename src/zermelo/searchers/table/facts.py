@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.compiler.scan import MIXER
+from zermelo.runtime import memory
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import fence, low_product, prefetch, swap_if
 from zermelo.runtime.work import Work, pieces
@@ -59,9 +60,8 @@ class Table:
 
 def _empty(buckets: int, width: tuple[int, ...]) -> Facts:
     size = buckets * _bucket_words(Facts(np.zeros(0), 0, width))
-    words = np.zeros(size + 8, np.int64)
-    start = -words.ctypes.data % 64 // 8  # a bucket keeps to its own cache lines
-    return Facts(words[start : start + size], 64 - buckets.bit_length(), width)
+    words = memory.aligned_zeros(size, np.int64)  # a bucket keeps to its own cache lines
+    return Facts(words, 64 - buckets.bit_length(), width)
 
 
 @kernel
