@@ -28,14 +28,15 @@ class Stored(NamedTuple):
     table: Table
     engine: Any
     note: str | None
-    settled: frozenset[str]  # see `identity.settled_attributes`
+    identity: identity.Identity | None  # None for one that is never handed to the user
     fractions: bool  # whether values with chance were asked for exactly
 
 
 def save(path: Path, stored: Stored, work: Work) -> None:
     rules, game = stored.rules, stored.rules.game
+    assert stored.identity is not None
     directory: dict[str, Any] = {
-        "game": identity.identify(game, stored.settled),
+        "game": stored.identity.entry,
         "symmetry": rules.symmetric,
         "start": _start_text(rules),
         "engine": stored.engine,
@@ -105,7 +106,7 @@ class SolutionFile:
 
     def open(self, game: Game) -> Stored:
         """Its solution, taken as one of this game. Ask `is_from` first, or verify it."""
-        directory, settled = self.reader.directory, identity.settled_attributes(game)
+        directory, known = self.reader.directory, identity.Identity(game)
         if self.is_graph != isinstance(game, GraphGame):
             raise self.other_rules()
         with self._reading():
@@ -120,7 +121,7 @@ class SolutionFile:
             except codecs.UnknownClassError:
                 raise self.other_rules() from None
             table = tables.read_table(self.reader, directory["table"], codec)
-            return Stored(rules, table, directory["engine"], None, settled, directory["fractions"])
+            return Stored(rules, table, directory["engine"], None, known, directory["fractions"])
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -1,9 +1,4 @@
-"""Which game a solution file belongs to.
-
-A cache that the rules fill as they run must stay out of their hash. Where it is known beforehand
-that a file will be written, the hash is taken before they run. `Solution.save` comes afterwards, so
-it leaves out the attributes that were not settled before, and its file lists them as scratch.
-"""
+"""Which game a solution belongs to."""
 
 import ast
 import enum
@@ -19,38 +14,30 @@ from zermelo.formats.solution_file.graphs import graph_fingerprint
 from zermelo.formats.solution_file.series import Entry
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
-from zermelo.model.game import IDENTITY, Game, arguments_of
+from zermelo.model.game import Game, arguments_of
 
 
-def settled_attributes(game: Game) -> frozenset[str]:
-    """Before solving: the attributes that hold something. Any that are filled later are scratch."""
-    return frozenset(name for name, value in vars(game).items() if not _is_empty(value))
+class Identity:
+    """A game as it is now. Take it before the rules run, and fill any cache of theirs."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._entry = None if isinstance(game, GraphGame) else _entry(game)
+
+    @property
+    def entry(self) -> Entry:
+        return self._entry or _entry(self._game)
 
 
-def _is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, dict | list | set) and not value)
-
-
-def fix_identity(game: Game) -> None:
-    """Hash the rules now, before they have run and filled any cache. The game must not change."""
-    if not isinstance(game, GraphGame):
-        vars(game)[IDENTITY] = identify(game)
-
-
-def identify(game: Game, settled: frozenset[str] | None = None) -> Entry:
-    """Give `settled` if the rules have run since it was taken."""
+def _entry(game: Game) -> Entry:
     if isinstance(game, GraphGame):
         return {"kind": "graph", "name": game.name, "fingerprint": graph_fingerprint(game.graph)}
-    if IDENTITY in vars(game):
-        return dict(vars(game)[IDENTITY])
-    scratch = [] if settled is None else sorted(settled_attributes(game) - settled)
     name = built_in_name(game)
     return {
         "kind": "built-in" if name else "rules",
         "name": name or type(game).__name__,
         "parameters": parameters_of(game),
-        "scratch": scratch,
-        "fingerprint": fingerprint_of(game, scratch),
+        "fingerprint": fingerprint_of(game, []),
     }
 
 

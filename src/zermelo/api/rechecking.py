@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zermelo.api.identity import fix_identity
 from zermelo.api.loading import open_solution
 from zermelo.api.solution import Solution
 from zermelo.api.solving import verify
@@ -25,8 +24,7 @@ def recheck(
     """Raises VerificationError. `job` holds keywords for `verify`."""
     opened = open_solution(path, game, parameters)
     opened.file.reader.check_every_byte()
-    if stamped := stamp and not opened.matches:
-        fix_identity(opened.game)
+    stamped = stamp and not opened.matches
     solution = opened.solution(unchecked=True)
     try:
         verify(solution, **job)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from zermelo.api.dense import check_tables
 from zermelo.api.files import Stored
 from zermelo.api.games import as_game
-from zermelo.api.identity import settled_attributes
+from zermelo.api.identity import Identity
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Engine, Solution
 from zermelo.api.spilling import Spill
@@ -80,10 +80,10 @@ def solve(
         raise ZermeloError(f"The tolerance must be a number above 0, not {tolerance!r}.")
     with reporting(progress) as report, Work(threads, memory, report) as work:
         found = as_game(game, "solve", work, min_first)
-        settled, rules = settled_attributes(found), Rules(found, symmetry, position, hooks)
+        identity, rules = Identity(found), Rules(found, symmetry, position, hooks)
         work.begin("finding positions")
         work.advance()
-        spill = Spill.of(rules, workdir, cluster, threads)
+        spill = Spill.of(rules, identity, workdir, cluster, threads)
         if not isinstance(found, GraphGame):
             check_tables(
                 rules, work, on_disk=spill is not None
@@ -91,7 +91,7 @@ def solve(
             check_quickly(rules)
         elif found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
-        return solve_rules(rules, work, bool(exact), float(tolerance), settled, spill)
+        return solve_rules(rules, work, bool(exact), float(tolerance), identity, spill)
 
 
 def solve_rules(
@@ -99,7 +99,7 @@ def solve_rules(
     work: Work,
     exact: bool = False,
     tolerance: float = TOLERANCE,
-    settled: frozenset[str] = frozenset(),
+    identity: Identity | None = None,
     spill: Spill | None = None,
     effort: float = _EFFORT_LIMIT,
 ) -> Solution:
@@ -110,7 +110,7 @@ def solve_rules(
         solved = job.with_chance(exact, tolerance, effort) if rules.has_chance else job.solve()
     if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met
         solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.game) or ())
-    return Solution(Stored(rules, *solved, settled, exact))
+    return Solution(Stored(rules, *solved, identity, exact))
 
 
 def verify(

@@ -10,8 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from zermelo.api import identity
 from zermelo.api.games import as_path
+from zermelo.api.identity import Identity
 from zermelo.cluster.address import Address
 from zermelo.formats.files import DiskFullError
 from zermelo.graphs.game import GraphGame
@@ -36,9 +36,13 @@ class Spill(NamedTuple):
 
     @classmethod
     def of(
-        cls, rules: Rules, workdir: str | PathLike[str] | None, cluster: object, threads: int | None
+        cls,
+        rules: Rules,
+        identity: Identity,
+        workdir: str | PathLike[str] | None,
+        cluster: object,
+        threads: int | None,
     ) -> "Spill | None":
-        """Call it before the rules have run, and filled any cache of theirs."""
         if workdir is None and cluster is None:
             return None
         address = None if cluster is None else Address.read(cluster)
@@ -55,7 +59,7 @@ class Spill(NamedTuple):
         if workdir is None and address and not address.workers:
             raise ZermeloError("--cluster needs a --workdir, on storage that every worker sees.")
         directory = None if workdir is None else as_path(workdir, "solve")
-        known = identity.identify(rules.game)
+        known = identity.entry
         words = [known["name"], *(f"{name}={text}" for name, text in known["parameters"].items())]
         return cls(rules, directory, address, threads, " ".join(words), known["fingerprint"])
 

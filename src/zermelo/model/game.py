@@ -8,7 +8,7 @@ from zermelo.model import notation
 from zermelo.model.types import Move, Payoff, Position
 
 # What zermelo keeps on a game, under names that no attribute of a user's can have.
-BOOKKEEPING = (_ARGUMENTS := "zermelo:arguments", IDENTITY := "zermelo:identity")
+BOOKKEEPING = (_ARGUMENTS := "zermelo:arguments",)
 
 
 class Game:

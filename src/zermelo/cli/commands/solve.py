@@ -57,7 +57,6 @@ def solve(
     cluster: Cluster = None,
 ) -> None:
     """Solve every position of a game."""
-    from zermelo.api.identity import fix_identity
     from zermelo.api.progress import Display
     from zermelo.api.training import write_arrays
     from zermelo.cli.views import solution as view
@@ -76,8 +75,6 @@ def solve(
             rules.show(rules.start)
         if not json:
             Presenter(rules).draw(rules.start)
-        if save is not None:
-            fix_identity(named.game)
         keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
         keywords |= {"workdir": workdir, "cluster": cluster}
         solution = zermelo.solve(named.game, **keywords, **job)
