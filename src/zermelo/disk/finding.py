@@ -18,11 +18,11 @@ from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.band import Band
 from zermelo.solvers.listing import Listing
 from zermelo.solvers.roots import add_roots
-from zermelo.solvers.runs import Pile, Piles, union
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.index import BLOCK, SortedKeys
+from zermelo.store.runs import Pile, Piles, union
 from zermelo.store.table import Tier
 
 

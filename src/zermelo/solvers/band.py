@@ -12,10 +12,10 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers import retrograde
 from zermelo.solvers.marks import Marks
-from zermelo.solvers.runs import Pile, Piles, Rekey, Seen, pile_by_tier, union
 from zermelo.solvers.scout import Scout
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.found import groups
+from zermelo.store.runs import Pile, Piles, Rekey, Seen, pile_by_tier, union
 
 LARGEST_BAND = 1 << 18  # several tiers are one band only if they hold no more positions than this
 _FEW_ARCS, _MOST_STRAYS = 1 << 13, 64  # in a batch; and how many such batches may wait

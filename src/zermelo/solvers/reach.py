@@ -9,9 +9,9 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.work import Work
 from zermelo.solvers.band import Band, highest, next_span
 from zermelo.solvers.roots import add_roots
-from zermelo.solvers.runs import Pile, Piles, Rekey, union
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import SortedKeys
+from zermelo.store.runs import Pile, Piles, Rekey, union
 from zermelo.store.table import Tier
 
 

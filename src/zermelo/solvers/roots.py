@@ -9,9 +9,9 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.runs import Piles, pile_by_tier
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.interpreted import keys_of
+from zermelo.store.runs import Piles, pile_by_tier
 
 
 def add_roots(

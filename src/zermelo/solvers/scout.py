@@ -10,9 +10,9 @@ import numpy as np
 from zermelo.keys.arrays import Keys, is_less, lower_bound
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import call_native
-from zermelo.solvers.runs import Seen
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper
+from zermelo.store.runs import Seen
 
 _DISTANCE = 1 << 12
 _NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, the scout goes ahead

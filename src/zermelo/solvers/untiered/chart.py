@@ -16,11 +16,11 @@ from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.roots import add_roots
-from zermelo.solvers.runs import Pile, Piles, Seen
 from zermelo.solvers.scout import Scout
 from zermelo.solvers.untiered.register import FullError, Register
 from zermelo.solvers.untiered.strips import Strip
 from zermelo.steppers.compiled import CompiledStepper
+from zermelo.store.runs import Pile, Piles, Seen
 from zermelo.store.values import Values
 
 _RECENT = 1 << 13  # so many of the latest positions are shown to the scout

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from zermelo.keys.arrays import from_ints, to_ints
-from zermelo.solvers import runs
+from zermelo.store import runs
 
 
 @pytest.fixture(params=[1, 3])
