@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 import zermelo
-from zermelo.api import solving
+from zermelo.api import solving, verifying
 from zermelo.runtime import jit
 from zermelo.runtime.work import Work
 
@@ -21,6 +21,12 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="zermelo-cache-")
         config.add_cleanup(folder.cleanup)
         os.environ["ZERMELO_CACHE_DIR"] = folder.name
+
+
+@pytest.fixture(autouse=True)
+def short_replay(monkeypatch):
+    """Hundreds of tests verify. Those of the replay itself give it more time."""
+    monkeypatch.setattr(verifying, "LEAST_REPLAY", 0.05)
 
 
 def _fail_skip_in_ci(report):

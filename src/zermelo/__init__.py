@@ -10,6 +10,7 @@ from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, SearchHooks
 from zermelo.model.presentation import Picture, Presentation
+from zermelo.model.symmetries import Symmetries
 
 if TYPE_CHECKING:
     from zermelo.analysis.grade.grading import grade
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from zermelo.api.loading import load
     from zermelo.api.searching import SearchResult, search
     from zermelo.api.solution import Solution
-    from zermelo.api.solving import solve, verify
+    from zermelo.api.solving import solve
+    from zermelo.api.verifying import verify
     from zermelo.matches.odds import match
 
 __all__ = [
@@ -30,6 +32,7 @@ __all__ = [
     "SearchHooks",
     "SearchResult",
     "Solution",
+    "Symmetries",
     "VerificationError",
     "ZermeloError",
     "check",
@@ -53,7 +56,7 @@ _LATE = {
     "report": "analysis.report.making",
     "search": "api.searching",
     "solve": "api.solving",
-    "verify": "api.solving",
+    "verify": "api.verifying",
 }
 _PACKAGES = ("games", "trees")
 

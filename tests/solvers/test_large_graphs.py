@@ -16,7 +16,8 @@ from tests.support.graphs import (
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers, entries
 from zermelo.api import solving
-from zermelo.solvers import band, retrograde, runs
+from zermelo.solvers import band, retrograde
+from zermelo.store import runs
 
 # (tier, size, the share of moves that stay): swept, cyclic and tiny tiers, with gaps between them.
 LAYERS = [(-9, 5000, 0), (-8, 36_000, 0.8), (0, 5000, 0), (7, 9, 0.5), (8, 9, 0), (10**12, 5000, 1)]

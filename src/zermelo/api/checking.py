@@ -15,6 +15,6 @@ def check(game: Game, *, symmetry: bool = True, progress: ProgressOption = False
     Faults are in the report, and are not raised. Rules that cannot run raise ZermeloError.
     `symmetry=False` ignores `canonical`. `progress` is as in `solve`.
     """
-    rules = GuidedRules(Rules(as_game(game, "check"), symmetry), hooks=True)
+    rules = GuidedRules(Rules(as_game(game, "check"), symmetry, trust=True), hooks=True)
     with working(1, None, progress) as work:
         return check_fully(rules, work)

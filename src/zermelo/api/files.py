@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zermelo.api import identity
+from zermelo.api.trust import methods_behind
 from zermelo.formats.files import replacing
 from zermelo.formats.parameters import construct
 from zermelo.formats.solution_file import codecs, graphs, tables
@@ -30,6 +31,8 @@ class Stored(NamedTuple):
     note: str | None
     identity: identity.Identity | None  # None for one that is never handed to the user
     fractions: bool  # whether values with chance were asked for exactly
+    trusted: tuple[str, ...] = ()  # the game's methods that the values rest on, unproved
+    start_is_proved: bool = False  # in spite of `canonical` being among those
 
 
 def save(path: Path, stored: Stored, work: Work) -> None:
@@ -41,6 +44,7 @@ def save(path: Path, stored: Stored, work: Work) -> None:
         "start": _start_text(rules),
         "engine": stored.engine,
         "fractions": stored.fractions,
+        "trusted": list(stored.trusted),
     }
     with replacing(path) as file:
         writer = Writer(file)
@@ -121,7 +125,9 @@ class SolutionFile:
             except codecs.UnknownClassError:
                 raise self.other_rules() from None
             table = tables.read_table(self.reader, directory["table"], codec)
-            return Stored(rules, table, directory["engine"], None, known, directory["fractions"])
+            stored = Stored(rules, table, directory["engine"], None, known, directory["fractions"])
+            trusted = directory.get("trusted", methods_behind(table, rules))
+            return stored._replace(trusted=tuple(map(str, trusted)))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

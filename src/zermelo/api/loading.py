@@ -24,7 +24,7 @@ class Opened(NamedTuple):
         if self.matches or unchecked:
             return Solution(self.file.open(self.game))
         if self._may_be_from_an_earlier_release():
-            from zermelo.api.solving import verify
+            from zermelo.api.verifying import verify
 
             with suppress(ZermeloError):
                 verify(solution := Solution(self.file.open(self.game)))

@@ -8,6 +8,7 @@ from itertools import islice
 from zermelo.api.dense import check_tables
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve_rules
+from zermelo.api.symmetry import MOST_COMPILED, MOST_INTERPRETED
 from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -28,17 +29,23 @@ class Reachable:
         self._too_large: set[Position] = set()
         self.shortage: str | None = None  # why the last position could not be solved
 
-    def solve(self, position: Position, deadline: float) -> SearchResult | None:
-        """None if the time or the memory runs out."""
+    def known(self, position: Position) -> SearchResult | None:
         with suppress(UnknownPositionError):
-            if self._solution:
-                return _result(self._solution, position)
-        if position in self._too_large:
-            return None
+            return _result(self._solution, position) if self._solution else None
+        return None
+
+    def solve(
+        self, position: Position, deadline: float, unless_small: bool = False
+    ) -> SearchResult | None:
+        """None if the time or the memory runs out. `unless_small` lets a small game take longer."""
+        if (found := self.known(position)) or position in self._too_large:
+            return found
         self._solution = self.shortage = None
 
         def watch(progress: Progress) -> None:
-            if self._stop.is_set() or time.monotonic() > deadline:
+            most = MOST_INTERPRETED if progress.note else MOST_COMPILED
+            is_small = unless_small and (progress.total is not None or progress.positions <= most)
+            if self._stop.is_set() or (time.monotonic() > deadline and not is_small):
                 raise OutOfTime
             self._work.relay(progress)
 
@@ -72,5 +79,6 @@ def _result(solution: Solution, position: Position) -> SearchResult:
     found = SearchResult.exact(position, value, distance, line, len(solution), 0)
     return found._replace(
         bounds=solution.bounds(position) if exact is None else (exact, exact),
+        trusted=solution.trusted,
         note=f"{note}\n{solution.note}" if solution.note else note,
     )

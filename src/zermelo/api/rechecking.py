@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from zermelo.api.loading import open_solution
 from zermelo.api.solution import Solution
-from zermelo.api.solving import verify
+from zermelo.api.verifying import verify
 from zermelo.model.errors import VerificationError
 
 
@@ -19,15 +19,20 @@ class Rechecked(NamedTuple):
 
 
 def recheck(
-    path: Path, game: str | None, parameters: Sequence[str], stamp: bool, job: Mapping[str, Any]
+    path: Path,
+    game: str | None,
+    parameters: Sequence[str],
+    stamp: bool,
+    job: Mapping[str, Any],
+    proof: Mapping[str, bool],
 ) -> Rechecked:
-    """Raises VerificationError. `job` holds keywords for `verify`."""
+    """Raises VerificationError. `proof` and `job` hold keywords for `verify`."""
     opened = open_solution(path, game, parameters)
     opened.file.reader.check_every_byte()
     stamped = stamp and not opened.matches
     solution = opened.solution(unchecked=True)
     try:
-        verify(solution, **job)
+        verify(solution, **proof, **job)
     except VerificationError as error:
         if opened.matches:
             raise

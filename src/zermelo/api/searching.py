@@ -12,11 +12,13 @@ import numpy as np
 from zermelo.api.as_given import as_given, own_position
 from zermelo.api.games import as_game
 from zermelo.api.progress import ProgressOption, reporting
+from zermelo.api.trust import is_built_in, witness_of
 from zermelo.formats.json_numbers import float_bounds, nearest_number
 from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, nearest
+from zermelo.model.playouts import playouts
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
@@ -27,6 +29,7 @@ __all__ = ["Request", "SearchResult", "search"]
 
 ALGORITHMS = ("table", "alphabeta", "minimax")
 _PATIENCE = 5.0  # seconds to wait for the bounds, after Ctrl-C
+_PLAYED_MOVES = 100_000  # in random games, to test a cache that machine code has read
 
 
 def search(
@@ -40,6 +43,7 @@ def search(
     min_first: bool = False,
     symmetry: bool = True,
     hooks: bool = True,
+    trust: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
     progress: ProgressOption = False,
@@ -51,13 +55,15 @@ def search(
 
     `algorithm` is "table", or the textbook's "alphabeta" or "minimax". It is "alphabeta" by default
     on a tree, and with `trace`, which records each node of a small search. `hooks=False` ignores
-    the game's SearchHooks. The other arguments are those of `solve`.
+    the game's SearchHooks, which only put the moves in order unless `trust` is given. The result's
+    `trusted` lists the methods that it rests on. The other arguments are those of `solve`.
 
     On Ctrl-C, the KeyboardInterrupt has what was found so far as its `result`.
     """
     request = Request(depth, seconds, algorithm, trace, hooks)
     with reporting(progress) as report, Work(threads, memory, report) as work:
-        rules = Rules(as_game(game, "search", work, min_first), symmetry)
+        found = as_game(game, "search", work, min_first)
+        rules = Rules(found, symmetry, trust=bool(trust) or is_built_in(found))
         return _interruptibly(request, rules, _checked(position, rules), work)
 
 
@@ -90,6 +96,16 @@ class Request:
         self, rules: Rules, positions: list[Position], work: Work
     ) -> Iterator[SearchResult | ZermeloError]:
         """An answer for each position in turn, in exact numbers. They end early after a stop."""
+        with witness_of(rules, work) as witness:
+            for answer in self._answers(rules, positions, work):
+                if witness and isinstance(answer, SearchResult):
+                    witness.check(playouts(rules, [answer.position], _PLAYED_MOVES))
+                    answer = answer._replace(trusted=[*answer.trusted, *witness.trusted])
+                yield answer
+
+    def _answers(
+        self, rules: Rules, positions: list[Position], work: Work
+    ) -> Iterator[SearchResult | ZermeloError]:
         limits = Limits(
             None if self.depth is None else int(self.depth),
             None if self.seconds is None else float(self.seconds),

@@ -70,6 +70,11 @@ class Solution:
         return self._rules.start
 
     @property
+    def trusted(self) -> list[str]:
+        """The game's methods that the values rest on without proof. `verify` proves them."""
+        return list(self._stored.trusted)
+
+    @property
     def mover_counts(self) -> MoverCounts | None:
         """How many positions are won, drawn and lost for the mover. None with chance."""
         return None if self._table.has_chance else self._table.counts
@@ -199,6 +204,9 @@ class Solution:
         """The value with no rounding, unless it is a game with chance that was not asked for so."""
         entry = self._entry(self._own(position))
         return entry.lower if self._stored.fractions or not self._table.has_chance else None
+
+    def _rests_on(self, trusted: tuple[str, ...]) -> None:
+        self._stored = self._stored._replace(trusted=trusted)
 
     def _value(self, entry: Entry) -> Payoff:
         if self._table.has_chance:

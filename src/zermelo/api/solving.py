@@ -1,7 +1,8 @@
-"""`solve` and `verify`."""
+"""`solve`."""
 
 import math
 import numbers
+import time
 from contextlib import suppress
 from itertools import islice
 from os import PathLike
@@ -14,24 +15,27 @@ from zermelo.api.identity import Identity
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Engine, Solution
 from zermelo.api.spilling import Spill
+from zermelo.api.symmetry import SymmetryProof
+from zermelo.api.trust import is_built_in, methods_behind, witness_of
+from zermelo.api.unmoves import check_unmoves
 from zermelo.checks.quick import check_quickly
+from zermelo.checks.witness import Witness
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import ZermeloError
 from zermelo.model.playouts import guess_arcs
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position, are_wins
-from zermelo.proof.certificate import check_certificate
-from zermelo.proof.replay import replay_sample
+from zermelo.proof.lifting import NotStoredError
 from zermelo.runtime.work import Work
 from zermelo.solvers.chance.exact import TooHardError, solve_exactly
 from zermelo.solvers.driver import Accuracy, solve_table
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
-from zermelo.steppers.fresh import fresh_stepper
 from zermelo.steppers.graph import GraphStepper
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.steppers.recorder import Recorder
+from zermelo.store.sampling import spread_positions
 from zermelo.store.table import Table
 
 SMALL_GAME = 30_000  # with no more arcs than this, interpreting is quicker than compiling
@@ -48,6 +52,7 @@ def solve(
     position: Position = GAME_START,
     symmetry: bool = True,
     hooks: bool = True,
+    trust: bool = False,
     min_first: bool = False,
     exact: bool = False,
     tolerance: float = TOLERANCE,
@@ -74,65 +79,80 @@ def solve(
     goes on where an earlier one stopped. The solution reads from there. `cluster` has Dask make the
     pieces: it is a scheduler's address, or "local:N" for N processes here.
 
-    Raises VerificationError if a quick check of the rules finds a fault that can make it wrong.
+    The game's symmetry and hooks are proved, as far as that is quick, and the solution's `trusted`
+    lists what is left. `trust` takes them as given, as it does for the built-in games by default.
+
+    Raises VerificationError for a fault in the rules that can make the answer wrong.
     """
     if not isinstance(tolerance, numbers.Real) or not 0 < tolerance < math.inf:
         raise ZermeloError(f"The tolerance must be a number above 0, not {tolerance!r}.")
     with reporting(progress) as report, Work(threads, memory, report) as work:
         found = as_game(game, "solve", work, min_first)
-        identity, rules = Identity(found), Rules(found, symmetry, position, hooks)
+        identity = Identity(found)
+        rules = Rules(found, symmetry, position, hooks, bool(trust) or is_built_in(found))
         work.begin("finding positions")
         work.advance()
         spill = Spill.of(rules, identity, workdir, cluster, threads)
-        if not isinstance(found, GraphGame):
-            check_tables(
-                rules, work, on_disk=spill is not None
-            )  # what cannot fit is refused before anything else
-            check_quickly(rules)
-        elif found.key(rules.start) is None:
+        if isinstance(found, GraphGame) and found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
-        return solve_rules(rules, work, bool(exact), float(tolerance), identity, spill)
+        check_tables(rules, work, on_disk=spill is not None)  # what cannot fit is refused first
+        with witness_of(rules, work) as witness:
+            if not isinstance(found, GraphGame):
+                check_quickly(rules)
+            if witness:
+                witness.check(hurry=True)
+            began = time.monotonic()
+            stored = _stored(_Job(rules, spill, work, witness), bool(exact), float(tolerance))
+            seconds = time.monotonic() - began
+            if witness:
+                witness.check(spread_positions(stored.table))
+            if rules.symmetric and not rules.trust:
+                stored = with_symmetry_proved(stored, seconds, work, float(tolerance))
+            if witness:
+                witness.check()
+                stored = stored._replace(trusted=(*stored.trusted, *witness.trusted))
+        return Solution(stored._replace(identity=identity))
 
 
 def solve_rules(
-    rules: Rules,
-    work: Work,
-    exact: bool = False,
-    tolerance: float = TOLERANCE,
-    identity: Identity | None = None,
-    spill: Spill | None = None,
-    effort: float = _EFFORT_LIMIT,
+    rules: Rules, work: Work, exact: bool = False, effort: float = _EFFORT_LIMIT
 ) -> Solution:
-    """`solve`, once the game is open and has passed the quick checks. `effort` limits `exact`."""
-    work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules, spill)
+    """The solving alone, with no checks of the rules or of `canonical`. `effort` limits `exact`."""
+    return Solution(_stored(_Job(rules, None, work), exact, TOLERANCE, effort))
+
+
+def with_symmetry_proved(
+    stored: Stored, seconds: float, work: Work, tolerance: float = TOLERANCE
+) -> Stored:
+    """In full if the game is small, and else as far as it can be in so many seconds."""
+    rules, proof = stored.rules, SymmetryProof(stored.table, stored.rules, SMALL_GAME, work)
+    try:
+        with rules.watched(work.advance):
+            if not proof.if_small():
+                return stored._replace(start_is_proved=proof.in_part(seconds))
+    except NotStoredError as error:
+        whole = _stored(_Job(rules.unreduced(), None, work), stored.fractions, tolerance)
+        note = (
+            f"{rules.at('canonical', error.position)} gives a representative that the solver had "
+            "not met, so the game was solved again without symmetry. To save that, give all "
+            "equivalent positions one representative."
+        )
+        return whole._replace(note=f"{whole.note}\n{note}" if whole.note else note)
+    return stored._replace(trusted=tuple(name for name in stored.trusted if name != "canonical"))
+
+
+def _stored(job: "_Job", exact: bool, tolerance: float, effort: float = _EFFORT_LIMIT) -> Stored:
+    rules, work = job.rules, job.work
+    work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules, job.spill)
     with rules.watched(work.advance):
-        job = _Job(rules, spill, work)
         solved = job.with_chance(exact, tolerance, effort) if rules.has_chance else job.solve()
+        if not rules.trust:
+            check_unmoves(solved.table, rules, work)
     if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met
         solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.game) or ())
-    return Solution(Stored(rules, *solved, identity, exact))
-
-
-def verify(
-    solution: Solution,
-    *,
-    threads: int | None = None,
-    memory: int | str | None = None,
-    progress: ProgressOption = False,
-) -> None:
-    """Prove every value and distance from the rules, taking `canonical` on trust.
-
-    Raises VerificationError, naming a position, if the solution is wrong.
-    """
-    if not isinstance(solution, Solution):
-        raise ZermeloError(f"verify() needs a Solution, not a {type(solution).__name__}.")
-    table, rules = solution._table, solution._rules
-    with reporting(progress) as report, Work(threads, memory, report) as work:
-        work.begin("preparing to verify")
-        stepper = fresh_stepper(rules, table.codec, work)
-        if isinstance(stepper, CompiledStepper | DenseStepper):
-            replay_sample(table, stepper, work)
-        check_certificate(table, rules, stepper, work)
+    used = methods_behind(solved.table, rules)
+    trusted = tuple(name for name in used if rules.trust or name == "canonical")
+    return Stored(rules, *solved, None, exact, trusted)
 
 
 class _Solved(NamedTuple):
@@ -144,22 +164,24 @@ class _Solved(NamedTuple):
 class _Job:
     """Chooses how the rules run, and with chance, whether to work in floats or in fractions."""
 
-    def __init__(self, rules: Rules, spill: Spill | None, work: Work) -> None:
-        self._spill = spill
-        self._rules, self._work, self._recorder = rules, work, Recorder(rules, work)
+    def __init__(
+        self, rules: Rules, spill: Spill | None, work: Work, witness: Witness | None = None
+    ) -> None:
+        self.spill, self._witness = spill, witness
+        self.rules, self.work, self._recorder = rules, work, Recorder(rules, work)
         self._graph = rules.game if isinstance(rules.game, GraphGame) else None
 
     def solve(self, accuracy: Accuracy | None = None) -> _Solved:
-        work, recorder = self._work, self._recorder
-        if self._spill:
-            table, note = self._spill.solve(accuracy, work)
+        work, recorder = self.work, self._recorder
+        if self.spill:
+            table, note = self.spill.solve(accuracy, work)
             return _Solved(table, "compiled", note)
         if self._graph:
             graph = GraphStepper.of(self._graph, work)
             table = solve_table(graph, work, accuracy)
             table.listed = len(self._graph.graph.names) if self._graph.graph.alternating else None
             return _Solved(table, "compiled" if graph.is_large else "interpreted", None)
-        codec = DenseCodec(self._rules) if self._rules.dense else None
+        codec = DenseCodec(self.rules) if self.rules.dense else None
         if (codec and sum(codec.sizes.values()) > 10 * SMALL_GAME) or self._is_large():
             try:
                 stepper = DenseStepper(codec, work) if codec else self._compiled()
@@ -168,6 +190,8 @@ class _Job:
                 return _Solved(table, engine, stepper.note)
             except NotCompiledError as error:
                 work.note = str(error)
+        if self._witness:
+            self._witness.room = math.inf
         recorded = recorder.record()
         assert recorded is not None
         return _Solved(solve_table(recorded, work, accuracy), "interpreted", work.note)
@@ -176,14 +200,14 @@ class _Job:
         """Where random play leaves little doubt, that saves recording much of the game."""
         if self._recorder.record(SMALL_GAME / 5, SMALL_GAME / 5):
             return False
-        if guess_arcs(self._rules) > 1.5 * SMALL_GAME:
+        if guess_arcs(self.rules) > 1.5 * SMALL_GAME:
             return True
         return self._recorder.record(SMALL_GAME, SMALL_GAME) is None
 
     def _compiled(self) -> CompiledStepper:
         known = self._recorder.numbering.positions
         examples = list(islice(known, 0, None, len(known) // 500 + 1))
-        return CompiledStepper.for_examples(self._rules, examples, self._work)
+        return CompiledStepper.for_examples(self.rules, examples, self.work)
 
     def with_chance(self, exact: bool, tolerance: float, effort: float) -> _Solved:
         if exact:
@@ -208,10 +232,10 @@ class _Job:
         if self._graph is None:
             graph = self._recorder.record(20 * limit, limit) if limit else None
         elif self._graph.size <= limit:
-            graph = GraphStepper.of(self._graph, self._work)
+            graph = GraphStepper.of(self._graph, self.work)
         if graph is None:
             raise TooHardError(f"it has more than {limit:,} positions, or {20 * limit:,} arcs")
-        return _Solved(solve_exactly(graph, effort, self._work), "interpreted", None)
+        return _Solved(solve_exactly(graph, effort, self.work), "interpreted", None)
 
 
 def _advice(rules: Rules, spill: Spill | None) -> str:

@@ -3,9 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from itertools import compress
 
 from zermelo.api.chance_search import ChanceSearch
+from zermelo.api.confirming import Confirmer, Prover
 from zermelo.api.reachable import Reachable
 from zermelo.checks.quick import check_quickly
 from zermelo.graphs.game import GraphGame
@@ -34,18 +36,47 @@ def search_each(
     if not positions:
         return
     rules.dense &= hooks
-    guided = GuidedRules(rules.rooted_at(positions[0]), hooks)
-    guided.dense = False  # the positions need not be in its tables
     if not isinstance(rules.game, GraphGame):
-        check_quickly(guided)
-    reachable = Reachable(rules, limits.stop, work)
+        check_quickly(_guided(rules, positions[0], hooks, trust=True))
+    must_prove = rules.symmetric and not rules.trust
+    if must_prove and (limits.depth is not None or limits.seconds is not None):
+        rules, must_prove = rules.unreduced(), False  # there will be no time for a second search
+    guided, reachable = _guided(rules, positions[0], hooks), Reachable(rules, limits.stop, work)
     seconds = (limits.seconds or math.inf) * len(positions)
+    kind = ChanceSearch if rules.has_chance else _Search
+    used = rules.symmetric, guided.prunes, guided.bounded
+    names = ("canonical", "candidates", "bounds")[: 1 if rules.has_chance else 3]
+    trusted = list(compress(names, used))
+    confirmer = Confirmer(rules, _prover(rules, positions[0], hooks, limits, work), limits, work)
     work.begin("searching")
     with guided.watched(work.advance):
-        if rules.has_chance:
-            yield from ChanceSearch(guided, limits, seconds, reachable, work).answers(positions)
-        else:
-            yield from _Search(guided, limits, seconds, reachable, work).answers(positions)
+        began = time.monotonic()
+        for answer in kind(guided, limits, seconds, reachable, work).answers(positions):
+            if isinstance(answer, SearchResult) and rules.expand(answer.position).moves:
+                answer = answer._replace(trusted=list(dict.fromkeys([*trusted, *answer.trusted])))
+                if must_prove:
+                    answer = confirmer.confirmed(answer, time.monotonic() - began)
+            yield answer
+            began = time.monotonic()
+
+
+def _guided(rules: Rules, start: Position, hooks: bool, trust: bool = False) -> GuidedRules:
+    rules = rules.rooted_at(start)
+    rules.dense = False  # the positions need not be in its tables
+    rules.trust |= trust
+    return GuidedRules(rules, hooks)
+
+
+def _prover(rules: Rules, start: Position, hooks: bool, limits: Limits, work: Work) -> Prover:
+    """A search of the unreduced game, which is set up only if it is needed."""
+
+    @cache
+    def search() -> _Search:
+        plain = rules.unreduced()
+        reachable = Reachable(plain, limits.stop, work)
+        return _Search(_guided(plain, start, hooks), limits, math.inf, reachable, work)
+
+    return lambda position, seconds: None if rules.has_chance else search().prove(position, seconds)
 
 
 class _Search:
@@ -71,6 +102,17 @@ class _Search:
             if isinstance(item, Inquiry) and not at_once:
                 self._provers.add([item])
             yield self._answer(item) if isinstance(item, Inquiry) else item
+
+    def prove(self, position: Position, seconds: float) -> SearchResult:
+        """Of a position that is not an end. If the time runs out, the answer is its bounds."""
+        self._uncounted, inquiry = 0, Inquiry(position, self._rules.turn(position))
+        self._provers.add([inquiry])
+        with self._rules.watched(self._work.advance):
+            found = self._proved(inquiry, time.monotonic() + seconds)
+        inquiry.is_over = True
+        if inquiry.error:
+            raise inquiry.error
+        return found or self._unproved(inquiry)
 
     @cached_property
     def _estimators(self) -> Team:

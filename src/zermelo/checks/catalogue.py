@@ -4,7 +4,17 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from zermelo.checks import dense, hooks, looks, mutation, ranges, steadiness, symmetry, text
+from zermelo.checks import (
+    dense,
+    hooks,
+    looks,
+    mutation,
+    ranges,
+    steadiness,
+    symmetry,
+    text,
+    wrapping,
+)
 from zermelo.checks.subject import Subject
 from zermelo.model.guided import GuidedRules
 from zermelo.model.hooks import DenseTables, has_hooks, writes
@@ -65,6 +75,7 @@ CANONICAL_TIER = Check(
 CHECKS = [
     MUTATION,
     UNSTEADY,
+    Check("wrapped-position", Gravity.WRONG, wrapping.judges_a_part),
     Check("canonical-idempotent", Gravity.WRONG, symmetry.not_idempotent, _symmetric),
     CANONICAL_PAYOFF,
     Check(

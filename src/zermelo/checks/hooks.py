@@ -17,10 +17,7 @@ def candidate_is_no_move(subject: Subject, p: Position) -> str | None:
     named = {(move_text(move), successor) for move, successor in legal}
     for move, successor in rules.scan(p).moves if rules.prunes else ():
         if (move_text(move), successor) not in named:
-            return (
-                f"{subject.at('candidates', p)} gives the move {move_text(move)} to "
-                f"{subject.describe(successor)}, which moves() does not."
-            )
+            return rules.no_such_move(p, move, successor)
     return None
 
 

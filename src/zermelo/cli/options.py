@@ -62,6 +62,9 @@ ArraysFile = Annotated[
 ]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
 NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Use the game's basic rules alone.")]
+Trust = Annotated[
+    bool, typer.Option("--trust", help="Take the game's symmetry and hooks as given, for speed.")
+]
 MinFirst = Annotated[
     bool, typer.Option("--min", help="The second player moves at the root of a nested list.")
 ]
@@ -80,9 +83,13 @@ class GameChoice(NamedTuple):
         """The game, and the keywords for `solve`."""
         from zermelo.api.games import open_game
         from zermelo.model.rules import GAME_START, Rules
+        from zermelo.model.state import noting_caches
         from zermelo.runtime.work import Work
 
         with Work(job["threads"], job["memory"], job["progress"]) as work:
             named = open_game(self.text, self.parameters, work, self.min_first)
-        start = GAME_START if self.position is None else Rules(named.game).parse(self.position)
+        start = GAME_START
+        if self.position is not None:
+            with noting_caches(named.game):
+                start = Rules(named.game).parse(self.position)
         return named, {"position": start, "symmetry": not self.no_symmetry}

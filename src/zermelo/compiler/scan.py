@@ -4,10 +4,13 @@ A position's hints are written before its first arc, so a call with no room for 
 little else.
 """
 
+from collections.abc import Callable
+
 from zermelo.compiler.batches import Slot
+from zermelo.compiler.core import arena
 from zermelo.compiler.core.flow import branch, cases
-from zermelo.compiler.core.ir import I64
-from zermelo.compiler.core.values import Scalar, Value, class_of
+from zermelo.compiler.core.ir import I1, I8, I64
+from zermelo.compiler.core.values import Const, Scalar, Value, class_of
 from zermelo.compiler.operations import iteration
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.compiler.step import Step
@@ -19,6 +22,7 @@ from zermelo.model.guided import (
     NO_DISTANCE,
     GuidedRules,
     Hints,
+    promise,
 )
 
 ROW = 1 + len(Hints._fields)  # the payoff, then the hints
@@ -65,7 +69,9 @@ class _Scan(Step):
 
     def _add_moves(self, position: Value) -> None:
         c, add_all = self.c, super()._add_moves
-        if not self._rules.prunes:
+        if self._rules.orders_by_bounds:
+            return self._add_by_promise(position)
+        if not self._rules.has_candidates:
             return add_all(position)
 
         def add(candidate: Value) -> None:
@@ -73,16 +79,64 @@ class _Scan(Step):
             priority = self._word("candidates", given, -GREATEST_PRIORITY, GREATEST_PRIORITY)
             self._add_ranked(successor, priority)
 
+        def add_candidates() -> None:
+            iteration.iterate(c, self._ask("candidates", position), add)
+
         before = c.b.load(I64, self.cursor)
-        iteration.iterate(c, self._ask("candidates", position), add)
-        gave_none = c.b.icmp_signed("==", before, c.b.load(I64, self.cursor))
-        branch(c, gave_none, lambda: add_all(position))
+        if self._rules.prunes:
+            add_candidates()
+            gave_none = c.b.icmp_signed("==", before, c.b.load(I64, self.cursor))
+            branch(c, gave_none, lambda: add_all(position))
+        else:  # with no room for arcs, the call says whether there is a move: only `moves` may tell
+            branch(c, c.b.icmp_signed("!=", self.out[Slot.CAPACITY], I64(0)), add_candidates)
+            self._add_others(position, before)
+
+    def _add_others(self, position: Value, first: Scalar) -> None:
+        """Those that are not candidates. Until the arcs are finished, `sign` marks the legal."""
+        c, is_candidate = self.c, self.c.b.local(I1)
+        count = c.b.sub(c.b.load(I64, self.cursor), first)
+
+        def each_candidate(body: Callable[[Scalar], None]) -> None:
+            arena.repeat(c, count, lambda i: body(c.b.add(first, i)))
+
+        def is_legal(arc: Scalar) -> Scalar:
+            return c.b.icmp_signed(
+                "!=", c.b.load(I8, c.address(self.out[Slot.SIGN], arc, 1)), I8(0)
+            )
+
+        def add(pair: Value) -> None:
+            key = self._packer.pack(self._fields(pair, 2)[1])
+
+            def compare(arc: Scalar) -> None:
+                same = c.b.icmp_unsigned("==", key, self.unpacker.load(self.out[Slot.KEYS], arc))
+                self.put(Slot.SIGN, arc, c.b.select(c.b.or_(same, is_legal(arc)), I8(1), I8(0)))
+                c.b.store(c.b.or_(same, c.b.load(I1, is_candidate)), is_candidate)
+
+            c.b.store(I1(0), is_candidate)
+            each_candidate(compare)
+            is_other = c.b.not_(c.b.load(I1, is_candidate))
+            branch(c, is_other, lambda: self._add_key(key, I64(-GREATEST_PRIORITY)))
+
+        each_candidate(lambda arc: self.put(Slot.SIGN, arc, I8(0)))
+        iteration.iterate(c, self._ask("moves", position), add)
+        each_candidate(lambda arc: c.require(is_legal(arc), "a candidate is not a move"))
+
+    def _add_by_promise(self, position: Value) -> None:
+        def add(pair: Value) -> None:
+            successor = self._fields(pair, 2)[1]
+            merit = self.c.call(Const(promise), [Const(self._rules.game), position, successor])
+            self._add_ranked(successor, self._word("bounds", merit, -2, 2))
+
+        iteration.iterate(self.c, self._ask("moves", position), add)
 
     def _add_move(self, pair: Value) -> None:
         self._add_ranked(self._fields(pair, 2)[1], I64(0))
 
     def _add_ranked(self, successor: Value, priority: Scalar) -> None:
-        b, key, arc = self.c.b, self._packer.pack(successor), self.next_arc()
+        self._add_key(self._packer.pack(successor), priority)
+
+    def _add_key(self, key: Scalar, priority: Scalar) -> None:
+        b, arc = self.c.b, self.next_arc()
         self._packer.store(key, self.out[Slot.KEYS], arc)
         change, mixed = b.xor(key, self._key), I64(0)
         for shift in range(0, key.type.width, 64):

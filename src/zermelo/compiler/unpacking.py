@@ -29,12 +29,16 @@ class Unpacker:
         self.origins: Origins = {}
 
     def read(self, keys: Scalar, index: Scalar) -> Value:
+        return self.unpack(self.load(keys, index))
+
+    def load(self, keys: Scalar, index: Scalar) -> Scalar:
         c, key = self._c, None
         address = c.address(keys, index, 8 * self._words)
         for word in range(self._words):
             part = c.b.resize(c.b.load(I64, c.address(address, word, 8)), self._type, signed=False)
             key = part if key is None else c.b.or_(c.b.shl(key, self._type(64)), part)
-        return self.unpack(key)
+        assert key is not None
+        return key
 
     def unpack(self, key: Scalar) -> Value:
         return self._field(self._shape, key, 0)

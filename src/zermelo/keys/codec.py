@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
+from zermelo.keys.arrays import Keys, to_ints
 from zermelo.model.types import Position
 
 
@@ -15,6 +16,10 @@ class Codec(Protocol):
         """The position's key, or None if it has none."""
 
     def position(self, key: int) -> Position: ...
+
+
+def positions_of(codec: Codec, keys: Keys) -> list[Position]:
+    return list(map(codec.position, to_ints(keys)))
 
 
 class NoKeyError(Exception):

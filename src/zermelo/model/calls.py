@@ -7,11 +7,16 @@ from typing import Any
 
 from zermelo.model import notation
 from zermelo.model.blame import brief, clipped, explain
-from zermelo.model.errors import ResourceError, ZermeloError
+from zermelo.model.errors import ResourceError, TurnError, VerificationError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.types import Position
 
 ANSWERS_A_WATCH = 4096
+WHOLE_POSITION = (
+    "Give win() and loss() a whole position of this game. If a subclass wraps the position, the "
+    "methods of its parent call the subclass's turn(), so keep the parent game in an attribute, "
+    "and call that."
+)
 
 
 class Calls:
@@ -94,6 +99,10 @@ class Calls:
         """The error for an exception in the rules: the user's own lines, and none of ours."""
         if isinstance(error, ZermeloError | MemoryError):
             return type(error)(*error.args)
+        if isinstance(error, TurnError):
+            return VerificationError(
+                f"{self.name}.{place} calls win() or loss() {error}. {WHOLE_POSITION}"
+            )
         return ZermeloError(f"{self.name}.{place} raised {explain(error)}")
 
     def _place(self, call: str, *position: Position) -> str:

@@ -12,6 +12,10 @@ class VerificationError(ZermeloError):
     """A check found a fault."""
 
 
+class TurnError(ValueError):
+    """`win` or `loss` was told something other than a player by `turn`."""
+
+
 class ResourceError(ZermeloError):
     """The work ran out of memory or disk."""
 

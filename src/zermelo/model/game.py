@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from zermelo.model import notation
+from zermelo.model.errors import TurnError
 from zermelo.model.types import Move, Payoff, Position
 
 # What zermelo keeps on a game, under names that no attribute of a user's can have.
@@ -83,19 +84,28 @@ class Game:
 
     def win(self, p: Position, /) -> int:
         """The payoff when the player whose turn it is has won."""
-        return -1 if self.turn(p) else 1
+        return -1 if _player(self, p) else 1
 
     def loss(self, p: Position, /) -> int:
         """The payoff when the player whose turn it is has lost."""
-        return 1 if self.turn(p) else -1
+        return 1 if _player(self, p) else -1
 
     @cached_property
     def __examples(self) -> list[Position]:
         """Some positions, to show `parse` which class belongs where."""
         from zermelo.model.playouts import sample_positions
         from zermelo.model.rules import Rules
+        from zermelo.model.state import noting_caches
 
-        return sample_positions(Rules(self, symmetry=False), 500)
+        with noting_caches(self):
+            return sample_positions(Rules(self, symmetry=False), 500)
+
+
+def _player(game: Game, p: Position) -> int:
+    turn = game.turn(p)
+    if turn != 0 and turn != 1:
+        raise TurnError(f"for {p!r:.300}, where turn() gives {turn!r:.300} and not 0 or 1")
+    return turn
 
 
 def arguments_of(game: Game) -> tuple[tuple[Any, ...], dict[str, Any]]:

@@ -2,12 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from zermelo.model.blame import brief
+from zermelo.model.blame import brief, move_text
 from zermelo.model.calls import ANSWERS_A_WATCH
+from zermelo.model.errors import VerificationError
 from zermelo.model.hooks import SearchHooks, has_hooks, writes
 from zermelo.model.numbers import as_payoff, plain_number
 from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import Payoff, Position
+from zermelo.model.types import Move, Payoff, Position
 
 GREATEST_PRIORITY = 2**31 - 1
 GREATEST_DISTANCE = 10**7  # that a bound may name
@@ -24,31 +25,71 @@ class Hints(NamedTuple):
 
 
 class GuidedRules(Rules):
+    """Hooks that are not trusted only put the moves in order, so they cannot change an answer."""
+
     def __init__(self, rules: Rules, hooks: bool, estimates: bool = False) -> None:
         vars(self).update(vars(rules))
         self.estimates = estimates
         hooked = hooks and not estimates and has_hooks(self.game, SearchHooks)
-        self.prunes = hooked and writes(self.game, SearchHooks, "candidates")
-        self.bounded = hooked and writes(self.game, SearchHooks, "bounds")
+        self.has_candidates = hooked and writes(self.game, SearchHooks, "candidates")
+        has_bounds = hooked and writes(self.game, SearchHooks, "bounds")
+        self.prunes, self.bounded = self.has_candidates and self.trust, has_bounds and self.trust
+        self.orders_by_bounds = has_bounds and not (self.trust or self.has_candidates)
 
     def scan(self, p: Position) -> Expansion:
-        """Like `expand`, with only the candidates if there are any, weighted by priority."""
-        if self.prunes and self._payoff("payoff", p) is None:
-            items = []
+        """Like `expand`, weighted by priority. Candidates come first, or if it prunes, alone."""
+        items = self._candidates(p)
+        if items and self.prunes:
+            moves = [(move, successor) for move, successor, _ in items]
+            return Expansion(self.turn(p), None, moves, tuple(item[2] for item in items))
+        expansion = self.expand(p)
+        if items:
+            return self._candidates_first(p, expansion, items)
+        if self.orders_by_bounds and not expansion.weights:
+            return expansion._replace(
+                weights=tuple(self._promise(p, q) for _, q in expansion.moves)
+            )
+        return expansion
+
+    def _candidates(self, p: Position) -> list[tuple[Move, Position, int]]:
+        items: list[tuple[Move, Position, int]] = []
+        if self.has_candidates and self._payoff("payoff", p) is None:
             for item in self.stream("candidates", p):
                 items.append(self._candidate(p, item))
                 if not len(items) % ANSWERS_A_WATCH:
                     self._piling_up("candidates", p, len(items))
-            if items:
-                moves = [(move, successor) for move, successor, _ in items]
-                return Expansion(self.turn(p), None, moves, tuple(item[2] for item in items))
-        return self.expand(p)
+        return items
+
+    def _candidates_first(
+        self, p: Position, expansion: Expansion, items: list[tuple[Move, Position, int]]
+    ) -> Expansion:
+        labels = {successor: move for move, successor in reversed(expansion.moves)}
+        for move, successor, _ in items:
+            if successor not in labels:
+                raise VerificationError(self.no_such_move(p, move, successor))
+        chosen = {successor for _, successor, _ in items}
+        others = [pair for pair in expansion.moves if pair[1] not in chosen]
+        moves = [(labels[successor], successor) for _, successor, _ in items] + others
+        priorities = [item[2] for item in items] + [-GREATEST_PRIORITY] * len(others)
+        return Expansion(expansion.turn, None, moves, tuple(priorities))
+
+    def no_such_move(self, p: Position, move: Move, successor: Position) -> str:
+        return (
+            f"{self.at('candidates', p)} gives the move {move_text(move)} to "
+            f"{self.describe(successor)}, which moves() does not."
+        )
+
+    def _promise(self, p: Position, successor: Position) -> int:
+        if self._payoff("payoff", successor) is None:
+            self._bounds(successor)  # for its message, if it is malformed
+        return promise(self.game, p, successor)
 
     def hints(self, p: Position) -> Hints:
         if not (self.estimates or self.bounded) or self._payoff("payoff", p) is not None:
             return Hints()
-        if self.estimates:
-            return Hints(self.evaluate(p))
+        return Hints(self.evaluate(p)) if self.estimates else self._bounds(p)
+
+    def _bounds(self, p: Position) -> Hints:
         given = self.call("bounds", p)
         try:
             low, high = given
@@ -70,6 +111,19 @@ class GuidedRules(Rules):
             "It must give (move, next position, priority), and a priority is an int of 32 bits."
         )
         raise self._fault("candidates", p, f"gave {brief(item)}. {wanted}")
+
+
+def promise(game: Any, p: Position, successor: Position) -> int:
+    """A priority for a move, from the signs of the bounds where it leads. It compiles."""
+    paid = game.payoff(successor)
+    low, high = game.bounds(successor) if paid is None else (paid, paid)
+    merit = _sign(low, -1) + _sign(high, 1)
+    return -merit if game.turn(p) else merit
+
+
+def _sign(bound: Any, unknown: int) -> int:
+    value = bound[0] if isinstance(bound, tuple) else bound
+    return unknown if value is None else 1 if value > 0 else -1 if value < 0 else 0
 
 
 def _bound(given: Any) -> tuple[Payoff | None, int]:

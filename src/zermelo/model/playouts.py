@@ -30,6 +30,7 @@ def playouts(rules: Rules, origins: Sequence[Position], most_moves: int) -> Iter
             moves = rules.expand(position).moves
             most_moves -= len(moves)
             if not moves:
+                most_moves -= 1
                 break
             position = choose(moves)[1]
 

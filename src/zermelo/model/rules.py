@@ -5,7 +5,7 @@ This is the meaning of a game. Compiled rules hand any position that they are un
 
 import copy
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import compress
 from numbers import Integral
@@ -16,9 +16,10 @@ from zermelo.model.blame import brief, clipped
 from zermelo.model.calls import ANSWERS_A_WATCH, Calls
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.game import Game
-from zermelo.model.hooks import DenseTables, has_hooks
+from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.methods import check_methods, defines
 from zermelo.model.numbers import as_payoff, as_weight, plain_number
+from zermelo.model.symmetries import Symmetries
 from zermelo.model.types import CHANCE, Move, Payoff, Position
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position
@@ -46,12 +47,23 @@ class Arc(NamedTuple):
 
 
 class Rules(Calls):
+    observer: Callable[[Position, Expansion], None] | None = None  # is told of each expansion
+
     def __init__(
-        self, game: Game, symmetry: bool = True, start: Position = GAME_START, hooks: bool = True
+        self,
+        game: Game,
+        symmetry: bool = True,
+        start: Position = GAME_START,
+        hooks: bool = True,
+        trust: bool = False,
     ) -> None:
         super().__init__(game)
         check_methods(game)
+        self.trust = trust  # whether the symmetry and the hooks are taken as given
         self.symmetric = symmetry and self.defines("canonical")
+        self.has_images = self.symmetric and has_hooks(game, Symmetries)
+        if self.has_images and not writes(game, Symmetries, "images"):
+            raise ZermeloError(f"{self.name} names Symmetries, but has no method images().")
         self.has_chance = self.defines("outcomes")
         self.tiered = self.defines("tier")
         # The slots are those of representatives, so dense tables need `canonical` if there is one.
@@ -68,6 +80,13 @@ class Rules(Calls):
         """The same rules, to solve from this position alone."""
         rules = copy.copy(self)
         rules.start, rules.has_roots = start, False
+        return rules
+
+    def unreduced(self) -> Self:
+        """The same rules, with no use of `canonical`."""
+        rules = copy.copy(self)
+        rules.symmetric = rules.has_images = False
+        rules.dense = self.dense and not self.symmetric
         return rules
 
     @cached_property
@@ -112,6 +131,12 @@ class Rules(Calls):
         return int(tier)
 
     def expand(self, p: Position) -> Expansion:
+        expansion = self._expansion(p)
+        if self.observer:
+            self.observer(p, expansion)
+        return expansion
+
+    def _expansion(self, p: Position) -> Expansion:
         turn = self.turn(p)
         if (payoff := self._payoff("payoff", p)) is not None:
             return Expansion(turn, payoff, [])
@@ -153,7 +178,7 @@ class Rules(Calls):
         arcs = [self.arc_to(successor) for _, successor in expansion.moves]
         if self.symmetric:
             for (_, successor), arc in zip(expansion.moves, arcs):
-                self._check_same_payoff(successor, arc)
+                self.check_same_payoff(successor, arc)
         if self.tiered and arcs:
             tier = self.tier(p)
             for (move, successor), arc in zip(expansion.moves, arcs):
@@ -161,6 +186,16 @@ class Rules(Calls):
                     fall = promises.tier_falls(self, p, tier, move, successor, arc.tier)
                     raise promises.TierError(f"{fall[:-1]}, and canonical() must keep it.")
         return arcs
+
+    def images(self, p: Position) -> list[Position]:
+        """`p`, and each other position that `images` gives."""
+        images = [p]
+        for image in self.stream("images", p):
+            self._check_hashable(image, "images()", p)
+            images.append(image)
+            if not len(images) % ANSWERS_A_WATCH:
+                self._piling_up("images", p, len(images))
+        return list(dict.fromkeys(images))
 
     def evaluate(self, p: Position) -> Payoff:
         if (estimate := self._payoff("evaluate", p)) is None:
@@ -192,7 +227,7 @@ class Rules(Calls):
         self._check_hashable(position, f"parse({brief(text)})")
         return position
 
-    def _check_same_payoff(self, p: Position, arc: Arc) -> None:
+    def check_same_payoff(self, p: Position, arc: Arc) -> None:
         """The one test of `canonical` that is cheap enough for every arc."""
         representative, sign, _ = arc
         if sign > 0 and representative == p:

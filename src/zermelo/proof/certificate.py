@@ -9,9 +9,7 @@ Only the true values and distances pass: docs/theory.md has the proof. With chan
 those of `bounds`.
 """
 
-from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
@@ -19,12 +17,14 @@ from zermelo.graphs.game import GraphGame
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
-from zermelo.keys.tickets import GOES_ON, distinct_tickets
+from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import Rules
 from zermelo.model.types import FIRST, Position
-from zermelo.proof.bounds import Columns, unproved_bounds, unproved_fractions
-from zermelo.runtime.jit import Array, kernel
+from zermelo.proof.bounds import Columns
+from zermelo.proof.recurrence import backed_up, unproved
+from zermelo.proof.totals import check_codes_mirror_values, check_totals
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.steppers.compiled import CompiledStepper
@@ -33,12 +33,18 @@ from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.table import Table, Tier
 
-_NOT_A_VALUE = 2**62
+
+class UnprovedError(VerificationError):
+    def __init__(self, message: str, position: Position) -> None:
+        super().__init__(message)
+        self.position = position
 
 
-def check_certificate(table: Table, rules: Rules, stepper: Stepper, work: Work) -> None:
+def check_certificate(
+    table: Table, rules: Rules, stepper: Stepper, work: Work, totals: bool = True
+) -> None:
     """Raises VerificationError, naming a position, unless the table is right."""
-    _Checker(table, rules, stepper, work).run()
+    _Checker(table, rules, stepper, work).run(totals)
 
 
 class _Checker:
@@ -46,15 +52,15 @@ class _Checker:
         self._table, self._rules, self._stepper, self._work = table, rules, stepper, work
         self._lookup = Lookup(table, work)
 
-    def run(self) -> None:
+    def run(self, totals: bool) -> None:
         self._work.begin("verifying the positions to solve from")
         if self._table.has_chance != self._rules.has_chance:
             raise VerificationError("One of the table and the rules has chance, and the other not.")
-        self._check_codes_mirror_values()
+        check_codes_mirror_values(self._table.values)
         self._check_roots()
         self._work.begin("verifying", sum(len(tier.index) for tier in self._table.tiers))
         for tier in self._lookup.backwards():
-            self._check_tier(tier)
+            self._check_tier(tier, totals)
 
     def _check_roots(self) -> None:
         if isinstance(game := self._rules.game, GraphGame):  # every node is one, in key order
@@ -84,33 +90,19 @@ class _Checker:
         if missing.any():
             raise self._missing(self._position(asked, int(np.nonzero(missing)[0][0])))
 
-    def _check_codes_mirror_values(self) -> None:
-        """The checks compare and negate codes, which must be as good as doing so to the values."""
-        values = self._table.values
-        exact = [Fraction(value) for value in values.ascending]
-        if not (
-            len(exact) == 2 * values.greatest_code + 1
-            and all(low < high for low, high in pairwise(exact))
-            and exact == [-value for value in reversed(exact)]
-        ):
-            raise VerificationError("The table's list of values is out of order.")
-
-    def _check_tier(self, tier: Tier) -> None:
+    def _check_tier(self, tier: Tier, totals: bool) -> None:
         batches, step = pieces(len(tier.index), self._stepper.batch_size), partial(self._step, tier)
         if self._table.has_chance:
             self._lookup.visit(tier, batches, step, partial(self._check_with_chance, tier))
             return
-        totals = np.array(self._lookup.visit(tier, batches, step, partial(self._check, tier)))
-        if tuple(totals[:, :3].sum(axis=0)) != tier.counts or totals[:, 3].max() != tier.longest:
-            raise VerificationError(
-                f"The totals of tier {tier.low} are not those of its positions."
-            )
+        parts = np.array(self._lookup.visit(tier, batches, step, partial(self._check, tier)))
+        if totals:
+            check_totals(tier, parts)
 
     def _check(self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> list[int]:
         """Check one batch. Gives its positions won, drawn and lost, and its greatest distance."""
         theirs = self._stored_at_arcs(tier, batch, founds)
-        codes, distances = self._end_codes(batch), np.zeros(len(batch.turn), np.int64)
-        _back_up(batch, theirs["codes"], theirs["distances"], codes, distances)
+        codes, distances = backed_up(batch, theirs, self._table.values, self._stepper.tickets)
         wrong = (codes != tier.codes[slots]) | (distances != tier.distances[slots])
         if wrong.any():
             i = int(wrong.argmax())
@@ -121,8 +113,7 @@ class _Checker:
                 truth = (
                     f"it is an end that pays {self._stepper.tickets.payoff(int(batch.payoff[i]))}"
                 )
-            position = self._rules.describe(self._position(tier.index.read(slots), i))
-            raise VerificationError(f"Position {position} is stored with {claimed}, but {truth}.")
+            raise self._unproved(tier.index.read(slots), i, f"{claimed}, but {truth}")
         self._work.advance(len(batch.turn))
         for_mover = np.where(batch.turn == FIRST, codes, -codes)
         counts = [int(np.count_nonzero(c)) for c in (for_mover > 0, codes == 0, for_mover < 0)]
@@ -133,20 +124,14 @@ class _Checker:
     ) -> None:
         theirs = self._stored_at_arcs(tier, batch, founds)
         own, tickets = {name: c[slots] for name, c in tier.columns.items()}, self._stepper.tickets
-        if self._table.is_exact:
-            wrong = unproved_fractions(batch, own, theirs, tickets, self._table.values)
-        else:
-            wrong = unproved_bounds(batch, own, theirs, tickets)
-        if wrong.any():
+        if (wrong := unproved(batch, own, theirs, self._table, tickets)).any():
             i = int(wrong.argmax())
             if self._table.is_exact:
                 claimed = self._value_text(own["codes"][i])
             else:
                 claimed = f"bounds from {own['lower'][i]} to {own['upper'][i]}"
-            position = self._rules.describe(self._position(tier.index.read(slots), i))
-            raise VerificationError(
-                f"Position {position} is stored with {claimed}, which the rules do not prove."
-            )
+            claimed += ", which the rules do not prove"
+            raise self._unproved(tier.index.read(slots), i, claimed)
         self._work.advance(len(batch.turn))
 
     def _step(self, tier: Tier, slots: slice) -> Batch:
@@ -164,15 +149,6 @@ class _Checker:
                 column[found.places] = found.column(name)
         return theirs
 
-    def _end_codes(self, batch: Batch) -> Array:
-        codes = np.zeros(len(batch.payoff), np.int64)
-        ends = np.flatnonzero(batch.payoff != GOES_ON)
-        tickets = distinct_tickets(batch.payoff)
-        known = [self._table.values.code(self._stepper.tickets.payoff(t)) for t in tickets.tolist()]
-        by_ticket = np.array([_NOT_A_VALUE if code is None else code for code in known], np.int64)
-        codes[ends] = by_ticket[tickets.searchsorted(batch.payoff[ends])]
-        return codes
-
     def _position(self, keys: Keys, i: int) -> Position:
         return self._table.codec.position(arrays.to_ints(keys[i : i + 1])[0])
 
@@ -185,27 +161,11 @@ class _Checker:
         value = self._value_text(code)
         return f"{value} at distance {distance}" if code or distance else value
 
+    def _unproved(self, keys: Keys, i: int, claimed: str) -> UnprovedError:
+        position = self._position(keys, i)
+        text = self._rules.describe(position)
+        return UnprovedError(f"Position {text} is stored with {claimed}.", position)
+
     def _missing(self, position: Position) -> VerificationError:
         text = self._rules.describe(position)
         return VerificationError(f"Position {text} can be reached, but is not in the table.")
-
-
-@kernel
-def _back_up(
-    batch: Batch, arc_codes: Array, arc_distances: Array, codes: Array, distances: Array
-) -> None:
-    """The value and the distance that each position's moves give it. Ends are left as they are."""
-    for i in range(len(codes)):
-        if batch.first[i] == batch.first[i + 1]:
-            continue
-        side = 1 if batch.turn[i] == FIRST else -1
-        best = -_NOT_A_VALUE
-        for arc in range(batch.first[i], batch.first[i + 1]):
-            best = max(best, side * batch.sign[arc] * arc_codes[arc])
-        nearest, farthest = _NOT_A_VALUE, 0
-        for arc in range(batch.first[i], batch.first[i + 1]):
-            keeps = side * batch.sign[arc] * arc_codes[arc] == best
-            nearest = min(nearest, arc_distances[arc] if keeps else _NOT_A_VALUE)
-            farthest = max(farthest, arc_distances[arc] if keeps else 0)
-        codes[i] = side * best
-        distances[i] = 0 if best == 0 else 1 + (nearest if best > 0 else farthest)

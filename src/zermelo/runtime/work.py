@@ -3,8 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from types import TracebackType
 from typing import NamedTuple, Self, TypeVar
 
@@ -33,6 +34,10 @@ class Progress(NamedTuple):
     note: str | None  # why the rules are running interpreted
 
 
+class CutShortError(Exception):
+    """See `Work.until`."""
+
+
 class Work:
     def __init__(
         self,
@@ -56,6 +61,7 @@ class Work:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="zermelo")
         self._next_check = 0.0
         self._stopped = False
+        self._is_enough: Callable[[], bool] = lambda: False
         self.begin("starting")
 
     def __enter__(self) -> Self:
@@ -96,6 +102,16 @@ class Work:
         self.positions = 0
         self._next_check = 0.0
 
+    @contextmanager
+    def until(self, is_enough: Callable[[], bool]) -> Iterator[None]:
+        """Within this block, `advance` raises CutShortError soon after the condition holds."""
+        outer = self._is_enough
+        self._is_enough = lambda: is_enough() or outer()
+        try:
+            yield
+        finally:
+            self._is_enough = outer
+
     def skip(self, positions: int) -> None:
         """Leave out of the total some that were done earlier."""
         self._total = self._total and self._total - positions
@@ -106,6 +122,8 @@ class Work:
         if self._stopped:
             raise KeyboardInterrupt
         if (now := time.monotonic()) >= self._next_check:
+            if self._is_enough():
+                raise CutShortError
             self.require(0)
             spare_seconds = (self.limit - memory.resident()) / _FASTEST_GROWTH
             self._next_check = now + min(_CHECK_SECONDS, spare_seconds)

@@ -1,6 +1,7 @@
 """What a search is asked, and what it answers."""
 
 import threading
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from zermelo.model.types import Move, Payoff, Position
@@ -33,6 +34,7 @@ class SearchResult(NamedTuple):
     algorithm: str
     note: str | None = None
     trace: Trace | None = None
+    trusted: Sequence[str] = []  # the game's methods that the answer rests on without proof
 
     @classmethod
     def exact(

@@ -37,7 +37,13 @@ def solve_table(stepper: AnyStepper, work: Work, accuracy: Accuracy | None = Non
         work.compile_kernels()
     if isinstance(stepper, CompiledStepper) and not stepper.rules.tiered and accuracy is None:
         return solve_untiered(stepper, work)
-    driver = Driver(stepper, _reached(stepper, work), accuracy, work)
+    return solve_tiers(stepper, find_positions(stepper, work), accuracy, work)
+
+
+def solve_tiers(
+    stepper: AnyStepper, reached: Reached, accuracy: Accuracy | None, work: Work
+) -> Table:
+    driver = Driver(stepper, reached, accuracy, work)
     work.begin("solving", len(driver.table))
     for number in reversed(range(len(driver.table.tiers))):
         driver.solve(number)
@@ -74,7 +80,7 @@ class Driver:
         self._survey.lookup.forget(number)
 
 
-def _reached(stepper: AnyStepper, work: Work) -> Reached:
+def find_positions(stepper: AnyStepper, work: Work) -> Reached:
     if isinstance(stepper, DenseStepper):
         return list_positions(stepper, work)
     if isinstance(stepper, CompiledStepper):

@@ -1,17 +1,19 @@
 """The forward pass in memory: find every position that can be reached, one tier at a time."""
 
 import bisect
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.solvers.band import Band, highest, next_span
 from zermelo.solvers.roots import add_roots
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import SortedKeys
-from zermelo.store.runs import Pile, Piles, Rekey, union
+from zermelo.store.runs import Pile, Piles, Rekey, pile_by_tier, union
 from zermelo.store.table import Tier
 
 
@@ -28,9 +30,10 @@ class Reached(NamedTuple):
         return cls(tiers, tickets)
 
 
-def reach(stepper: CompiledStepper, work: Work) -> Reached:
+def reach(stepper: CompiledStepper, work: Work, more: Iterable[tuple[Keys, Array]] = ()) -> Reached:
+    """`more` has the keys and the tiers of positions to begin from, besides the rules' own."""
     work.begin("finding positions")
-    return _Search(stepper, work).run()
+    return _Search(stepper, work).run(more)
 
 
 class _Search:
@@ -40,8 +43,10 @@ class _Search:
         self._tickets: set[int] = set()
         self._found = 0
 
-    def run(self) -> Reached:
+    def run(self, more: Iterable[tuple[Keys, Array]]) -> Reached:
         add_roots(self._stepper, self._waiting, self._widen, self._work)
+        for keys, tiers in more:
+            pile_by_tier(self._waiting, keys, tiers, self._work)
         span = 1
         while self._waiting:
             span = next_span(span, self._close_band(span))

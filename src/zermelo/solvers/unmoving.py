@@ -13,7 +13,8 @@ both directions count each pair of a slot and a sign once.
 
 A false `unmoves` would give wrong values in silence. So each position has a second byte, the sum of
 a hash of the arcs that lead to it, and its unmoves must add up to the same. One that is missing or
-extra always shows. One that stands in for another shows 127 times in 128.
+extra always shows. One that stands in for another shows 127 times in 128, so unless the hooks are
+trusted, the finished table is checked against the moves as well.
 """
 
 import heapq

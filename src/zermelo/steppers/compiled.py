@@ -73,13 +73,15 @@ class CompiledStepper:
         self._compile(self._int_bits)
 
     @classmethod
-    def for_examples(cls, rules: Rules, examples: Sequence[Position], work: Work) -> Self:
+    def for_examples(
+        cls, rules: Rules, examples: Sequence[Position], work: Work, least: Layout | None = None
+    ) -> Self:
         """Infer a layout from some positions and from random play. Raises NotCompiledError."""
         positions = [*examples, *sample_positions(rules, 3000)]
         count = min(_TRIED_POSITIONS, int(_TRIED_ARCS / mean_degree(rules, positions[-200:])) + 1)
         tried = [rules.arc_to(p).representative for p in positions[:: len(positions) // count + 1]]
         with or_not_compiled():
-            layout = Layout().holding([*rules.limits(), *positions, *tried])
+            layout = (least or Layout()).holding([*rules.limits(), *positions, *tried])
         return cls.tried(rules, layout, tried, work)
 
     @classmethod

@@ -38,10 +38,13 @@ class _Parts(NamedTuple):
 
 
 class DenseStepper:
-    """With `proves`, each arc's key must give its position back. Raises NotCompiledError."""
+    """Raises NotCompiledError.
+
+    With `proves`, or rules that are not trusted, each arc's key must give its position back.
+    """
 
     def __init__(self, codec: DenseCodec, work: Work, proves: bool = False) -> None:
-        self.codec, self._work, self._proves = codec, work, proves
+        self.codec, self._work, self._proves = codec, work, proves or not codec.rules.trust
         self.rules, self.tickets = copy.copy(codec.rules), Tickets()
         self.rules.tiered = False  # a key holds its tier
         self._lock, self._sample = threading.Lock(), codec.sample(_SAMPLE)
@@ -60,7 +63,7 @@ class DenseStepper:
         rules = self.codec.backwards()
         assert rules is not None
         other = copy.copy(self)
-        other.rules, other._lock = rules, threading.Lock()
+        other.rules, other._lock, other._proves = rules, threading.Lock(), False
         other._parts = other._built(self._parts.inner.codec, [])
         return other
 

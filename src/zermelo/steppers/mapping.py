@@ -7,7 +7,8 @@ import numpy as np
 
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.mapping import Function, emit_map
-from zermelo.compiler.program import INT_BITS, Program
+from zermelo.compiler.passes import Emitted
+from zermelo.compiler.program import INT_BITS, Output, Program
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
@@ -32,9 +33,12 @@ class Mapping:
 
     def __call__(self, keys: Keys) -> tuple[Keys, Array]:
         """The new keys, and which are not None, till this thread's next call. Raises NoKeyError."""
+        output = self._run(keys)
+        return output.keys[: len(keys)], output.turn[: len(keys)].view(bool)
+
+    def _run(self, keys: Keys) -> Output:
         program, count = self._program, len(keys)
         output, refused = program.run(keys)
-        results, is_given = output.keys[:count], output.turn[:count].view(bool)
         places = np.flatnonzero(output.refusal[:count]) if refused else np.zeros(0, np.int64)
         refusals = [program.refusals[number - 1] for number in output.refusal[places]]
         self.tally.add(count, refusals)
@@ -43,17 +47,23 @@ class Mapping:
             if self._program is program and overflows:
                 self._compile()
         if self._program is not program:
-            return self(keys)
-        for place, key in zip(places, arrays.to_ints(keys[places])):
-            result = self._in_python(key)
-            results[place] = arrays.from_ints([result or 0], self._new.words)[0]
-            is_given[place] = result is not None
+            return self._run(keys)
+        for place, key in zip(places.tolist(), arrays.to_ints(keys[places])):
+            self._interpret(key, output, place)
             self._work.advance()
-        return results, is_given
+        return output
+
+    def _interpret(self, key: int, output: Output, place: int) -> None:
+        result = self._in_python(key)
+        output.keys[place] = arrays.from_ints([result or 0], self._new.words)[0]
+        output.turn[place] = result is not None
+
+    def _emit(self, int_bits: int) -> Emitted:
+        return emit_map(self._function, self._old, self._new, int_bits)
 
     def _compile(self) -> None:
         with self._rules.lock:
-            emitted = emit_map(self._function, self._old, self._new, self._widths.pop(0))
+            emitted = self._emit(self._widths.pop(0))
         self._program, self.tally = Program(emitted, self._new.words, self._work), Tally()
 
     def _in_python(self, key: int) -> int | None:

@@ -3,6 +3,8 @@
 import math
 import sys
 from array import array
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
@@ -23,11 +25,15 @@ class Recorder:
 
     def __init__(self, rules: Rules, work: Work) -> None:
         self._rules, self._work = rules, work
-        self._roots = rules.roots()
+        self._roots: Iterable[Position] = rules.roots()
         self._tickets = Tickets()
         self._turn, self._payoff, self._first = array("B"), array("q"), array("q", [0])
         self._keys, self._sign, self._weight = array("Q"), array("b"), array("q")
         self.numbering = Numbering()
+
+    def add_roots(self, positions: Iterable[Position]) -> None:
+        """A stepper that `record` gave must be gone before it is called again."""
+        self._roots = chain(self._roots, positions)
 
     def record(self, arcs: float = math.inf, positions: float = math.inf) -> GraphStepper | None:
         """Go on to the end, or return None once there are more arcs or positions than these."""

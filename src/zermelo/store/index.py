@@ -128,6 +128,14 @@ def _add_up(gaps: Array, escape: int, wide_gaps: Array, keys: Array) -> None:
         used += is_wide
 
 
+def place_of(key: int, ordered: Keys) -> int:
+    """One key's place among sorted keys, or ABSENT."""
+    keys = arrays.comparable(ordered)
+    wanted = arrays.comparable(arrays.from_ints([key], ordered.shape[1]))[0]
+    place: int = keys.searchsorted(wanted).item()
+    return place if place < len(keys) and keys[place] == wanted else ABSENT
+
+
 class Blocks(Protocol):
     def __getitem__(self, number: int, /) -> Block: ...
 
@@ -176,11 +184,8 @@ class SortedKeys:
         number: int = bisect.bisect_right(self.first_keys, key) - 1
         if number < 0:
             return ABSENT
-        keys = arrays.comparable(self._recent(number))
-        wanted = arrays.comparable(arrays.from_ints([key], self.words))[0]
-        place: int = keys.searchsorted(wanted).item()
-        is_there = place < len(keys) and bool(keys[place] == wanted)
-        return number * BLOCK + place if is_there else ABSENT
+        place = place_of(key, self._recent(number))
+        return ABSENT if place == ABSENT else number * BLOCK + place
 
     def open(self, work: Work) -> Finder:
         return SearchTree(self._count, self.words, self.read, pieces(self._count, BLOCK), work)

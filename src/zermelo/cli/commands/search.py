@@ -11,6 +11,7 @@ from zermelo.cli.bad_lines import BadLines
 from zermelo.cli.targets import check_targets
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
+from zermelo.model.state import noting_caches
 
 if TYPE_CHECKING:
     from zermelo.api.searching import Request, SearchResult
@@ -52,6 +53,7 @@ def search(
     svg: SvgFile = None,
     no_symmetry: options.NoSymmetry = False,
     no_hooks: options.NoHooks = False,
+    trust: options.Trust = False,
     threads: options.Threads = None,
     memory: options.Memory = None,
 ) -> None:
@@ -59,6 +61,7 @@ def search(
     from zermelo.api.games import open_game
     from zermelo.api.progress import Display
     from zermelo.api.searching import Request
+    from zermelo.api.trust import is_built_in
     from zermelo.cli.views import search as view
     from zermelo.cli.views.trace import picture
     from zermelo.formats.files import replacing
@@ -77,7 +80,7 @@ def search(
     with Display() as display, Work(threads, memory, display) as work:
         named = open_game(game, parameters or [], work, min_first)
         check_targets({} if svg is None else {"--svg": Path(svg)}, {"game": game})
-        rules = Rules(named.game, not no_symmetry)
+        rules = Rules(named.game, not no_symmetry, trust=trust or is_built_in(named.game))
         name = " ".join([named.name, *(parameters or [])])
         process.interrupt_with(request.stop)
         for line, answer in _answers(request, rules, texts, work):
@@ -107,11 +110,12 @@ def _answers(
 ) -> Iterator[tuple[int, "SearchResult | ZermeloError"]]:
     """Each line's answer in order, as far as the search gets."""
     readable, unreadable = [], {}
-    for line, text in texts.items():
-        try:
-            readable.append(rules.start if text is None else rules.parse(text))
-        except ZermeloError as error:
-            unreadable[line] = error
+    with noting_caches(rules.game):
+        for line, text in texts.items():
+            try:
+                readable.append(rules.start if text is None else rules.parse(text))
+            except ZermeloError as error:
+                unreadable[line] = error
     answers = request.answers(rules, readable, work)
     for line in texts:
         if (answer := unreadable.get(line) or next(answers, None)) is None:

@@ -49,6 +49,7 @@ def solve(
     min_first: options.MinFirst = False,
     no_symmetry: options.NoSymmetry = False,
     no_hooks: options.NoHooks = False,
+    trust: options.Trust = False,
     exact: Exact = False,
     tolerance: Tolerance = 1e-9,
     threads: options.Threads = None,
@@ -76,11 +77,11 @@ def solve(
         if not json:
             Presenter(rules).draw(rules.start)
         keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
-        keywords |= {"workdir": workdir, "cluster": cluster}
+        keywords |= {"workdir": workdir, "cluster": cluster, "trust": trust}
         solution = zermelo.solve(named.game, **keywords, **job)
         display.note(solution.note)
         if verify:
-            zermelo.verify(solution, **job)
+            zermelo.verify(solution, trust=trust, **job)
         if save is not None:
             solution.save(save, **job)
         if table is not None:

@@ -15,6 +15,9 @@ Relative = Annotated[
 Stamp = Annotated[
     bool, typer.Option("--stamp", help="If the file is right for edited rules, mark it as theirs.")
 ]
+Interpreted = Annotated[
+    bool, typer.Option("--interpreted", help="Prove it in Python alone, with no compiled code.")
+]
 
 
 def verify(
@@ -23,6 +26,8 @@ def verify(
     game: options.GameOption = None,
     relative: Relative = False,
     stamp: Stamp = False,
+    trust: options.Trust = False,
+    interpreted: Interpreted = False,
     json: options.Json = False,
     position: options.PositionText = None,
     no_symmetry: options.NoSymmetry = False,
@@ -39,11 +44,12 @@ def verify(
     path, parameters = Path(file), parameters or []
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
+        proof = {"trust": trust, "interpreted": interpreted}
         if is_solution_file(path) or not path.exists():
             if relative or position is not None or no_symmetry or min_first:
                 flags = "--relative, --position, --no-symmetry and --min"
                 raise ZermeloError(f"{flags} are for tables. A solution file knows its own.")
-            record, lines = _verify_file(path, game, parameters, stamp, job)
+            record, lines = _verify_file(path, game, parameters, stamp, job, proof)
         elif game is None:
             raise ZermeloError(
                 f"{path} is not a solution file. To check it as a table, add --game GAME."
@@ -52,7 +58,7 @@ def verify(
             raise ZermeloError("--stamp is for solution files, and this is a table.")
         else:
             chosen = options.GameChoice(game, parameters, position, no_symmetry, min_first)
-            record, lines = _verify_table(path, chosen, relative, job)
+            record, lines = _verify_table(path, chosen, relative, job, proof)
     if json:
         output.json_result(record)
     else:
@@ -62,23 +68,33 @@ def verify(
 
 
 def _verify_file(
-    path: Path, game: str | None, parameters: list[str], stamp: bool, job: dict[str, Any]
+    path: Path,
+    game: str | None,
+    parameters: list[str],
+    stamp: bool,
+    job: dict[str, Any],
+    proof: dict[str, bool],
 ) -> tuple[dict[str, Any], list[str]]:
     from zermelo.api.rechecking import recheck
     from zermelo.cli.views import rechecked
 
-    found = recheck(path, game, parameters, stamp, job)
+    found = recheck(path, game, parameters, stamp, job, proof)
     return rechecked.record(found), rechecked.lines(path, found)
 
 
 def _verify_table(
-    path: Path, chosen: options.GameChoice, relative: bool, job: dict[str, Any]
+    path: Path,
+    chosen: options.GameChoice,
+    relative: bool,
+    job: dict[str, Any],
+    proof: dict[str, bool],
 ) -> tuple[dict[str, Any], list[str]]:
     from zermelo.api.comparing import compare_table
-    from zermelo.cli.views import comparison
+    from zermelo.cli.views import comparison, trust
 
     named, keywords = chosen.open(job)
-    solution = zermelo.solve(named.game, **keywords, **job)
-    zermelo.verify(solution, **job)
+    solution = zermelo.solve(named.game, trust=proof["trust"], **keywords, **job)
+    zermelo.verify(solution, **proof, **job)
     result = compare_table(path, solution, relative, memory=job["memory"], progress=job["progress"])
-    return {**comparison.record(result), "verified": result.is_right}, comparison.lines(result)
+    record = {**comparison.record(result), "verified": result.is_right, "trusted": solution.trusted}
+    return record, [*comparison.lines(result), *trust.lines(solution.trusted)]

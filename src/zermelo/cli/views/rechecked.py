@@ -12,6 +12,7 @@ def record(found: Rechecked) -> dict[str, Any]:
         "game": found.name,
         "positions": len(found.solution),
         "verified": True,
+        "trusted": found.solution.trusted,
         "same_rules": found.same_rules or found.stamped,
     }
 

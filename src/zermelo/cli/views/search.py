@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from zermelo.analysis.phrases import who_wins
-from zermelo.cli.views import trace
+from zermelo.cli.views import trace, trust
 from zermelo.formats import json_numbers
 from zermelo.formats.text import counted
 from zermelo.formats.tree_picture import as_lines
@@ -36,6 +36,7 @@ def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, An
         "depth": result.depth,
         "algorithm": result.algorithm,
         "note": result.note,
+        "trusted": list(result.trusted),
         **({"trace": trace.record(result.trace, rules)} if result.trace else {}),
     }
 
@@ -54,7 +55,8 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
         line = ", ".join(moves) + f", ... and {counted(left, 'more ply')}" * bool(left)
         text += [f"{best} move: {moves[0]}", f"{best} line: {line}"]
     leaves = f"{result.leaves:,} {'leaf' if result.leaves == 1 else 'leaves'}"
-    return [*text, f"The {result.algorithm} search met {counted(result.nodes, 'node')}, {leaves}."]
+    text.append(f"The {result.algorithm} search met {counted(result.nodes, 'node')}, {leaves}.")
+    return [*text, *trust.lines(result.trusted)]
 
 
 def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:

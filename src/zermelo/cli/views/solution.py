@@ -7,7 +7,7 @@ from typing import Any
 from zermelo.analysis.phrases import who_wins
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.cli.output import columns
-from zermelo.cli.views import chance
+from zermelo.cli.views import chance, trust
 from zermelo.cli.views.move_table import move_table
 from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.formats.text import counted, value_text
@@ -34,6 +34,7 @@ def record(name: str, solution: Solution, verified: bool) -> dict[str, Any]:
         "longest": solution.longest,
         "engine": solution.engine,
         "note": solution.note,
+        "trusted": solution.trusted,
         **({"verified": True} if verified else {}),
     }
 
@@ -62,7 +63,8 @@ def lines(title: str, solution: Solution, verified: bool) -> list[str]:
     text = position_lines(solution, solution.start, title)
     if solution.moves() and not solution._rules.has_chance:
         text += ["", *_best_line(solution)]
-    return [*text, "", *_counts(solution), *[proved(solution)] * verified]
+    unproved = trust.lines(solution.trusted, True, solution._stored.start_is_proved)
+    return [*text, "", *_counts(solution), *([proved(solution)] if verified else unproved)]
 
 
 def position_lines(solution: Solution, position: Position, title: str | None = None) -> list[str]:
@@ -92,10 +94,10 @@ def _verdict_and_moves(solution: Solution, position: Position, title: str | None
 
 def proved(solution: Solution) -> str:
     source = "graph" if isinstance(solution.game, GraphGame) else "rules"
-    trust = ", taking canonical() on trust" if solution._rules.symmetric else ""
+    taken = f", taking {trust.listed(solution.trusted)} on trust" if solution.trusted else ""
     facts = "value and distance" if not solution._rules.has_chance else "position's value"
     facts = facts if solution._table.is_exact else "bound"
-    return f"Verified: every {facts} is proved from the {source}{trust}."
+    return f"Verified: every {facts} is proved from the {source}{taken}."
 
 
 def _outcome(solution: Solution, value: Payoff, distance: int | None, after: bool = False) -> str:

@@ -1,0 +1,74 @@
+"""`verify`. With `interpreted`, it imports no compiler and no solver."""
+
+import time
+from contextlib import suppress
+
+from zermelo.api.progress import ProgressOption, working
+from zermelo.api.solution import Solution
+from zermelo.api.trust import witness_of
+from zermelo.model.errors import ZermeloError
+from zermelo.model.rules import Rules
+from zermelo.proof.replay import Comparison, compare_engines, replay_all
+from zermelo.runtime.work import CutShortError, Work
+from zermelo.store.sampling import spread_positions
+from zermelo.store.table import Table
+
+LEAST_REPLAY = 2.0  # seconds
+
+
+def verify(
+    solution: Solution,
+    *,
+    trust: bool = False,
+    interpreted: bool = False,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: ProgressOption = False,
+) -> None:
+    """Prove every value and distance from the rules, with no reliance on symmetry or hooks.
+
+    `trust` takes `canonical` as given, which is quicker. `interpreted` uses no compiled code, which
+    is much slower. Afterwards `solution.trusted` lists what this proof has left unproved.
+
+    Raises VerificationError, naming a position, if the solution is wrong.
+    """
+    if not isinstance(solution, Solution):
+        raise ZermeloError(f"verify() needs a Solution, not a {type(solution).__name__}.")
+    table, rules = solution._table, solution._rules
+    with working(threads, memory, progress) as work, witness_of(rules, work) as witness:
+        with rules.watched(work.advance):
+            if interpreted:
+                replay_all(table, rules, bool(trust), work.threads, work)
+            else:
+                _verify_compiled(table, rules, rules.symmetric and not trust, work)
+            if witness:
+                witness.check(spread_positions(table))
+        trusted = ["canonical"] * bool(trust and rules.symmetric)
+        solution._rests_on((*trusted, *(witness.trusted if witness else ())))
+
+
+def _verify_compiled(table: Table, rules: Rules, with_symmetry: bool, work: Work) -> None:
+    """Then Python replays as much of that proof as it can in the same time."""
+    from zermelo.api import solving
+    from zermelo.api.symmetry import SymmetryProof
+    from zermelo.proof.certificate import check_certificate
+    from zermelo.steppers.compiled import CompiledStepper
+    from zermelo.steppers.dense import DenseStepper
+    from zermelo.steppers.fresh import fresh_stepper
+
+    work.begin("preparing to verify")
+    began, stepper = time.monotonic(), fresh_stepper(rules, table.codec, work)
+    comparisons: list[Comparison] = []
+    if isinstance(stepper, CompiledStepper | DenseStepper):
+        comparisons.append(stepper.disagreements)
+    check_certificate(table, rules, stepper, work)
+    symmetry = SymmetryProof(table, rules, solving.SMALL_GAME, work)
+    if with_symmetry:
+        symmetry.in_full()
+    now = time.monotonic()
+    deadline = now + max(now - began, LEAST_REPLAY)
+    with suppress(CutShortError), work.until(lambda: time.monotonic() > deadline):
+        if comparisons:
+            compare_engines(table, rules, comparisons + symmetry.comparisons, work)
+        if symmetry.ran_compiled:
+            replay_all(table, rules, False, 1, work)

@@ -1,0 +1,207 @@
+"""Do the rules depend on the position alone, as its == sees it?
+
+A witness listens to all that the rules say in Python during a job. Afterwards it tests two things.
+
+- Equal positions are solved as one. So wherever two were equal but held something different, both
+  are played on, until no new content turns up.
+- Each position is asked about again, in another order. If the rules have changed anything since the
+  job began, that is undone first, so a cache cannot repeat its own mistake.
+"""
+
+import math
+import random
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from zermelo.checks import twins
+from zermelo.checks.budget import Budget
+from zermelo.checks.content import content
+from zermelo.checks.quick import QuickCheckError
+from zermelo.checks.steadiness import unsteady_answer
+from zermelo.checks.subject import Subject, spread
+from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
+from zermelo.model.rules import Expansion, Rules
+from zermelo.model.state import State
+from zermelo.model.types import Position
+from zermelo.runtime.work import CutShortError, Work
+
+_MOST_POSITIONS = 300_000  # to keep, unless the job keeps them all anyway
+_MOST_TWINS = 300_000
+# Each test may take so many seconds, or else such a share of the job's time.
+_FOR_TWINS, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.02, 0.1)
+
+
+class EqualityError(VerificationError):
+    """Two equal positions play differently."""
+
+
+class HiddenStateError(VerificationError):
+    """The rules gave two answers for one position."""
+
+
+class Witness:
+    def __init__(self, rules: Rules, work: Work) -> None:
+        self._rules, self._work, self._state = rules, work, State(rules.game)
+        self.room: float = _MOST_POSITIONS
+        self.is_listening = True
+        self.left_twins = False  # whether some equal positions were not compared
+        self._answers: dict[Position, int] = {}  # a hash of what was first said
+        self._unasked: list[Position] = []
+        self._suspects: list[Position] = []  # they got two answers
+        self._first: dict[Position, tuple[Position, Hashable]] = {}
+        self._twins: set[tuple[Position, Hashable]] = set()
+        self._uncompared: deque[Position] = deque()
+        self._since = time.monotonic()
+        self._meet(rules.start)
+
+    def hear(self, p: Position, expansion: Expansion) -> None:
+        if not self.is_listening:
+            return
+        said, count = _digest(expansion), len(self._answers)
+        if count < self.room or p in self._answers:
+            if self._answers.setdefault(p, said) != said and len(self._suspects) < 100:
+                self._suspects.append(p)
+            self._unasked += [p] * (len(self._answers) - count)
+        self._meet(p)
+        for _, successor in expansion.moves:
+            self._meet(successor)
+
+    def check(self, more: Iterable[Position] = (), hurry: bool = False) -> None:
+        """Test what has been heard since the last call. Raises VerificationError.
+
+        Machine code reads a cache unheard. If there is one, `more` positions are asked about too.
+        """
+        elapsed, rules = time.monotonic() - self._since, self._rules
+
+        def deadline(allowance: tuple[float, float]) -> float:
+            seconds = _OTHERWISE[0] if hurry else max(allowance[0], allowance[1] * elapsed)
+            return time.monotonic() + seconds
+
+        if not (self._unasked or self._uncompared or self._suspects or more):
+            return
+        with rules.lock:
+            if changed := self._state.changed():
+                self.room, limit = math.inf, deadline(_FOR_CHANGES)
+                for position in more:
+                    if not self._has_time(limit):
+                        break
+                    rules.expand(position)
+            self.is_listening = False
+            try:
+                self._ask_again(changed, deadline(_FOR_CHANGES if changed else _OTHERWISE))
+                self._compare_twins(deadline(_FOR_TWINS))
+                if self._suspects:
+                    raise self._unsteady(self._suspects[0], changed, lambda: None)
+            finally:
+                self.is_listening, self._since = True, time.monotonic()
+
+    @property
+    def trusted(self) -> list[str]:
+        return ["__eq__"] * bool(self.left_twins or self._uncompared)
+
+    def close(self) -> None:
+        self.is_listening = False
+        self._state.note_caches()
+        for name in ("_answers", "_first", "_twins", "_unasked", "_state"):
+            delattr(self, name)  # copies of the rules still point here
+
+    def _meet(self, p: Position) -> None:
+        if (first := self._first.get(p)) is None:
+            if len(self._first) < self.room:
+                self._first[p] = p, content(p, self._state.shared)
+        elif first[0] is not p and (own := content(p, self._state.shared)) != first[1]:
+            if len(self._twins) >= _MOST_TWINS:
+                self.left_twins = True
+            elif (p, own) not in self._twins:
+                self._twins.add((p, own))
+                self._uncompared.append(p)
+
+    def _compare_twins(self, deadline: float) -> None:
+        rules = self._rules
+        while self._uncompared and self._has_time(deadline):
+            twin = self._uncompared.popleft()
+            first, expansion = self._first[twin][0], rules.expand(twin)
+            said = self._answers[first] if first in self._answers else _digest(rules.expand(first))
+            is_suspect = self._suspects or rules.symmetric or _digest(expansion) != said
+            if is_suspect and (message := twins.difference(rules, first, twin)):
+                raise EqualityError(message)
+            for _, successor in expansion.moves:
+                self._meet(successor)
+
+    def _ask_again(self, changed: list[str], deadline: float) -> None:
+        """First each from a fresh state of its own. The rest, if there is a cache, share one."""
+        positions, self._unasked = self._unasked, []
+        order = random.Random(0).sample(range(len(positions)), len(positions))
+        with self._state.set_aside() as undo:
+            while order and self._has_time(deadline):
+                undo()
+                if self._differs(p := positions[order.pop()]):
+                    break
+            else:
+                undo()
+                later = (positions[i] for i in sorted(order if changed else [], reverse=True))
+                if (p := next(filter(self._differs, later), self)) is self:
+                    return
+        if any(p == twin for twin in self._uncompared):  # that may be the cause
+            self._suspects.append(p)
+            return
+        with self._state.set_aside() as undo:
+            raise self._unsteady(p, changed, undo)
+
+    def _differs(self, p: Position) -> bool:
+        self._work.advance()
+        try:
+            return _digest(self._rules.expand(p)) != self._answers[p]
+        except ResourceError:
+            raise
+        except ZermeloError:  # the rules may keep something for each position that they have given
+            return False
+
+    def _unsteady(self, p: Position, changed: list[str], undo: Callable[[], None]) -> Exception:
+        budget, message = Budget(10**9, 10**9), None
+        subject = Subject(self._rules, budget)
+        with budget.share(1), suppress(ZermeloError):
+            subject.expand(p)
+            undo()
+            message = unsteady_answer(subject, p)
+        message = message or (
+            f"{self._rules.at('moves', p)}, or payoff() there, differs between calls. Rules must "
+            "depend on the position alone."
+        )
+        if changed:
+            message += (
+                f" As they ran, the rules changed {', '.join(list(dict.fromkeys(changed))[:3])}. A "
+                "cache is right only if its key has everything that the answer depends on."
+            )
+        return HiddenStateError(message)
+
+    def _has_time(self, deadline: float) -> bool:
+        self._work.advance()
+        return time.monotonic() < deadline
+
+
+@contextmanager
+def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
+    """Call `check` before any answer is given out. It is also called if the job goes wrong."""
+    witness = Witness(rules, work)
+    rules.observer = witness.hear
+    try:
+        yield witness
+    except (EqualityError, HiddenStateError, CutShortError, MemoryError, ResourceError):
+        raise
+    except Exception as error:
+        if not isinstance(error, QuickCheckError):
+            with suppress(ResourceError):
+                witness.check(hurry=isinstance(error, ZermeloError))
+        raise
+    finally:
+        rules.observer = None
+        witness.close()
+
+
+def _digest(expansion: Expansion) -> int:
+    """The order and the labels of the moves do not count. Python hashes -1 as it does -2."""
+    targets = spread([successor for _, successor in expansion.moves], expansion)
+    return hash((expansion.turn, expansion.payoff, expansion.payoff == -1, targets))

@@ -1,0 +1,60 @@
+"""The mixin by which a game lists its symmetries."""
+
+import enum
+from collections.abc import Iterable
+from typing import Any
+
+from zermelo.model import notation
+from zermelo.model.game import Game
+from zermelo.model.types import Position
+
+
+class Symmetries:
+    """Lets `verify` prove a game's symmetry with no extra memory.
+
+    Write `images`. A game that has no `canonical` then takes the least image.
+    """
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if getattr(cls, "canonical", None) is Game.canonical:
+            cls.canonical = least_image  # type: ignore[attr-defined]
+
+    def images(self, p: Position, /) -> Iterable[Position]:
+        """Every position that is equivalent to `p`, in any order. Some may repeat.
+
+        One that has the other player to move has the sides swapped.
+        """
+        raise NotImplementedError
+
+
+def least_image(game: Any, p: Position, /) -> Position:
+    least = p
+    for image in game.images(p):
+        if _precedes(image, least):
+            least = image
+    return least
+
+
+def _precedes(a: Any, b: Any) -> bool:
+    """Python's order where it has one. Elsewhere, some order that is the same on every run."""
+    if a is None or b is None:
+        return b is not None
+    if isinstance(a, enum.Enum) and isinstance(b, enum.Enum):
+        return a.name < b.name
+    if isinstance(a, int | float) and isinstance(b, int | float):
+        return a < b
+    if isinstance(a, str) and isinstance(b, str):
+        return a < b
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        for own, other in zip(a, b):
+            if own != other:
+                return _precedes(own, other)
+        return len(a) < len(b)
+    if type(a) is not type(b):
+        return type(a).__name__ < type(b).__name__
+    if isinstance(a, frozenset):
+        return notation.show(a) < notation.show(b)
+    if names := getattr(a, "__dataclass_fields__", None):
+        return _precedes(*[tuple([getattr(one, name) for name in names]) for one in (a, b)])
+    return bool(a < b)

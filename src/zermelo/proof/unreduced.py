@@ -1,0 +1,223 @@
+"""The unreduced game beside a table of the reduced one, a batch of positions at a time.
+
+Every position takes its representative's value, negated if the sides were swapped. That is a
+certificate of the unreduced game if it passes the usual check at each position that play can reach.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import Any, NoReturn
+
+import numpy as np
+
+from zermelo.keys import arrays
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError, positions_of
+from zermelo.keys.dense import WORD, DenseCodec
+from zermelo.keys.layout import Layout
+from zermelo.model.errors import VerificationError
+from zermelo.model.game import Game
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.proof.bounds import Columns
+from zermelo.proof.recurrence import unproved
+from zermelo.proof.replay import disagreement, referee_for
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work
+from zermelo.steppers.batch import Batch, Stepper
+from zermelo.steppers.compiled import CompiledStepper, NotCompiledError, or_not_compiled
+from zermelo.steppers.locating import CompiledLocator, InterpretedLocator, Located
+from zermelo.steppers.mapping import Mapping
+from zermelo.store.found import Found
+from zermelo.store.index import SortedKeys
+from zermelo.store.lookup import Lookup
+from zermelo.store.sampling import spread
+from zermelo.store.table import Table
+
+_TRIED = 100
+_MOST_INTERPRETED = 0.3  # a share of the positions
+
+
+class Unreduced:
+    """With a stepper of the unreduced game that is not compiled. Keys are the stepper's."""
+
+    def __init__(self, table: Table, rules: Rules, stepper: Stepper, work: Work) -> None:
+        self.table, self.rules, self.stepper, self.work = table, rules, stepper, work
+        self.lookup = Lookup(table, work)
+
+    def locate(self, keys: Keys) -> Located:
+        return InterpretedLocator(self.rules, self.stepper.codec, self.table.codec).locate(keys)
+
+    def from_table(self, keys: Keys) -> Keys:
+        """The keys of stored positions. Raises NoKeyError."""
+        return self.keys_of(positions_of(self.table.codec, keys))
+
+    def keys_of(self, positions: list[Position]) -> Keys:
+        """Raises NoKeyError."""
+        keys = [self.stepper.codec.key(position) for position in positions]
+        if misfits := [position for position, key in zip(positions, keys) if key is None]:
+            raise NoKeyError(misfits)
+        return arrays.from_ints(keys, self.stepper.codec.words)  # type: ignore[arg-type]
+
+    def with_room(self, job: Callable[[], Any]) -> Any:
+        """Run a job, and begin it again whenever a position outgrows the key."""
+        return job()
+
+    def read(
+        self, located: Located, founds: Iterable[Found] | None = None
+    ) -> tuple[Columns, Array]:
+        """What the table says of some positions, and which of them it has."""
+        count, is_exact = len(located.keys), self.table.is_exact
+        names, kind = self.table.tiers[0].columns, np.int64 if is_exact else np.float64
+        columns, is_there = {name: np.zeros(count, kind) for name in names}, np.zeros(count, bool)
+        for found in self.lookup.find(located.keys, located.tier) if founds is None else founds:
+            slots = np.maximum(found.slots, 0)
+            is_same = (found.finder.keys_at(slots) == located.keys[found.places]).all(axis=1)
+            is_there[found.places] = is_same & (found.slots >= 0)
+            for name, column in columns.items():
+                column[found.places] = found.columns[name].take(slots)
+        return signed(columns, located.sign), is_there & located.has_key
+
+    def check(self, keys: Keys, batch: Batch, own: Columns, theirs: Columns, skip: Any = 0) -> None:
+        wrong = unproved(batch, own, theirs, self.table, self.stepper.tickets).astype(bool)
+        if (wrong := wrong & np.logical_not(skip)).any():
+            self.refute(self.position(keys, int(wrong.argmax())))
+
+    def refute(self, p: Position) -> NoReturn:
+        """The check has failed at this position. The referee says why."""
+        with self.rules.lock:
+            referee_for(self.table, self.rules).check(p)
+        raise disagreement(self.rules, p)
+
+    def position(self, keys: Keys, i: int) -> Position:
+        return positions_of(self.stepper.codec, keys[i : i + 1])[0]
+
+
+class CompiledUnreduced(Unreduced):
+    """Raises NotCompiledError."""
+
+    stepper: CompiledStepper
+
+    def __init__(self, table: Table, rules: Rules, work: Work) -> None:
+        work.compile_kernels()
+        if not isinstance(table.codec, Layout | DenseCodec):
+            table = _packed(table, work)
+        few = islice(spread(table, 4), _TRIED)
+        sample = [p for keys in few for p in positions_of(table.codec, keys)]
+        least = table.codec if isinstance(table.codec, Layout) else None
+        stepper = CompiledStepper.for_examples(rules.unreduced(), sample, work, least)
+        super().__init__(table, rules, stepper, work)
+        self._made = cache(self._make)
+        successors = self.with_room(lambda: stepper.step(self.keys_of(sample)).keys[:1000].copy())
+        self.locate(successors)
+        if (tally := self.locator().tally).share > _MOST_INTERPRETED:
+            raise NotCompiledError(tally.reasons())
+
+    def locator(self, among_images: bool = False) -> CompiledLocator:
+        found: CompiledLocator = self._made(self._locator, self.stepper.codec, among_images)
+        return found
+
+    def locate(self, keys: Keys) -> Located:
+        return self.locator().locate(keys)
+
+    def from_table(self, keys: Keys) -> Keys:
+        if self.table.codec == self.stepper.codec:
+            return keys
+        own, is_position = self._made(self._from_table, self.stepper.codec)(keys)
+        if not is_position.all():
+            raise disagreement(self.rules, positions_of(self.table.codec, keys[~is_position])[0])
+        return np.array(own)
+
+    def images(self, keys: Keys) -> Batch:
+        """Each position has an arc to itself, and one to each other image. Raises NoKeyError."""
+        batch: Batch = self._made(self._images, self.stepper.codec).step(keys)
+        return batch
+
+    def with_room(self, job: Callable[[], Any]) -> Any:
+        while True:
+            try:
+                return job()
+            except NoKeyError as error:
+                self.stepper.relayout(error.positions)
+
+    def disagreements(self, stored: Keys) -> list[Position]:
+        """Where compiled code and Python differ, near these positions of the table."""
+
+        def compare() -> list[Position]:
+            keys = self.from_table(stored)
+            near = (self.images if self.rules.has_images else self.stepper.step)(keys).keys
+            near = near[:: len(near) // len(keys) + 1].copy()
+            locator = self.locator(self.rules.has_images)
+            ours, theirs = locator.locate(near), locator.interpreted.locate(near)
+            differs = (ours.sign != theirs.sign) | (ours.tier != theirs.tier)
+            differs |= theirs.has_key & (ours.keys != theirs.keys).any(axis=1)
+            return positions_of(self.stepper.codec, near[differs]) or self.stepper.disagreements(
+                near
+            )
+
+        differing: list[Position] = self.with_room(compare)
+        return differing
+
+    def _make(self, maker: Callable[..., Any], *arguments: Any) -> Any:
+        with self.rules.lock, or_not_compiled():
+            return maker(*arguments)
+
+    def _locator(self, layout: Layout, among_images: bool) -> CompiledLocator:
+        assert isinstance(self.table.codec, Layout | DenseCodec)
+        return CompiledLocator(self.rules, layout, self.table.codec, self.work, among_images)
+
+    def _from_table(self, layout: Layout) -> Mapping:
+        if isinstance(codec := self.table.codec, DenseCodec):
+            return Mapping(codec.numbers.representative_at, WORD, layout, self.rules, self.work)
+        assert isinstance(codec, Layout)
+        return Mapping(None, codec, layout, self.rules, self.work)
+
+    def _images(self, layout: Layout) -> CompiledStepper:
+        rules = Rules(_ToImages(self.rules.game), start=self.rules.start)
+        rules.name, rules.lock = f"{self.rules.name}, led to its images()", self.rules.lock
+        return CompiledStepper(rules, layout, self.work, [self.rules.start])
+
+
+class _ToImages(Game):
+    def __init__(self, game: Any) -> None:
+        self.game = game
+
+    def start(self) -> Position:
+        return self.game.start()
+
+    def turn(self, p: Position, /) -> int:
+        return 0
+
+    def moves(self, p: Position, /) -> Iterator[tuple[int, Position]]:
+        yield 0, p
+        for image in self.game.images(p):
+            if image != p:
+                yield 0, image
+
+    def show(self, p: Position, /) -> Any:
+        return self.game.show(p)
+
+
+def signed(columns: Columns, sign: Array) -> Columns:
+    """The columns as they are with the sides swapped, wherever the sign is -1."""
+    if "codes" in columns:
+        return {**columns, "codes": columns["codes"] * sign}
+    lower, upper, swapped = columns["lower"], columns["upper"], sign < 0
+    return {"lower": np.where(swapped, -upper, lower), "upper": np.where(swapped, -lower, upper)}
+
+
+def _packed(table: Table, work: Work) -> Table:
+    """An interpreted game's table, with keys that machine code can work out."""
+    if len(table.tiers) > 1:
+        raise VerificationError("A table of numbered positions must be one tier.")
+    (tier,) = table.tiers
+    positions = positions_of(table.codec, tier.index.read(slice(0, len(tier.index))))
+    with or_not_compiled():
+        layout = Layout().holding(positions)
+    keys = arrays.from_ints([layout.key(p) or 0 for p in positions], layout.words)
+    order = arrays.order(keys)
+    columns: Any = {name: column[:][order] for name, column in tier.columns.items()}
+    tier = replace(tier, index=SortedKeys.of(keys[order], work), columns=columns)
+    return replace(table, codec=layout, tiers=[tier])

@@ -1,0 +1,36 @@
+"""A table that is quick to look single positions up in."""
+
+from dataclasses import replace
+from typing import Any
+
+from zermelo.keys.arrays import Keys
+from zermelo.runtime.work import Work
+from zermelo.store.index import SortedKeys, place_of
+from zermelo.store.table import Table, Tier
+
+
+def unpacked(table: Table, work: Work) -> Table:
+    """With its keys and columns in plain arrays, if they fit in half of the spare memory."""
+    size = sum(len(tier.index) * (8 * tier.index.words + 16) for tier in table.tiers)
+    return table if 2 * size > work.spare() else replace(table, tiers=[*map(_tier, table.tiers)])
+
+
+def _tier(tier: Tier) -> Tier:
+    index: Any = tier.index
+    if isinstance(index, SortedKeys):
+        index = _PlainKeys(index.read(slice(0, len(index))))
+    return replace(tier, index=index, columns={name: c[:] for name, c in tier.columns.items()})
+
+
+class _PlainKeys:
+    def __init__(self, keys: Keys) -> None:
+        self._keys, self.words = keys, keys.shape[1]
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def read(self, slots: slice) -> Keys:
+        return self._keys[slots]
+
+    def slot(self, key: int) -> int:
+        return place_of(key, self._keys)
