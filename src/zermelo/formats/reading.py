@@ -1,6 +1,6 @@
 """What every reader of people's files shares: text, numbers and players, as people write them."""
 
-import codecs
+import json
 import re
 import sys
 import unicodedata
@@ -20,13 +20,8 @@ PLAYERS = {
     "chance": CHANCE,
 }
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_BLANK = tuple("".encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"))
+_ANY_BYTES = "latin-1"  # it never fails, so no statistical guess is ever made
 _DECIMAL = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE]([+-]?\d{1,9}))?", re.ASCII)
 _FRACTION = re.compile(r"([+-]?\d+) ?/ ?(\d+)", re.ASCII)
 _SIGNS = str.maketrans("\u2212\u2013\u2044", "--/")
@@ -46,18 +41,20 @@ def read_text(path: Path) -> str:
 
 
 def decoded(data: bytes, path: Path) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark; or else Windows-1252."""
-    marked = [encoding for mark, encoding in _BOMS.items() if data.startswith(mark)]
-    if not marked and b"\0" in (head := data[:400]):
-        marked = ["utf-16-le" if head[1::2].count(0) >= head[::2].count(0) else "utf-16-be"]
-        marked *= b"\0\0\0" not in head and head.count(0) > len(head) // 8
-    for encoding in marked[:1] or ("utf-8", "cp1252"):
-        try:
-            if "\0" not in (text := data.decode(encoding)):
-                return text
-        except UnicodeDecodeError:
-            continue
-    raise ZermeloError(f"{path} is not text. Save it as UTF-8 text, or from a spreadsheet as CSV.")
+    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark; or else Windows-1252.
+
+    The first that fits is taken. Detectors that go by statistics misread short UTF-8 files.
+    """
+    from bs4.dammit import UnicodeDammit  # slow to load, and most commands read no text
+
+    if data in _BLANK:  # which it would warn of
+        return ""
+    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", _ANY_BYTES])
+    if found.original_encoding == _ANY_BYTES or "\0" in (text := found.unicode_markup or ""):
+        raise ZermeloError(
+            f"{path} is not text. Save it as UTF-8 text, or from a spreadsheet as CSV."
+        )
+    return text
 
 
 def number(text: str) -> Payoff:
