@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from zermelo.analysis.grade.grading import grade
     from zermelo.analysis.report.making import report
     from zermelo.api.checking import check
+    from zermelo.api.games import read_graph
     from zermelo.api.loading import load
     from zermelo.api.searching import SearchResult, search
     from zermelo.api.solution import Solution
@@ -39,6 +40,7 @@ __all__ = [
     "grade",
     "load",
     "match",
+    "read_graph",
     "report",
     "search",
     "solve",
@@ -53,6 +55,7 @@ _LATE = {
     "grade": "analysis.grade.grading",
     "load": "api.loading",
     "match": "matches.odds",
+    "read_graph": "api.games",
     "report": "analysis.report.making",
     "search": "api.searching",
     "solve": "api.solving",

@@ -3,14 +3,14 @@
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
 from os import PathLike, fsdecode
 from pathlib import Path
 from typing import NamedTuple
 
-from zermelo.formats import openspiel
-from zermelo.formats.graph_files import read_graph
+from zermelo.formats import graph_files, openspiel
+from zermelo.formats.graph_files.legend import Legend
 from zermelo.formats.parameters import construct
 from zermelo.formats.reading import read_text
 from zermelo.formats.rules_file import game_class
@@ -33,9 +33,13 @@ class NamedGame(NamedTuple):
 
 
 def open_game(
-    text: str, parameters: Sequence[str] = (), work: Work | None = None, min_first: bool = False
+    text: str,
+    parameters: Sequence[str] = (),
+    work: Work | None = None,
+    min_first: bool = False,
+    in_python: bool = False,
 ) -> NamedGame:
-    """GAME and its name=value parameters, as a person types them."""
+    """GAME and its name=value parameters, as a person types them. `in_python` is for messages."""
     rules_file = _RULES_FILE.fullmatch(text)
     is_openspiel = text.startswith(openspiel.PREFIX)
     if min_first and (text in BUILT_IN or rules_file or is_openspiel):
@@ -52,13 +56,48 @@ def open_game(
     file = Path(text) if os.path.exists(text) else None
     if file is None and not text.lstrip().startswith("["):
         raise _no_such_game(text)
-    if parameters:
-        raise ZermeloError(f"A graph takes no parameters, but {parameters[0]!r} follows it.")
+    legend = Legend.typed(parameters, in_python)
     if file is None:
         from zermelo.formats.graph_files import nested
 
+        legend.refuse_any("A nested list")
         return NamedGame("tree", GraphGame(nested.from_text(text, "the list", min_first), "tree"))
-    return NamedGame(file.name, GraphGame(_read(file, work or Work(), min_first), file.name), file)
+    graph = _read(file, work or Work(), legend, min_first)
+    return NamedGame(file.name, GraphGame(graph, file.name), file)
+
+
+def read_graph(
+    graph: object,
+    /,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    player: str | None = None,
+    payoff: str | None = None,
+    probability: str | None = None,
+    move: str | None = None,
+    first: object = None,
+    second: object = None,
+    chance: object = None,
+    start: Hashable | None = None,
+    ignore: str | Iterable[str] = (),
+) -> Game:
+    """The game in a graph file or a networkx graph that has its own names for things.
+
+    The keywords from `source` to `move` each name a column or an attribute. `first`, `second` and
+    `chance` are its words for the players. `start` is a node, and `ignore` names those columns or
+    attributes that mean nothing.
+    """
+    legend = Legend({key: value for key, value in locals().items() if key != "graph"})
+    if _is_networkx(graph):
+        from zermelo.formats.graph_files import from_networkx
+
+        return GraphGame(from_networkx.convert(graph, legend))
+    if not isinstance(graph, str | PathLike):
+        kind = type(graph).__name__
+        raise ZermeloError(f"read_graph() needs a file's path or a networkx graph, not a {kind}.")
+    path = Path(fsdecode(graph))
+    return GraphGame(_read(path, Work(), legend), path.name)
 
 
 def named_class(text: str) -> type[Game] | None:
@@ -71,7 +110,7 @@ def named_class(text: str) -> type[Game] | None:
 def as_game(game: object, caller: str, work: Work | None = None, min_first: bool = False) -> Game:
     """The game that an argument of a public function stands for."""
     if isinstance(game, str | PathLike):
-        return open_game(fsdecode(game), (), work, min_first).game
+        return open_game(fsdecode(game), (), work, min_first, in_python=True).game
     if isinstance(game, list):
         from zermelo.formats.graph_files import nested
 
@@ -80,10 +119,8 @@ def as_game(game: object, caller: str, work: Work | None = None, min_first: bool
         raise ZermeloError(_MIN_IS_FOR_LISTS.replace("--min", "min_first"))
     if isinstance(game, Game):
         return game
-    if "networkx" in sys.modules and isinstance(game, sys.modules["networkx"].Graph):
-        from zermelo.formats.graph_files import from_networkx
-
-        return GraphGame(from_networkx.convert(game))
+    if _is_networkx(game):
+        return read_graph(game)
     if "pyspiel" in sys.modules and isinstance(game, sys.modules["pyspiel"].Game):
         from zermelo.formats.openspiel.loading import adapt
 
@@ -102,15 +139,20 @@ def as_path(path: object, caller: str) -> Path:
     return Path(path)
 
 
-def _read(path: Path, work: Work, min_first: bool) -> Graph:
+def _is_networkx(graph: object) -> bool:
+    return "networkx" in sys.modules and isinstance(graph, sys.modules["networkx"].Graph)
+
+
+def _read(path: Path, work: Work, legend: Legend, min_first: bool = False) -> Graph:
     if path.is_file() and is_solution_file(path):
         raise ZermeloError(f"{path} is a solution file, not a game. Use probe or verify on it.")
     if not min_first:
-        return read_graph(path, work)
+        return graph_files.read_graph(path, work, legend)
     from zermelo.formats.graph_files import nested
 
     if not (text := read_text(path)).lstrip().startswith("["):
         raise ZermeloError(_MIN_IS_FOR_LISTS)
+    legend.refuse_any("A nested list")
     return nested.from_text(text, str(path), min_first)
 
 

@@ -1,11 +1,13 @@
 """What every reader of people's files shares: text, numbers and players, as people write them."""
 
 import json
+import math
 import re
 import sys
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral, Rational, Real
 from pathlib import Path
 
 from zermelo.model.errors import ZermeloError
@@ -14,6 +16,7 @@ from zermelo.model.types import CHANCE, FIRST, SECOND, Payoff
 MAX_FILE_BYTES = 4 << 30
 MAX_DIGITS = 1000  # of a number, and of its exponent's size
 
+MISSING = frozenset(("", "NA", "<NA>", "NaN", "nan", "N/A", "#N/A"))  # R's, pandas' and Excel's
 PLAYERS = {
     **dict.fromkeys(("first", "max", "red", "white"), FIRST),
     **dict.fromkeys(("second", "min", "black"), SECOND),
@@ -75,11 +78,32 @@ def number(text: str) -> Payoff:
     return int(value) if value == int(value) else value
 
 
+def finite(value: object) -> Payoff:
+    """Text is read exactly, and a number keeps its kind. Raises ValueError."""
+    if isinstance(value, str):
+        return number(value)
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise ValueError("is not a number")
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Rational):
+        return Fraction(value)
+    if not (value.is_finite() if isinstance(value, Decimal) else math.isfinite(value)):
+        raise ValueError("is not a finite number")
+    return value if isinstance(value, Decimal) else float(value)
+
+
 def player(text: str) -> int:
     """FIRST, SECOND or CHANCE. Raises ValueError."""
     if (owner := PLAYERS.get(text.strip().lower())) is None:
         raise ValueError("is not a player. Write first, second or chance")
     return owner
+
+
+def heading(cell: str) -> str:
+    """Without its letter case, the spaces round it, or a unit such as (points)."""
+    word = unicodedata.normalize("NFKC", cell).casefold().strip(' \t\r\n"#\ufeff\u200b')
+    return word.partition("(")[0].strip() if word.endswith(")") else word
 
 
 def read_lines(name: str) -> dict[int, str]:

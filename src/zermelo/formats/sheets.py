@@ -1,11 +1,9 @@
 """A CSV file as people save one: find its header and its separator, then give its rows."""
 
 import csv
-import difflib
 import io
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +19,7 @@ from zermelo.runtime.work import Work
 MAX_TITLE_LINES = 1000
 _HEAD = 1 << 20  # bytes in which to look for the header
 _FENCE = "```"  # round a table that was copied from Markdown
+_RULE = re.compile(r"[|:\s]*-[-|:+\s]*")  # under the header of such a table
 _DECLARATION = re.compile(r'"?sep=([\t -~])"?[,;\t ]*\s*', re.IGNORECASE)
 
 
@@ -28,7 +27,7 @@ _DECLARATION = re.compile(r'"?sep=([\t -~])"?[,;\t ]*\s*', re.IGNORECASE)
 class Sheet:
     path: Path
     separator: str
-    header: list[str]  # each heading, as `heading` gives it
+    header: list[str]  # each heading, as `reading.heading` gives it
     header_line: int
     columns: dict[str, int]  # the place of each known column that is there
     body: Array  # UTF-8
@@ -51,24 +50,18 @@ class Sheet:
     def fault(self, line: int, problem: str) -> ZermeloError:
         return fault(str(self.path), line, problem)
 
-    def refuse_misspelt(self, column: str, *synonyms: str) -> None:
-        """To pass over a column that was meant to be this one would change the answer."""
-        for place, word in enumerate(self.header):
-            if column in self.columns or place in self.columns.values():
-                continue
-            close = word[:1] == column[0] and difflib.get_close_matches(word, [column], 1, 0.8)
-            if close or word in synonyms or column in re.split(r"[\W_]+", word):
-                raise self.fault(
-                    self.header_line,
-                    f"is the column {quoted(word)} meant to be {column}? If so, call it that. "
-                    "If not, give it a name that is less alike.",
-                )
-
 
 def open_sheet(
-    path: Path, known: Mapping[str, str], required: tuple[str, str], work: Work
+    path: Path,
+    known: Callable[[str], str | None],
+    required: tuple[str, str],
+    work: Work,
+    advice: str = "",
 ) -> Sheet:
-    """`known` gives the column for each heading. The header is the first row with `required`."""
+    """`known` gives the column for each heading. The header is the first row with `required`.
+
+    `advice` ends the message if there is none.
+    """
     data = _as_utf8(path, work)
     head = data[:_HEAD].tobytes().decode(errors="ignore")  # its last character may be cut
     if not head.strip() and len(data) <= _HEAD:
@@ -78,7 +71,7 @@ def open_sheet(
     for above in range(min(len(lines), MAX_TITLE_LINES + 1)):
         for separator in (declared[1] if declared else "") + ",;\t|":
             header, height = _row(lines[above : above + 20], separator)
-            found = [known.get(word) for word in header]
+            found = [known(word) for word in header]
             if not all(column in found for column in required):
                 continue
             columns = {column: place for place, column in enumerate(found) if column}
@@ -86,6 +79,8 @@ def open_sheet(
                 raise ZermeloError(
                     f"{path}:{above + 1}: there are two {twice[0]} columns. Keep one."
                 )
+            below = "".join(lines[above + height : above + height + 1])
+            height += separator == "|" and bool(_RULE.fullmatch(below))
             skipped = len("".join(lines[: above + height]).encode())
             if above and lines[above - 1].startswith(_FENCE):
                 data = np.frombuffer(
@@ -97,7 +92,7 @@ def open_sheet(
     raise ZermeloError(
         f"{path}:{line}: there is no header with the columns {' and '.join(required)}. The file "
         f'begins {quoted(first.strip())}. Put a row such as "{",".join(required)}" above the '
-        "others, with commas, semicolons or tabs between the cells."
+        f"others, with commas, semicolons or tabs between the cells.{advice}"
     )
 
 
@@ -114,16 +109,10 @@ def _as_utf8(path: Path, work: Work) -> Array:
     return np.frombuffer(reading.read_text(path).encode(), np.uint8)
 
 
-def heading(cell: str) -> str:
-    """Without its letter case, the spaces round it, or a unit such as (points)."""
-    word = unicodedata.normalize("NFKC", cell).casefold().strip(' \t\r\n"#\ufeff\u200b')
-    return word.partition("(")[0].strip() if word.endswith(")") else word
-
-
 def _row(lines: list[str], separator: str) -> tuple[list[str], int]:
     """The headings in the first row, and the number of lines that it takes."""
     try:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
-        return [heading(cell) for cell in next(reader)], reader.line_num
+        return [reading.heading(cell) for cell in next(reader)], reader.line_num
     except (csv.Error, ValueError):
         return [], 1

@@ -43,13 +43,18 @@ class GraphBuilder:
         line: int = 0,
         label: Hashable | None = None,
         probability: Payoff | None = None,
-    ) -> None:
+    ) -> int:
+        """Gives the new arc's number."""
         texts = self._texts
         text = NONE if label is None else texts.setdefault((type(label), label), len(texts))
         chance = NONE if probability is None else self._number(probability)
         self._arcs.extend((source, target, text, chance, line))
+        return len(self._arcs) // 5 - 1
 
     def finish(self) -> Graph:
+        return self.draft().finish()
+
+    def draft(self) -> Draft:
         return Draft(
             self._origin,
             list(self._nodes),
@@ -60,7 +65,7 @@ class GraphBuilder:
             [number for _, number in self._numbers],
             [text for _, text in self._texts],
             self.start,
-        ).finish()
+        )
 
     def _number(self, number: Payoff) -> int:
         return self._numbers.setdefault((type(number), number), len(self._numbers))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,9 @@ class Claims(NamedTuple):
     values: Array
     lines: Array
 
+    def plus(self, nodes: Array, values: Array, lines: Array) -> "Claims":
+        return Claims(*map(np.concatenate, zip(self, (nodes, values, lines))))
+
 
 class Arcs(NamedTuple):
     sources: Array
@@ -31,7 +35,7 @@ class Arcs(NamedTuple):
     lines: Array
 
 
-@dataclass
+@dataclass(frozen=True)
 class Draft:
     """Nodes are places in `names`. A line is 0 where the source has no lines."""
 
@@ -45,6 +49,34 @@ class Draft:
     texts: Sequence[Hashable]
     start: int = 0
 
+    @property
+    def alternating(self) -> bool:
+        return not len(self.owners.nodes)
+
+    @cached_property
+    def degrees(self) -> Array:
+        return np.bincount(self.arcs.sources, minlength=len(self.names))
+
+    @cached_property
+    def dead_ends(self) -> Array:
+        """Which nodes have no move and no payoff."""
+        dead: Array = self.degrees == 0
+        dead[self.payoffs.nodes] = False
+        return dead
+
+    @cached_property
+    def owners_stated(self) -> Array:
+        """One claim for each node, or NONE."""
+        stated = np.full(len(self.names), NONE, np.int32)
+        stated[self.owners.nodes] = self.owners.values
+        return stated
+
+    def backs_up(self, numbers: Array) -> Array:
+        """Given a number for each node: which nodes have that of one of their successors."""
+        sources, targets = self.arcs[:2]
+        same = sources[numbers[sources] == numbers[targets]]
+        return np.bincount(same, minlength=len(self.names)) > 0
+
     def finish(self) -> Graph:
         """Raises ZermeloError, naming the file, the line and the node, if this is not a game."""
         if not len(self.names):
@@ -54,16 +86,15 @@ class Draft:
         owners = self._settle(self.owners, "players", PLAYER_NAMES.__getitem__)
         claims = self.payoffs._replace(values=same[self.payoffs.values])
         payoffs = self._settle(claims, "payoffs", lambda place: str(self.numbers[place]))
-        alternating = not len(self.owners.nodes)
-        degrees = np.bincount(self.arcs.sources, minlength=len(self.names))
-        self._check_ends(degrees, owners, payoffs, alternating)
+        degrees = self.degrees
+        self._check_ends(owners, payoffs)
         self._check_probabilities(owners)
         order = _grouped(self.arcs.sources)
         targets, labels, probabilities = (c[order].astype(np.int32) for c in self.arcs[1:4])
         return Graph(
             self.names,
             self.start,
-            alternating,
+            self.alternating,
             np.where((owners == NONE) | (degrees == 0) & (owners == CHANCE), FIRST, owners).astype(
                 np.uint8
             ),
@@ -92,28 +123,28 @@ class Draft:
             raise self.fault(claims.lines[other], node, f"has two {what}: {both}. Keep one.")
         return settled
 
-    def _check_ends(self, degrees: Array, owners: Array, payoffs: Array, alternating: bool) -> None:
+    def _check_ends(self, owners: Array, payoffs: Array) -> None:
         sources, lines = self.arcs.sources, self.arcs.lines
-        if (arc := _first((payoffs != NONE)[sources])) is not None:
+        if (arc := first_true((payoffs != NONE)[sources])) is not None:
             raise self.fault(
                 lines[arc],
                 sources[arc],
                 f"has the payoff {self.numbers[payoffs[sources[arc]]]}, so it is an end, but it "
                 "also has a move. Take away the payoff or the move.",
             )
-        if alternating:
+        if self.alternating:
             return
-        if (arc := _first((owners == NONE)[sources])) is not None:
+        if (arc := first_true((owners == NONE)[sources])) is not None:
             problem = "has moves but no player. Give it first, second or chance as its player."
             raise self.fault(lines[arc], sources[arc], problem)
-        if (node := _first((degrees == 0) & (payoffs == NONE))) is not None:
+        if (node := first_true(self.dead_ends)) is not None:
             problem = "has no move and no payoff. Give it one, or check how its name is spelt."
             raise self.fault(self.name_lines[node], node, problem)
 
     def _check_probabilities(self, owners: Array) -> None:
         sources, _, _, probabilities, lines = self.arcs
         by_chance, given = (owners == CHANCE)[sources], probabilities != NONE
-        if (arc := _first(by_chance != given)) is not None:
+        if (arc := first_true(by_chance != given)) is not None:
             problem = (
                 "is a chance node, but this arc has no probability."
                 if by_chance[arc]
@@ -146,7 +177,7 @@ def _distribution_problem(probabilities: list[Payoff]) -> str | None:
     return None
 
 
-def _first(mask: Array) -> int | None:
+def first_true(mask: Array) -> int | None:
     return int(mask.argmax()) if mask.any() else None
 
 

@@ -31,6 +31,7 @@ class GraphGame(Game):
         if not graph.has_chance:
             vars(self)["outcomes"] = MethodType(Game.outcomes, self)  # as if it were not written
         self._handed_out: dict[Position, int] = {}
+        self._unreachable: dict[int, int] = {}
         self.size = len(graph.names) * (1 + graph.alternating)
 
     def key(self, position: Position) -> int | None:
@@ -88,6 +89,12 @@ class GraphGame(Game):
                 return self.position(node + len(self.graph.names))
         hint = nearest(text, self._by_text) if len(self._by_text) < 10_000 else ""
         raise ValueError(f"the graph has no such node.{hint}".removesuffix("."))
+
+    def unreachable(self, p: Position) -> int:
+        """How many nodes cannot be reached from this position."""
+        if (node := self._place(p)[1]) not in self._unreachable:
+            self._unreachable[node] = self.graph.unreachable(node)
+        return self._unreachable[node]
 
     @cached_property
     def _nodes(self) -> dict[Hashable, int]:

@@ -3,8 +3,10 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from zermelo.model.types import CHANCE, Payoff
-from zermelo.runtime.jit import Array
+from zermelo.runtime.jit import Array, kernel
 
 NONE = -1  # in an array of places in a list: there is no such thing here
 
@@ -28,3 +30,22 @@ class Graph:
     @property
     def has_chance(self) -> bool:
         return bool((self.owners == CHANCE).any())
+
+    def unreachable(self, node: int) -> int:
+        """How many nodes no path leads to from this one."""
+        seen, queue = np.zeros(len(self.names), np.uint8), np.zeros(len(self.names), np.int32)
+        return len(self.names) - _visit(self.first, self.targets, node, seen, queue)
+
+
+@kernel
+def _visit(first: Array, targets: Array, start: int, seen: Array, queue: Array) -> int:
+    """Breadth first. Gives the number of nodes reached."""
+    seen[start], queue[0] = 1, start
+    done, reached = 0, 1
+    while done < reached:
+        for arc in range(first[queue[done]], first[queue[done] + 1]):
+            if not seen[targets[arc]]:
+                seen[targets[arc]], queue[reached] = 1, targets[arc]
+                reached += 1
+        done += 1
+    return reached

@@ -16,6 +16,7 @@ from zermelo.model.errors import ResourceError
 from zermelo.runtime.work import Work
 
 CASES = Path(__file__).parents[2] / "cases"
+ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252")
 CLEAN = "source,target,player,payoff\né,b,first,\nb,é,second,\nb,c,second,-2.5\né,d,first,1000\n"
 
 
@@ -57,7 +58,7 @@ def test_the_cases_with_chance_are_read(name, chance, read):
 @pytest.mark.parametrize(
     "content",
     [
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(CLEAN.encode(encoding) for encoding in ENCODINGS),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", "\n,,,\n", ",,\n", "\n \n")),
         *(CLEAN.replace(",", separator) for separator in ("\t", ";", "|", " , ", ",\xa0")),
         CLEAN.replace(",", ";").replace(".", ",").replace("1000", "1.000"),
@@ -88,7 +89,29 @@ def test_a_no_break_space_is_a_space(read):
 
 
 def test_names_are_text(read):
-    assert read("from,to\n007,7\n7.0,NA\na,A\n").names == ["007", "7", "7.0", "NA", "a", "A"]
+    assert read("from,to\n007,7\n7,NA\nNA,a\na,A\n").names == ["007", "7", "NA", "a", "A"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"","from","to","payoff"\n"1","a","b",NA\n"2","b",NA,5\n',  # R
+        ",from,to,payoff\n0,a,b,NaN\n1,b,NaN,5.0\n",  # pandas
+        "from,to,player,payoff,probability,move\na,b,max,NA,NA,NA\nb,NA,NA,5,NA,NA\nNA,NA,NA,NA,NA,NA",
+        "| from | to | payoff |\n|:--|:-:|--:|\n| a | b | 5 |\n",
+        "# a comment, above the header\nfrom,to,payoff\na,b,5\n",
+    ],
+)
+def test_missing_values_and_markdowns_rule_make_no_nodes(content, read):
+    graph = read(content)
+    assert (graph.names, graph.numbers, len(graph.targets)) == (["a", "b"], [5], 1)
+
+
+@pytest.mark.parametrize(
+    "rows", ['"a","NA"\n', "#..,.#.\n.#.,..#\n", "---,X--\nX--,XO-\n", "a,#1\n#1,b\n"]
+)
+def test_a_name_may_look_like_a_mark(rows, read):
+    assert len(read(f"from,to\n{rows}").targets) == rows.count("\n")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +136,12 @@ def test_names_are_text(read):
         ("from,to\na,b\n,c", "g.csv:3: this row has no source"),
         ("from,to\na,b\nb;c", 'g.csv:3: "b;c" is alone in its row'),
         ("from,to\n# a note\na,b\nb", 'g.csv:2: "# a note" is alone in its row'),
+        ("from,to\n#a,b\nb,c", 'g.csv:2: "#a" looks like a comment'),
+        ("from,to\na,b\n// then, the end\nb,c", 'g.csv:3: "// then" looks like a comment'),
+        ("from,to\n----,--\na,b", 'g.csv:2: "----" looks like a comment or a ruled line'),
+        ("from,to\n(node),(node)\na,b", "g.csv:2: .* looks like a comment"),
+        ("from,to\nfirst, all the openings\na,b", "g.csv:2: .* looks like a comment"),
+        ("from,to\na,b\na,NA", 'g.csv:3: "a" has moves, and also the target NA'),
         ("from,to\na,b\nfrom,to", "g.csv:3: this row repeats the header"),
         ("from,to,move\na,,left", 'g.csv:2: "a" has a move but no target'),
         ('from,to\na,"b\nb,c\n', "g.csv:2: a quote opens in this row and never closes"),

@@ -74,7 +74,10 @@ def test_a_list_is_a_nested_list(read):
         (one_edge([{"id": "1"}, {"id": "0"}], 0, 1), "ids, or places"),
         (one_edge([{"id": "a"}], "a", "b"), '"b", which is not among the nodes'),
         (one_edge([{"id": "\ud800"}], 0, 0), "half of a Unicode"),
-        ('{"edges": [],\n"nodes": [{"id": "}"},\n{"id": 2,\n"x": {}, "payoff": NaN}]}', ':3: "2"'),
+        (
+            '{"edges": [],\n"nodes": [{"id": "}"},\n{"id": 2,\n"x": {}, "payoff": Infinity}]}',
+            ':3: "2"',
+        ),
         ('{"edges": [], "nodes": [{"id": 2, "payoff": true}]}', "not a number"),
         ('{"edges": [], "nodes": [{"id": 2, "payoff": 1, "payoff": 2}]}', "payoff twice"),
         ('{"edges": [\n{"source": 1}]}', ':2: this edge has no "target"'),

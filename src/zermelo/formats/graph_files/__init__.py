@@ -1,8 +1,9 @@
-"""Readers of graph files. Each has `read(path, work) -> Graph`, and is imported when needed."""
+"""Readers of graph files. Each has `read(path, work, legend)`, and is imported when needed."""
 
 from importlib import import_module
 from pathlib import Path
 
+from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.graphs.graph import Graph
 from zermelo.runtime.work import Work
 
@@ -15,8 +16,8 @@ _READERS = {
 }
 
 
-def read_graph(path: Path, work: Work) -> Graph:
+def read_graph(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
     """The extension picks the format. Any other file is taken for CSV."""
     reader = import_module(f"{__name__}.{_READERS.get(path.suffix.lower(), 'delimited')}")
-    graph: Graph = reader.read(path, work)
+    graph: Graph = reader.read(path, work, legend)
     return graph

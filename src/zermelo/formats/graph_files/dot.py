@@ -1,15 +1,20 @@
 """What a DOT file means as a game."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from zermelo.formats import reading
-from zermelo.formats.graph_files.dot_syntax import Arc, Digraph, Node, Setting, parse
+from zermelo.formats.graph_files.clues import is_missing
+from zermelo.formats.graph_files.dot_syntax import Arc, Node, Setting, parse
 from zermelo.formats.graph_files.dot_tokens import quoted
+from zermelo.formats.graph_files.extras import Extras
+from zermelo.formats.graph_files.finishing import finish
+from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.graphs.builder import GraphBuilder
-from zermelo.graphs.graph import Graph
+from zermelo.graphs.graph import NONE, Graph
 from zermelo.model.errors import ZermeloError, fault
 from zermelo.model.types import FIRST, SECOND
 from zermelo.runtime.work import Work
@@ -17,39 +22,56 @@ from zermelo.runtime.work import Work
 T = TypeVar("T")
 
 _PLACES = {"player": "a node", "payoff": "a node", "probability": "an arc", "start": "the graph"}
-_WANTED = {*_PLACES, "color", "move", "label", "swaps", "dir"}
+_OF_NODES, _OF_ARCS = {"player", "payoff", "color"}, {"probability", "move", "dir", "color"}
+_WORDS = {*_PLACES, *_OF_NODES, *_OF_ARCS, "label", "swaps"}
+_SEED = re.compile(r"(?:regular|self|random)?\d*")
 _COLOURS = {
     **dict.fromkeys(("red", "#ff0000", "#ff0000ff", "#f00"), FIRST),
     **dict.fromkeys(("black", "#000000", "#000000ff", "#000"), SECOND),
 }
 
 
-def read(path: Path, work: Work) -> Graph:
-    digraph = parse(reading.read_text(path), str(path), _WANTED, work.advance)
-    return _Meaning(digraph, str(path)).graph()
+def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
+    return _Meaning(path, work, legend).graph()
 
 
 class _Meaning:
-    def __init__(self, digraph: Digraph, origin: str) -> None:
+    def __init__(self, path: Path, work: Work, legend: Legend) -> None:
+        self._origin, self._legend = str(path), legend
+        self._builder, self._extras = GraphBuilder(self._origin), Extras(legend, _WORDS)
+        digraph = parse(reading.read_text(path), self._origin, self._extras, work.advance)
         self._nodes, self._arcs, self._settings = digraph
-        self._origin, self._builder = origin, GraphBuilder(origin)
-        self._number = cache(reading.number)
+        self._number, self._player = cache(reading.number), cache(legend.player)
 
     def graph(self) -> Graph:
         builder = self._builder
+        by_colour = "player" not in self._legend.names
+        read = _OF_NODES if by_colour else _OF_NODES - {"color"}
         players = [_stated(node, "player") for node in self._nodes]
         for node, stated in zip(self._nodes, players):
             place = builder.node(node.name, node.line)
-            self._check_places([*node.defaults.values(), *node.settings], "a node")
+            self._check_places(settings := [*node.defaults.values(), *node.settings], "a node")
+            self._keep_extras({s.name: s for s in settings}.values(), read, place)
             for player in stated:
-                builder.owner(place, self._value(node, player, reading.player), player.line)
+                builder.owner(place, self._value(node, player, self._player), player.line)
             for payoff in _stated(node, "payoff"):
                 builder.payoff(place, self._value(node, payoff, self._number), payoff.line)
-        self._read_colours(players)
+        if by_colour:
+            self._read_colours(players)
         for arc in self._arcs:
             self._read_arc(arc)
-        self._read_start()
-        return builder.finish()
+        self._check_places(self._settings, "the graph")
+        self._keep_extras(self._settings, {"start"})
+        if self._legend.start is None:
+            self._read_start()
+        return finish(builder.draft(), self._extras.all(), self._legend, self._extras.of_graph)
+
+    def _keep_extras(
+        self, settings: Iterable[Setting], read: Container[str], node: int = NONE, arc: int = NONE
+    ) -> None:
+        for name, value, line in settings:
+            if name not in read:
+                self._extras.add(name, value, line, node, arc)
 
     def _read_colours(self, players: list[list[Setting]]) -> None:
         """Red and black stand for players, unless they could as well be decoration."""
@@ -82,7 +104,7 @@ class _Meaning:
         source, target, line, settings = arc
         label = probability = None
         if settings:
-            given = {name: s for name, s in settings.items() if s.value.strip()}
+            given = {name: s for name, s in settings.items() if not is_missing(s.value)}
             self._check_places(given.values(), "an arc")
             if "swaps" in given:
                 raise self._fault(
@@ -100,23 +122,37 @@ class _Meaning:
                 label = move.value
             if "probability" in given:
                 probability = self._value(self._nodes[source], given["probability"], self._number)
-        self._builder.arc(source, target, line, label, probability)
+        place = self._builder.arc(source, target, line, label, probability)
+        if settings:
+            self._keep_extras(settings.values(), _OF_ARCS, source, place)
 
     def _read_start(self) -> None:
-        self._check_places(self._settings, "the graph")
         starts = [s for s in self._settings if s.name == "start" and s.value]
         for _, name, line in starts:
             if name != starts[0].value:
                 both = f"{quoted(starts[0].value)} on line {starts[0].line}, and {quoted(name)}"
                 raise self._fault(line, f"there are two starts: {both}. Keep one.")
+            if _SEED.fullmatch(name) and any(map(_is_for_springs, self._settings)):
+                self._refuse_seed(name, line)
+                continue
             if name not in self._builder:
                 raise self._fault(line, f"the start is {quoted(name)}, but no node has that name.")
             self._builder.start = self._builder.node(name)
 
+    def _refuse_seed(self, name: str, line: int) -> None:
+        """If it names no node it is only a seed, and if it names the first it changes nothing."""
+        if name in self._builder and self._builder.node(name):
+            raise self._fault(
+                line,
+                f"start={name} may name the start, or be Graphviz's seed for the layout. If it is "
+                f"the start, {self._legend.advise(start=name)}. If it is a seed, "
+                f"{self._legend.advise(ignore='start')}.",
+            )
+
     def _check_places(self, settings: Iterable[Setting], place: str) -> None:
         """To pass over a payoff on an arc would be to solve some other game."""
         for name, value, line in settings:
-            if value and _PLACES.get(name, place) != place:
+            if _PLACES.get(name, place) != place and not is_missing(value):
                 raise self._fault(line, f"{name} is set on {place}. Set it on {_PLACES[name]}.")
 
     def _value(self, node: Node, setting: Setting, convert: Callable[[str], T]) -> T:
@@ -132,6 +168,13 @@ class _Meaning:
         return fault(self._origin, line, problem)
 
 
+def _is_for_springs(setting: Setting) -> bool:
+    """Whether it shows that the file is laid out by an engine that takes a seed."""
+    if setting.name == "layout":
+        return setting.value.strip().lower() in ("neato", "fdp", "sfdp")
+    return setting.name in ("overlap", "mode", "model", "k", "epsilon", "maxiter", "sep")
+
+
 def _own(node: Node, name: str) -> list[Setting]:
     return [setting for setting in node.settings if setting.name == name]
 
@@ -140,10 +183,10 @@ def _stated(node: Node, name: str) -> list[Setting]:
     """The node's own settings, or else its default. An empty value undoes what came before."""
     stated: list[Setting] = []
     for setting in _own(node, name) or ([node.defaults[name]] if name in node.defaults else []):
-        if setting.value.strip():
-            stated.append(setting)
-        else:
+        if is_missing(setting.value):
             stated.clear()
+        else:
+            stated.append(setting)
     return stated
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.formats.reading import number, read_text
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.graph import Graph
@@ -33,7 +34,8 @@ class _Node(NamedTuple):
     outcome: _Payoffs
 
 
-def read(path: Path, work: Work) -> Graph:
+def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
+    legend.refuse_any("A Gambit file")
     work.begin("reading")
     origin, nodes = str(path), []
     parser = _Parser(read_text(path), origin)

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from zermelo.formats.graph_files.attributes import UNDIRECTED, AttributedGraph
+from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError
 
 
-def convert(graph: Any) -> Graph:
+def convert(graph: Any, legend: Legend = NO_LEGEND) -> Graph:
     """`graph` is a DiGraph or a MultiDiGraph."""
     if not graph.is_directed():
         raise ZermeloError(f"The networkx graph {UNDIRECTED} Use a DiGraph or a MultiDiGraph.")
-    game = AttributedGraph("networkx graph")
+    game = AttributedGraph("networkx graph", legend)
     # This is where networkx.read_graphml leaves a file's defaults.
     defaults = (graph.graph.get(key) for key in ("node_default", "edge_default"))
     game.defaults(*(found.items() if isinstance(found, Mapping) else () for found in defaults))

@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from zermelo.formats.graph_files.attributes import UNDIRECTED, AttributedGraph
+from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.formats.reading import decoded, read_bytes
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, fault, quoted
@@ -16,6 +17,8 @@ MAX_DEPTH = 100
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]{1,40})["']""")
 _CUSTOM_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)[^\W\d][\w.-]*;")
 _PARENTS = {"key": "graphml", "graph": "graphml", "node": "graph", "edge": "graph"}
+_LABELS = ("NodeLabel", "EdgeLabel")  # yEd's
+_STRUCTURE = ("id", "source", "target", "directed", "sourceport", "targetport", "move", "label")
 _ENTITIES = "entities are not read. Write out the text that they stand for."
 
 
@@ -26,13 +29,13 @@ class _Item:
     names: tuple[str, ...]
     line: int
     data: list[tuple[str, str]] = field(default_factory=list)  # by the key's id
-    drawn_label: str = ""  # an editor's, outside the edge's own data
+    drawn_label: str = ""  # an editor's, outside the item's own data
 
 
-def read(path: Path, work: Work) -> Graph:
+def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
     work.begin("reading")
     document = _Document(_text(path), str(path), work)
-    game = AttributedGraph(str(path))
+    game = AttributedGraph(str(path), legend)
     game.defaults(document.defaults("node"), document.defaults("edge"))
     for node in document.nodes:
         game.node(node.names[0], document.attributes(node), node.line)
@@ -117,8 +120,8 @@ class _Document:
         if len(self._open) == MAX_DEPTH:
             raise self._fault(f"the XML is nested deeper than the limit of {MAX_DEPTH}.")
         # What lies in <data> is another program's, and of that only yEd's labels matter.
-        self._open.append(tag if not foreign or tag == "EdgeLabel" else "foreign")
-        if parent == "EdgeLabel":
+        self._open.append(tag if not foreign or tag in _LABELS else "foreign")
+        if parent in _LABELS:
             self._keep_drawn_label("".join(self._pieces))
         self._pieces.clear()
         if foreign:
@@ -151,7 +154,7 @@ class _Document:
             case "locator":
                 raise self._fault("a locator points to another file. Put the graph in this one.")
         if tag in ("node", "edge"):
-            self._check_no_stray_attribute(tag, xml)
+            self._keep_stray_attributes(tag, xml)
 
     def _start_key(self, xml: dict[str, str]) -> None:
         key = self._required(xml, "key", "id")
@@ -169,10 +172,12 @@ class _Document:
         self._item = _Item(ends, self._line(), drawn_label=xml.get("move", xml.get("label", "")))
         self.edges.append(self._item)
 
-    def _check_no_stray_attribute(self, tag: str, xml: dict[str, str]) -> None:
+    def _keep_stray_attributes(self, tag: str, xml: dict[str, str]) -> None:
         for name in xml:
             if (word := name.lower()) in ("player", "payoff", "probability"):
                 raise self._fault(f'write the {word} inside the {tag}, as <data key="{word}">.')
+            if name not in _STRUCTURE or (tag, name) == ("node", "label"):
+                self._item.data.append((name, xml[name]))
 
     def _end(self, _: str) -> None:
         tag, text = self._open.pop(), "".join(self._pieces)
@@ -182,7 +187,7 @@ class _Document:
             self._item.data.append((self._data_key, text))
         elif tag == "default" and parent == "key":
             self._defaults.append((*self._key, text.strip()))
-        elif tag == "EdgeLabel":
+        elif tag in _LABELS:
             self._keep_drawn_label(text)
         elif tag in ("node", "edge"):
             self._item = self.graph

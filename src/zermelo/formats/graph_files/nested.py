@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from zermelo.formats.graph_files.attributes import finite
+from zermelo.formats.reading import finite
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, fault, quoted

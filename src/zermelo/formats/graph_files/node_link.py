@@ -8,11 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zermelo.formats.graph_files import nested
-from zermelo.formats.graph_files.attributes import (
-    UNDIRECTED,
-    WORDS,
-    AttributedGraph,
-)
+from zermelo.formats.graph_files.attributes import UNDIRECTED, AttributedGraph
+from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.formats.reading import read_text
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import fault, quoted
@@ -22,6 +19,7 @@ MAX_DEPTH = 100
 
 _STRUCTURE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|([\[\]{}\n])')
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_STRUCTURAL = ("nodes", "edges", "graph", "source", "target", "node_default", "edge_default")
 _SAME = {"links": "edges", "from": "source", "to": "target"}
 
 
@@ -37,19 +35,20 @@ class _Object(NamedTuple):
     line: int
 
 
-def read(path: Path, work: Work) -> Graph:
+def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
     work.begin("reading")
     text = read_text(path)
     if not re.match(r"\s*(\{|\[\s*\{)", text):
+        legend.refuse_any("A nested list")
         return nested.from_text(text, str(path))
-    return _Reader(str(path), work).graph(text)
+    return _Reader(str(path), work).graph(text, legend)
 
 
 class _Reader:
     def __init__(self, origin: str, work: Work) -> None:
         self._origin, self._work = origin, work
 
-    def graph(self, text: str) -> Graph:
+    def graph(self, text: str, legend: Legend) -> Graph:
         top = self._parsed(text)
         if not isinstance(top, _Object) or self._field(top, "edges") is None:
             problem = 'node-link JSON is an object with "nodes", and "edges" or "links".'
@@ -57,7 +56,7 @@ class _Reader:
         if (directed := self._field(top, "directed")) is not None and directed is not True:
             problem = f'the graph {UNDIRECTED} Write "directed": true if it goes source to target.'
             raise fault(self._origin, top.line, problem)
-        own, game = self._own_attributes(top), AttributedGraph(self._origin)
+        own, game = self._own_attributes(top), AttributedGraph(self._origin, legend)
         defaults = (self._field(own, key) for key in ("node_default", "edge_default"))
         game.defaults(*(self._attributes(d) if isinstance(d, _Object) else () for d in defaults))
         nodes, edges = self._objects(top, "nodes"), self._objects(top, "edges")
@@ -141,9 +140,13 @@ class _Reader:
                 return _Object([(str(key), value) for key, value in pairs], top.line)
         raise fault(self._origin, top.line, '"graph" must be an object such as {"start": "a"}.')
 
-    def _attributes(self, item: _Object) -> Iterator[tuple[str, str]]:
+    def _attributes(self, item: _Object) -> Iterator[tuple[str, Any]]:
         for key, value in item.pairs:
-            if value is not None and key.strip().lower() in WORDS:
+            if _SAME.get(word := key.strip().lower(), word) in _STRUCTURAL or value is None:
+                continue
+            if isinstance(value, _Object):
+                yield key, dict(self._attributes(value))
+            elif not (isinstance(value, list) and _holds_objects(value)):
                 yield key, self._name(value, item.line)
 
     def _id(self, node: _Object, index: int) -> Any:
@@ -186,3 +189,10 @@ class _Reader:
         if isinstance(value, str) and _SURROGATE.search(value):
             raise fault(self._origin, line, f"{value[:100]!a} holds half of a Unicode character.")
         return repr(value) if inside else str(value)
+
+
+def _holds_objects(items: list[Any]) -> bool:
+    return any(
+        isinstance(item, _Object) or (isinstance(item, list) and _holds_objects(item))
+        for item in items
+    )
