@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -153,3 +154,66 @@ def test_a_rows_own_bounds_are_checked_and_allowed_for(tmp_path):
     assert compare_table(table, close).faults == []
     table.write_text(f"position,value,lower,upper\n0+0 v 0,{close.value()},0.5,0.7\n")
     assert [fault.column for fault in compare_table(table, close).faults] == ["lower"]
+
+
+@pytest.mark.parametrize("heading", ["best_move", "Best Move", "bestMove", "optimal action"])
+def test_a_column_of_best_moves_is_checked_whatever_it_is_called(heading, noughts, compare):
+    text = f"position,value,{heading}\nXX./OO./...,1,"
+    assert compare(f"{text}c3\n", noughts).checked == ["value", "move"]
+    assert places(compare(f"{text}a1\n", noughts)) == [(2, "move", "c3")]
+
+
+def test_each_move_of_a_list_must_keep_the_value(noughts, compare):
+    text = "position,value,best_moves\nX../.../...,0,b2\n.../.../...,0,a1 b2\nX../.../...,0,b2 a1\n"
+    assert places(compare(text, noughts)) == [(4, "move", "b2")]
+
+
+def test_a_move_that_is_legal_only_elsewhere_is_wrong_and_not_another_notation(noughts, compare):
+    text = "position,value,move\n.../.../...,0,a3\nX../.../...,0,a3\nX../.O./...,0,b2\n"
+    assert [fault.line for fault in compare(text, noughts).faults] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "message"),
+    [
+        ("best_move", "5", 't.csv:2: the column "best_move" cannot be checked'),
+        ("strategy", "5", 't.csv:1: the column "strategy" seems to hold moves'),
+        ("zug", "a1", 't.csv:1: the column "zug" seems to hold moves'),
+    ],
+)
+def test_moves_that_cannot_be_checked_are_refused(heading, cell, message, noughts, compare):
+    with pytest.raises(zermelo.ZermeloError, match=message):
+        compare(f"position,value,{heading}\nXX./OO./...,1,{cell}\n", noughts)
+
+
+def test_other_columns_are_named_as_ignored(noughts, compare):
+    result = compare("position,value,note,last move\nXX./OO./...,1,easy,b2\n", noughts)
+    assert (result.is_right, record(result)["ignored"]) == (True, ["note", "last move"])
+    assert lines(result)[0].endswith("none is wrong in the columns that were checked.")
+
+
+@pytest.fixture
+def rolling(tmp_path):
+    """Rolling at s keeps the value and gets nowhere. Trying at t may fail, but gets there."""
+    (tmp_path / "g.csv").write_text(
+        "from,to,player,payoff,probability\ns,roll,max\ns,t,max\nroll,s,chance,,1/2\n"
+        "roll,again,chance,,1/2\nagain,s,min\nt,win,max,1\nt,try,max\n"
+        "try,s,chance,,1/2\ntry,win,chance,1,1/2\n"
+    )
+    return zermelo.solve(tmp_path / "g.csv", exact=True)
+
+
+def test_moves_that_circle_through_a_roll_are_caught(rolling, compare):
+    assert places(compare("position,value,move\ns,1,roll\n", rolling)) == [(2, "move", "t")]
+    assert compare("position,value,move\ns,1,t\nt,1,try\n", rolling).is_right
+
+
+def test_ranks_must_show_progress(rolling, compare, tmp_path):
+    rolling.write_table(tmp_path / "ours.csv")
+    ours = (tmp_path / "ours.csv").read_text()
+    assert compare(ours, rolling).is_right
+    result = compare(re.sub(r",\d+,0$", ",0,0", ours, flags=re.MULTILINE), rolling)
+    assert {(f.position, f.column) for f in result.faults} == {
+        (name, "lower_rank") for name in ("s", "roll", "again", "t", "try")
+    }
+    assert "does not show that play makes progress" in lines(result)[1]

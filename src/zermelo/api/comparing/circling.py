@@ -25,31 +25,43 @@ class Advice:
         self._slow.append((here, there, fault))
 
     def circling(self, work: Work) -> list[Fault]:
+        """The slow moves in a set of positions that the opponent can keep play in for ever."""
         if not self._slow:
             return []
         import networkx
 
         play = networkx.DiGraph([(here, there) for here, there, _ in self._slow])
-        waiting = list(play)
+        waiting, unforced = list(play), set()
         while waiting:
             work.advance()
-            for successor in self._may_follow(position := waiting.pop()):
+            successors, is_forced = self._may_follow(position := waiting.pop())
+            if not is_forced:
+                unforced.add(position)
+            for successor in successors:
                 if successor not in play:
                     waiting.append(successor)
                 play.add_edge(position, successor)
-        parts = networkx.strongly_connected_components(play)
-        part = {position: n for n, positions in enumerate(parts) for position in positions}
-        return [fault for here, there, fault in self._slow if part[here] == part[there]]
+        # One way out is enough for chance, or for a player whom the table leaves free. Taking such
+        # a position away may open ways out for others.
+        while True:
+            work.advance()
+            parts = networkx.strongly_connected_components(play)
+            part = {position: n for n, positions in enumerate(parts) for position in positions}
+            leaving = [p for p in unforced if any(part[q] != part[p] for q in play[p])]
+            if not leaving:
+                return [fault for here, there, fault in self._slow if part[here] == part[there]]
+            while leaving:
+                unforced.discard(position := leaving.pop())
+                leaving += [p for p in play.predecessors(position) if p in unforced]
+                play.remove_edges_from(list(play.out_edges(position)))
 
-    def _may_follow(self, position: Position) -> list[Position]:
+    def _may_follow(self, position: Position) -> tuple[list[Position], bool]:
+        """The successors, and whether the table or the opponent can force play to each."""
         if position in self._chosen:
-            return [self._chosen[position]]
-        value = self._solution.value(position)
-        moves = self._solution.moves(position)
-        if len(moves) > 1 and moves[0].probability is not None:  # it may well break a circle
-            return []
-        keeping = [move for move in moves if self._keeps(move.value, value)]
+            return [self._chosen[position]], True
+        value, moves = self._solution.value(position), self._solution.moves(position)
+        by_chance = bool(moves) and moves[0].probability is not None
+        following = [move for move in moves if by_chance or self._keeps(move.value, value)]
         favoured = (value > 0) == (self._rules.turn(position) == FIRST)
-        if favoured and len(keeping) > 1:  # a choice on which the table is silent
-            return []
-        return [self._rules.arc_to(move.position).representative for move in keeping]
+        successors = [self._rules.arc_to(move.position).representative for move in following]
+        return successors, not (by_chance or favoured)

@@ -25,6 +25,7 @@ class Comparison:
     positions: int
     checked: list[str]  # columns
     unchecked: list[str]  # columns with our headings that follow some other convention
+    ignored: list[str]  # columns with other headings
     other_side_fits: bool  # most values would be right if `relative` were the opposite
 
     @property

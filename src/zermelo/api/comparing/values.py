@@ -35,13 +35,25 @@ class StatedValues:
         self._slack = self._least_slack
         if not (self._table.has_chance and row.lower.strip() and row.upper.strip()):
             return []
-        try:
-            lower, upper = (Fraction(self._number(cell.strip())) for cell in (row.lower, row.upper))
-        except ValueError as error:
-            raise self._sheet.fault(row.line, f"a bound {error}.") from None
+        lower, upper = self.exactly(row, "lower"), self.exactly(row, "upper")
         excess = {"lower": lower - Fraction(value), "upper": Fraction(value) - upper}
         self._slack += max(float(upper - lower), 0)
         return [column for column in excess if excess[column] > self._least_slack]
+
+    def exactly(self, row: TableRow, column: str) -> Fraction:
+        try:
+            return Fraction(self._number(text := getattr(row, column).strip()))
+        except ValueError as error:
+            problem = f"{quoted(row.position)} has the {column} {quoted(text)}, which {error}."
+            raise self._sheet.fault(row.line, problem) from None
+
+    def is_positive(self, value: Payoff) -> bool:
+        """Surely so: in floats, a draw may come out a little above 0."""
+        return value > self._least_slack
+
+    def ties(self, after: Payoff, value: Payoff) -> bool:
+        """Like `keeps`, but whatever the row."""
+        return after == value or abs(Fraction(after) - Fraction(value)) <= self._least_slack
 
     def keeps(self, after: Payoff, value: Payoff) -> bool:
         return after == value or abs(Fraction(after) - Fraction(value)) <= self._slack
