@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from decimal import Decimal
+from fractions import Fraction
 
 from zermelo.graphs.game import GraphGame
 from zermelo.model import notation
@@ -22,7 +23,10 @@ def own_position(position: Position, start: Position) -> Position:
     return position
 
 
-def as_given(value: Payoff, game: Game) -> Payoff:
-    """A file's 0.1 is solved as one tenth exactly, and handed back as Python's 0.1."""
-    from_file = isinstance(value, Decimal) and isinstance(game, GraphGame)
-    return float(value) if from_file and Decimal(repr(float(value))) == value else value
+def as_given(value: Payoff, game: Game, exact: bool = False) -> Payoff:
+    """A file's 0.1 is solved as one tenth, and handed back as Python's 0.1 unless `exact`."""
+    if not (isinstance(value, Decimal) and isinstance(game, GraphGame)):
+        return value
+    if exact:
+        return Fraction(value)
+    return float(value) if Decimal(repr(float(value))) == value else value

@@ -78,7 +78,7 @@ def _result(solution: Solution, position: Position) -> SearchResult:
     value = solution.value(position) if exact is None else exact
     found = SearchResult.exact(position, value, distance, line, len(solution), 0)
     return found._replace(
-        bounds=solution.bounds(position) if exact is None else (exact, exact),
+        bounds=solution._bounds(position),
         trusted=solution.trusted,
         note=f"{note}\n{solution.note}" if solution.note else note,
     )

@@ -91,6 +91,12 @@ class Solution:
 
     def bounds(self, position: Position = GAME_START) -> tuple[Payoff, Payoff]:
         """What the first player's strategy is proved to guarantee, and what the second's is."""
+        if self._table.has_chance:
+            return self._bounds(position)
+        return (value := self.value(position)), value
+
+    def _bounds(self, position: Position = GAME_START) -> tuple[Payoff, Payoff]:
+        """Here a file's 0.1 stays a tenth."""
         lower, upper, _ = self._entry(self._own(position))
         if self._table.has_chance and not self._stored.fractions:
             return float_bounds(lower)[0], float_bounds(upper)[1]
@@ -212,7 +218,7 @@ class Solution:
         if self._table.has_chance:
             middle = (Fraction(entry.lower) + Fraction(entry.upper)) / 2
             return middle if self._stored.fractions else float(middle)
-        return as_given(entry.lower, self.game)
+        return as_given(entry.lower, self.game, self._stored.fractions)
 
     def _distance(self, entry: Entry) -> int | None:
         return entry.distance if entry.lower and not self._table.has_chance else None

@@ -15,7 +15,7 @@ MISTAKES = 5  # how many are kept
 def losses(solution: Solution, player: int, successors: Sequence[Position]) -> list[Fraction]:
     """What each move gives away. It is 0 unless the bounds prove that another move is better."""
     side = 1 if player == FIRST else -1
-    bounds = [sorted(side * Fraction(end) for end in solution.bounds(p)) for p in successors]
+    bounds = [sorted(side * Fraction(end) for end in solution._bounds(p)) for p in successors]
     surest, best = max(lower for lower, _ in bounds), max(map(sum, bounds))
     return [
         (best - lower - upper) / 2 if upper < surest else Fraction(0) for lower, upper in bounds

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from os import PathLike, fsdecode
 
+from zermelo.analysis import convention
 from zermelo.analysis.report.arena import Arena, ArenaBuilder
 from zermelo.analysis.report.census import Candidate, Census
 from zermelo.analysis.report.grading import NO_REPORT, grade
@@ -96,11 +97,10 @@ def report_on(
     ]
     distances = {kind: dict(sorted(counts.items())) for kind, counts in census.distances.items()}
     moves, turns = sum(n * count for n, count in census.branching.items()), census.branching.total()
-    exact = solution._exact()
     return Report(
         game=title,
         value=solution.value(),
-        bounds=solution.bounds() if exact is None else (exact, exact),
+        bounds=solution._bounds(),
         distance=solution.distance(),
         chance=table.has_chance,
         scored=None if table.has_chance else table.values.ascending not in ([0], [-1, 0, 1]),
@@ -117,6 +117,7 @@ def report_on(
         puzzles=[_puzzle(solution, rules, candidate) for candidate in census.hardest],
         odds=odds,
         notes=[note for note in notes if note],
+        **convention.record(solution._rules),
     )
 
 

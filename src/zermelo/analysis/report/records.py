@@ -80,6 +80,8 @@ class Report(NamedTuple):
     puzzles: list[Puzzle]
     odds: list[Odds]
     notes: list[str]
+    convention: str | None = None  # these two are for a graph
+    unreachable: int = 0
 
     def __repr__(self) -> str:
         return f"<Report on {self.game}: value {self.value}, {self.positions:,} positions>"

@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from zermelo.analysis.convention import sentences
 from zermelo.analysis.phrases import decimal, value_or_range, who_wins
 from zermelo.analysis.report.rates import RANDOM
 from zermelo.analysis.report.records import Odds, Opening, Puzzle, Rates, Report, Variant
@@ -27,6 +28,11 @@ class Grid(NamedTuple):
 
 
 def verdict(report: Report) -> str:
+    read = sentences(report.convention, report.unreachable) if report.convention else []
+    return " ".join([_outcome(report), *read])
+
+
+def _outcome(report: Report) -> str:
     if not report.chance:
         return f"With best play, {_result(report, report.value, report.distance, True)}."
     shown = value_or_range(report.value, *report.bounds)

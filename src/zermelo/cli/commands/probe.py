@@ -20,6 +20,7 @@ def probe(
     json: options.Json = False,
 ) -> None:
     """Look positions up in a solution file."""
+    from zermelo.analysis import convention
     from zermelo.api.loading import open_solution
     from zermelo.cli.views import solution as view
     from zermelo.formats.reading import read_lines
@@ -35,7 +36,8 @@ def probe(
             if json:
                 output.json_result(view.position_record(solution, found, text))
             else:
-                output.result(*view.position_lines(solution, found), *[""] * bool(line))
+                last = [""] if line else convention.lines(solution._rules)
+                output.result(*view.position_lines(solution, found), *last)
         except ZermeloError as error:
             if positions is None:
                 hint = " The game's parameters come from the file." * ("=" in (text or ""))

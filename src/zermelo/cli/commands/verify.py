@@ -89,6 +89,7 @@ def _verify_table(
     job: dict[str, Any],
     proof: dict[str, bool],
 ) -> tuple[dict[str, Any], list[str]]:
+    from zermelo.analysis import convention
     from zermelo.api.comparing import compare_table
     from zermelo.cli.views import comparison, trust
 
@@ -97,4 +98,5 @@ def _verify_table(
     zermelo.verify(solution, **proof, **job)
     result = compare_table(path, solution, relative, memory=job["memory"], progress=job["progress"])
     record = {**comparison.record(result), "verified": result.is_right, "trusted": solution.trusted}
-    return record, [*comparison.lines(result), *trust.lines(solution.trusted)]
+    text = [*comparison.lines(result), *convention.lines(solution._rules)]
+    return record | convention.record(solution._rules), text + trust.lines(solution.trusted)

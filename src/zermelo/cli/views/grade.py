@@ -95,7 +95,7 @@ def _value(solution: Solution, value: Payoff) -> str:
 def _worst_case(solution: Solution, worst: Fraction | float) -> tuple[str, str]:
     """It, and what it gives away: nothing, unless the value's bounds prove otherwise."""
     # The bounds are exact, whereas value() may be the float 0.1 for a tenth.
-    lower, upper = (Fraction(end) for end in solution.bounds())
+    lower, upper = (Fraction(end) for end in solution._bounds())
     if lower == worst == upper:
         return _value(solution, solution.value()), "0"
     gap = Fraction(0) if lower <= worst <= upper else abs((lower + upper) / 2 - Fraction(worst))

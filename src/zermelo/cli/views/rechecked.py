@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from zermelo.analysis import convention
 from zermelo.api.rechecking import Rechecked
 from zermelo.cli.views.solution import proved
 
@@ -11,6 +12,7 @@ def record(found: Rechecked) -> dict[str, Any]:
     return {
         "game": found.name,
         "positions": len(found.solution),
+        **convention.record(found.solution._rules),
         "verified": True,
         "trusted": found.solution.trusted,
         "same_rules": found.same_rules or found.stamped,
@@ -19,7 +21,8 @@ def record(found: Rechecked) -> dict[str, Any]:
 
 def lines(path: Path, found: Rechecked) -> list[str]:
     title = " ".join([found.name, *found.parameters])
-    text = [f"{path}: {title}, {len(found.solution):,} positions.", proved(found.solution)]
+    text = [f"{path}: {title}, {len(found.solution):,} positions."]
+    text += [*convention.lines(found.solution._rules), proved(found.solution)]
     if found.stamped:
         text.append("The rules had changed since it was saved. It is now stamped as theirs.")
     elif not found.same_rules:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from zermelo.analysis import convention
 from zermelo.analysis.phrases import who_wins
 from zermelo.cli.views import trace, trust
 from zermelo.formats import json_numbers
@@ -37,6 +38,7 @@ def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, An
         "algorithm": result.algorithm,
         "note": result.note,
         "trusted": list(result.trusted),
+        **convention.record(rules),
         **({"trace": trace.record(result.trace, rules)} if result.trace else {}),
     }
 
@@ -48,6 +50,7 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
         text += [*as_lines(trace.tree(result.trace, rules)), ""]
     outcome, worth = _verdict(result, rules)
     text += [f"{title}: {outcome}.", f"{worth}. Values are what the first player is paid."]
+    text += convention.lines(rules)
     if result.line:
         best = "Best" if result.proved else "Likely best"
         moves = list(presenter.spell_line(result.position, result.line[:_PLIES_SHOWN]))

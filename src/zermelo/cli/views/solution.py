@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from zermelo.analysis import convention
 from zermelo.analysis.phrases import who_wins
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.cli.output import columns
@@ -22,7 +23,7 @@ _PLIES_FOLLOWED = 1000  # of a drawn line, to see whether it ends or repeats
 
 def position_record(solution: Solution, position: Position, text: str | None) -> dict[str, Any]:
     shown = solution._rules.show(position) if text is None else text
-    return {"position": shown, **_facts(solution, position)}
+    return {"position": shown, **_facts(solution, position), **convention.record(solution._rules)}
 
 
 def record(name: str, solution: Solution, verified: bool) -> dict[str, Any]:
@@ -35,12 +36,13 @@ def record(name: str, solution: Solution, verified: bool) -> dict[str, Any]:
         "engine": solution.engine,
         "note": solution.note,
         "trusted": solution.trusted,
+        **convention.record(solution._rules),
         **({"verified": True} if verified else {}),
     }
 
 
 def _facts(solution: Solution, position: Position) -> dict[str, Any]:
-    exact, (lower, upper) = solution._exact(position), solution.bounds(position)
+    exact, (lower, upper) = solution._exact(position), solution._bounds(position)
     moves = solution.moves(position)
     by_player = bool(moves) and moves[0].probability is None
     return {
@@ -63,8 +65,9 @@ def lines(title: str, solution: Solution, verified: bool) -> list[str]:
     text = position_lines(solution, solution.start, title)
     if solution.moves() and not solution._rules.has_chance:
         text += ["", *_best_line(solution)]
+    text += ["", *convention.lines(solution._rules), *_counts(solution)]
     unproved = trust.lines(solution.trusted, True, solution._stored.start_is_proved)
-    return [*text, "", *_counts(solution), *([proved(solution)] if verified else unproved)]
+    return [*text, *([proved(solution)] if verified else unproved)]
 
 
 def position_lines(solution: Solution, position: Position, title: str | None = None) -> list[str]:
