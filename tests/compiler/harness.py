@@ -76,7 +76,7 @@ def check_refused(function, *columns, saying):
 def outcomes(function, inputs, bits=64):
     """Each input, its native answer or Refusal, and Python's answer or what it Raised."""
     found = native_outcomes(function, inputs, bits)
-    return [(one, native, _in_python(function, one)) for one, native in zip(inputs, found)]
+    return [(one, native, in_python(function, one)) for one, native in zip(inputs, found)]
 
 
 def native_outcomes(function, inputs, bits=64):
@@ -99,14 +99,18 @@ def native_outcomes(function, inputs, bits=64):
 def spelling(value):
     """Equal for two values when they are of the same classes throughout, and equal."""
     cls = type(value)
+    # The items are read by the built-in class's own methods, since `cls` may override them.
     if isinstance(value, set | frozenset):
-        return cls, sorted(map(spelling, value), key=repr)
+        items = (set if isinstance(value, set) else frozenset).__iter__(value)
+        return cls, sorted(map(spelling, items), key=repr)
     if isinstance(value, dict):
-        return cls, [spelling(pair) for pair in value.items()]
-    if isinstance(value, tuple | list | deque):
-        return cls, [spelling(item) for item in value]
+        return cls, [spelling(pair) for pair in dict.items(value)]
+    for row in (tuple, list, deque):
+        if isinstance(value, row):
+            return cls, [spelling(item) for item in row.__iter__(value)]
     if dataclasses.is_dataclass(cls):
-        return cls, spelling(records.fields(value))
+        names = [field.name for field in dataclasses.fields(cls)]
+        return cls, [spelling(object.__getattribute__(value, name)) for name in names]
     return cls, repr(value)
 
 
@@ -150,7 +154,7 @@ def _keys(layout, positions):
     return arrays.from_ints([layout.key(position) for position in positions], layout.words)
 
 
-def _in_python(function, arguments):
+def in_python(function, arguments):
     try:
         with warnings.catch_warnings(action="ignore"):
             return function(*arguments)

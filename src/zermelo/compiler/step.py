@@ -12,6 +12,7 @@ from zermelo.compiler.core.values import Bool, Const, Float, Int, Scalar, Value,
 from zermelo.compiler.operations import iteration, numbers
 from zermelo.compiler.operations.comparison import compare
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import as_built_in
 from zermelo.compiler.operations.operators import truth
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
@@ -160,7 +161,7 @@ class Step(BatchLoop):
         c, fault = self.c, f"{method}() gives something that it must not"
 
         def plain(value: Value) -> Value:
-            number = numbers.as_number(c, value)
+            number = numbers.as_number(c, as_built_in(c, value, "__int__"))
             if not isinstance(number, Int | Bool):
                 raise c.raises(fault)
             return Int(numbers.integer_of(c, number))

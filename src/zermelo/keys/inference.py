@@ -3,7 +3,8 @@
 import enum
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import reduce
+from types import WrapperDescriptorType
 from typing import Any
 
 import numpy as np
@@ -23,14 +24,14 @@ def shape_of(value: Any) -> Shape:
     cls: type = type(value)
     if shapes.is_integer(cls):
         return _numbers(cls, int(value), int(value))
+    if isinstance(value, enum.Enum) and _has_own_equality(cls):
+        raise UnpackableError(f"the enum {cls.__name__} has an __eq__ of its own. Take it out")
     if isinstance(value, enum.Enum) and not isinstance(value, enum.Flag) and len(type(value)) < 17:
         return Symbols(tuple(type(value)))
     if shapes.is_symbol(value):
         return Symbols((value,))
     if records.is_plain(cls):
-        names = records.field_names(cls) or ()
-        held = getattr(value, "__dict__", {}).keys() - names
-        if extra := [n for n in held if not isinstance(getattr(cls, n, None), cached_property)]:
+        if extra := records.other_attributes(value):
             raise UnpackableError(
                 f"{_a(cls.__name__)} holds {min(extra)}, which is not a field. Make it a property"
             )
@@ -97,6 +98,11 @@ def with_slack(old: Shape, new: Shape) -> Shape:
     if isinstance(old, Either) and isinstance(new, Either) and len(old.options) == len(new.options):
         return Either(tuple(map(with_slack, old.options, new.options)))
     return new
+
+
+def _has_own_equality(cls: type) -> bool:
+    is_built_in = isinstance(cls.__eq__, WrapperDescriptorType)
+    return not is_built_in and not records.generated_for(cls, "__eq__")
 
 
 def _a(name: str) -> str:

@@ -16,6 +16,8 @@ import numpy as np
 
 from zermelo.model import records
 
+NUMPY_INTEGERS = frozenset(np.dtype(code).type for code in np.typecodes["AllInteger"])
+
 
 class Shape(ABC):
     @property
@@ -178,7 +180,7 @@ NOTHING = Either(())
 
 
 def is_integer(cls: type) -> bool:
-    return cls in (int, bool) or issubclass(cls, np.integer | np.bool_)
+    return cls in (int, bool, np.bool_) or cls in NUMPY_INTEGERS
 
 
 def stands_for(cls: type, other: type) -> bool:

@@ -1,8 +1,10 @@
 """Tuples, named tuples and frozen dataclasses, all seen as a class and a row of fields."""
 
 import dataclasses
+import inspect
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
+from types import MemberDescriptorType
 from typing import Any
 
 
@@ -17,9 +19,11 @@ def field_names(cls: type) -> tuple[str, ...] | None:
 
 
 def fields(value: Any) -> tuple[Any, ...] | None:
-    """The fields of a record, or None for anything else."""
-    if isinstance(value, tuple):
+    """The fields of a record, as a plain tuple, or None for anything else."""
+    if type(value) is tuple:
         return value
+    if isinstance(value, tuple):  # its class may have its own idea of its length or its items
+        return tuple.__getitem__(value, slice(None))
     names = field_names(type(value))  # type: ignore[arg-type]
     return None if names is None else tuple(getattr(value, name) for name in names)
 
@@ -39,17 +43,70 @@ def is_plain(cls: Any) -> bool:
     """Whether `cls` is a record that is nothing but its fields, and is equal when they are."""
     if cls is tuple:
         return True
-    if field_names(cls) is None:
+    if not is_buildable(cls):
         return False
     if issubclass(cls, tuple):
         return cls.__eq__ is tuple.__eq__
-    generated = getattr(cls.__eq__, "__code__", None)
-    return (
-        generated is not None
-        and generated.co_filename == "<string>"
-        and "__create_fn__" in getattr(generated, "co_qualname", "")
-        and all(field.compare for field in dataclasses.fields(cls))
+    return compared(cls, "__eq__") == field_names(cls)
+
+
+@cache
+def is_buildable(cls: type) -> bool:
+    """Whether `cls` is a record whose fields read back just as `build` set them."""
+    if (names := field_names(cls)) is None or issubclass(cls, tuple):
+        return names is not None
+    members = (inspect.getattr_static(cls, name, None) for name in names)
+    return cls.__getattribute__ is object.__getattribute__ and all(
+        isinstance(member, MemberDescriptorType) or not inspect.isdatadescriptor(member)
+        for member in members
     )
+
+
+def generated_for(cls: type, method: str) -> Any:
+    """The class for which `dataclass` wrote the method that `cls` inherits, or None."""
+    owner = next((base for base in cls.__mro__ if method in vars(base)), object)
+    function: Any = vars(owner).get(method)
+    code = getattr(function, "__code__", None)
+    is_generated = code is not None and code.co_qualname == f"__create_fn__.<locals>.{method}"
+    is_own = is_generated and function.__qualname__.split(".")[-2] == owner.__name__
+    return owner if is_own and "__dataclass_fields__" in vars(owner) else None
+
+
+def compared(cls: type, method: str) -> tuple[str, ...] | None:
+    """The fields that a dataclass's comparison looks at, or None if `dataclass` did not write it.
+
+    An inherited one knows nothing of the fields that a subclass adds.
+    """
+    if (owner := generated_for(cls, method)) is None:
+        return None
+    return tuple(field.name for field in dataclasses.fields(owner) if field.compare)
+
+
+def other_attributes(record: Any) -> list[str]:
+    """The names of what a record holds besides its fields and its cached properties."""
+    cls: Any = type(record)
+    held = [name for name, slot in _other_slots(cls).items() if _is_set(slot, record)]
+    if cls.__dictoffset__:
+        held += vars(record).keys() - (() if issubclass(cls, tuple) else field_names(cls) or ())
+    return [name for name in held if not isinstance(getattr(cls, name, None), cached_property)]
+
+
+@cache
+def _other_slots(cls: type) -> dict[str, MemberDescriptorType]:
+    return {
+        name: member
+        for base in cls.__mro__
+        for name, member in vars(base).items()
+        if isinstance(member, MemberDescriptorType) and name not in (field_names(cls) or ())
+    }
+
+
+def _is_set(slot: MemberDescriptorType, record: Any) -> bool:
+    try:
+        slot.__get__(record)
+    except AttributeError:
+        return False
+    return True
 
 
 def classes_in(value: Any) -> Iterator[type]:

@@ -20,3 +20,16 @@ def test_all_permutations():
 
 def test_a_large_size_is_left_to_python():
     check_refused(lambda n: list(combinations(range(12), n)), [2, 11], saying="is large")
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        lambda row: combinations(row, -1),
+        lambda row: combinations_with_replacement(row, -1),
+        lambda row: permutations(row, -1),
+        lambda row: product(row, repeat=-1),
+    ],
+)
+def test_a_negative_count_is_left_to_python_which_raises(choose):
+    check(lambda row: list(choose(row)) if row else 0, ROWS)

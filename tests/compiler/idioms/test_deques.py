@@ -1,6 +1,6 @@
 from collections import deque
 
-from tests.compiler.harness import ROWS, check
+from tests.compiler.harness import ROWS, SMALL, check
 
 
 def test_a_breadth_first_search():
@@ -29,3 +29,14 @@ def test_both_ends():
 
 def test_an_empty_one_is_left_to_python():
     check(lambda row: deque(row).popleft(), ROWS)
+
+
+def test_one_that_turns_during_a_loop_is_left_to_python_which_raises():
+    def turned(n):
+        queue = deque([0, 1, 2])
+        for item in queue:
+            if item == n:
+                queue.append(queue.popleft())
+        return queue
+
+    check(turned, SMALL)

@@ -90,3 +90,15 @@ def test_growing_a_dict_in_a_loop_over_it_is_left_to_python():
         return table
 
     check(grown, SMALL)
+
+
+def test_a_loop_is_refused_if_the_keys_change_even_though_their_number_does_not():
+    def renamed(n):
+        table, seen = {0: 1, 1: 2, 2: 3}, []
+        for key in table:
+            seen.append(key)
+            if key == n:
+                table[key + 10] = table.pop(key)
+        return seen
+
+    check(renamed, SMALL, may_refuse=lambda refusal, n: n in (0, 1, 2))

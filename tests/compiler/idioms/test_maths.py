@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 from tests.compiler.harness import SMALL, check
 
 
@@ -18,3 +19,12 @@ def test_square_roots():
 
 def test_any_function_of_constants():
     check(lambda n: n + math.comb(5, 2) + math.factorial(3) + math.log2(8), SMALL)
+
+
+def test_floor_and_ceil_of_numpys_integers_are_as_exact_as_in_python():
+    """Some versions of NumPy leave it to `math`, which makes them floats."""
+    check(
+        lambda n: (math.floor(np.int64(n)), math.ceil(np.int64(n))),
+        [-3, 5, 2**53 - 1, 2**60 + 1],
+        may_refuse=lambda refusal, n: n > 2**53,
+    )

@@ -81,3 +81,21 @@ def test_uses_to_which_the_order_cannot_matter():
 )
 def test_uses_that_would_show_the_order_are_left_to_python(use):
     check_refused(lambda row: use({8 - x for x in row}), BOARDS, saying="the order of a set")
+
+
+def test_an_intersection_keeps_the_one_of_two_equal_items_that_python_keeps():
+    def each(n):
+        items = {1, n}
+        items &= {n > 0}
+        return {1, n} & {n > 0}, {n > 0} & {1, n}, {n}.intersection([False, True]), items
+
+    check(each, SMALL)
+
+
+def test_a_set_may_be_taken_from_itself():
+    def emptied(row):
+        items = set(row)
+        items -= items
+        return items
+
+    check(emptied, ROWS)

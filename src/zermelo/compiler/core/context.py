@@ -19,6 +19,7 @@ class ListFacts:
     element: Value | None = None  # a template
     lengths: set[int | None] = field(default_factory=set)  # None for one that is not known
     needs_memory: bool = False  # if not, a board's items are only ever in registers
+    counts_removals: bool = False  # a dict or a deque, which may lose no item during a loop over it
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Facts:
     """
 
     lists: dict[Site, ListFacts] = field(default_factory=dict)  # those that are changed
+    frozen: set[Site] = field(default_factory=set)  # of lists that must not be changed
     maybe_unbound: set[tuple[ast.AST, str]] = field(default_factory=set)
     signatures: dict[Hashable, Value] = field(default_factory=dict)  # of recursive functions
     learnt: bool = False

@@ -21,8 +21,9 @@ from zermelo.compiler.core.values import (
     Tuple,
     Union,
     Value,
-    is_plain_record,
+    plain_fields,
 )
+from zermelo.keys.shapes import NUMPY_INTEGERS
 from zermelo.model import records
 
 T = TypeVar("T")
@@ -34,14 +35,19 @@ _SHORT_TABLE = 1 << 11  # NumPy is quicker at reading a longer one
 def number_template(cls: type) -> Int | Bool | Float | None:
     if cls in (bool, np.bool_):
         return Bool(None, cls)
-    if cls is int or issubclass(cls, np.integer):
+    if cls is int or cls in NUMPY_INTEGERS:
         return Int(None, cls)
     return Float(None, cls) if cls in (float, np.float64) else None
 
 
 def is_record(constant: Any) -> bool:
-    is_plain = is_plain_record(type(constant))
-    return is_plain and len(records.fields(constant) or ()) <= LONGEST_OPEN_RECORD
+    return record_fields(constant) is not None
+
+
+def record_fields(constant: Any) -> tuple[Any, ...] | None:
+    """The fields of a constant that can be taken apart, or None."""
+    fields = plain_fields(constant)
+    return fields if fields is not None and len(fields) <= LONGEST_OPEN_RECORD else None
 
 
 def options_of(c: Context, container: Any) -> Options:
@@ -126,7 +132,8 @@ def _pick_reader(options: Options) -> Callable[[Context, Scalar], Value]:
 def _family(constant: Any) -> tuple[type, int] | None:
     if number_template(type(constant)):
         return type(constant), 0
-    return (type(constant), len(records.fields(constant) or ())) if is_record(constant) else None
+    fields = record_fields(constant)
+    return None if fields is None else (type(constant), len(fields))
 
 
 def _union_reader(

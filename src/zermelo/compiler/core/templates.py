@@ -31,7 +31,6 @@ from zermelo.compiler.core.values import (
     scalar_of,
     scalars,
 )
-from zermelo.model import records
 
 _DEEPEST = 8
 NESTS_DEEPER = "tuples nest ever deeper", "Keep a flat list, and each list to one kind of item"
@@ -145,8 +144,8 @@ def number(c: Context, constant: Any, template: Int | Bool | Float) -> Value:
 
 def opened(value: Value) -> Value:
     """A constant record as a Tuple of constants. Anything else is left as it is."""
-    if isinstance(value, Const) and tables.is_record(value.obj):
-        return Tuple(tuple(map(Const, records.fields(value.obj) or ())), type(value.obj))
+    if isinstance(value, Const) and (fields := tables.record_fields(value.obj)) is not None:
+        return Tuple(tuple(map(Const, fields)), type(value.obj))
     return value
 
 

@@ -30,11 +30,20 @@ def identity(constant: Any) -> Any:
     cls: type = type(constant)
     if cls in (int, bool, str, type(None), bytes, Fraction):
         return cls, constant
-    if cls in (float, range, Decimal) or isinstance(constant, np.generic):
+    if cls in (float, range, Decimal) or (
+        issubclass(cls, np.generic) and cls.__module__ == "numpy"
+    ):
         return cls, repr(constant)
-    if is_plain_record(cls) and len(fields := records.fields(constant) or ()) <= LONGEST_TUPLE:
+    if (fields := plain_fields(constant)) is not None and len(fields) <= LONGEST_TUPLE:
         return cls, tuple(map(identity, fields))
     return id(constant)
+
+
+def plain_fields(constant: Any) -> tuple[Any, ...] | None:
+    """The fields of a constant that is nothing but those, or None."""
+    cls: type = type(constant)
+    is_plain = cls is tuple or (is_plain_record(cls) and not records.other_attributes(constant))
+    return records.fields(constant) if is_plain else None
 
 
 def is_plain_record(cls: type) -> bool:
@@ -194,6 +203,7 @@ class Stream(Active):
     run: Callable[..., object]
     pure: bool = False  # it reads nothing that can change, so it may be run early
     ordered: bool = True  # false if it walks a set, whose order is the interpreter's secret
+    view: str = ""  # "keys", "values" or "items", if it is no iterator but that view of a dict
 
 
 NONE = Const(None)
@@ -276,6 +286,15 @@ def class_of(value: Value) -> type | None:
     if isinstance(value, Pick):
         return value.options.classes[0] if len(value.options.classes) == 1 else None
     return getattr(value, "cls", None)
+
+
+def classes_of(value: Value) -> list[type]:
+    """Each Python class that a value may have."""
+    if isinstance(value, Pick):
+        return value.options.classes
+    if isinstance(value, Union):
+        return [cls for variant in value.variants for cls in classes_of(variant)]
+    return [cls] if (cls := class_of(value)) else []
 
 
 def constants_of(value: Value) -> list[Any]:

@@ -7,6 +7,7 @@ import functools
 import inspect
 import operator
 from decimal import Decimal
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,11 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.values import Const, Method, Opaque, Value, can_change, class_of
 from zermelo.compiler.idioms.tools import give_up, with_keywords
-from zermelo.compiler.operations import access, iteration, numbers, sequences
+from zermelo.compiler.operations import access, comparison, iteration, numbers, operators, sequences
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import inherits
 from zermelo.compiler.operations.rewrites import primitive, rewrite
-from zermelo.compiler.operations.special import is_generated, is_users, member, special
+from zermelo.compiler.operations.special import is_generated, member, special
 from zermelo.compiler.syntax import scopes
 from zermelo.model import records
 
@@ -44,17 +46,19 @@ def call_object(c: Context, target: Const, /, *arguments: Value, **named: Value)
     function, values = target.obj, [*arguments, *named.values()]
     if method := special(target, "__call__"):
         return c.call(method, [target, *arguments], **named)
-    if isinstance(function, type) and records.field_names(function) is not None:
+    is_usual = member(type(function), "__call__") is type.__call__
+    if isinstance(function, type) and is_usual and records.field_names(function) is not None:
         return _construct(c, function, arguments, named)
-    if getattr(function, "__name__", "") == "_make" and len(values) == 1:
+    if access.is_named_tuples(function, "_make") and len(arguments) == len(values) == 1:
         cls = function.__self__
-        return _construct(c, cls, iteration.unpack(c, values[0], len(cls._fields)), {})
+        return _make(c, cls, iteration.unpack(c, values[0], len(cls._fields)))
+    is_enum = member(type(function), "__call__") is enum.EnumType.__call__
     is_number = isinstance(function, type) and tables.number_template(function)
     is_pure = any(function is pure for pure in _PURE) or _module_of(function) == "math"
-    is_pure = is_pure or bool(is_number) or isinstance(function, enum.EnumType)
+    is_pure = is_pure or bool(is_number) or is_enum
     if is_pure and (result := fold(c, with_keywords(function, *named), values)):
         return result
-    if isinstance(function, enum.EnumType) and len(arguments) == 1:
+    if is_enum and function.__new__ is enum.Enum.__new__ and len(values) == len(arguments) == 1:
         return access.subscript(c, Const(function._value2member_map_), arguments[0])
     if is_number and issubclass(function, np.integer) and len(arguments) == 1:
         return cases(c, arguments, lambda number: numbers.to_numpy(c, number, function))
@@ -86,20 +90,38 @@ def partial(c: Context, function: Value, /, *arguments: Value) -> Value:
 
 @rewrite(functools.cache)
 def cache(function: Any) -> Any:
-    return function
+    """Of a function inside the rules, which may read variables that change."""
+    results: dict[Any, Any] = {}
+
+    def cached(*arguments: Any) -> Any:
+        is_bare = len(arguments) == 1 and type(arguments[0]) is int  # so 1 and True are two keys
+        if (key := (is_bare, arguments)) not in results:
+            results[key] = function(*arguments)
+        return results[key]
+
+    return cached
 
 
-@primitive((tuple, "_replace"), dataclasses.replace)
+@primitive((tuple, "_replace"))
+def replace_items(c: Context, record: Value, /, **changes: Value) -> Value:
+    cls: Any = class_of(record)
+    if not changes.keys() <= set(cls._fields):
+        raise c.raises("it replaces a field that is not there")
+    if not access.is_named_tuples(cls._make, "_make"):
+        raise c.refuse(f"{cls.__name__} has a _make of its own", "Call its constructor")
+    old = iteration.unpack(c, record, len(cls._fields))
+    return _make(c, cls, [changes.get(name, item) for name, item in zip(cls._fields, old)])
+
+
+@primitive(dataclasses.replace)
 def replace(c: Context, record: Value, /, **changes: Value) -> Value:
     def plain(record: Value) -> Value:
         cls = class_of(record) or object
         names = records.field_names(cls) or ()
-        if not names or not changes.keys() <= set(names):
+        if not dataclasses.is_dataclass(cls) or not names or not changes.keys() <= set(names):
             raise c.raises("it replaces a field that is not there")
         fields = {name: changes.get(name) or access.attribute(c, record, name) for name in names}
-        if issubclass(cls, tuple):
-            return sequences.make(c, list(fields.values()), cls)
-        return _construct(c, cls, (), fields)
+        return c.call(access.attribute(c, record, "__class__"), [], **fields)
 
     return cases(c, [record], plain)
 
@@ -127,9 +149,9 @@ def array_method(c: Context, array: Value, name: Const, *arguments: Value) -> Va
 
 @rewrite(copy.copy)
 def shallow_copy(value: Any) -> Any:
-    if isinstance(value, list | set | dict):
+    if type(value) in (list, set, dict):
         return value.copy()
-    if not isinstance(value, int | str | tuple):
+    if type(value) not in (int, bool, str, tuple):
         give_up("copy() of this is not compiled", "Build a new one from its fields")
     return value
 
@@ -143,29 +165,45 @@ def _own_copy(value: Any) -> Any:
     return list(value) if isinstance(value, list) else value
 
 
+def _make(c: Context, cls: type, items: list[Value]) -> Value:
+    """A named tuple's `_make`, which runs no constructor, and then asks for the length."""
+    record = sequences.make(c, items, cls)
+    fits = comparison.compare(c, operator.eq, operators.length(c, record), Const(len(items)))
+    c.require(operators.truth(c, fits), "it raises TypeError")
+    return record
+
+
 def _construct(c: Context, cls: type, arguments: Any, named: dict[str, Value]) -> Value:
-    names = records.field_names(cls) or ()
-    own, other = (member(cls, name) for name in ("__init__", "__new__"))
-    if issubclass(cls, tuple):
-        own, other = cls.__new__, own
-    signature = _signature(cls)
-    if not is_generated(own) or is_users(other) or signature.parameters.keys() != set(names):
+    names, constructor = records.field_names(cls) or (), _generated_constructor(cls)
+    if constructor is None or _signature(constructor).parameters.keys() != set(names):
         reason = f"{cls.__name__} has a constructor of its own"
         raise c.refuse(reason, "Move its work to a function or a class method")
+    signature, owner = _signature(constructor), records.generated_for(cls, "__init__")
     try:
         given = signature.bind(*arguments, **named).arguments
     except TypeError:
         raise c.raises(f"{cls.__name__}() is given the wrong arguments") from None
     fields = []
     for name in names:
-        declared = getattr(cls, "__dataclass_fields__", {}).get(name)
+        declared = owner and owner.__dataclass_fields__[name]
         if name not in given and declared and declared.default is dataclasses.MISSING:
             given[name] = c.call(Const(declared.default_factory), [])
         fields.append(given.get(name) or Const(signature.parameters[name].default))
     record = sequences.make(c, fields, cls)
-    if check := special(record, "__post_init__"):
-        c.call(check, [record])
+    if owner and "__post_init__" in constructor.__code__.co_names:
+        c.call(access.method(c, record, "__post_init__"), [])
     return record
+
+
+def _generated_constructor(cls: type) -> Any:
+    """The one that `namedtuple` or `dataclass` wrote, if calling the class runs no other."""
+    if not records.is_buildable(cls) or inspect.isabstract(cls):
+        return None
+    if issubclass(cls, tuple):
+        is_usual = is_generated(cls.__new__) and inherits(cls, "__init__")
+        return MethodType(cls.__new__, cls) if is_usual else None
+    is_usual = records.generated_for(cls, "__init__") and inherits(cls, "__new__")
+    return MethodType(member(cls, "__init__"), cls) if is_usual else None
 
 
 def _module_of(function: Any) -> str:

@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from zermelo.compiler.idioms.tools import natural
 from zermelo.compiler.operations.rewrites import rewrite
 
 
 @rewrite(itertools.product)
 def product(*rows: Any, repeat: int = 1) -> Any:
-    return _product(tuple([tuple(row) for row in rows]) * repeat)
+    return _product(tuple([tuple(row) for row in rows]) * natural(repeat))
 
 
 def _product(rows: tuple[Any, ...]) -> Iterator[Any]:
@@ -23,12 +24,12 @@ def _product(rows: tuple[Any, ...]) -> Iterator[Any]:
 
 @rewrite(itertools.combinations)
 def combinations(items: Any, r: int) -> Any:
-    return _combinations(tuple(items), r, 0, 1)
+    return _combinations(tuple(items), natural(r), 0, 1)
 
 
 @rewrite(itertools.combinations_with_replacement)
 def combinations_with_replacement(items: Any, r: int) -> Any:
-    return _combinations(tuple(items), r, 0, 0)
+    return _combinations(tuple(items), natural(r), 0, 0)
 
 
 def _combinations(row: tuple[Any, ...], count: int, start: int, gap: int) -> Iterator[Any]:
@@ -43,7 +44,7 @@ def _combinations(row: tuple[Any, ...], count: int, start: int, gap: int) -> Ite
 @rewrite(itertools.permutations)
 def permutations(items: Any, r: int | None = None) -> Any:
     row = tuple(items)
-    return _permutations(row, len(row) if r is None else r, ())
+    return _permutations(row, len(row) if r is None else natural(r), ())
 
 
 def _permutations(row: tuple[Any, ...], count: int, used: tuple[int, ...]) -> Iterator[Any]:

@@ -2,7 +2,9 @@
 
 import operator
 import typing
+from abc import ABCMeta
 from collections.abc import Callable
+from types import UnionType
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,6 @@ from zermelo.compiler.core.values import (
     Const,
     Float,
     Int,
-    List,
     Pick,
     Value,
     class_of,
@@ -22,22 +23,14 @@ from zermelo.compiler.core.values import (
 )
 from zermelo.compiler.idioms.tools import folded
 from zermelo.compiler.operations import access, iteration, numbers, operators, sequences
+from zermelo.compiler.operations.inheritance import inherits
 from zermelo.compiler.operations.rewrites import primitive, rewrite
-from zermelo.compiler.operations.special import special
+from zermelo.compiler.operations.special import member
 
 _EMPTY, _ZERO = Const(()), Const(0)
 
 
-@primitive(len)
-def len_(c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
-        if method := special(value, "__len__"):
-            return c.call(method, [value])
-        if isinstance(value, List) or sequences.is_sequence(value):
-            return numbers.int_value(sequences.length(c, value))
-        return folded(c, len, value)
-
-    return cases(c, [value], plain)
+primitive(len)(operators.length)
 
 
 @primitive(range)
@@ -107,7 +100,9 @@ def isinstance_(c: Context, value: Value, classes: Value) -> Value:
     def plain(value: Value, classes: Value) -> Value:
         if isinstance(value, Active) and c.is_in_rewrite():  # which ask only about containers
             return Const(False)
-        if (cls := class_of(value)) is None:
+        cls = class_of(value)
+        is_usual = inherits(cls, "__class__", "__getattribute__")
+        if not (cls and is_usual and all(map(_looks_at_class_alone, constants_of(classes)))):
             return folded(c, isinstance, value, classes)
         answer = folded(c, issubclass, Const(cls), classes)
         if isinstance(value, Int) and not c.is_in_rewrite():
@@ -119,13 +114,23 @@ def isinstance_(c: Context, value: Value, classes: Value) -> Value:
     return cases(c, [value, classes], plain)
 
 
+def _looks_at_class_alone(classes: Any) -> bool:
+    """Whether isinstance() of these is issubclass() of the value's class."""
+    if type(classes) is tuple or typing.get_origin(classes) in (typing.Union, UnionType):
+        return all(map(_looks_at_class_alone, typing.get_args(classes) or classes))
+    check, kind = member(type(classes), "__instancecheck__"), type(classes)
+    if check is type.__instancecheck__:
+        return member(kind, "__subclasscheck__") is type.__subclasscheck__
+    return check is ABCMeta.__instancecheck__
+
+
 @primitive(getattr)
 def getattr_(c: Context, value: Value, name: Value) -> Value:
     def named(text: str) -> Callable[[], Value]:
         return lambda: access.attribute(c, value, text)
 
     names = constants_of(name)
-    if not names or not all(isinstance(text, str) for text in names):
+    if not names or not all(type(text) is str for text in names):
         raise c.refuse("getattr() is given a name that is made at run time", "Choose with `if`")
     return switch(c, name.ir if isinstance(name, Pick) else c.integer(0), list(map(named, names)))
 

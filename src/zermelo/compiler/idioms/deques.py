@@ -6,7 +6,7 @@ from typing import Any
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import Value
-from zermelo.compiler.idioms.tools import behind, new_empty
+from zermelo.compiler.idioms.tools import behind, new_empty, removals
 from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.rewrites import primitive, rewrite
 
@@ -39,7 +39,7 @@ def appendleft(queue: Any, item: Any) -> None:
 
 @rewrite((deque, "__iter__"))
 def iterate(queue: Any) -> Iterator[Any]:
-    size = len(queue)
+    before = len(queue), removals(queue)
     for item in behind(queue):
         yield item
-        assert len(queue) == size
+        assert (len(queue), removals(queue)) == before

@@ -9,7 +9,16 @@ from typing import Any
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import Const, List, Site, Tuple, Value
-from zermelo.compiler.idioms.tools import MISSING, behind, give_up, hashed, new_empty
+from zermelo.compiler.idioms.tools import (
+    MISSING,
+    behind,
+    give_up,
+    hashed,
+    matches,
+    may_be_mapping,
+    new_empty,
+    removals,
+)
 from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
@@ -54,7 +63,7 @@ def copy(mapping: Any) -> Any:
 
 @rewrite(Counter)
 def counter(items: Any = ()) -> Any:
-    if isinstance(items, dict):
+    if may_be_mapping(items):
         give_up("Counter() of a dict is not compiled", "Write dict(...) instead")
     counts = new_empty(Counter)
     for item in items:
@@ -85,14 +94,17 @@ def from_keys(keys: Any, value: Any = None) -> Any:
 def update(mapping: Any, pairs: Any) -> None:
     if isinstance(mapping, Counter):
         give_up("a Counter's update() is not compiled", "Add to each count in a loop")
+    if may_be_mapping(pairs) and not isinstance(pairs, dict):
+        give_up("a dict is given a mapping of another class", "Give it the items()")
     for key, value in pairs.items() if isinstance(pairs, dict) else pairs:
         mapping[key] = value
 
 
 def place_of(mapping: Any, key: Any) -> int:
     """The place of the key's pair, or -1."""
+    hashed(key)
     for place, pair in enumerate(behind(mapping)):
-        if pair[0] == hashed(key):
+        if matches(pair[0], key):
             return place
     return -1
 
@@ -101,7 +113,7 @@ def place_of(mapping: Any, key: Any) -> int:
 def set_item(mapping: Any, key: Any, value: Any) -> None:
     pairs, place = behind(mapping), place_of(mapping, key)
     if place < 0:
-        pairs.append((hashed(key), value))
+        pairs.append((key, value))
     else:
         pairs[place] = pairs[place][0], value
 
@@ -133,7 +145,7 @@ def values(mapping: Any) -> Iterator[Any]:
 
 
 def items(mapping: Any) -> Iterator[Any]:
-    size = len(mapping)
+    before = len(mapping), removals(mapping)
     for pair in behind(mapping):
         yield pair
-        assert len(mapping) == size
+        assert (len(mapping), removals(mapping)) == before

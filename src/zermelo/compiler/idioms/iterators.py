@@ -3,10 +3,18 @@
 import itertools
 import operator
 from collections.abc import ItemsView, Iterator, KeysView, ValuesView
+from types import MappingProxyType
 from typing import Any
 
-from zermelo.compiler.idioms.tools import MISSING, is_iterator
-from zermelo.compiler.operations.rewrites import rewrite
+from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.values import Const, Value, class_of
+from zermelo.compiler.idioms.tools import MISSING, give_up, is_built_in, is_iterator, natural
+from zermelo.compiler.operations import operators
+from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
+from zermelo.compiler.operations.rewrites import primitive, rewrite
+from zermelo.compiler.operations.special import defines, special
 
 
 @rewrite(iter)
@@ -31,9 +39,29 @@ def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
         start += 1
 
 
-@rewrite(reversed)
-def reversed_(items: Any) -> Any:
-    if isinstance(items, dict | KeysView | ValuesView | ItemsView):
+@primitive(reversed)
+def reversed_(c: Context, items: Value) -> Value:
+    def plain(items: Value) -> Value:
+        if method := special(items, "__reversed__"):
+            return c.call(method, [items])
+        if not defines(class_of(items), "__reversed__"):  # then Python indexes it
+            if not defines(class_of(items), "__getitem__"):
+                raise operators.not_compiled(c, "reversed()", items)
+        elif class_of(items := as_built_in(c, items, "__reversed__")) not in BUILT_IN:
+            if (found := fold(c, _last_first, [items])) is None:
+                raise operators.not_compiled(c, "reversed()", items)
+            return c.call(Const(iter), [found])
+        return c.call(Const(_reversed), [items])
+
+    return cases(c, [items], plain)
+
+
+def _last_first(constant: Any) -> list[Any]:
+    return list(reversed(constant))
+
+
+def _reversed(items: Any) -> Any:
+    if isinstance(items, dict | KeysView | ValuesView | ItemsView | MappingProxyType):
         items = tuple(items)
     return _backwards(items, len(items))
 
@@ -89,6 +117,8 @@ def accumulate(items: Any, func: Any = operator.add, *, initial: Any = None) -> 
 
 @rewrite(itertools.count)
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
+    if not (is_built_in(start) and is_built_in(step)):
+        give_up("count() is given a subclass of a number", "Put int(...) round it")
     start += 0
     while True:
         yield start
@@ -105,7 +135,7 @@ def takewhile(test: Any, items: Any) -> Iterator[Any]:
 
 @rewrite(itertools.islice)
 def islice(items: Any, stop: int) -> Iterator[Any]:
-    assert stop >= 0
+    stop = natural(stop)
     if stop:
         for taken, item in enumerate(items, 1):
             yield item

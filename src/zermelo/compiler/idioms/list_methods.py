@@ -42,6 +42,7 @@ def clear(items: Any) -> None:
 
 @rewrite((list, "pop"), (list, operator.delitem))
 def pop(items: list[Any], place: int = -1) -> Any:
+    place = operator.index(place)
     item, last = items[place], len(items) - 1
     for gap in range(place + last + 1 if place < 0 else place, last):
         items[gap] = items[gap + 1]
@@ -56,6 +57,7 @@ def remove(items: list[Any], item: Any) -> None:
 
 @rewrite((list, "insert"))
 def insert(items: list[Any], place: int, item: Any) -> None:
+    place = operator.index(place)
     set_slice(items, place, place, None, (item,))
 
 

@@ -5,9 +5,11 @@ be the same for values that are equal.
 """
 
 import enum
+import gc
 import numbers as abstract
 import operator
 from collections import Counter, defaultdict
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -25,18 +27,23 @@ from zermelo.compiler.core.values import (
     Options,
     Pick,
     Scalar,
+    Stream,
     Tuple,
     Value,
     Vec,
     children,
+    class_of,
+    constants_of,
     describe,
     is_plain_record,
     scalar_of,
 )
 from zermelo.compiler.idioms import dicts
 from zermelo.compiler.idioms.sequence_methods import contains
-from zermelo.compiler.operations import access, numbers, sequences
+from zermelo.compiler.idioms.tools import matches
+from zermelo.compiler.operations import access, laws, numbers, sequences
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, CONTAINING, KEYS, inherits, stored
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 from zermelo.model import records
 
@@ -56,6 +63,7 @@ class _Index:
         self.places = {key: place for place, key in enumerate(self.keys)}
         mappings = [one for one in containers if isinstance(one, _MAPPINGS)]
         self.values = Options([value for one in mappings for value in one.values()])
+        self.classes = laws.classes_among(self.keys)
         self.bits = len(self.keys).bit_length() + 1
         self.buckets: list[list[int]] = []
         self.direct: list[int] = []
@@ -85,14 +93,23 @@ def get(mapping: Any, key: Any, default: Any = None) -> Any:
 @primitive(*[(cls, operator.contains) for cls in (*_MAPPINGS, set, frozenset)])
 def has(c: Context, container: Value, key: Value) -> Value:
     if isinstance(container, List) and container.cls in (set, frozenset):
+        laws.demand_key(c, key)
         return c.call(Const(contains), [container, key])
     return Bool(c.b.icmp_signed(">=", numbers.as_index(c, find(c, container, key)), c.integer(0)))
 
 
+@rewrite((KEYS, operator.contains))
+def has_key(view: Any, key: Any) -> bool:
+    return key in view.mapping
+
+
 def _view(name: str) -> None:
     def view(c: Context, mapping: Value) -> Value:
-        constant = fold(c, _view_of, [mapping, Const(name)])
-        return constant or c.call(Const(getattr(dicts, name)), [mapping])
+        if constant := fold(c, _view_of, [mapping, Const(name)]):
+            return constant
+        stream = c.call(Const(getattr(dicts, name)), [mapping])
+        assert isinstance(stream, Stream)
+        return replace(stream, view=name)
 
     primitive(*[(cls, name) for cls in _MAPPINGS])(view)
 
@@ -129,6 +146,8 @@ def find(c: Context, container: Value, key: Value) -> Value:
             key = Tuple((Int(container.ir), key))
         if found := fold(c, index.place_of, [key]):
             return found
+        laws.demand_key(c, key)
+        laws.demand_hashable(c, index.classes)
         if not index.keys:
             return Const(-1)
         if isinstance(key, Int) and (found := _find_directly(c, index, key.ir)):
@@ -148,17 +167,25 @@ def find(c: Context, container: Value, key: Value) -> Value:
 
 def _search(bucket: list[int], keys: list[Any], key: Any) -> int:
     for place in bucket:
-        if keys[place] == key:
+        if matches(keys[place], key):
             return place
     return -1
 
 
 def _index(c: Context, container: Any) -> _Index:
+    if class_of(container) is MappingProxyType and not all(map(_is_plain, constants_of(container))):
+        raise c.refuse("a proxy hides a mapping that overrides its methods", "Give it a plain dict")
     if isinstance(container, Pick):
         options = container.options
         return tables.derive(options, "index", lambda: _Index(options.constants))
     options = tables.options_of(c, container.obj)
     return tables.derive(options, "own index", lambda: _Index([container.obj]))
+
+
+def _is_plain(proxy: MappingProxyType[Any, Any]) -> bool:
+    (mapping,) = gc.get_referents(proxy)  # nothing else says what is behind it
+    cls = type(mapping)
+    return issubclass(cls, dict) and inherits(cls, *CONTAINING, "get", "values")
 
 
 def _find_directly(c: Context, index: _Index, key: Scalar) -> Value | None:
@@ -178,17 +205,21 @@ def _find_directly(c: Context, index: _Index, key: Scalar) -> Value | None:
 
 
 def _constant_digest(constant: Any) -> int:
+    constant = stored(constant)
     if isinstance(constant, str) and len(constant) == 1:
         return ord(constant)
-    if isinstance(constant, str | tuple) or is_plain_record(type(constant)):
+    items: Any = constant if isinstance(constant, str) else None
+    if is_plain_record(type(constant)):
+        items = records.fields(constant)
+    if items is not None:
         digest = 0
-        for item in constant if isinstance(constant, str) else records.fields(constant) or ():
+        for item in items:
             digest = digest * _MULTIPLIER + _constant_digest(item) & _WORD
         return digest
-    if isinstance(constant, abstract.Number | np.bool_):
+    if type(constant) in BUILT_IN and isinstance(constant, abstract.Number | np.bool_):
         number: Any = constant
         return int(number.real) & _WORD if abs(number) < float("inf") else 0
-    return _constant_digest(constant.name or "") if isinstance(constant, enum.Enum) else 0
+    return _constant_digest(constant._name_ or "") if isinstance(constant, enum.Enum) else 0
 
 
 def _signed_digest(constant: Any) -> int:

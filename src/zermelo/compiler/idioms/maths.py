@@ -9,11 +9,21 @@ import numpy as np
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import F64
-from zermelo.compiler.core.values import Float, Int, Value
-from zermelo.compiler.idioms.tools import folded, give_up
-from zermelo.compiler.operations import access, comparison, integers, numbers, operators
+from zermelo.compiler.core.values import Float, Int, Value, class_of
+from zermelo.compiler.idioms.tools import folded, give_up, natural
+from zermelo.compiler.operations import (
+    access,
+    comparison,
+    dispatch,
+    integers,
+    numbers,
+    operators,
+    sequences,
+)
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
 from zermelo.compiler.operations.rewrites import primitive, rewrite
+from zermelo.compiler.operations.special import defines
 
 
 def _applying(operation: Any, op: Any) -> None:
@@ -29,6 +39,9 @@ for _op in (abs, operator.neg, operator.invert):
 
 def _of_bits(name: str, c: Context, value: Value) -> Value:
     def plain(value: Value) -> Value:
+        value = as_built_in(c, value)  # an override of the method would not have led here
+        if not issubclass(class_of(value) or object, int | np.integer):
+            raise operators.not_compiled(c, f"{name}()", value)
         found = fold(c, operator.methodcaller(name), [value])
         return found or Int(getattr(integers, name)(c, numbers.as_index(c, value)))
 
@@ -50,15 +63,26 @@ def item(number: Any) -> int:
     return int(number)
 
 
-@rewrite(divmod)
-def divmod_(a: Any, b: Any) -> Any:
-    return a // b, a % b
+@primitive(divmod)
+def divmod_(c: Context, a: Value, b: Value) -> Value:
+    def plain(a: Value, b: Value) -> Value:
+        if found := operators.by_special(c, divmod, a, b) or fold(c, divmod, [a, b]):
+            return found
+        a, b = dispatch.as_built_ins(c, divmod, a, b)
+        if not BUILT_IN.issuperset(map(class_of, (a, b))):
+            raise operators.not_compiled(c, "divmod()", a, b)
+        both = [operators.binary(c, op, a, b) for op in (operator.floordiv, operator.mod)]
+        return sequences.make(c, both)
+
+    return cases(c, [a, b], plain)
 
 
 @rewrite(pow)
 def pow_(base: Any, exponent: Any, modulus: Any = None) -> Any:
     if modulus is None:
         return base**exponent
+    if not all(type(number) in (int, bool) for number in (base, exponent, modulus)):
+        give_up("pow() with a modulus is compiled only for ints", "Put int(...) round each")
     return _power(base, exponent, lambda number: number % modulus)
 
 
@@ -91,8 +115,7 @@ def gcd(a: int, b: int) -> int:
 
 @rewrite(math.isqrt)
 def isqrt(number: int) -> int:
-    assert number >= 0
-    number, root = operator.index(number), 0
+    number, root = natural(number), 0
     for shift in range((number.bit_length() - 1) // 2, -1, -1):
         if (root | 1 << shift) <= number // (root | 1 << shift):
             root |= 1 << shift
@@ -115,6 +138,10 @@ def _rounding(function: Any, intrinsic: str, c: Context, value: Value) -> Value:
     def plain(value: Value) -> Value:
         if not isinstance(value, numbers.Number):
             return folded(c, function, value)
+        if not defines(value.cls, f"__{function.__name__}__"):  # then math makes it a float
+            if function is round:
+                raise c.raises("it raises TypeError")
+            value = Float(numbers.float_of(c, value))
         if isinstance(value, Float):
             value = Float(c.b.intrinsic(f"llvm.{intrinsic}.f64", F64, value.ir))
         return numbers.truncated(c, value)

@@ -3,6 +3,7 @@
 # ruff: noqa: SIM110  (these loops are what any and all mean)
 
 import functools
+import itertools
 import math
 import operator
 import sys
@@ -13,9 +14,17 @@ import numpy as np
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import NONE, Const, Tuple, Value
-from zermelo.compiler.idioms.tools import MISSING, any_order, give_up
-from zermelo.compiler.operations import iteration, operators, sequences
+from zermelo.compiler.core.values import NONE, Const, Tuple, Value, classes_of
+from zermelo.compiler.idioms.tools import (
+    MISSING,
+    any_order,
+    give_up,
+    is_totally_ordered,
+    is_unordered,
+    may_be_twins,
+)
+from zermelo.compiler.operations import iteration, laws, operators, sequences
+from zermelo.compiler.operations.inheritance import inherits
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
@@ -49,13 +58,21 @@ def _sum(items: Any, total: Any, unordered: bool) -> Any:
     assert not isinstance(total, str)
     for item in items:
         before, total = total, total + item
-        if unordered and not isinstance(total, int | float | np.number):
+        if unordered and not (_adds_as_a_number(before) and _adds_as_a_number(item)):
             give_up(*iteration.SET_ORDER)
         # Floats that add up with no rounding give one sum, in any order and by any method.
         fragile = (unordered or _SUM_IS_COMPENSATED) and isinstance(total, float)
         if fragile and (total - before != item or total - item != before):
             give_up("sum() of floats rounds in a way of its own", "Add them up in a loop")
     return total
+
+
+@emits
+def _adds_as_a_number(c: Context, value: Value) -> Value:
+    classes, numbers = classes_of(value), (int, float, np.number, np.bool_)
+    return Const(
+        all(issubclass(k, numbers) and inherits(k, "__add__", "__radd__") for k in classes)
+    )
 
 
 @rewrite(math.prod)
@@ -89,9 +106,13 @@ def _extreme(beats: Any, arguments: Any, key: Any, default: Any) -> Any:
     items, found = arguments[0] if len(arguments) == 1 else arguments, False
     for item in any_order(items) if key is None else items:
         rank = item if key is None else key(item)
+        if is_unordered(items) and not (is_totally_ordered(item) and item == item):
+            give_up(*iteration.SET_ORDER)
         if not found:
             best, best_rank, found = item, rank, True
         elif key is None:
+            if is_unordered(items) and may_be_twins(item, best) and item == best:
+                give_up(*iteration.SET_ORDER)
             best = choose(beats(item, best), item, best)
         elif beats(rank, best_rank):
             best, best_rank = item, rank
@@ -107,7 +128,8 @@ def choose(c: Context, condition: Value, a: Value, b: Value) -> Value:
 @primitive(sorted)
 def sorted_(c: Context, items: Value, *, key: Value = NONE, reverse: Value = NONE) -> Value:
     def plain(items: Value) -> Value:
-        if not isinstance(items, Tuple) or len(items.items) > _LONGEST_NETWORK or key != NONE:
+        is_usual = key == NONE and laws.is_totally_ordered(c, items)
+        if not (is_usual and isinstance(items, Tuple) and len(items.items) <= _LONGEST_NETWORK):
             return c.call(Const(_sorted), [items, key, reverse])
         row = list(items.items)  # a few items stay in registers
         for end in range(1, len(row)):
@@ -117,8 +139,24 @@ def sorted_(c: Context, items: Value, *, key: Value = NONE, reverse: Value = NON
                 row[i - 1], row[i] = choose(c, swap, *pair), choose(c, swap, *pair[::-1])
         return sequences.make(c, row, list)
 
-    items = iteration.in_any_order(c, items) if key == NONE else items
-    return cases(c, [iteration.collect(c, items)], plain)
+    unordered = key == NONE and not iteration.is_ordered(items)
+    row = iteration.collect(c, iteration.in_any_order(c, items) if unordered else items)
+    result = cases(c, [row], plain)
+    if unordered and _may_tie(c, row):
+        c.call(Const(_demand_no_ties), [result])
+    return result
+
+
+def _may_tie(c: Context, row: Value) -> bool:
+    element = templates.element_of(c, row) if isinstance(row, Tuple) else row
+    return not laws.is_totally_ordered(c, row) or bool(element and laws.may_hold_twins(c, element))
+
+
+def _demand_no_ties(row: list[Any]) -> None:
+    """Those would stay in the order that they came in."""
+    for a, b in itertools.pairwise(row):
+        if not (a < b or b < a):
+            give_up(*iteration.SET_ORDER)
 
 
 def _sorted(items: Any, key: Any, reverse: Any) -> list[Any]:
@@ -147,6 +185,20 @@ def _sort(items: list[Any], ranks: list[Any], reverse: Any) -> None:
             items[place], ranks[place] = items[place - 1], ranks[place - 1]
             place -= 1
         items[place], ranks[place] = item, rank
+    if not is_totally_ordered(ranks):
+        _demand_order(ranks, reverse)
+
+
+def _demand_order(ranks: list[Any], reverse: Any) -> None:
+    """All stable sorts agree if the items fall into runs of ties, each less than all later runs."""
+    for first in range(len(ranks)):
+        is_later_run = False
+        for second in range(first + 1, len(ranks)):
+            a, b = ranks[first], ranks[second]
+            is_later_run = is_later_run or bool(_out_of_order(b, ranks[second - 1], reverse))
+            if _out_of_order(a, b, reverse) or bool(_out_of_order(b, a, reverse)) != is_later_run:
+                reason = "it sorts items whose order is not total"
+                give_up(reason, "Sort with a key that gives ints or tuples")
 
 
 def _out_of_order(a: Any, b: Any, reverse: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.idioms.tools import any_order, give_up
+from zermelo.compiler.idioms.tools import any_order, give_up, matches
 from zermelo.compiler.operations.rewrites import rewrite
 
 _ROWS = (tuple, list, range, deque)
@@ -17,14 +17,21 @@ def contains(items: Any, wanted: Any) -> bool:
     if isinstance(items, np.ndarray) and items.ndim > 1:
         give_up("`in` is given an array of several dimensions", "Flatten it in __init__")
     for item in any_order(items):  # noqa: SIM110
-        if item == wanted:
+        if matches(item, wanted):
             return True
     return False
 
 
+@rewrite((bytes, operator.contains), (bytearray, operator.contains))
+def bytes_contains(items: bytes, wanted: Any) -> bool:
+    byte = operator.index(wanted)
+    assert 0 <= byte < 256
+    return bool(contains(items, byte))
+
+
 @rewrite((range, operator.contains))
-def range_contains(items: range, wanted: Any) -> bool:
-    if not isinstance(wanted, int) or len(items) < 2:
+def range_contains(items: range, wanted: Any) -> Any:
+    if type(wanted) not in (int, bool) or len(items) < 2:
         return contains(items, wanted)
     place, between = divmod(wanted - items[0], items[1] - items[0])
     return between == 0 and 0 <= place < len(items)
@@ -34,16 +41,16 @@ def range_contains(items: range, wanted: Any) -> bool:
 def count(items: Any, wanted: Any) -> int:
     total = 0
     for item in items:
-        total += bool(item == wanted)
+        total += matches(item, wanted)
     return total
 
 
 @rewrite(*[(cls, "index") for cls in _ROWS])
 def index(items: Any, wanted: Any, start: int = 0, stop: int | None = None) -> int:
-    if start < 0:
+    if (start := operator.index(start)) < 0:
         start = max(start + len(items), 0)
     for place, item in enumerate(items[:stop] if stop is not None else items):
-        if place >= start and item == wanted:
+        if place >= start and matches(item, wanted):
             return place
     raise ValueError
 
@@ -61,8 +68,8 @@ def repeated_list(items: Any, times: int) -> list[Any]:
 
 
 @rewrite((tuple, "compare"))
-def compare(a: Any, b: Any, op: Any) -> bool:
+def compare(a: Any, b: Any, op: Any) -> Any:
     for x, y in zip(a, b):
-        if not x == y:  # noqa: SIM201
-            return op is operator.ne or (op is not operator.eq and bool(op(x, y)))
+        if not matches(x, y):
+            return op is operator.ne or (op is not operator.eq and op(x, y))
     return bool(op(len(a), len(b)))

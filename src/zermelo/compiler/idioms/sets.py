@@ -3,11 +3,22 @@
 import operator
 from typing import Any
 
+from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.values import Const, Value
-from zermelo.compiler.idioms.tools import any_order, behind, give_up, hashed, new_empty
+from zermelo.compiler.core.values import Const, List, Value
+from zermelo.compiler.idioms.tools import (
+    any_order,
+    behind,
+    give_up,
+    hashed,
+    is_iterator,
+    is_unordered,
+    new_empty,
+)
+from zermelo.compiler.operations import laws
 from zermelo.compiler.operations.folding import fold
-from zermelo.compiler.operations.rewrites import primitive, rewrite
+from zermelo.compiler.operations.iteration import SET_ORDER
+from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 
 _SETS = (set, frozenset)
 _EMPTY = Const(())
@@ -48,12 +59,26 @@ def add(items: Any, item: Any) -> None:
 def update(items: Any, *rows: Any) -> None:
     for row in rows:
         for item in any_order(row):
+            if is_iterator(row) and is_unordered(row):
+                _demand_no_twin(items, item)
             add(items, item)
+
+
+def _demand_no_twin(items: Any, item: Any) -> None:
+    """Of 1 and True, a set keeps the one that came first."""
+    if holds_twins(items, item) and item in items:
+        give_up(*SET_ORDER)
+
+
+@emits
+def holds_twins(c: Context, items: List, item: Value) -> Value:
+    element = templates.join(c, c.facts.lists[items.site].element, item)
+    return Const(laws.may_hold_twins(c, element))
 
 
 @rewrite((set, "remove"))
 def remove(items: Any, item: Any) -> None:
-    behind(items).remove(item)
+    behind(items).remove(hashed(item))
 
 
 @rewrite((set, "discard"))
@@ -64,7 +89,7 @@ def discard(items: Any, item: Any) -> None:
 
 @rewrite((set, "difference_update"))
 def difference_update(items: Any, others: Any) -> None:
-    for item in any_order(others):
+    for item in tuple(any_order(others)):  # they may be the very set that is changed
         discard(items, item)
 
 
@@ -77,7 +102,25 @@ def union(items: Any, *rows: Any) -> Any:
 
 @rewrite(*_of_sets("intersection"))
 def intersection(a: Any, b: Any) -> Any:
-    return _new(type(a), (item for item in b if item in a))
+    """Of 1 and True, Python keeps the one in `b`, unless that is the larger of two sets."""
+    if isinstance(b, _SETS) and len(b) > len(a):
+        return _common(type(a), a, b)
+    return _common(type(a), b, a)
+
+
+def _common(cls: type, walked: Any, other: Any) -> Any:
+    result = new_empty(cls)
+    for item in any_order(walked) if isinstance(walked, _SETS) else walked:
+        if item in other:
+            add(result, item)
+    return result
+
+
+@rewrite((set, "intersection_update"))
+def intersection_update(items: Any, others: Any) -> None:
+    common = intersection(items, others)
+    items.clear()
+    update(items, common)
 
 
 @rewrite(*_of_sets("difference"))
@@ -132,4 +175,4 @@ for _name, _function in {
     _operator(_name, _SETS, _function)
 _operator("__ior__", (set,), _in_place(update))
 _operator("__isub__", (set,), _in_place(difference_update))
-_operator("__iand__", (set,), _in_place(lambda a, b: difference_update(a, a - b)))
+_operator("__iand__", (set,), _in_place(intersection_update))

@@ -4,9 +4,9 @@ import ast
 
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.values import LONGEST_TUPLE, Const, Int, Tuple, Value, class_of
+from zermelo.compiler.core.values import LONGEST_TUPLE, Const, Int, Tuple, Value
 from zermelo.compiler.operations import sequences
-from zermelo.compiler.operations.special import special
+from zermelo.compiler.operations.inheritance import as_built_in
 from zermelo.compiler.syntax.walk import evaluate, shortcut
 
 
@@ -33,12 +33,13 @@ def _are_same(a: ast.expr, b: ast.expr) -> bool:
 
 
 def _with_item(c: Context, row: Value, at: Value, new: Value) -> Value | None:
+    row, new = as_built_in(c, row, "__getitem__"), as_built_in(c, new, "__radd__")
     cls = sequences.kind_of(row)
-    if cls and isinstance(row, Const) and len(row.obj) <= LONGEST_TUPLE and class_of(row) is cls:
+    if cls and isinstance(row, Const) and len(row.obj) <= LONGEST_TUPLE:
         row = sequences.contents(c, row)
     if not (isinstance(row, Tuple) and isinstance(at, Int) and cls in (tuple, str)):
         return None
-    if special(row, "__getitem__") or special(new, "__radd__") or sequences.kind_of(new) is not cls:
+    if sequences.kind_of(new) is not cls:
         return None
     if sequences.length(c, new).known != 1:
         return None

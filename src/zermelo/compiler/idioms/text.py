@@ -60,9 +60,13 @@ def join(c: Context, separator: Value, items: Value) -> Value:
 
 
 def _join(separator: str, items: Any) -> Any:
-    assert all(isinstance(item, str) for item in items)
-    pieces = enumerate(items)
+    pieces = enumerate(map(_text, items))
     return spelt(letter for i, item in pieces for letter in (separator + item if i else item))
+
+
+def _text(item: Any) -> str:
+    assert isinstance(item, str)
+    return item
 
 
 @emits
@@ -82,18 +86,19 @@ def _is_at(text: str, part: str, place: int) -> bool:
 
 
 def _from_start(text: str, place: int) -> int:
+    place = operator.index(place)
     return place if place >= 0 else max(place + len(text), 0)
 
 
 @rewrite((str, "startswith"))
 def startswith(text: str, parts: Any, start: int = 0, /) -> bool:
-    parts = parts if isinstance(parts, tuple) else (parts,)
+    parts = parts if type(parts) is tuple else (parts,)
     return any(_is_at(text, part, _from_start(text, start)) for part in parts)
 
 
 @rewrite((str, "endswith"))
 def endswith(text: str, parts: Any, /) -> bool:
-    parts = parts if isinstance(parts, tuple) else (parts,)
+    parts = parts if type(parts) is tuple else (parts,)
     return any(_is_at(text, part, len(text) - len(part)) for part in parts)
 
 
@@ -137,8 +142,9 @@ def count(text: str, part: str) -> int:
 
 @rewrite((str, "replace"))
 def replace(text: str, old: str, new: str, most: int = -1, /) -> Any:
+    most = operator.index(most)
     if len(old + "") == len(new + "") == 1 and most < 0:
-        return spelt(new if letter == old else letter for letter in text)
+        return spelt(new[0] if letter == old else letter for letter in text)
     if not old:
         give_up("str.replace() is given an empty string to replace", "Use join()")
     letters: list[str] = []

@@ -1,15 +1,30 @@
 """Primitives that rewrites share."""
 
+import operator
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import Const, List, Stream, Tuple, Value, can_change, describe
-from zermelo.compiler.operations import iteration, lists, operators
+from zermelo.compiler.core.values import (
+    Const,
+    Int,
+    List,
+    Stream,
+    Tuple,
+    Value,
+    classes_of,
+    constants_of,
+    describe,
+)
+from zermelo.compiler.operations import comparison, iteration, laws, lists, operators
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, inherits
 from zermelo.compiler.operations.rewrites import emits
+from zermelo.compiler.operations.special import defines
+from zermelo.model import records
 
 MISSING: Any = object()  # an argument that was not given
 
@@ -27,7 +42,7 @@ def any_order(c: Context, items: Value) -> Value:
 
 @emits
 def is_iterator(c: Context, value: Value) -> Value:
-    return cases(c, [value], lambda plain: Const(isinstance(plain, Stream)))
+    return cases(c, [value], lambda plain: Const(isinstance(plain, Stream) and not plain.view))
 
 
 @emits
@@ -49,9 +64,63 @@ def _as_list(items: List) -> List:
 @emits
 def hashed(c: Context, key: Value) -> Value:
     """The key, which is about to go in a set or a dict."""
-    if can_change(key):
-        raise c.refuse("a list or a set is used as a key", "Make it a tuple")
+    laws.demand_key(c, key)
     return key
+
+
+@emits
+def matches(c: Context, item: Value, wanted: Value) -> Value:
+    return comparison.matches(c, item, wanted)
+
+
+@emits
+def is_unordered(c: Context, items: Value) -> Value:
+    """Whether it is a set that the rules have built, or comes from one."""
+    return Const(not iteration.is_ordered(items))
+
+
+@emits
+def is_totally_ordered(c: Context, value: Value) -> Value:
+    return Const(laws.is_totally_ordered(c, value))
+
+
+@emits
+def may_be_twins(c: Context, a: Value, b: Value) -> Value:
+    """Whether the two could be equal and yet differ."""
+    return Const(laws.may_hold_twins(c, templates.join(c, a, b)))
+
+
+@emits
+def is_built_in(c: Context, value: Value) -> Value:
+    return cases(c, [value], lambda plain: Const(BUILT_IN.issuperset(classes_of(plain))))
+
+
+@emits
+def may_be_mapping(c: Context, value: Value) -> Value:
+    """Python takes anything with `keys` for one."""
+
+    def has_keys(cls: type) -> bool:
+        is_usual = inherits(cls, "__getattribute__", "__getattr__")
+        return not is_usual or defines(cls, "keys") or "keys" in (records.field_names(cls) or ())
+
+    def plain(value: Value) -> Value:
+        is_own = any(hasattr(constant, "keys") for constant in constants_of(value))
+        return Const(is_own or any(map(has_keys, classes_of(value))))
+
+    return cases(c, [value], plain)
+
+
+@emits
+def removals(c: Context, container: Value) -> Value:
+    """A number that changes whenever a dict or a deque loses an item."""
+    return Int(lists.removals(c, lists.changeable(c, container)))
+
+
+def natural(number: Any) -> int:
+    """An argument that must be an integer, and not negative."""
+    count = operator.index(number)
+    assert count >= 0
+    return count
 
 
 def folded(c: Context, function: Any, *values: Value) -> Value:

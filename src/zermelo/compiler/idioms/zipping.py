@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch, cases, counter
-from zermelo.compiler.core.values import Const, Scalar, Site, Stream, Value
+from zermelo.compiler.core.values import Const, Scalar, Site, Stream, Tuple, Value, Vec
 from zermelo.compiler.operations import comparison, iteration, numbers, operators, sequences
+from zermelo.compiler.operations.inheritance import as_built_in
 from zermelo.compiler.operations.iteration import Body
 from zermelo.compiler.operations.rewrites import primitive
 
@@ -33,6 +34,7 @@ def zip_(c: Context, *rows: Value, strict: Value = _FALSE) -> Value:
 
 def _random_access(c: Context, row: Value, site: Site) -> Value:
     def plain(row: Value) -> Value:
+        row = as_built_in(c, row, "__iter__") if isinstance(row, Tuple | Vec) else row
         if not sequences.is_sequence(row) and not iteration.is_steady(row):
             raise c.refuse("zip() is given a set, a dict or a generator", "Make a list of it")
         return iteration.indexable(c, row, site)

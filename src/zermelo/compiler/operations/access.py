@@ -2,31 +2,38 @@
 
 import inspect
 import operator
+from collections import namedtuple
 from collections.abc import Mapping
-from functools import cached_property
-from types import FunctionType, MethodType
+from functools import cache, cached_property, partial
+from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
+from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import tables, templates
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases, cases_or_opaque
+from zermelo.compiler.core.flow import branch, cases, cases_or_opaque
 from zermelo.compiler.core.values import (
     Const,
     Method,
     Opaque,
+    Stream,
     Tuple,
     Value,
     class_of,
     constants_of,
     describe,
 )
-from zermelo.compiler.operations import lists, operators, sequences
+from zermelo.compiler.operations import caching, lists, operators, sequences
 from zermelo.compiler.operations.folding import closed, fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, CONTAINING, as_built_in, inherits
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
-from zermelo.compiler.operations.special import member, special
+from zermelo.compiler.operations.special import defines, member, special
 from zermelo.model import records
 
+CACHED = type(cache(len))
+_Sample = namedtuple("_Sample", "field")  # all named tuples share its methods' code
+_FUNCTIONS = (FunctionType, CACHED, MethodDescriptorType, WrapperDescriptorType)
 _ARRAY_ADVICE = "Index an array with one int for each dimension"
 
 
@@ -39,7 +46,8 @@ def method(c: Context, value: Value, name: str) -> Value:
     if isinstance(value, Opaque):
         return value
     is_own = any(name in getattr(constant, "__dict__", ()) for constant in constants_of(value))
-    return (None if is_own else _bound_method(value, name)) or _attribute(c, value, name)
+    is_usual = not is_own and inherits(class_of(value), "__getattribute__")
+    return (_bound_method(c, value, name) if is_usual else None) or _attribute(c, value, name)
 
 
 def idiom_method(value: Value, name: str) -> Value | None:
@@ -52,24 +60,40 @@ def idiom_method(value: Value, name: str) -> Value | None:
     return Method((Const(Builtin(key)), value, Const(name))) if key else None
 
 
+def is_named_tuples(function: Any, name: str) -> bool:
+    """Whether it is the method that `namedtuple` gives its classes under this name."""
+    own = getattr(_Sample, name)
+    return getattr(function, "__code__", None) is own.__code__
+
+
 def subscript(c: Context, container: Value, index: Value) -> Value:
     def plain(container: Value) -> Value:
         if function := special(container, "__getitem__"):
             return c.call(function, [container, index])
+        is_dicts = member(class_of(container), "__getitem__") is dict.__getitem__
+        if is_dicts and (missing := special(container, "__missing__")):
+            mapping = as_built_in(c, container)
+            is_there = operators.truth(c, contains(c, mapping, index))
+            found = partial(subscript, c, mapping, index)
+            return branch(c, is_there, found, partial(c.call, missing, [container, index]))
+        container = as_built_in(c, container, "__getitem__")
         if sequences.is_sequence(container):
             return cases(c, [index], lambda index: _item(c, container, index))
-        is_mapping = issubclass(class_of(container) or object, Mapping)  # a look may add a key
-        found = None if is_mapping else fold(c, operator.getitem, [container, index])
-        return found or operators.by_idiom(c, operator.getitem, [container, index], "indexing")
+        if tables.is_mixed(container):
+            return subscript(c, tables.by_class(c, container), index)
+        return _folded_item(c, operator.getitem, container, index) or operators.by_idiom(
+            c, operator.getitem, [container, index], "indexing"
+        )
 
     return cases_or_opaque(c, [container], plain)
 
 
 def sliced(c: Context, container: Value, *bounds: Value) -> Value:
     def plain(container: Value, *bounds: Value) -> Value:
-        if sequences.kind_of(container) and not special(container, "__getitem__"):
+        container = as_built_in(c, container, "__getitem__")
+        if sequences.kind_of(container):
             return sequences.sliced(c, container, *bounds)
-        if sequences.is_sequence(container) and (part := fold(c, _slice, [container, *bounds])):
+        if part := _folded_item(c, _slice, container, *bounds):
             return part
         reason = f"this slice of {describe(container)} is not compiled"
         raise c.refuse(reason, "Slice a tuple, a list or a string, or loop over a range")
@@ -94,14 +118,27 @@ def contains(c: Context, container: Value, item: Value) -> Value:
     def plain(container: Value) -> Value:
         if function := special(container, "__contains__"):
             return operators.boolean(operators.truth(c, c.call(function, [container, item])))
-        return fold(c, operator.contains, [container, item]) or operators.by_idiom(
-            c, operator.contains, [container, item], "in"
-        )
+        if isinstance(container, Stream) and container.view == "keys":
+            return contains(c, container.captured[0], item)
+        if found := fold(c, operator.contains, [container, item]):
+            return found
+        if tables.is_mixed(container):
+            return contains(c, tables.by_class(c, container), item)
+        container = as_built_in(c, container, "__contains__")
+        cls = class_of(container)
+        if cls not in BUILT_IN and defines(cls, "__contains__"):  # without one, Python loops
+            raise operators.not_compiled(c, "in", container, item)
+        return operators.by_idiom(c, operator.contains, [container, item], "in")
 
     return cases(c, [container], plain)
 
 
-def _slice(whole: np.ndarray, *bounds: int | None) -> np.ndarray:
+def _folded_item(c: Context, get: Any, container: Value, *index: Value) -> Value | None:
+    is_mapping = issubclass(class_of(container) or object, Mapping)  # a look may add a key
+    return None if is_mapping else fold(c, get, [container, *index])
+
+
+def _slice(whole: Any, *bounds: int | None) -> Any:
     return whole[slice(*bounds)]
 
 
@@ -114,14 +151,15 @@ def _item(c: Context, container: Value, index: Value) -> Value:
 
 
 def _array_item(c: Context, array: Value, index: Value) -> Value:
-    axes = templates.opened(index)
-    steps = axes.items if isinstance(axes, Tuple) and issubclass(axes.cls, tuple) else (index,)
+    axes = templates.opened(as_built_in(c, index, *CONTAINING))
+    steps = axes.items if isinstance(axes, Tuple) and axes.cls is tuple else (index,)
 
     def plain(*steps: Value) -> Value:
         found = array
         for step in steps:
             cls = class_of(step) or object
-            if cls is bool or not issubclass(cls, int | np.integer):
+            is_integer = issubclass(cls, int | np.integer) and inherits(cls, "__index__")
+            if cls is bool or not is_integer:
                 raise c.refuse(f"an array is indexed by {describe(step)}", _ARRAY_ADVICE)
             if class_of(found) is not np.ndarray:
                 raise c.raises("an array is given too many indexes")
@@ -134,32 +172,62 @@ def _array_item(c: Context, array: Value, index: Value) -> Value:
     )
 
 
-def _bound_method(value: Value, name: str) -> Value | None:
-    function = special(value, name)
-    return Method((function, value)) if function else idiom_method(value, name)
+def _bound_method(c: Context, value: Value, name: str) -> Value | None:
+    if function := special(value, name):
+        return Method((function, value))
+    if name == "_replace" and is_named_tuples(member(class_of(value), name), name):
+        return Method((Const(Builtin((tuple, name))), value))
+    return idiom_method(as_built_in(c, value, name), name)
 
 
 def _attribute(c: Context, value: Value, name: str) -> Value:
     cls = class_of(value)
-    found = member(cls, name)
-    if isinstance(value, Tuple) and name in (names := records.field_names(value.cls) or ()):
-        return value.items[names.index(name)]
+    found, is_usual = member(cls, name), inherits(cls, "__getattribute__")
+    if isinstance(value, Tuple) and is_usual and (field := _field(value, name)):
+        return field
     if constants_of(value):
-        if isinstance(found, property) and inspect.isgeneratorfunction(found.fget):
+        if is_usual and type(found) is property and inspect.isgeneratorfunction(found.fget):
             return c.call(Const(found.fget), [value])
         # Rules do not change the game, so even a property of it is a constant.
-        return fold(c, getattr, [value, Const(name)]) or value
-    if isinstance(found, property | cached_property):
-        return c.call(Const(found.fget if isinstance(found, property) else found.func), [value])
-    if bound := _bound_method(value, name):
+        result = fold(c, getattr, [value, Const(name)])
+    else:
+        result = _class_attribute(c, value, name) if cls and is_usual else None
+    if result is None:
+        raise c.refuse(f".{name} of {describe(value)} is not compiled", operators.PLAINER)
+    return result
+
+
+def _field(record: Tuple, name: str) -> Value | None:
+    if not issubclass(cls := record.cls, tuple):
+        names = records.field_names(cls) or ()  # type: ignore[arg-type]
+        return record.items[names.index(name)] if name in names else None
+    if type(getter := member(record.cls, name)) is not type(_Sample.field):
+        return None  # a subclass may have put something else in its place
+    place = getter.__reduce__()[1][0]
+    return record.items[place] if place < len(record.items) else None
+
+
+def _class_attribute(c: Context, value: Value, name: str) -> Value | None:
+    """What a value that is made at run time finds in its class."""
+    cls = class_of(value)
+    found = member(cls, name)
+    if not defines(cls, name):
+        fallback = special(value, "__getattr__")
+        return fallback and c.call(fallback, [value, Const(name)])
+    if type(found) is property:
+        return c.call(Const(found.fget), [value])
+    if type(found) is cached_property and cls and cls.__dictoffset__:
+        return caching.shared(c, c.call(Const(found.func), [value]))
+    if bound := _bound_method(c, value, name):
         return bound
-    if name == "__class__" and cls:
+    if found is vars(object)["__class__"]:
         return Const(cls)
-    if isinstance(value, Tuple) and found is not None and not inspect.isdatadescriptor(found):
-        if callable(found) and hasattr(found, "__get__") and not isinstance(found, staticmethod):
-            return Method((Const(found), value))
-        if not callable(shared := getattr(cls, name)) or isinstance(
-            shared, FunctionType | MethodType | type
-        ):
-            return fold(c, getattr, [Const(cls), Const(name)]) or value
-    raise c.refuse(f".{name} of {describe(value)} is not compiled", operators.PLAINER)
+    if not isinstance(value, Tuple):
+        return None
+    if type(found) in _FUNCTIONS:
+        return Method((Const(found), value))
+    if type(found) in (staticmethod, classmethod):
+        return fold(c, type(found).__get__, [Const(found), Const(None), Const(cls)])
+    if get := special(Const(found), "__get__"):
+        return c.call(get, [Const(found), value, Const(cls)])
+    return None if defines(type(found), "__get__") else Const(found)

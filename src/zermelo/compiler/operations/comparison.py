@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable
 from functools import partial, reduce
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -12,40 +13,41 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
-    Active,
     Bool,
     Const,
     Int,
     List,
     Pick,
+    Stream,
     Tuple,
     Value,
     Vec,
     class_of,
+    classes_of,
     constants_of,
     describe,
     identity,
-    is_plain_record,
 )
-from zermelo.compiler.operations import lists, numbers, sequences
+from zermelo.compiler.operations import access, dispatch, laws, lists, numbers, sequences
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, inherits
 from zermelo.compiler.operations.numbers import Operator, as_number
 from zermelo.compiler.operations.operators import (
     SYMBOLS,
     boolean,
     by_idiom,
     by_special,
+    not_compiled,
     truth,
 )
 from zermelo.compiler.operations.rewrites import Builtin
-from zermelo.compiler.operations.special import is_generated, member
+from zermelo.compiler.operations.special import member
 from zermelo.model import records
 
 Pair = tuple[Value, Value]
 
 _EQUALITIES = (operator.eq, operator.ne)
 COMPARISONS = (*_EQUALITIES, operator.lt, operator.le, operator.gt, operator.ge)
-_KNOWN_EQUALITY = (object, int, float, str, tuple, list, set, frozenset, dict, range, type(None))
 
 
 def compare(c: Context, op: Operator, left: Value, right: Value) -> Value:
@@ -56,52 +58,68 @@ def identical(c: Context, left: Value, right: Value) -> Value:
     return cases(c, [left, right], partial(_identical, c))
 
 
+def matches(c: Context, a: Value, b: Value) -> Value:
+    """`a is b or a == b`, which is how containers compare their items.
+
+    Identity is not followed, so refuse wherever it could matter: where one does not equal itself.
+    """
+
+    def plain(a: Value, b: Value) -> Value:
+        for one in (a, b):
+            if not all(map(laws.equals_itself, classes_of(one))):
+                reason = f"{describe(one)} in a container does not equal itself"
+                c.require(truth(c, _compare(c, operator.eq, one, one)), reason, "Leave it out")
+        return boolean(truth(c, _compare(c, operator.eq, a, b)))
+
+    return cases(c, [a, b], plain)
+
+
 def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
     if result := fold(c, op, [a, b]) or by_special(c, op, a, b):
         return result
-    if (x := as_number(c, a, op)) and (y := as_number(c, b, op)):
-        return numbers.compare(c, SYMBOLS[op], x, y)
     if tables.is_mixed(a) or tables.is_mixed(b):
         return compare(c, op, tables.by_class(c, a), tables.by_class(c, b))
-    kinds = [_comparable_as(value, op) for value in (a, b)]
-    if kinds[0] is not None and kinds[0] is kinds[1] and kinds[0] is not set:
+    if any(isinstance(value, Stream) and value.view for value in (a, b)):
+        raise c.refuse("a view of a dict is compared", "Put set(...) or list(...) round it")
+    attempt = dispatch.deciding(op, a, b)
+    if attempt is None and op in _EQUALITIES:
+        return _negated_if(c, op is operator.ne, _identical(c, a, b))
+    if attempt and (result := _compare_fields(c, op, attempt.name, a, b)):
+        return result
+    a, b = dispatch.as_built_ins(c, op, a, b)
+    classes = class_of(a), class_of(b)
+    if (x := as_number(c, a)) and (y := as_number(c, b)):
+        return numbers.compare(c, SYMBOLS[op], x, y)
+    if sequences.kind_of(a) and classes[0] is classes[1]:
         return _compare_rows(c, op, a, b)
-    if op in _EQUALITIES and (equal := _equal_by_class(c, a, b, kinds)):
-        return equal if op is operator.eq else boolean(c.b.not_(truth(c, equal)))
+    if not BUILT_IN.issuperset(classes):
+        raise not_compiled(c, SYMBOLS[op], a, b)
+    if op in _EQUALITIES and NoneType in classes and np.ndarray not in classes:
+        return Const(op is operator.ne)
     return by_idiom(c, op, [a, b], SYMBOLS[op])
 
 
-def _comparable_as(value: Value, op: Operator) -> type | None:
-    """Two values compare item by item when this is the same for both."""
-    cls = class_of(value) or object
-    if issubclass(cls, set | frozenset):
-        return set
-    method = member(cls, f"__{op.__name__}__")
-    if kind := sequences.kind_of(value):
-        return kind if method is member(kind, f"__{op.__name__}__") else None
-    return cls if is_plain_record(cls) and (op in _EQUALITIES or is_generated(method)) else None
+def _negated_if(c: Context, negated: bool, result: Value) -> Value:
+    return boolean(c.b.not_(truth(c, result))) if negated else result
 
 
-def _equal_by_class(c: Context, a: Value, b: Value, kinds: list[type | None]) -> Value | None:
-    """For two values that are not both numbers, nor rows of one kind. None if it cannot tell."""
-    classes = [object if isinstance(v, Active) else class_of(v) or object for v in (a, b)]
-    equalities = [member(cls, "__eq__") for cls in classes]
-    if all(method is member(object, "__eq__") for method in equalities):
-        return _identical(c, a, b)
-    if any(cls.__module__ == "numpy" for cls in classes):  # it would compare with each item
-        others = [cls for cls in classes if not issubclass(cls, np.number | np.bool_)]
-        return Const(False) if others == [type(None)] else None
-    alike = kinds == [set, set] or equalities[0] is equalities[1]
-    if alike or all(issubclass(cls, int | float) for cls in classes):
+def _compare_fields(c: Context, op: Operator, name: str, a: Value, b: Value) -> Value | None:
+    """By the method that `dataclass` wrote, if that is the one that Python would call."""
+    cls = class_of(a) or object
+    if name != f"__{op.__name__}__" or cls is not class_of(b) or not records.is_buildable(cls):
         return None
-    known = [member(cls, "__eq__") for cls in _KNOWN_EQUALITY]
-    is_known = (is_plain_record(k) or method in known for k, method in zip(classes, equalities))
-    return Const(False) if all(is_known) else None
+    names = records.compared(cls, "__eq__" if member(cls, name) is object.__ne__ else name)
+    if names is None or not inherits(cls, "__class__"):
+        return None
+    rows = (Tuple(tuple(access.attribute(c, one, field) for field in names)) for one in (a, b))
+    return _compare_rows(c, op, *rows)
 
 
 def _identical(c: Context, a: Value, b: Value) -> Value:
     classes = class_of(a), class_of(b)
     if isinstance(a, List) and isinstance(b, List):
+        if lists.is_frozen(c, a) or lists.is_frozen(c, b):
+            raise c.refuse("`is` is given a result that is cached", "Use == and !=")
         return Bool(c.b.icmp_unsigned("==", lists.header_of(c, a), lists.header_of(c, b)))
     if classes == (bool, bool):
         return _compare(c, operator.eq, a, b)
@@ -130,7 +148,7 @@ def _compare_rows(c: Context, op: Operator, a: Value, b: Value) -> Value:
     if isinstance(left, Tuple) and isinstance(right, Tuple):
         pairs, sizes = list(zip(left.items, right.items)), (len(left.items), len(right.items))
         if op in _EQUALITIES:
-            same = [truth(c, compare(c, operator.eq, *pair)) for pair in pairs]
+            same = [truth(c, matches(c, *pair)) for pair in pairs]
             equal = reduce(c.b.and_, same, I1(int(sizes[0] == sizes[1])))
             return boolean(equal if op is operator.eq else c.b.not_(equal))
         if (flat := _flattened(pairs)) is not None:
@@ -162,7 +180,5 @@ def _flattened(pairs: Iterable[Pair]) -> list[Pair] | None:
 
 
 def _as_row(c: Context, value: Any) -> Tuple | Vec:
-    if isinstance(value, Pick) and not sequences.is_sequence(value):
-        value = fold(c, records.fields, [value])
     value = templates.opened(value)
     return value if isinstance(value, Tuple | Vec) else sequences.contents(c, value)

@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I1
-from zermelo.compiler.core.values import Const, Options, Pick, Tuple, Value, constants_of
+from zermelo.compiler.core.values import (
+    Const,
+    Options,
+    Pick,
+    Tuple,
+    Value,
+    classes_of,
+    constants_of,
+)
 from zermelo.model import records
 
 _MOST_COMBINATIONS = 1 << 14
@@ -28,6 +36,8 @@ def fold(c: Context, function: Callable[..., Any], values: Sequence[Value]) -> V
     values = [closed(value) for value in values]
     if not all(isinstance(value, Const | Pick) for value in values):
         return None
+    if any(hasattr(cls, "__next__") for value in values for cls in classes_of(value)):
+        return None  # an iterator would be used up
     picks = [value for value in values if isinstance(value, Pick)]
     if len(picks) > 1 and math.prod(len(pick.options) for pick in picks) > _MOST_COMBINATIONS:
         return None
@@ -46,8 +56,8 @@ def fold(c: Context, function: Callable[..., Any], values: Sequence[Value]) -> V
 
 
 def closed(value: Value) -> Value:
-    """A record or a string of constants as one constant. Anything else is left as it is."""
-    if not isinstance(value, Tuple) or value.cls in (list, range):
+    """A plain record or a string of constants as one constant. Anything else is left as it is."""
+    if not isinstance(value, Tuple) or not (value.cls is str or records.is_plain(value.cls)):
         return value
     constants = []
     for item in map(closed, value.items):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
@@ -18,16 +19,18 @@ from zermelo.compiler.core.values import (
     Value,
     can_change,
     class_of,
+    classes_of,
     constants_of,
     describe,
     is_data,
 )
 from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import as_built_in
 from zermelo.compiler.operations.numbers import as_index
 from zermelo.compiler.operations.operators import truth
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
-from zermelo.compiler.operations.special import special
+from zermelo.compiler.operations.special import defines, special
 
 Body = Callable[[Value], None]
 
@@ -55,9 +58,14 @@ def is_steady(value: Value) -> bool:
 def iterate(c: Context, value: Value, body: Body) -> None:
     """Compile `body` for each item. It may end its path, as `break` does."""
 
+    def iterator(given: Value) -> None:
+        if not isinstance(given, Stream) or given.view:
+            raise c.refuse(f"__iter__ gives {describe(given)}", "Write it with yield")
+        plain(given)
+
     def plain(value: Value) -> None:
         if method := _iter_method(value):
-            iterate(c, c.call(method, [value]), body)
+            cases(c, [c.call(method, [value])], iterator)
         elif isinstance(value, Stream):
             if not value.ordered:
                 raise c.refuse(*SET_ORDER)
@@ -92,13 +100,17 @@ def indexable(c: Context, value: Value, site: Site = None) -> Value:
     """A sequence of the items that iterating a plain value gives."""
     if isinstance(value, Stream) or _iter_method(value):
         return collect(c, value, site)
-    if sequences.is_sequence(value):
-        return value
+    if sequences.is_sequence(row := as_built_in(c, value, "__iter__")):
+        return row
     if not is_ordered(value):
         raise c.refuse(*SET_ORDER)
-    kinds = {type(constant) for constant in constants_of(value)}
-    if kinds and all(hasattr(kind, "__len__") and not hasattr(kind, "__next__") for kind in kinds):
-        return fold(c, list, [value]) or value
+    kinds = classes_of(value) if constants_of(value) else []
+    if (
+        kinds
+        and all(defines(kind, "__len__") for kind in kinds)
+        and (found := fold(c, _items, [value]))
+    ):
+        return found
     raise c.refuse(f"it loops over {describe(value)}", "Make a tuple of the items in __init__")
 
 
@@ -137,12 +149,16 @@ def unpack(c: Context, value: Value, before: int, after: int | None = None) -> l
         return Tuple(tuple(found), home=c.b.block)
 
     def any_iterable(value: Value) -> Value:
-        direct = sequences.kind_of(value) and not _iter_method(value)
-        return cases(c, [value if direct else collect(c, value)], plain)
+        row = as_built_in(c, value, "__iter__")
+        return cases(c, [row if sequences.kind_of(row) else collect(c, value)], plain)
 
     found = templates.opened(cases(c, [value], any_iterable))
     assert isinstance(found, Tuple)
     return list(found.items)
+
+
+def _items(constant: Any) -> list[Any]:
+    return [item for item in constant]  # noqa: C416  (list() would ask for its length as well)
 
 
 def _iter_method(value: Value) -> Value | None:

@@ -2,8 +2,10 @@
 
 A list starts out as a Tuple or a Vec, which costs nothing. Once a pass sees it changed, the next
 makes every list from that site in the arena, behind a header: length, capacity, items.
+That of a dict or a deque also counts its removals, from whatever number was there.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -21,9 +23,10 @@ from zermelo.compiler.core.values import (
     Vec,
     constants_of,
     is_data,
+    parts,
 )
 
-_LENGTH, _CAPACITY, _DATA = range(3)
+_LENGTH, _CAPACITY, _DATA, _REMOVALS = range(4)
 _SPARE = 16
 _MOST_KNOWN = 64
 KEEPS_CODE = (
@@ -41,6 +44,7 @@ def new_list(c: Context, items: Tuple | Vec) -> Value:
 
 def in_memory(c: Context, site: Site, items: Tuple | Vec, cls: type = list) -> List:
     c.lists_made.append(facts := templates.changed_list(c, site))
+    facts.counts_removals |= cls not in (list, set, frozenset)
     _learn_length(c, facts, len(items.items) if isinstance(items, Tuple) else None)
     _learn_element(c, facts, templates.element_of(c, items))
     if not (isinstance(items, Tuple) and _is_board(facts)):
@@ -86,6 +90,31 @@ def changeable(c: Context, value: Value) -> List:
     return stand_in
 
 
+def freeze(c: Context, value: Value) -> None:
+    """From now on, refuse to change any list that is in the value."""
+    for part in parts_within(c, value):
+        sites = {part.site} if isinstance(part, List) else set(getattr(part, "sites", ()))
+        c.facts.learnt |= not sites <= c.facts.frozen
+        c.facts.frozen |= sites
+
+
+def is_frozen(c: Context, items: List) -> bool:
+    return any(c.facts.lists.get(site) is c.facts.lists[items.site] for site in c.facts.frozen)
+
+
+def parts_within(c: Context, value: Value, *outer: Site) -> Iterator[Value]:
+    """The value and everything inside it, even in lists that change."""
+    for part in parts(value):
+        yield part
+        if isinstance(part, List) and part.site not in outer:
+            element = c.facts.lists[part.site].element
+            yield from parts_within(c, element, part.site, *outer) if element else ()
+
+
+def removals(c: Context, items: List) -> Scalar:
+    return _field(c, items, _REMOVALS)
+
+
 def fixed_length(c: Context, items: List) -> int | None:
     lengths = c.facts.lists[items.site].lengths
     return next(iter(lengths)) if len(lengths) == 1 else None
@@ -103,7 +132,7 @@ def view(c: Context, items: List) -> Vec:
 
 
 def put(c: Context, items: List, index: Scalar, value: Value) -> None:
-    c.lists_changed.append(facts := c.facts.lists[items.site])
+    facts = _changing(c, items)
     element = _learn_element(c, facts, value)
     value, row = templates.convert(c, value, element), known_items(c, items)
     if facts.needs_memory or not row:
@@ -133,8 +162,10 @@ def append(c: Context, items: List, value: Value) -> None:
 
 
 def shorten(c: Context, items: List, count: Scalar) -> None:
-    c.lists_changed.append(facts := c.facts.lists[items.site])
+    facts = _changing(c, items)
     _learn_length(c, facts, None)
+    if facts.counts_removals:
+        c.b.store(c.b.add(removals(c, items), c.integer(1)), c.address(items.ir, _REMOVALS, c.cell))
     c.require(c.b.icmp_unsigned("<=", count, length(c, items)), "a list is empty")
     c.b.store(count, items.ir)
 
@@ -148,10 +179,17 @@ def drop_first(c: Context, items: List) -> None:
     c.b.store(capacity, c.address(items.ir, _CAPACITY, c.cell))
 
 
+def _changing(c: Context, items: List) -> ListFacts:
+    if is_frozen(c, items):
+        raise c.refuse("it changes a result that is cached", "Change only a copy, or cache a tuple")
+    c.lists_changed.append(facts := c.facts.lists[items.site])
+    return facts
+
+
 def _allocate(c: Context, facts: ListFacts, items: Tuple | Vec) -> Scalar:
     length = c.integer(len(items.items)) if isinstance(items, Tuple) else items.length
     capacity = c.b.add(length, c.integer(_SPARE)) if None in facts.lengths else length
-    header = arena.allocate(c, c.integer(3), c.cell)
+    header = arena.allocate(c, c.integer(_REMOVALS + facts.counts_removals), c.cell)
     data = arena.allocate(c, capacity, arena.size_of(c, facts.element))
     templates.write_items(c, items, facts.element, data)
     for field, scalar in ((_LENGTH, length), (_CAPACITY, capacity), (_DATA, data)):

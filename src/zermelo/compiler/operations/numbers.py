@@ -22,7 +22,7 @@ from zermelo.compiler.core.values import (
     describe,
 )
 from zermelo.compiler.operations import integers
-from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import as_built_in, inherits
 
 Number = Int | Bool | Float
 Operator = Callable[..., Any]
@@ -42,30 +42,19 @@ _INTEGER: dict[Operator, integers.Operation] = {
 }
 
 
-def as_number(c: Context, value: Value, op: Operator | None = None) -> Number | None:
-    """The value as a number for `op` to work on, or None. A member of an IntEnum is its int."""
+def as_number(c: Context, value: Value) -> Number | None:
+    """The value as a number, if it is of one of the built-in classes of number."""
     if isinstance(value, Number):
         return value
-    cls = class_of(value)
-    if cls is not None and _acts_as_int(cls, op):
-        value = fold(c, operator.index, [value]) or value
-    elif isinstance(value, Pick) and cls is not None and tables.number_template(cls):
+    if isinstance(value, Pick) and (cls := class_of(value)) and tables.number_template(cls):
         value = tables.pick(c, value.options, value.ir)
     if isinstance(value, Const) and (template := tables.number_template(type(value.obj))):
         value = templates.number(c, value.obj, template)
     return value if isinstance(value, Number) else None
 
 
-def _acts_as_int(cls: type, op: Operator | None) -> bool:
-    """Whether it is a subclass of int that leaves this operator as it is."""
-    name = op.__name__.rstrip("_") if op else "index"
-    names = (f"__{name}__", f"__r{name}__")
-    alike = all(getattr(cls, name, None) is getattr(int, name, None) for name in names)
-    return cls not in (int, bool) and issubclass(cls, int) and alike
-
-
 def as_index(c: Context, value: Value) -> Scalar:
-    number = as_number(c, value)
+    number = as_number(c, as_built_in(c, value))  # Python asks no subclass of int for __index__
     if not isinstance(number, Int | Bool) or number.cls is np.bool_:
         raise c.refuse(f"{describe(value)} is used as an integer", "Give an int there")
     return integer_of(c, number)
@@ -147,6 +136,8 @@ def to_numpy(c: Context, value: Value, cls: type) -> Int:
     """`cls(value)`. One of NumPy's integers wraps, and one of Python's must fit."""
     limits: Any = np.iinfo(cls)
     number = as_index(c, value)
+    if not inherits(class_of(value), "__int__", "__index__"):
+        raise c.refuse(f"NumPy is given {describe(value)}", "Put int(...) round it")
     if not issubclass(class_of(value) or object, np.integer):
         c.require(c.b.within(number, limits.min, limits.max), "it raises OverflowError")
     return _wrapped(c, number, cls)

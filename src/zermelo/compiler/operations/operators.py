@@ -1,6 +1,7 @@
 """Truth and arithmetic on any values: choose which kind of operation each one is."""
 
 import operator
+import sys
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -9,23 +10,26 @@ from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases, cases_or_opaque
 from zermelo.compiler.core.ir import I1
+from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import (
     Bool,
     Const,
     List,
     Opaque,
     Scalar,
+    Stream,
     Value,
     class_of,
     constants_of,
     describe,
     scalar_of,
 )
-from zermelo.compiler.operations import numbers, sequences
+from zermelo.compiler.operations import dispatch, numbers, sequences
 from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
 from zermelo.compiler.operations.numbers import Number, Operator, as_number
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
-from zermelo.compiler.operations.special import member, special
+from zermelo.compiler.operations.special import defines, member, special
 
 TEXT = Opaque(
     "it uses text that is made at run time",
@@ -42,8 +46,6 @@ SYMBOLS: dict[Operator, str] = {
 }
 PLAINER = "Write it with ints, tuples and loops"
 
-_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
-
 
 def boolean(condition: Scalar) -> Value:
     return Bool(condition) if condition.known is None else Const(bool(condition.known))
@@ -57,14 +59,33 @@ def truth(c: Context, value: Value) -> Scalar:
             return Bool(numbers.compare(c, "!=", value, Bool(I1(0))).ir)
         if folded := fold(c, bool, [value]):
             return folded
-        if method := special(value, "__bool__") or special(value, "__len__"):
-            return boolean(truth(c, c.call(method, [value])))
-        if isinstance(value, List) or sequences.is_sequence(value):
-            return boolean(truth(c, numbers.int_value(sequences.length(c, value))))
-        return Const(True)
+        if isinstance(value, Stream) and value.view:
+            return boolean(truth(c, value.captured[0]))
+        if method := special(value, "__bool__"):
+            return _of_class(c, c.call(method, [value]), bool, "__bool__")
+        cls = class_of(value)
+        if defines(cls, "__bool__") and cls is not range:
+            raise c.refuse(f"the truth of {describe(value)} is not compiled", PLAINER)
+        return boolean(truth(c, length(c, value))) if defines(cls, "__len__") else Const(True)
 
     found = cases(c, [value], plain)
     return I1(int(found.obj)) if isinstance(found, Const) else scalar_of(found)
+
+
+def length(c: Context, value: Value) -> Value:
+    def plain(value: Value) -> Value:
+        if method := special(value, "__len__"):
+            count = numbers.as_index(c, _of_class(c, c.call(method, [value]), int, "__len__"))
+            c.require(c.b.within(count, 0, sys.maxsize), "__len__ gives something that it must not")
+            return numbers.int_value(count)
+        value = as_built_in(c, value, "__len__")
+        if isinstance(value, List) or sequences.is_sequence(value):
+            return numbers.int_value(sequences.length(c, value))
+        if found := fold(c, len, [value]):
+            return found
+        raise c.refuse(f"len() of {describe(value)} is not compiled", PLAINER)
+
+    return cases(c, [value], plain)
 
 
 def unary(c: Context, op: Operator, value: Value) -> Value:
@@ -90,34 +111,38 @@ def by_idiom(c: Context, name: Hashable, operands: Sequence[Value], what: str) -
         return cases(c, each, lambda plain: by_idiom(c, name, [plain, *operands[1:]], what))
     if key := idiom_for(class_of(first), name):
         return c.call(Const(Builtin(key)), operands)
-    kinds = " and ".join(map(describe, operands[:2]))
-    raise c.refuse(f"{what} is not compiled for {kinds}", PLAINER)
+    raise not_compiled(c, what, *operands[:2])
 
 
 def by_special(c: Context, op: Operator, a: Value, b: Value) -> Value | None:
     """Apply the user's own method for an operator, if that is the one that Python would call."""
-    name, left, right = op.__name__.rstrip("_"), class_of(a), class_of(b)
-    reverse = f"__{_MIRRORED.get(name, 'r' + name)}__"
-    own, mirrored = special(a, f"__{name}__"), special(b, reverse)
-    is_heir = left and right and left is not right and issubclass(right, left)
-    if mirrored and is_heir and (name in _MIRRORED or mirrored != special(a, reverse)):
-        return _special_result(c, mirrored, b, a)
-    if own:
-        return _special_result(c, own, a, b)
-    has_own = member(left, f"__{name}__") is not member(object, f"__{name}__")
-    if mirrored and (not has_own or _are_strangers(a, b)):
-        return _special_result(c, mirrored, b, a)
-    if op is operator.ne and not has_own and (equal := by_special(c, operator.eq, a, b)):
-        return boolean(c.b.not_(truth(c, equal)))
+    if tables.is_mixed(a) or tables.is_mixed(b) or not (attempt := dispatch.deciding(op, a, b)):
+        return None
+    receiver, name, other = attempt
+    if method := special(receiver, name):
+        return _special_result(c, method, receiver, other)
+    if member(class_of(receiver), name) is object.__ne__ and (
+        method := special(receiver, "__eq__")
+    ):
+        return boolean(c.b.not_(truth(c, _special_result(c, method, receiver, other))))
     return None
 
 
-def _are_strangers(a: Value, b: Value) -> bool:
-    """Whether `a` is of a built-in class, whose operators do not know `b`."""
-    left, right = class_of(a), class_of(b) or object
-    if left in (int, bool, float):
-        return not issubclass(right, int | float)
-    return left in (tuple, list, str) and not issubclass(right, left)
+def not_compiled(c: Context, what: str, *operands: Value) -> DeadEnd:
+    return c.refuse(f"{what} is not compiled for {' and '.join(map(describe, operands))}", PLAINER)
+
+
+def _of_class(c: Context, result: Value, cls: type, method: str) -> Value:
+    """What a special method gave, which Python allows to be of one class only."""
+
+    def plain(result: Value) -> Value:
+        if not issubclass(class_of(result) or object, cls):
+            raise c.refuse(
+                f"{method} gives {describe(result)}", f"Put {cls.__name__}(...) round it"
+            )
+        return result if cls is bool else numbers.int_value(numbers.as_index(c, result))
+
+    return cases(c, [result], plain)
 
 
 def _special_result(c: Context, method: Value, a: Value, b: Value) -> Value:
@@ -138,15 +163,18 @@ def _binary(c: Context, op: Operator, a: Value, b: Value) -> Value:
         return result
     if tables.is_mixed(a) or tables.is_mixed(b):
         return binary(c, op, tables.by_class(c, a), tables.by_class(c, b))
+    a, b = dispatch.as_built_ins(c, op, a, b)
+    if op is operator.mod and class_of(a) is str:
+        return TEXT
+    if not BUILT_IN.issuperset(map(class_of, (a, b))):
+        raise not_compiled(c, SYMBOLS[op], a, b)
     kinds = sequences.kind_of(a), sequences.kind_of(b)
     if op is operator.add and kinds[0] and kinds[0] is kinds[1]:
         pieces = [sequences.contents(c, a), sequences.contents(c, b)]
         return sequences.make(c, sequences.joined(c, pieces), kinds[0])
     if op is operator.mul and any(kinds) and np.ndarray not in classes:
         return by_idiom(c, op, [a, b] if kinds[0] else [b, a], "*")
-    if op is operator.mod and kinds[0] is str:
-        return TEXT
-    x, y = as_number(c, a, op), as_number(c, b, op)
+    x, y = as_number(c, a), as_number(c, b)
     if x and y and (result := numbers.arithmetic(c, op, x, y)):
         return result
     return by_idiom(c, op, [a, b], SYMBOLS[op])

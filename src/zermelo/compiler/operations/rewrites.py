@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from zermelo.compiler.operations.inheritance import BUILT_IN
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -35,8 +37,9 @@ def emits(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def idiom_for(cls: type | None, name: Hashable) -> Hashable | None:
-    """The key of the idiom for a method or an operator of this class."""
-    return next((key for base in (cls or object).__mro__ if (key := (base, name)) in IDIOMS), None)
+    """The key of the idiom for a method or an operator of exactly this class."""
+    bases = cls.__mro__ if cls and cls in BUILT_IN else (cls, object)
+    return next((key for base in bases if (key := (base, name)) in IDIOMS), None)
 
 
 @dataclass

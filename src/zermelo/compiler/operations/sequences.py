@@ -1,6 +1,7 @@
 """Tuples, lists, strings, ranges and tables: their length, their items, slices and joins.
 
-These take plain values. A range that is not constant is a Tuple of its start, length and step.
+These take plain values of exactly those classes (see `inheritance.py`), and any Tuple.
+A range that is not constant is a Tuple of its start, length and step.
 """
 
 from collections import deque
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -33,23 +35,23 @@ from zermelo.compiler.core.values import (
 )
 from zermelo.compiler.operations import integers, lists
 from zermelo.compiler.operations.folding import closed, fold
+from zermelo.compiler.operations.inheritance import as_built_in
 from zermelo.compiler.operations.numbers import as_index, int_value
-from zermelo.model import records
 
 _SEQUENCES = (tuple, list, str, range, np.ndarray, bytes, bytearray, deque)
 OUT_OF_RANGE = "an index is out of range"
 
 
 def is_sequence(value: Value) -> bool:
-    if isinstance(value, Pick):
-        return any(issubclass(cls, _SEQUENCES) for cls in value.options.classes)
-    return issubclass(class_of(value) or object, _SEQUENCES)
+    if isinstance(value, Pick) and len(value.options.classes) > 1:
+        return set(value.options.classes) == {str, NoneType}
+    return class_of(value) in _SEQUENCES
 
 
 def kind_of(value: Value) -> type | None:
     """tuple, list or str: the class of its slices."""
-    cls = class_of(value) or object
-    return next((kind for kind in (tuple, list, str) if issubclass(cls, kind)), None)
+    cls = class_of(value)
+    return cls if cls in (tuple, list, str) else None
 
 
 def make(c: Context, items: Sequence[Value] | Tuple | Vec, cls: type = tuple) -> Value:
@@ -164,6 +166,7 @@ def gather(c: Context, value: Value, start: Scalar, count: Scalar, step: int) ->
 
 def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) -> Value:
     """Of a tuple, a list or a string."""
+    lower, upper, step = (as_built_in(c, bound) for bound in (lower, upper, step))
     bounds = [bound.obj for bound in (lower, upper, step) if isinstance(bound, Const)]
     cls, count = kind_of(value) or tuple, length(c, value)
     if not isinstance(step, Const):
@@ -309,9 +312,9 @@ def _converts_quietly(value: Tuple, element: Value) -> bool:
 
 
 def _fits_a_word(constant: Any) -> bool:
-    if tables.is_record(constant):
-        return all(map(_fits_a_word, records.fields(constant) or ()))
-    return not isinstance(constant, int | np.integer) or abs(int(constant)) < 2**63
+    if (fields := tables.record_fields(constant)) is not None:
+        return all(map(_fits_a_word, fields))
+    return not isinstance(tables.number_template(type(constant)), Int) or abs(int(constant)) < 2**63
 
 
 def _remember(c: Context, value: Tuple, element: Value, data: Scalar) -> None:

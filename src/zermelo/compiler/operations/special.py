@@ -36,3 +36,8 @@ def member(cls: type | None, name: str) -> Any:
         if name in vars(base):
             return vars(base)[name]
     return None
+
+
+def defines(cls: type | None, name: str) -> bool:
+    """Whether they inherit anything, even the None that forbids an operation."""
+    return cls is not None and any(name in vars(base) for base in cls.__mro__)

@@ -27,20 +27,20 @@ from zermelo.compiler.core.values import (
     Tuple,
     Value,
     class_of,
+    classes_of,
     describe,
 )
-from zermelo.compiler.operations import access, iteration
+from zermelo.compiler.operations import access, caching, iteration
+from zermelo.compiler.operations.inheritance import as_built_in, built_in_of, misleads_rewrites
 from zermelo.compiler.operations.iteration import Body, new_stream
 from zermelo.compiler.operations.rewrites import IDIOMS, Builtin, Idiom, idiom_for
-from zermelo.compiler.operations.special import is_users, special
+from zermelo.compiler.operations.special import is_users, member, special
 from zermelo.compiler.syntax import recursion, scopes
 from zermelo.compiler.syntax.functions import Callee, misfit
 from zermelo.compiler.syntax.generators import in_this_frame
 from zermelo.compiler.syntax.walk import compiles, evaluate
 
 Keywords = dict[str, Value]
-
-_CACHED = type(functools.cache(len))
 
 
 @compiles(ast.Call)
@@ -99,24 +99,35 @@ def _call_constant(c: Context, target: Any, arguments: list[Value], keywords: Ke
         return _call_idiom(c, idiom, arguments, keywords)
     if is_users(target):
         return _call_python(c, target, arguments, keywords)
-    if isinstance(target, _CACHED):
-        return _call_constant(c, target.__wrapped__, arguments, keywords)
-    if isinstance(target, functools.partial):
+    if isinstance(target, access.CACHED):
+        return caching.call_cached(c, Const(target.__wrapped__), arguments, keywords)
+    if type(target) is functools.partial:
         given = {name: Const(value) for name, value in target.keywords.items()}
         arguments = [*map(Const, target.args), *arguments]
         return _call_constant(c, target.func, arguments, given | keywords)
     if isinstance(target, MethodType) and is_users(inspect.unwrap(target.__func__)):
         return _call_constant(c, target.__func__, [Const(target.__self__), *arguments], keywords)
     if isinstance(target, MethodType | BuiltinMethodType | MethodWrapperType) and (
-        bound := access.idiom_method(Const(target.__self__), target.__name__)
+        bound := _built_in_method(c, Const(target.__self__), target)
     ):
         return call(c, bound, arguments, keywords)
-    if isinstance(target, MethodDescriptorType) and arguments:  # such as str.upper
-        bound = access.idiom_method(arguments[0], target.__name__)
-        if bound and issubclass(class_of(arguments[0]) or object, target.__objclass__):
-            return call(c, bound, arguments[1:], keywords)
+    is_unbound = isinstance(target, MethodDescriptorType) and arguments  # such as str.upper
+    if is_unbound and (bound := _built_in_method(c, arguments[0], target)):
+        return call(c, bound, arguments[1:], keywords)
     idiom = IDIOMS[idiom_for(type(target), "call")]
     return _call_idiom(c, idiom, [Const(target), *arguments], keywords)
+
+
+def _built_in_method(c: Context, receiver: Value, target: Any) -> Value | None:
+    """The idiom for a method that the rules hold already, as they do with `super().count`."""
+    cls, name = class_of(receiver), getattr(target, "__name__", "")
+    if name == "_replace" and access.is_named_tuples(target, name):
+        return Method((Const(Builtin((tuple, name))), receiver))
+    own = member(built_in_of(cls), name)
+    is_bound = isinstance(receiver, Const) and hasattr(own, "__get__") and own is not target
+    if target != (own.__get__(receiver.obj, cls) if is_bound else own):  # type: ignore[attr-defined]
+        return None
+    return access.idiom_method(as_built_in(c, receiver), name)
 
 
 def _idiom_of(target: Hashable) -> Idiom | None:
@@ -142,6 +153,11 @@ def _call_python(
 ) -> Value:
     callee = Callee.of(c, function)
     bound, site = callee.bind(c, arguments, keywords), c.site()
+    if callee.source.is_ours:
+        for cls in (cls for value in bound.values() for cls in classes_of(value)):
+            if misleads_rewrites(cls):
+                reason = f"a built-in is given {cls.__name__}, which overrides special methods"
+                raise c.refuse(reason, f"Give it a plain {built_in_of(cls).__name__}")
 
     def run(on_yield: Body | None, *values: Value) -> Value:
         consume, given = on_yield and in_this_frame(c, on_yield), dict(zip(bound, values))
@@ -165,6 +181,6 @@ def _spread(c: Context, value: Value) -> list[Value]:
 
 
 def _spread_keywords(c: Context, value: Value) -> Keywords:
-    if not isinstance(value, Const) or not isinstance(value.obj, dict):
+    if not isinstance(value, Const) or type(value.obj) is not dict:
         raise c.refuse("** in a call is given a dict that is not constant", "Name each argument")
     return {name: Const(constant) for name, constant in value.obj.items()}

@@ -8,7 +8,7 @@ from typing import Any
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.values import NONE, Const, Scalar, Tuple, Value, class_of
-from zermelo.compiler.operations import access, comparison, iteration, operators, sequences
+from zermelo.compiler.operations import access, comparison, iteration, laws, operators, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import Operator
 from zermelo.compiler.operations.operators import boolean, truth
@@ -152,6 +152,8 @@ def _compare(c: Context, node: ast.Compare) -> Value:
         op, operand = node.ops[place], node.comparators[place]
         if isinstance(op, ast.In | ast.NotIn) and isinstance(operand, ast.Set):
             right = displayed(c, operand.elts)  # only membership matters
+            for key in (left, right):
+                laws.demand_key(c, key)
         else:
             right = evaluate(c, operand)
         result = _comparison(c, op, left, right)

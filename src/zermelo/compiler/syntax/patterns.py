@@ -5,10 +5,12 @@ import operator
 from collections.abc import Sequence
 from functools import partial
 
+from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch, cases
 from zermelo.compiler.core.values import Const, Scalar, Value, class_of
 from zermelo.compiler.operations import access, comparison, iteration, sequences
+from zermelo.compiler.operations.inheritance import CONTAINING, as_built_in
 from zermelo.compiler.operations.operators import boolean, truth
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.expressions import condition
@@ -100,9 +102,12 @@ def _items(c: Context, pattern: ast.MatchSequence, subject: Value, failed: Meeti
     star = next((i for i, p in enumerate(pattern.patterns) if isinstance(p, ast.MatchStar)), None)
 
     def fits(value: Value) -> Value:
+        if tables.is_mixed(value):
+            return cases(c, [tables.by_class(c, value)], fits)
         cls = class_of(value) or object
         if not issubclass(cls, Sequence) or issubclass(cls, str | bytes | bytearray):
             return Const(False)
+        value = as_built_in(c, value, *CONTAINING)
         if not sequences.is_sequence(value):
             raise c.refuse(*_UNKNOWN)
         low, high = (count, count) if star is None else (count - 1, 1 << 62)

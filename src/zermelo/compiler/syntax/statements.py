@@ -6,11 +6,20 @@ import operator
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch, each_variant, loop
-from zermelo.compiler.core.values import NONE, UNBOUND, Const, Opaque, Value, class_of, describe
+from zermelo.compiler.core.values import (
+    NONE,
+    UNBOUND,
+    Const,
+    Opaque,
+    Value,
+    class_of,
+    classes_of,
+    describe,
+)
 from zermelo.compiler.operations import access, iteration, operators
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.rewrites import idiom_for
-from zermelo.compiler.operations.special import member
+from zermelo.compiler.operations.special import defines
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.expressions import OPERATORS, condition, slice_bounds
 from zermelo.compiler.syntax.walk import compiles, evaluate, execute
@@ -64,9 +73,12 @@ def _update(c: Context, node: ast.AugAssign) -> None:
         def plain(old: Value) -> Value:
             if isinstance(old, Opaque) and not old.is_text:  # it may be a list with other names
                 raise c.refuse(old.reason, old.advice, old.place)
-            if not member(class_of(old), name := f"__i{op.__name__.rstrip('_')}__"):
+            name = f"__i{op.__name__.rstrip('_')}__"
+            if not any(defines(cls, name) for cls in classes_of(old)):
                 return operators.binary(c, op, old, operand)
-            if not idiom_for(class_of(old), name):
+            # Python asks the operand for __radd__ before it lets a list extend itself.
+            is_reflected = any(defines(cls, "__radd__") for cls in classes_of(operand))
+            if not idiom_for(class_of(old), name) or (op is operator.add and is_reflected):
                 reason = f"{operators.SYMBOLS[op]}= changes {describe(old)} in place"
                 raise c.refuse(reason, f"Write x = x {operators.SYMBOLS[op]} y")
             return operators.by_idiom(c, name, [old, operand], "changing in place")
