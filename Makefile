@@ -3,13 +3,15 @@ PYTHON ?= python3
 VENV ?= .venv
 GAME ?= connect-four width=5 height=4 --verify
 JOBS ?=
+DURATION ?= 60
+SEED ?= 0
 
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 INSTALLED_DEV := $(VENV)/.installed-dev
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint wheel bench endings
+.PHONY: run test lint wheel bench endings fuzz
 
 run: $(INSTALLED)
 	$(BIN)/zermelo solve $(GAME)
@@ -34,6 +36,9 @@ bench: $(INSTALLED)
 
 endings: $(INSTALLED_DEV)
 	$(BIN)/python tests/games/endings.py
+
+fuzz: $(INSTALLED)
+	$(BIN)/python -m tests.compiler.fuzz $(DURATION) $(SEED)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -1,11 +1,14 @@
 """Small random rules, as source text, built from the idioms that compile."""
 
 import random
+import re
+from textwrap import indent
 
-PRELUDE = """
-import dataclasses, enum
-from typing import NamedTuple
-import numpy as np
+from tests.compiler import random_classes
+
+PRELUDE = (
+    random_classes.PRELUDE
+    + """
 import zermelo
 
 FULL = 2**64 - 1
@@ -20,9 +23,9 @@ class Side(enum.Enum):
     LEFT = 1
     RIGHT = -2
 
-class Point(NamedTuple):
-    x: int
-    y: int
+class Point(namedtuple("Point", "x y")):
+    # overrides of self.y
+    pass
 
 @dataclasses.dataclass(frozen=True)
 class State:
@@ -31,6 +34,7 @@ class State:
     point: Point
     side: Side
     flag: bool
+    # overrides of self.cells[0] % 3
 
     @property
     def weight(self):
@@ -77,6 +81,7 @@ class Random(Base):
         a, b = p.point
         row, items = p.cells, [a]
 """
+)
 
 # In each form, {i} is an int, {b} a truth value, {t} a tuple of ints, and {v} a new loop variable.
 # {I} and {B} may use that variable.
@@ -163,10 +168,17 @@ class _Writer:
         return text
 
 
-def source(seed):
+def source(seed, overrides=0):
+    """With that many random methods in each class of a position."""
     writer = _Writer(seed)
     body = writer.block(3, 2, []) + writer.fill("\n    return {i} + a - b, {t} + row", 3, [])
-    return PRELUDE + "".join(f"    {line}\n" for line in body.split("\n"))
+
+    def methods(mark):
+        lines = random_classes.overrides(writer.random, mark[1], overrides)
+        return indent("\n".join(lines), "    ")
+
+    prelude = re.sub(r"    # overrides of (.*)", methods, PRELUDE)
+    return prelude + "".join(f"    {line}\n" for line in body.split("\n"))
 
 
 def positions(module, seed, count):
