@@ -178,12 +178,20 @@ def test_a_move_that_is_legal_only_elsewhere_is_wrong_and_not_another_notation(n
     [
         ("best_move", "5", 't.csv:2: the column "best_move" cannot be checked'),
         ("strategy", "5", 't.csv:1: the column "strategy" seems to hold moves'),
+        ("move_to_play", "a1", 't.csv:1: the column "move_to_play" seems to hold moves'),
+        ("", "a1", 't.csv:1: the column "column3" seems to hold moves'),
         ("zug", "a1", 't.csv:1: the column "zug" seems to hold moves'),
     ],
 )
 def test_moves_that_cannot_be_checked_are_refused(heading, cell, message, noughts, compare):
     with pytest.raises(zermelo.ZermeloError, match=message):
         compare(f"position,value,{heading}\nXX./OO./...,1,{cell}\n", noughts)
+
+
+def test_na_is_an_empty_cell_and_a_count_of_moves_is_no_move(noughts, compare):
+    rows = "XX./OO./...,1,NA,NA\nX../.../...,0,NA,b2\n"
+    assert compare(f"position,value,distance,move\n{rows}", noughts).is_right
+    assert compare("position,value,moves\nXX./OO./...,1,5\n", noughts).ignored == ["moves"]
 
 
 def test_other_columns_are_named_as_ignored(noughts, compare):

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from zermelo.formats.reading import MISSING
 from zermelo.formats.sheets import Sheet, open_sheet
 from zermelo.formats.table import CHANCE_COLUMNS, COLUMNS
 from zermelo.runtime.work import Work
 
 _READ = (*COLUMNS, *CHANCE_COLUMNS)
+_NAMES = ("position", "value", "move")  # in any other column, NA can only mean an empty cell
 _BEST = r"(?:best|optimal|optimum|opt|perfect|winning|correct|recommended|chosen)"
 _BEST_MOVE = re.compile(rf"{_BEST}(?:moves?|actions?|play|reply|choice)|(?:move|action){_BEST}")
 
@@ -51,8 +53,12 @@ def other_columns(sheet: Sheet) -> dict[int, str]:
 def table_rows(sheet: Sheet, work: Work) -> Iterator[TableRow]:
     width = len(sheet.header)
     places = [sheet.columns.get(column, -1) for column in _READ]
+    details = [place for column, place in sheet.columns.items() if column not in _NAMES]
     for cells in sheet.chunks(work):
         for line, row in zip(cells.lines.tolist(), cells.rows()):
             row += [""] * max(width + 1 - len(row), 1)
+            for place in details:
+                if row[place].strip() in MISSING:
+                    row[place] = ""
             if "".join(wanted := [row[place] for place in places]).strip():
                 yield TableRow._make((line, *wanted, row))

@@ -164,6 +164,8 @@ class _Comparer:
         named = _named(row.move, moves)
         if not moves and row.move.strip() in _NONE:
             return
+        if not (named or self._ours) and row.move.strip() in MISSING:
+            return
         self._legal.update(move_text(move.move) for move in moves)
         fault = _fault(row, "move", move_text(moves[0].move) if moves else "")
         if named:
