@@ -43,13 +43,11 @@ class GraphBuilder:
         line: int = 0,
         label: Hashable | None = None,
         probability: Payoff | None = None,
-    ) -> int:
-        """Gives the new arc's number."""
+    ) -> None:
         texts = self._texts
         text = NONE if label is None else texts.setdefault((type(label), label), len(texts))
         chance = NONE if probability is None else self._number(probability)
         self._arcs.extend((source, target, text, chance, line))
-        return len(self._arcs) // 5 - 1
 
     def finish(self) -> Graph:
         return self.draft().finish()

@@ -58,9 +58,14 @@ class Draft:
         return np.bincount(self.arcs.sources, minlength=len(self.names))
 
     @cached_property
+    def ends(self) -> Array:
+        ends: Array = self.degrees == 0
+        return ends
+
+    @cached_property
     def dead_ends(self) -> Array:
         """Which nodes have no move and no payoff."""
-        dead: Array = self.degrees == 0
+        dead = self.ends.copy()
         dead[self.payoffs.nodes] = False
         return dead
 

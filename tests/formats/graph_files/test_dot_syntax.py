@@ -37,7 +37,7 @@ def statements(rng, depth):
 
 
 def listing(text):
-    nodes, arcs, _ = parse(text, "g.dot", {"c"})
+    nodes, arcs, _ = parse(text, "g.dot", lambda name: name == "c")
     rows = [(n.name, [*n.defaults.values(), *n.settings]) for n in nodes]
     rows += [(f"{nodes[a[0]].name}>{nodes[a[1]].name}", [*a.settings.values()]) for a in arcs]
     return sorted(f"{name}|{settings[-1].value if settings else ''}" for name, settings in rows)
@@ -68,7 +68,9 @@ def test_an_arc_with_the_same_key_is_the_same_arc():
     }.items(),
 )
 def test_graphvizs_own_samples_have_their_counts(name, counts):
-    nodes, arcs, _ = parse((SAMPLES / f"{name}.gv").read_text(encoding="utf-8"), name, ())
+    nodes, arcs, _ = parse(
+        (SAMPLES / f"{name}.gv").read_text(encoding="utf-8"), name, lambda _: False
+    )
     assert (len(nodes), len(arcs)) == counts
 
 

@@ -81,6 +81,9 @@ OWNERS = {"top": "first", "r": "second"}
     [
         (tree(value=SCORES), {"payoff": "value"}, 6),
         (tree(zzz=SCORES), {"payoff": "zzz"}, 6),
+        (tree(size=SCORES), {"payoff": "size"}, 6),
+        (tree({"r": [0, 0, 9, 4, 6, 8]}), {"payoff": "r"}, 6),
+        (tree(payoff=SCORES, level=every("min", "max", "max")), {"player": "level"}, 8),
         (tree(label=SCORES | {"top": "MAX"}), {"payoff": "label"}, 6),
         (tree(zzz=every(0, 0, 0, 9, 4, 6, 8)), {"payoff": "zzz"}, 6),
         (tree(zzz=every(6, 4, 6, 9, 4, 6, 8)), {"payoff": "zzz"}, 6),
@@ -140,6 +143,15 @@ def test_a_refusal_gives_the_words_that_read_what_was_meant(saved, game, cure, m
         (tree(zzz={"a": "win", "c": "draw"}), "zzz", -1),
         (tree(label={"a": "X wins", "c": "O wins"}), "label", -1),
         (tree(label={"a": "u = 3", "c": "u = 5"}), "label", -1),
+        *(
+            (tree(label={n: form.format(n, score) for n, score in SCORES.items()}), "label", -1)
+            for form in ("{} ({})", "<b>{1}</b>", "{{{}|{}}}", "pays {1}", "{1} EUR")
+        ),
+        (tree(end={"a": "W", "b": "L", "c": "D"}), "end", -1),
+        (tree(label=every("top (min)", "l (max)", "r (max)"), payoff=SCORES), "label", 6),
+        (tree(shape=every("circle", "circle", "box"), payoff=SCORES), "shape", 6),
+        (tree({"label": ["heads (1/2)", "tails 50%"]}, payoff=SCORES), "label", 6),
+        (tree({"zzz": [25, 75]}, payoff=SCORES), "zzz", 6),
         (tree(winner={"a": "Ann"}), "winner", -1),
         (tree(zzz=every(3, 1, 2, -5, 4, 6, 8)), "zzz", -1),
         (tree({"reward": [1, 2]}, payoff=SCORES), "reward", 6),
@@ -161,7 +173,7 @@ def test_what_looks_like_part_of_the_game_is_ignored_only_on_request(saved, game
 @pytest.mark.parametrize(
     "game",
     [
-        tree(x=every(0.5, -1.0, 1.0, -2.0, -1.5, 1.5, 2.0), size=SCORES, pos=every(*["1,2"] * 7)),
+        tree(x=every(0.5, -1.0, 1.0, -2.0, -1.5, 1.5, 2.0), width=SCORES, pos=every(*["1,2"] * 7)),
         tree(color=every("blue", "green", "green"), fillcolor=every("red", *["white"] * 6)),
         tree(shape=every("doublecircle", *["circle"] * 2, *["box"] * 4)),
         tree(shape=every("triangle", "invtriangle", "invtriangle")),
@@ -173,6 +185,8 @@ def test_what_looks_like_part_of_the_game_is_ignored_only_on_request(saved, game
         tree({"weight": [1.0] * 6, "value": [1] * 6}),
         tree({"weight": [0.3, 0.9, 2.5, 0.1, 0.7, 4.0]}),
         tree({"label": [1, 2, 1, 2, 1, 2]}),
+        tree({"taken": [1, 2, 1, 2, 1, 2], "round": [1, 1, 2, 2, 2, 2]}),
+        tree({"is_end": [0, 0, 1, 1, 1, 1]}, size=every(9, 5, 4, 1, 2, 3, 4)),
         tree({"label": ["first", "second"] * 3, "side": ["left", "right"] * 3}),
     ],
 )
@@ -231,6 +245,9 @@ def test_ends_that_are_named_by_results_need_payoffs(saved, names):
             '{"nodes": [{"id": "a", "data": {"payoff": 3}}], "edges": []}',
             "payoff='data.payoff'",
         ),
+        ("g.json", '{"nodes": [{"id": "a", "u": [{"v": {"w": 3}}]}], "edges": []}', "'u.v.w'"),
+        ("g.json", '{"nodes": [{"id": "a"}], "edges": [], "scores": {"a": 3}}', "ignore='scores'"),
+        ("g.json", '{"edges": [{"from": 1, "to": 2}], "ends": [{"payoff": 3}]}', "ignore='ends'"),
         ("g.graphml", '<graphml><graph><node id="a" u="3"/></graph></graphml>', "payoff='u'"),
         (
             "g.graphml",
@@ -279,3 +296,31 @@ def test_a_missing_value_is_an_empty_attribute(saved):
     game = tree({"probability": [nan] * 6}, payoff=every(nan, nan, nan) | SCORES)
     nx.set_node_attributes(game, every("max", "min", "min", "NA", "NA"), "player")
     assert zermelo.solve(saved(game)).value() == 6
+
+
+def large(usual, rare):
+    """Too large to be judged in full at once. `usual` is given each arc's number."""
+    game = nx.DiGraph((f"n{n // 2}", f"n{n}") for n in range(2, 2400))
+    for n, (*_, data) in enumerate(game.edges(data=True)):
+        data["zzz"] = usual(n)
+    nx.set_edge_attributes(game, rare, "zzz")
+    return game
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "role"),
+    [
+        (lambda n: 0 if n < 1198 else n, {}, "payoff"),
+        (lambda _: 0, {("n901", "n1802"): 7}, "payoff"),
+        (lambda _: 1.0, {("n77", "n154"): 0.5, ("n77", "n155"): 0.5}, "probability"),
+        (lambda n: "max" if n % 14 < 6 else "min", {}, "player"),
+    ],
+)
+def test_a_large_graph_is_refused_even_for_one_rare_value(saved, usual, rare, role):
+    with pytest.raises(zermelo.ZermeloError, match=f"{role}='zzz'"):
+        zermelo.read_graph(saved(large(usual, rare)))
+
+
+@pytest.mark.parametrize("usual", [lambda n: n * 37 % 101 + 0.5, lambda n: f"arc {n}"])
+def test_a_large_graphs_decoration_is_passed_over(saved, usual):
+    assert len(zermelo.read_graph(saved(large(usual, {}))).graph.names) == 2399

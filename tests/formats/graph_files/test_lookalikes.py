@@ -39,6 +39,14 @@ def solve(request, tmp_path):
         ("02", "2"),
         ("node 2", "node_2"),
         ("\uff12", "2"),
+        ("1e3", "1000"),
+        ("+2", "2"),
+        ("1.50", "1.5"),
+        ("\u22121", "-1"),
+        ("x\u2019s", "x's"),
+        ("x  b", "x b"),
+        ("\u04411", "c1"),
+        ("Ã©", "é"),
     ],
 )
 def test_one_node_written_in_two_ways_is_refused(solve, one, other):
@@ -60,6 +68,17 @@ def test_what_csv_makes_one_node_is_refused_elsewhere(solve, one, other):
 )
 def test_names_that_are_each_in_use_stay_apart(solve, names):
     assert solve(names[:2], names[1:]) == -1
+
+
+def test_spaces_and_letter_case_may_be_a_notation(solve):
+    assert solve(("s", "K"), ("K", "k"), ("k", "Q"), ("q", "s")) == 1
+    if solve.format != "csv":
+        assert solve(("   ", "X  "), ("   ", " X "), (" X ", "OX ")) == 1
+
+
+def test_a_list_of_targets_is_not_one_node(solve):
+    with pytest.raises(zermelo.ZermeloError, match="is an end that lists other nodes"):
+        solve(("s", "a b"), ("a", "x"), ("b", "y"))
 
 
 def test_a_payoff_for_a_misspelt_end_is_refused(tmp_path):

@@ -1,6 +1,6 @@
 """Read the columns or attributes that the user has named as the players, the payoffs and so on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -37,13 +37,15 @@ def assigned(draft: Draft, extras: Sequence[Extra], legend: Legend, number: Numb
 
 def _named(draft: Draft, extras: Sequence[Extra], name: str, role: str) -> list[Extra]:
     """Where both nodes and arcs have the attribute, the role says whose is meant."""
-    found = [extra for extra in extras if extra.name == name]
+    found = [extra.tidied() for extra in extras if extra.name == name]
+    found = [extra for extra in found if len(extra.cells)]
     of_nodes = role in ("player", "payoff")
     if found or name == role:
         return [e for e in found if e.header_line or (e.arcs[0] == NONE) == of_nodes] or found
     if name == NODE:
         every = np.arange(len(draft.names))
-        return [Extra(name, draft.names, every, every, np.full_like(every, NONE), draft.name_lines)]
+        arcs = np.full_like(every, NONE)
+        return [Extra(name, draft.names, every, every, arcs, draft.name_lines, every[:0])]
     hint = nearest(name, (extra.name for extra in extras))
     problem = f"the {role} is to be read from {quoted(name)}, but nothing has that name and a value"
     raise fault(draft.origin, 0, f"{problem}.{hint}")
@@ -61,7 +63,7 @@ def _with_payoffs(draft: Draft, extra: Extra, number: Number) -> Draft:
     """A node with moves may have a caption there, or 0, or the value that it gets from below."""
     heads = extra.heads(draft)
     ends = draft.degrees[heads] == 0
-    shown = np.array([*map(clues.number, extra.values)])[extra.cells]
+    shown = extra.each(clues.number)
     by_node = np.full(len(draft.names), np.nan)
     by_node[heads] = shown
     harmless = (
@@ -80,7 +82,7 @@ def _with_probabilities(draft: Draft, extra: Extra, number: Number) -> Draft:
     """A node that has them is chance's, unless it has a player. Its arcs may then have 1."""
     _refuse_on_nodes(draft, extra, "probability")
     owners = draft.owners_stated[extra.nodes]
-    shown = np.array([*map(clues.number, extra.values)])[extra.cells]
+    shown = extra.each(clues.number)
     items = np.isin(owners, (NONE, CHANCE)) | ~(np.isnan(shown) | (shown == 1))
     chances, places = _read(draft, extra, items, extra.nodes, number)
     probabilities = draft.arcs.probabilities.copy()
@@ -97,9 +99,10 @@ def _with_probabilities(draft: Draft, extra: Extra, number: Number) -> Draft:
 def _with_moves(draft: Draft, extra: Extra) -> Draft:
     _refuse_on_nodes(draft, extra, "move")
     on_arcs, labels = extra.arcs != NONE, draft.arcs.labels.copy()
-    labels[extra.arcs[on_arcs]] = extra.cells[on_arcs] + len(draft.texts)
+    moves, places = _read(draft, extra, on_arcs, extra.nodes, hashable)
+    labels[extra.arcs[on_arcs]] = places + len(draft.texts)
     arcs = draft.arcs._replace(labels=labels)
-    return replace(draft, arcs=arcs, texts=[*draft.texts, *extra.values])
+    return replace(draft, arcs=arcs, texts=[*draft.texts, *moves])
 
 
 def _refuse_on_nodes(draft: Draft, extra: Extra, role: str) -> None:
@@ -122,6 +125,14 @@ def _read(
             problem = f"has {quoted(extra.values[cell])} in {extra.title}, which {error}."
             raise draft.fault(extra.lines[item], nodes[item], problem) from None
     return values, places
+
+
+def hashable(value: object) -> Hashable:
+    try:
+        hash(value)
+    except TypeError:
+        raise ValueError("is not hashable. Use text, a number or a tuple") from None
+    return value
 
 
 def _node(draft: Draft, name: object) -> int:

@@ -18,17 +18,22 @@ def _words(text: str) -> frozenset[str]:
 _LAYOUT = _words("""
     area arrowhead arrowsize arrowtail bb bgcolor colorscheme constraint decorate distortion
     fixedsize fontcolor fontname fontsize gradientangle head_lp headclip headport height href image
-    labelangle labeldistance labelfloat labelfontcolor labelfontname labelfontsize labelloc layer
-    len lhead lp ltail margin minlen ordering orientation pencolor penwidth peripheries pin pos rank
-    rects regular samehead sametail sides skew sortv style tail_lp tailclip tailport url vertices
+    labelangle labeldistance labelfloat labelfontcolor labelfontname labelfontsize labelloc
+    len lhead lp ltail minlen ordering orientation pencolor penwidth peripheries pin pos
+    rects regular samehead sametail sides skew sortv tail_lp tailclip tailport url vertices
     width xlp _draw_ _ldraw_ _hdraw_ _tdraw_ _hldraw_ _tldraw_
-    x y z r g b fx fy vx vy size radius length alpha opacity thickness position viz graphics font
-    id key index row line depth level ply subset timeset timestamp date year degree indegree
+    fx fy vx vy radius alpha opacity thickness viz graphics font
+    id key index row line timeset timestamp date year degree indegree
     outdegree in_degree out_degree eccentricity pagerank pageranks authority hub modularity_class
-    componentnumber strongcompnum clustering betweenness closeness terminal leaf is_terminal is_leaf
-    distance best best_move
+    componentnumber strongcompnum clustering betweenness closeness depth ply
+    best best_move
 """)
 _LAYOUT_PATTERN = re.compile(r"unnamed: 0|.*centrality|.* (?:in|out)?degree")
+# These are mostly for drawing too, but people use the words for other things.
+MEASURES = _words("""
+    x y z r g b size length margin rank layer level style position subset distance
+    terminal leaf end is_terminal is_leaf is_end
+""")
 COLOURS = _words("color colour fillcolor fill")
 # These hold a player or a number only now and then, so their contents must say more.
 CAPTIONS = COLOURS | _words("""
@@ -39,12 +44,14 @@ MOVE_NAMES = _words("label headlabel taillabel action choice option take")
 
 _SYNONYMS = {
     "player": _words("""
-        player players owner turn mover side who whose agent actor team controller tomove ismax
-        ismin maximizer minimizer maximiser minimiser maximizing minimizing spieler joueur jugador
+        player players owner owners turn turns mover side who whose agent actor team controller
+        tomove ismax ismin maximizer minimizer maximiser minimiser maximizing minimizing spieler
+        joueur jugador
     """),
     "payoff": _words("""
-        payoff payoffs payout pay utility utilities util reward rewards value val score points pts
-        result outcome winner gain profit prize eval evaluation auszahlung wert valeur valor
+        payoff payoffs payout pay utility utilities util reward rewards value values val score
+        scores points pts result results outcome winner gain profit prize eval evaluation heuristic
+        auszahlung wert valeur valor
     """),
     "probability": _words("probability probabilities prob probs proba pr chance odds likelihood"),
     "start": _words("start root initial init begin"),
@@ -56,7 +63,9 @@ _SIDES = {
     SECOND: r"second|2nd|min|mini(?:mi[sz](?:er|ing))?|(?:p|player ?)(?:2|two|ii)",
     CHANCE: r"chance|nature|random|dice",
 }
-_SIDE = re.compile(f"(?:{'|'.join(f'({words})' for words in _SIDES.values())})(?: player| node)?")
+_ANY_SIDE = "|".join(f"({words})" for words in _SIDES.values())
+# On its own, or after a name in a caption: max, b (max), b: max to move.
+_SIDE = re.compile(rf"(?:.+(?: \(|: |\n|\\n))?(?:{_ANY_SIDE})(?: player| node| to move)?\)?")
 _DRAWN_SIDES = {
     **dict.fromkeys(("red", "white", "#ff0000", "#ffffff", "triangle"), FIRST),
     **dict.fromkeys(("black", "#000000", "invtriangle"), SECOND),
@@ -65,13 +74,18 @@ _RESULT = re.compile(
     r"(?:\w+[ _]){0,2}(?:wins?|won|loss|loses?|lost|(?P<draw>draw|drawn|tie))!?"
     r"|1-0|0-1|(?P<half>1/2-1/2|½-½)"
 )
-# A number as a caption shows it: 3, $3, u = 3, 3 points, (3, -3), or on a line below a name.
+_IN_RESULTS = ("win", "won", "los", "draw", "tie", "1-0", "0-1", "2-1/2", "½")
+BRIEF_RESULTS = _words("w l d true false yes no x o inf +inf -inf checkmate mate stalemate")
+# A number as a caption shows it: 3, $3, u = 3, pays 3, 3 points, (3, -3), b (3), heads 50%, or on a
+# line below a name.
 _SHOWN = re.compile(
-    r"(?:.*(?:\n|\\n))?(?:[\w()]+ ?[=:] ?)?[(\[]?[$€£]?"
-    r"(?P<number>[-+\u2212]?[\d.][\d./e+-]*(?:,\d+)? ?%?)"
-    r"(?:[,;] ?[-+\u2212]?[\d./]+)?[)\]]?(?: ?(?:points?|pts|[$€£]))?",
+    r"(?:.*(?:\n|\\n|\|))?"
+    r"(?:[\w()]+ ?[=:] ?|(?:pays|payoff|score|value|utility|worth) |\w+ (?=\([^,]*\)|.*[%/]))?"
+    r"[(\[]?[$€£]?(?P<number>[-+\u2212]?[\d.][\d./e+-]*(?:,\d+)? ?%?)"
+    r"(?:[,;] ?[-+\u2212]?[\d./]+)?[)\]}]?(?: ?(?:points?|pts|eur|usd|gbp|[$€£]))?",
     re.DOTALL,
 )
+_TAG = re.compile(r"</?[a-z][^<>]*>")  # in one of Graphviz's HTML labels
 _LONGEST = 200  # longer text is prose
 
 
@@ -107,7 +121,8 @@ def _parts(name: str) -> list[str]:
 
 
 def plain(value: object) -> str:
-    return str(value).strip().lower()[:_LONGEST]
+    text = str(value).lower()
+    return (_TAG.sub("", text.replace("<br/>", "\n")) if "<" in text else text).strip()[:_LONGEST]
 
 
 def is_true(value: object) -> bool:
@@ -128,6 +143,11 @@ def any_side(value: object) -> int:
 def is_result(value: object) -> bool:
     """Such as "win", "draw" or "X wins"."""
     return bool(_RESULT.fullmatch(plain(value)))
+
+
+def results_among(names: list[str]) -> list[str]:
+    whole = " ".join(names).lower()
+    return [*filter(is_result, names)] if any(part in whole for part in _IN_RESULTS) else []
 
 
 def is_draw(value: object) -> bool:

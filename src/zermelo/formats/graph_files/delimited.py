@@ -11,7 +11,7 @@ from zermelo.formats.graph_files.extras import Extra
 from zermelo.formats.graph_files.finishing import finish
 from zermelo.formats.graph_files.legend import ENDS, NO_LEGEND, ROLES, Legend
 from zermelo.formats.graph_files.missing_cells import without_missing
-from zermelo.formats.graph_files.rows import Column, Rows, looked_up, read_rows
+from zermelo.formats.graph_files.rows import Rows, looked_up, read_rows
 from zermelo.formats.graph_files.stray_rows import without_strays
 from zermelo.formats.lexicon import EMPTY
 from zermelo.formats.numerals import Numerals
@@ -32,10 +32,12 @@ def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
     work.begin("reading the graph")
     sheet = open_sheet(path, _headings(legend).get, ENDS, work, _advice(legend))
     rows = without_strays(without_missing(read_rows(sheet, legend, work)), legend)
-    numeric = [legend.names.get(role) for role in ("payoff", "probability")]
-    texts = [text for name, column in rows.extras if name in numeric for text in column.texts]
-    numerals = Numerals(rows.payoff.texts + rows.probability.texts + texts, sheet.separator)
-    draft, extras = _draft(rows, legend, numerals, work), _extras(rows)
+    extras, texts = _extras(rows), rows.payoff.texts + rows.probability.texts
+    for extra in extras:
+        if extra.name in (legend.names.get("payoff"), legend.names.get("probability")):
+            texts += set(extra.tidied().each(str).tolist())
+    numerals = Numerals(texts, sheet.separator)
+    draft = _draft(rows, legend, numerals, work)
     del rows
     work.require(30 * len(draft.arcs.lines) + 40 * len(draft.names))
     return finish(draft, extras, legend, number=numerals.read)
@@ -60,7 +62,7 @@ def _draft(rows: Rows, legend: Legend, numerals: Numerals, work: Work) -> Draft:
     players = _parsed(rows, "player", legend.player)
     payoffs = _parsed(rows, "payoff", numerals.read)
     chances = _parsed(rows, "probability", partial(numerals.read, small=True))
-    moves, owned, paid = (_filled(c) for c in (rows.target, rows.player, rows.payoff))
+    moves, owned, paid = (_filled(c.cells) for c in (rows.target, rows.player, rows.payoff))
     probabilities = rows.probability.cells[moves]
     if chances:
         probabilities = np.where(probabilities == EMPTY, NONE, probabilities + len(payoffs))
@@ -80,13 +82,18 @@ def _draft(rows: Rows, legend: Legend, numerals: Numerals, work: Work) -> Draft:
 
 
 def _extras(rows: Rows) -> list[Extra]:
+    if not rows.others:
+        return []
+    moves = _filled(rows.target.cells)
+    arcs = np.full(len(rows.lines), NONE, np.int32)
+    arcs[moves] = np.arange(len(arcs[moves]), dtype=np.int32)
     extras = []
-    for name, (texts, cells) in rows.extras:
-        if (filled := cells != EMPTY).any():
-            moves = rows.target.cells != EMPTY
-            arcs = np.where(moves, np.cumsum(moves, dtype=np.int32) - 1, NONE)
-            items = cells[filled], rows.source.cells[filled], arcs[filled], rows.lines[filled]
-            extras.append(Extra(name, texts, *items, rows.sheet.header_line))
+    for name, starts, examples in rows.others:
+        filled = _filled(starts)
+        if len(cells := starts[filled]):
+            items = cells, rows.source.cells[filled], arcs[filled], rows.lines[filled]
+            places = cells.searchsorted(examples).clip(max=len(cells) - 1)
+            extras.append(Extra(name, rows.pool, *items, places, rows.sheet.header_line))
     return extras
 
 
@@ -104,6 +111,6 @@ def _parsed(rows: Rows, name: str, parse: Callable[[str], T]) -> list[T]:
     return values
 
 
-def _filled(column: Column) -> Array | slice:
-    filled = column.cells != EMPTY
+def _filled(cells: Array) -> Array | slice:
+    filled = cells != EMPTY
     return slice(None) if filled.all() else filled

@@ -10,11 +10,11 @@ from zermelo.formats import reading
 from zermelo.formats.graph_files.clues import is_missing
 from zermelo.formats.graph_files.dot_syntax import Arc, Node, Setting, parse
 from zermelo.formats.graph_files.dot_tokens import quoted
-from zermelo.formats.graph_files.extras import Extras
+from zermelo.formats.graph_files.extras import Extras, is_wanted
 from zermelo.formats.graph_files.finishing import finish
 from zermelo.formats.graph_files.legend import NO_LEGEND, Legend
 from zermelo.graphs.builder import GraphBuilder
-from zermelo.graphs.graph import NONE, Graph
+from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, fault
 from zermelo.model.types import FIRST, SECOND
 from zermelo.runtime.work import Work
@@ -38,8 +38,9 @@ def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
 class _Meaning:
     def __init__(self, path: Path, work: Work, legend: Legend) -> None:
         self._origin, self._legend = str(path), legend
-        self._builder, self._extras = GraphBuilder(self._origin), Extras(legend, _WORDS)
-        digraph = parse(reading.read_text(path), self._origin, self._extras, work.advance)
+        self._builder, self._extras = GraphBuilder(self._origin), Extras(legend)
+        self._list_for = cache(self._extras.list_for)
+        digraph = parse(reading.read_text(path), self._origin, cache(self._wants), work.advance)
         self._nodes, self._arcs, self._settings = digraph
         self._number, self._player = cache(reading.number), cache(legend.player)
 
@@ -51,27 +52,32 @@ class _Meaning:
         for node, stated in zip(self._nodes, players):
             place = builder.node(node.name, node.line)
             self._check_places(settings := [*node.defaults.values(), *node.settings], "a node")
-            self._keep_extras({s.name: s for s in settings}.values(), read, place)
+            self._keep_extras({s.name: s for s in settings}.values(), read, place, False)
             for player in stated:
                 builder.owner(place, self._value(node, player, self._player), player.line)
             for payoff in _stated(node, "payoff"):
                 builder.payoff(place, self._value(node, payoff, self._number), payoff.line)
         if by_colour:
             self._read_colours(players)
-        for arc in self._arcs:
-            self._read_arc(arc)
+        for place, arc in enumerate(self._arcs):
+            self._read_arc(place, arc)
         self._check_places(self._settings, "the graph")
-        self._keep_extras(self._settings, {"start"})
         if self._legend.start is None:
             self._read_start()
-        return finish(builder.draft(), self._extras.all(), self._legend, self._extras.of_graph)
+        draft, settings = builder.draft(), [s for s in self._settings if s.name != "start"]
+        return finish(draft, self._extras.all(draft), self._legend, settings)
+
+    def _wants(self, name: str) -> bool:
+        if name == "label" or (name in _WORDS and name not in self._legend.ignored):
+            return True
+        return is_wanted(reading.heading(name), self._legend)
 
     def _keep_extras(
-        self, settings: Iterable[Setting], read: Container[str], node: int = NONE, arc: int = NONE
+        self, settings: Iterable[Setting], read: Container[str], place: int, of_arc: bool
     ) -> None:
         for name, value, line in settings:
-            if name not in read:
-                self._extras.add(name, value, line, node, arc)
+            if name not in read and (kept := self._list_for(name, of_arc)) is not None:
+                kept += place, line, value
 
     def _read_colours(self, players: list[list[Setting]]) -> None:
         """Red and black stand for players, unless they could as well be decoration."""
@@ -100,7 +106,7 @@ class _Meaning:
             for colour in own:
                 self._builder.owner(place, _owner(colour), colour.line)
 
-    def _read_arc(self, arc: Arc) -> None:
+    def _read_arc(self, place: int, arc: Arc) -> None:
         source, target, line, settings = arc
         label = probability = None
         if settings:
@@ -122,9 +128,8 @@ class _Meaning:
                 label = move.value
             if "probability" in given:
                 probability = self._value(self._nodes[source], given["probability"], self._number)
-        place = self._builder.arc(source, target, line, label, probability)
-        if settings:
-            self._keep_extras(settings.values(), _OF_ARCS, source, place)
+            self._keep_extras(settings.values(), _OF_ARCS, place, True)
+        self._builder.arc(source, target, line, label, probability)
 
     def _read_start(self) -> None:
         starts = [s for s in self._settings if s.name == "start" and s.value]

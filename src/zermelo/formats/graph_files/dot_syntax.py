@@ -1,6 +1,6 @@
 """The DOT language: which nodes and arcs a text makes, and their attributes. No games here."""
 
-from collections.abc import Callable, Collection, Container
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -61,7 +61,7 @@ class _Scope:
 
 
 def parse(
-    text: str, origin: str, wanted: Container[str], watch: Callable[[], None] = lambda: None
+    text: str, origin: str, wanted: Callable[[str], bool], watch: Callable[[], None] = lambda: None
 ) -> Digraph:
     """Only the `wanted` attributes are kept. `watch` is called now and then."""
     return _Parser(text, origin, wanted, watch).digraph()
@@ -69,7 +69,7 @@ def parse(
 
 class _Parser:
     def __init__(
-        self, text: str, origin: str, wanted: Container[str], watch: Callable[[], None]
+        self, text: str, origin: str, wanted: Callable[[str], bool], watch: Callable[[], None]
     ) -> None:
         self._origin, self._wanted, self._watch = origin, wanted, watch
         self._tokens = tokens(text, origin)
@@ -224,7 +224,7 @@ class _Parser:
     def _setting(self, name: str, line: int) -> list[Setting]:
         value = self._take() if self._kind == FIGURE else self._name('a value after "="')
         name = name.strip().lower()
-        return [Setting(name, value, line)] if name in self._wanted or name == "key" else []
+        return [Setting(name, value, line)] if self._wanted(name) or name == "key" else []
 
     def _name(self, expected: str = "a name") -> str:
         if self._kind == WORD:

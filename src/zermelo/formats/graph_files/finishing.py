@@ -26,7 +26,7 @@ def finish(
         return draft.finish()  # which refuses it
     draft = assigned(draft, extras, legend, number)
     refuse_lookalikes(draft)
-    unread = (extra for extra in extras if extra.name not in legend.names.values())
+    unread = [extra for extra in extras if extra.name not in legend.names.values()]
     ignored.refuse_meaningful(draft, unread, legend)
     ignored.refuse_settings(draft, settings, legend)
     ignored.refuse_telling_names(draft, legend)

@@ -1,14 +1,13 @@
 """Whether one ignored column or attribute looks like players, payoffs, probabilities or a start."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from zermelo.formats.graph_files import clues
 from zermelo.formats.graph_files.extras import Extra
 from zermelo.formats.graph_files.legend import Legend
+from zermelo.formats.graph_files.sample import Sample
 from zermelo.formats.reading import PLAYERS
 from zermelo.graphs.draft import Draft, first_true
 from zermelo.graphs.graph import NONE
@@ -32,24 +31,42 @@ class Judge:
         self._is_caption = extra.name in clues.CAPTIONS
         self._names_moves = extra.name in clues.MOVE_NAMES and bool(self._on_arcs.any())
 
-    def refuse(self) -> None:
-        if self._name == "value" and self._is_solved():
-            return
+    def objection(self) -> ZermeloError | None:
+        if not len(self._nodes) or (self._name == "value" and self._is_solved()):
+            return None
         tests = {
             "player": self._players,
             "probability": self._probabilities,
             "payoff": self._payoffs,
             "start": self._start,
         }
+        if self._name in clues.MEASURES:
+            tests = {"player": self._plain_players, "payoff": self._plain_payoffs}
         for role in sorted(tests, key=lambda role: not clues.suggests(self._name, role)):
             if (item := first_true(tests[role]())) is not None:
-                raise self._fault(role, item)
+                return self._fault(role, item)
+        return None
+
+    def _plain_players(self) -> Array:
+        return self._players() if (self._sides(False) != NONE).all() else _NOTHING
+
+    def _plain_payoffs(self) -> Array:
+        """Only the ends have it, and they differ. In a column, the other rows may have 0."""
+        draft = self._draft
+        ends, inner = draft.dead_ends[self._heads], ~draft.ends[self._heads]
+        if not ends.any() or (self._on_arcs.any() and draft.ends[draft.arcs.targets].all()):
+            return _NOTHING
+        if inner.any() and not (self._on_arcs[inner] & (self._numbers[inner] == 0)).all():
+            return _NOTHING
+        if (results := self._results(ends, inner)).any():
+            return results
+        return _only_if(len(np.unique(self._numbers[ends])) > 1, ends & self._numeric)
 
     def _payoffs(self) -> Array:
         draft, name, heads = self._draft, self._name, self._heads
         if clues.misspells(name, "payoff") and self._numeric.any():
             return self._numeric
-        inner = draft.degrees[heads] > 0
+        inner = ~draft.ends[heads]
         paid: Array = inner & self._numeric & (self._numbers != 0)
         if name == "reward" and paid.any():
             return paid
@@ -67,9 +84,9 @@ class Judge:
         if 2 * len(last) < ends.sum() or (name == "weight" and uniform):
             return _NOTHING
         if not len(before):  # where every move ends the game, they may well be numbered
-            goes_on = (draft.degrees[draft.arcs.targets] > 0).any()
+            goes_on = not draft.ends[draft.arcs.targets].all()
             return _only_if(goes_on or not self._names_moves, ends & numeric)
-        if self._names_moves or len(np.unique(last)) == 1:
+        if self._names_moves or len(np.unique(last)) == 1 or self._is_of_moves():
             return _NOTHING
         filler = len(np.unique(before)) == 1 and (name == "weight" or not self._is_caption)
         signed = last.min() < 0  # as no size, count or serial number is
@@ -77,11 +94,29 @@ class Judge:
 
     def _results(self, ends: Array, inner: Array) -> Array:
         """Words such as "win" at the ends. In a caption, one such may only spell out the rule."""
-        said = self._each(lambda value: clues.is_result(value) or clues.side(value) != NONE)
+        said = self._extra.each(lambda value: clues.is_result(value) or clues.side(value) != NONE)
         results: Array = ends & said & (not (said & inner).any() and not self._names_moves)
         if self._is_caption and len(np.unique(self._extra.cells[results])) < 2:
-            results &= self._each(clues.is_draw)
-        return results
+            results &= self._extra.each(clues.is_draw)
+        if results.any() or inner.any() or self._is_caption or self._names_moves:
+            return results
+        words = set(self._extra.each(clues.plain)[ends].tolist())
+        return _only_if(len(words) > 1 and words <= clues.BRIEF_RESULTS, ends)
+
+    def _is_of_moves(self) -> bool:
+        """Whether arcs to one end differ, or every fork repeats the same numbers, as in Nim."""
+        if not (self._on_arcs & self._numeric).all():
+            return False
+        draft, numbers = self._draft, self._numbers
+        by_node = np.zeros(len(draft.names))
+        by_node[self._heads] = numbers
+        if ((by_node[self._heads] != numbers) & draft.dead_ends[self._heads]).any():
+            return len(np.unique(numbers[~draft.ends[self._heads]])) > 1
+        order = np.argsort(self._nodes, kind="stable")
+        places = np.arange(len(order)) - self._nodes[order].searchsorted(self._nodes[order])
+        by_place = np.zeros(places.max() + 1)
+        by_place[places] = numbers[order]
+        return bool((places == 1).sum() > 2 and (by_place[places] == numbers[order]).all())
 
     def _is_solved(self) -> bool:
         """Whether it is each node's value to the mover, as `to_networkx` gives that."""
@@ -105,7 +140,7 @@ class Judge:
     def _players(self) -> Array:
         draft, name = self._draft, self._name
         if clues.misspells(name, "player") and (self._sides(True) != NONE).any():
-            return self._each(lambda value: clues.any_side(value) != NONE)
+            return self._extra.each(lambda value: clues.any_side(value) != NONE)
         unowned: Array = (draft.owners_stated == NONE) & (draft.degrees > 0)
         if not (items := unowned.take(self._nodes)).any():
             return _NOTHING
@@ -115,6 +150,8 @@ class Judge:
         by_node[nodes] = cells
         is_per_node = (by_node[nodes] == cells).all()
         is_whole = is_per_node and (by_node[unowned] != NONE).all()
+        if name == "shape" and is_whole and self._is_pair_of_shapes(items, by_node):
+            return items
         if self._is_caption or self._names_moves:
             if not is_per_node or (sides == NONE).any():
                 return _NOTHING
@@ -139,25 +176,37 @@ class Judge:
         if len(used := np.unique(cells)) != 2:
             return False
         if self._numeric.all():
-            return set(np.unique(self._numbers).tolist()) in _NUMBERED_PLAYERS
+            if (numbers := set(self._numbers.tolist())) not in _NUMBERED_PLAYERS:
+                return False
+            starts = (self._numbers[self._nodes == self._draft.start] == 1).any()
+            return 0 in numbers or not (starts and self._alternates(by_node))  # 0 may be either
         words = {clues.plain(self._extra.values[cell]) for cell in used}
         if words in _PAIRS or all(len(word) <= 2 for word in words):
             return True
         return (by_node != NONE).sum() > 2 and not self._alternates(by_node)
 
+    def _is_pair_of_shapes(self, items: Array, by_node: Array) -> bool:
+        """Boxes and circles are the players in the literature, but may also mark who wins."""
+        shapes = self._extra.each(clues.plain)[items]
+        others = shapes[self._nodes[items] != self._draft.start]
+        is_pair = len(set(shapes.tolist())) == len(set(others.tolist())) == 2
+        return is_pair and not self._draft.dead_ends.any() and not self._alternates(by_node)
+
     def _alternates(self, by_node: Array) -> bool:
         """Whether it agrees with taking turns, so that nothing is lost by ignoring it."""
+        if isinstance(self._draft, Sample):  # the rest of the graph may not
+            return False
         before, after = by_node[self._draft.arcs.sources], by_node[self._draft.arcs.targets]
         return not ((before == after) & (before != NONE)).any()
 
     def _sides(self, drawn_too: bool) -> Array:
-        return self._each(clues.any_side if drawn_too else clues.side)
+        return self._extra.each(clues.any_side if drawn_too else clues.side)
 
     def _probabilities(self) -> Array:
         draft, name, numbers = self._draft, self._name, self._numbers
-        if name == "chance" and not self._on_arcs.any() and self._each(clues.is_true).any():
+        if name == "chance" and not self._on_arcs.any() and self._extra.each(clues.is_true).any():
             unowned: Array = draft.owners_stated[self._nodes] != CHANCE
-            return self._each(clues.is_true) & unowned
+            return self._extra.each(clues.is_true) & unowned
         sources, size = draft.arcs.sources, len(draft.names)
         by_node, by_arc = np.full(size, np.nan), np.full(len(sources), np.nan)
         by_node[self._nodes[~self._on_arcs]] = numbers[~self._on_arcs]
@@ -176,8 +225,10 @@ class Judge:
         if is_named:
             found = forks_with(~np.isnan(by_arc))
         else:
+            total: Array = np.bincount(sources, by_arc, size)
+            if 2 * (abs(total - 100) <= 1).sum() > forks_with(by_arc > 1).sum():  # percentages
+                by_arc, total = by_arc / 100, total / 100
             shared = forks_with((by_arc > 0) & (by_arc < 1))
-            total = np.bincount(sources, np.nan_to_num(by_arc, nan=2), size)
             found = shared & (abs(total - 1) <= _ROUNDING) & ~forks_with(by_arc < 0)
             if 2 * found.sum() <= shared.sum():  # a few may add up to 1 by luck
                 return _NOTHING
@@ -191,13 +242,13 @@ class Judge:
     def _start(self) -> Array:
         if self._legend.start is not None or not clues.suggests(self._name, "start"):
             return _NOTHING
-        marked = self._each(clues.is_true)
+        marked = self._extra.each(clues.is_true)
         only_one = len(np.unique(self._nodes[marked])) == 1
         return _only_if(only_one, marked & (self._nodes != self._draft.start))
 
     @cached_property
     def _numbers(self) -> Array:
-        return self._each(clues.number)
+        return self._extra.each(clues.number)
 
     @cached_property
     def _numeric(self) -> Array:
@@ -211,9 +262,6 @@ class Judge:
         for item in np.flatnonzero(self._numeric & self._is_caption).tolist():
             repeats[item] = str(values[self._extra.cells[item]]) == str(names[self._heads[item]])
         return repeats
-
-    def _each(self, function: Callable[[Any], Any]) -> Array:
-        return np.array([*map(function, self._extra.values)])[self._extra.cells]
 
     def _fault(self, role: str, item: int) -> ZermeloError:
         draft, extra, legend = self._draft, self._extra, self._legend

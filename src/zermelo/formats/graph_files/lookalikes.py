@@ -3,12 +3,13 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from zermelo.graphs.draft import Draft
 from zermelo.model.errors import ZermeloError, quoted
+from zermelo.runtime.jit import Array
 
 _APART = "\0"  # between the names, which are changed all at once
 _INVISIBLE = re.compile(
@@ -18,8 +19,19 @@ _INVISIBLE = re.compile(
 _FLOAT = re.compile(r"\.0+(?=\0)")
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
 _PADDING = re.compile(r"(?<=\0)\s++|(?<!\s)\s++(?:(?:#|//)(?!\d)[^\0]*)?(?=\0)")  # or a comment
-_MARKUP = "*`'\"\u2018\u2019\u201c\u201d "
-_BEFORE_NUMBER = re.compile(r"(?<=[^\W\d])[ _]0*(?=\d)|(?<![\d.])0+(?=\d)")  # as in leaf_01
+_PADS = (" \0", "\0 ", " #", " //", "\t", "\n", "\r")
+_TYPED = bytes((0, *range(32, 127)))
+_ODD_SPACE = re.compile(r"[^\S\t\n\r ]")
+# Dashes, and Cyrillic letters that look Latin; then quotes and Markdown's marks.
+_LOOSE = str.maketrans(
+    "\u2212\u2013\u2010\u0430\u0435\u043e\u0440\u0441\u0443\u0445",
+    "---aeopcyx",
+    "*`'\"\u2018\u2019\u201c\u201d",
+)
+_SPACE = re.compile(r"[ _](?<=[^\W\d].)(?=\d)| (?<=[ ,] )")  # as in leaf_1, or (1, 2)
+_ZEROS = re.compile(r"0(?<![\d.]0)0*(?=\d)")  # as in leaf_01
+_NUMERAL = re.compile(r"\0(\+\d+|[-+]?\d+(?:[.,]\d*(?:e[-+]?\d+)?|e[-+]?\d+))(?=\0)", re.ASCII)
+_LISTED = re.compile(r"[;,| ]+")
 _MOST_COMPARED = 100_000  # pairs of names, in looking for a slip
 
 
@@ -39,10 +51,11 @@ def refuse_lookalikes(draft: Draft) -> None:
 
 
 def _refuse_same_look(draft: Draft, whole: str) -> None:
-    if whole.isascii() and whole.replace(_APART, "").isprintable():
-        return
-    seen = unicodedata.normalize("NFC", _INVISIBLE.sub("", whole))
-    seen = re.sub(r"[^\S\t\n\r ]", " ", seen)
+    odd = whole.encode(errors="surrogatepass").translate(None, _TYPED).decode(errors="ignore")
+    odd = "".join(set(odd))
+    seen = _ODD_SPACE.sub(" ", whole) if _ODD_SPACE.search(odd) else whole
+    seen = _INVISIBLE.sub("", seen) if _INVISIBLE.search(odd) else seen
+    seen = unicodedata.normalize("NFC", seen)
     if seen != whole:
         names = _split(whole)
         for one, other in _pairs(_split(seen)):
@@ -71,31 +84,90 @@ def _refuse_floats(draft: Draft, names: list[str]) -> None:
 
 
 def _refuse_strays(draft: Draft, whole: str) -> None:
-    """A dead end that is nearly the name of a node which nothing leads to."""
-    dead, (sources, targets) = draft.dead_ends, draft.arcs[:2]
-    orphans = np.bincount(targets, minlength=len(draft.names)) == 0
-    unpadded = _PADDING.sub("", whole)
-    if unpadded != whole:
-        for one, other in _pairs(_split(unpadded)):
-            if dead[one] != dead[other]:
-                raise _fault(draft, one, other, "by spaces, or by a comment")
-    orphans[draft.start] = False
-    if not (orphans := orphans & ~dead).any():
-        return
-    nodes, names = np.flatnonzero(orphans | dead).tolist(), _split(whole)
-    for pair in _pairs([_loosely(names[node]) for node in nodes]):
-        end, orphan = sorted((nodes[place] for place in pair), key=orphans.__getitem__)
-        if dead[end] and orphans[orphan] and end not in targets[sources == orphan]:
-            raise _fault(draft, end, orphan, "in how it is written")
-    ends = {names[node]: node for node in np.flatnonzero(dead).tolist()}
-    for node in np.flatnonzero(orphans & (draft.degrees == 0))[: _MOST_COMPARED // len(ends)]:
-        for close in difflib.get_close_matches(names[node], ends, 1, 0.75):
+    """A dead end that is nearly the name of another node."""
+    dead, plain = draft.dead_ends, unicodedata.normalize("NFKC", whole)
+    if any(pad.strip(_APART)[0] in plain and pad in plain for pad in _PADS):
+        plain = _PADDING.sub("", plain)
+    if plain != whole:
+        names = _split(whole)
+        for one, other in _pairs(_split(plain)):
+            if dead[one] != dead[other] and not _are_boards(names[one], names[other]):
+                raise _fault(draft, one, other, "by spaces, by a comment, or by its Unicode form")
+    entered = np.zeros(len(draft.names), bool)
+    entered[draft.arcs.targets] = entered[draft.start] = True
+    if (orphans := ~entered & ~dead).any():
+        ends, lost = (
+            {str(draft.names[node]): node for node in np.flatnonzero(mask).tolist()}
+            for mask in (dead, orphans)
+        )
+        _refuse_respelt(draft, ends, lost)
+        _refuse_lists(draft, ends, lost)
+        _refuse_slips(draft, ends, orphans)
+
+
+def _refuse_respelt(draft: Draft, ends: dict[str, int], orphans: dict[str, int]) -> None:
+    """An orphan is a node that no arc leads to. So it may well be what a dead end was to be."""
+    loose, (sources, targets) = dict(zip(_loosely(ends), ends.values())), draft.arcs[:2]
+    for name, orphan in zip(_loosely(orphans), orphans.values()):
+        if name in loose and loose[name] not in targets[sources == orphan]:
+            if _are_boards(draft.names[loose[name]], draft.names[orphan]) or _is_notation(draft):
+                return
+            raise _fault(draft, loose[name], orphan, "in how it is written")
+
+
+def _are_boards(one: object, other: object) -> bool:
+    """On a board a space or a star may be a square, and its place counts."""
+    return str(one) != str(other) and sorted(str(one)) == sorted(str(other))
+
+
+def _is_notation(draft: Draft) -> bool:
+    """Whether such differences also part nodes that are both in use, as K and k do in chess."""
+    used = np.intersect1d(*draft.arcs[:2]).tolist()
+    return len(set(_loosely(str(draft.names[node]) for node in used))) < len(used)
+
+
+def _refuse_lists(draft: Draft, ends: dict[str, int], orphans: dict[str, int]) -> None:
+    if _LISTED.search("".join(ends)):
+        for name, end in ends.items():
+            if all(part in orphans for part in _LISTED.split(name)):
+                problem = (
+                    "is an end that lists other nodes, and no arc leads to those. Write one arc "
+                    "for each move, or else rename it."
+                )
+                raise draft.fault(draft.name_lines[end], end, problem)
+
+
+def _refuse_slips(draft: Draft, ends: dict[str, int], orphans: Array) -> None:
+    for node in np.flatnonzero(orphans & draft.ends)[: _MOST_COMPARED // len(ends)]:
+        for close in difflib.get_close_matches(str(draft.names[node]), ends, 1, 0.75):
             how = "a little. One has a payoff but no arc to it, and the other is an end with none"
             raise _fault(draft, ends[close], node, how)
 
 
-def _loosely(name: str) -> str:
-    return _BEFORE_NUMBER.sub("", unicodedata.normalize("NFKC", name).casefold().strip(_MARKUP))
+def _loosely(names: Iterable[str]) -> list[str]:
+    whole = f"{_APART}{_APART.join(names)}{_APART}"
+    if "\xc3" in whole:
+        whole = _APART.join(map(_redecoded, whole.split(_APART)))
+    whole = unicodedata.normalize("NFKC", whole).casefold().translate(_LOOSE)
+    whole = _ZEROS.sub("", _SPACE.sub("", whole))
+    if any(mark in whole for mark in "+.,e"):
+        whole = _NUMERAL.sub(_as_number, whole)
+    return _split(whole)
+
+
+def _redecoded(name: str) -> str:
+    """A file that is part UTF-8 and part Windows-1252 is read as the latter."""
+    try:
+        return name.encode("cp1252").decode()
+    except UnicodeError:
+        return name
+
+
+def _as_number(numeral: re.Match[str]) -> str:
+    """1,10 and 1,1 are more likely pairs than decimals."""
+    if "," in (text := numeral[1].removesuffix(",0")):
+        return numeral[0]
+    return f"{_APART}{float(text)!r}".removesuffix(".0")
 
 
 def _split(whole: str) -> list[str]:

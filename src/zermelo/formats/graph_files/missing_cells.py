@@ -8,29 +8,28 @@ from zermelo.formats.graph_files.rows import Column, Rows, looked_up
 from zermelo.formats.lexicon import EMPTY
 from zermelo.formats.reading import MISSING, read_text
 
+_NULLS = frozenset(("NULL", "null", "None", "n/a", "\\N"))  # these are often names too
+
 
 def without_missing(rows: Rows) -> Rows:
-    details = (*rows.details, *(column for _, column in rows.extras))
-    spelt = {text for column in details for text in MISSING.intersection(column.texts)}
-    rows = _without_missing_targets(rows, spelt)
+    spelt = {text for column in rows.details for text in column.among(MISSING)}
+    if marks := rows.source.among(MISSING | _NULLS):
+        rows = _without_missing_targets(rows, marks, spelt)
     if not spelt:
         return rows
     _refuse_nan_payoff(rows)
     player, payoff, probability, move = (_emptied(column, spelt) for column in rows.details)
-    extras = [(name, _emptied(column, spelt)) for name, column in rows.extras]
-    return rows._replace(
-        player=player, payoff=payoff, probability=probability, move=move, extras=extras
-    )
+    return rows._replace(player=player, payoff=payoff, probability=probability, move=move)
 
 
-def _without_missing_targets(rows: Rows, spelt: set[str]) -> Rows:
+def _without_missing_targets(rows: Rows, missing: set[str], spelt: set[str]) -> Rows:
     """NA is a node after all if it has rows of its own, or is in quotes as R writes text."""
     (names, sources), targets = rows.source, rows.target.cells
-    if not (missing := set(MISSING.intersection(names))):
-        return rows
     whole = read_text(rows.sheet.path)
     missing -= {text for text in missing - spelt if f'"{text}"' in whole}
     missing -= {text for text in missing if names.index(text) in sources[sources != targets]}
+    _refuse_nulls(rows, missing & _NULLS)
+    missing -= _NULLS
     ends = _emptied(Column(names, np.stack([sources, targets], 1).ravel()), missing)
     emptied = rows._replace(
         source=Column(ends.texts, ends.cells[::2]), target=Column(ends.texts, ends.cells[1::2])
@@ -46,6 +45,18 @@ def _without_missing_targets(rows: Rows, spelt: set[str]) -> Rows:
         )
         raise rows.fault(row, problem)
     return emptied
+
+
+def _refuse_nulls(rows: Rows, nulls: set[str]) -> None:
+    """In the only row of each source that has it, such a word more likely says "no move"."""
+    null, sources = rows.target.holds(nulls), rows.source.cells
+    if null.any() and not rows.player.texts and not np.isin(sources[null], sources[~null]).any():
+        row = int(null.argmax())
+        problem = (
+            f"has the target {rows.target.texts[rows.target.cells[row]]}, which may stand for an "
+            "empty cell. If it does, empty the cell. If it is a node, put it in quotes."
+        )
+        raise rows.fault(row, problem)
 
 
 def _refuse_nan_payoff(rows: Rows) -> None:

@@ -146,7 +146,9 @@ class _Reader:
                 continue
             if isinstance(value, _Object):
                 yield key, dict(self._attributes(value))
-            elif not (isinstance(value, list) and _holds_objects(value)):
+            elif isinstance(value, list) and _holds_objects(value):
+                yield key, [dict(self._attributes(v)) for v in value if isinstance(v, _Object)]
+            else:
                 yield key, self._name(value, item.line)
 
     def _id(self, node: _Object, index: int) -> Any:

@@ -9,7 +9,9 @@ from zermelo.formats.graph_files.rows import Column, Rows
 from zermelo.formats.lexicon import EMPTY
 
 _MARK = re.compile(r"#|//|/\*|<!--|(?:%|--|;)+ |:?(?:-{3,}|={3,}):?$")
-_PROSE = re.compile(r"\w \w+ \w|^\(\D*\)$|^<\w+>$")  # three words, a unit, or a type
+_MARK_STARTS = frozenset("#/<%-;:=")
+# Three words, a unit, a type, or a short rule.
+_PROSE = re.compile(r"\w \w+ \w|^(?:\(\D*\)|<\w+>|str(?:ing)?|int(?:eger)?|:?[-=]+:?)$")
 
 
 def without_strays(rows: Rows, legend: Legend) -> Rows:
@@ -57,9 +59,9 @@ def _refuse_comments(rows: Rows, legend: Legend) -> None:
     """Only a source that no arc leads to is in doubt."""
     (names, sources), targets = rows.source, rows.target.cells
     entered = np.zeros(len(names) + 1, bool)
-    entered[targets[targets != sources]] = True
-    orphans = (node for node in np.flatnonzero(~entered[:-1]).tolist() if _MARK.match(names[node]))
-    if marked := [node for node in orphans if names[node] != str(legend.start)]:
+    entered[np.where(targets == sources, EMPTY, targets)] = True
+    orphans = [n for n in np.flatnonzero(~entered[:-1]).tolist() if names[n][0] in _MARK_STARTS]
+    if marked := [n for n in orphans if _MARK.match(names[n]) and names[n] != str(legend.start)]:
         # A mark that other names have too is part of the notation, as in the board #..
         others = np.unique(targets[~np.isin(sources, marked) & (targets != EMPTY)])
         notation = set("".join(names[node] for node in others.tolist()))
@@ -93,10 +95,12 @@ def _refuse_second_header(rows: Rows) -> None:
     sheet = rows.sheet
     if sheet.columns.keys() - {"source", "target", "move"}:  # their headings would not parse
         return
+    words = [sheet.header[sheet.columns[end]] for end in ENDS]
+    if words[1] not in "\0".join(rows.source.texts).lower():
+        return
     names = [name.lower().lstrip("\ufeff") for name in rows.source.texts]
     source, target = (
-        Column(names, getattr(rows, end).cells).holds([sheet.header[sheet.columns[end]]])
-        for end in ENDS
+        Column(names, getattr(rows, end).cells).holds([word]) for end, word in zip(ENDS, words)
     )
     if (again := source & target).any():
         raise sheet.fault(
