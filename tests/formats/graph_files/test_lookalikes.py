@@ -70,6 +70,13 @@ def test_names_that_are_each_in_use_stay_apart(solve, names):
     assert solve(names[:2], names[1:]) == -1
 
 
+@pytest.mark.parametrize("other", ["\uff42", "b\u200e", " b"])
+def test_one_node_whose_moves_are_split_between_two_names_is_refused(solve, other):
+    if (solve.format, other) != ("csv", " b"):
+        with pytest.raises(zermelo.ZermeloError, match="differs from"):
+            solve(("b", "c"), ("c", "d"), (other, "e"))
+
+
 def test_spaces_and_letter_case_may_be_a_notation(solve):
     assert solve(("s", "K"), ("K", "k"), ("k", "Q"), ("q", "s")) == 1
     if solve.format != "csv":

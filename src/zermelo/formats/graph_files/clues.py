@@ -22,7 +22,7 @@ _LAYOUT = _words("""
     len lhead lp ltail minlen ordering orientation pencolor penwidth peripheries pin pos
     rects regular samehead sametail sides skew sortv tail_lp tailclip tailport url vertices
     width xlp _draw_ _ldraw_ _hdraw_ _tdraw_ _hldraw_ _tldraw_
-    fx fy vx vy radius alpha opacity thickness viz graphics font
+    fx fy vx vy radius alpha opacity thickness latitude longitude lat lon viz graphics font
     id key index row line timeset timestamp date year degree indegree
     outdegree in_degree out_degree eccentricity pagerank pageranks authority hub modularity_class
     componentnumber strongcompnum clustering betweenness closeness depth ply

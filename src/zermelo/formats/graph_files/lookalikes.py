@@ -18,9 +18,12 @@ _INVISIBLE = re.compile(
 )
 _FLOAT = re.compile(r"\.0+(?=\0)")
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0+")
-_PADDING = re.compile(r"(?<=\0)\s++|(?<!\s)\s++(?:(?:#|//)(?!\d)[^\0]*)?(?=\0)")  # or a comment
-_PADS = (" \0", "\0 ", " #", " //", "\t", "\n", "\r")
+_PADDING = re.compile(r"(?<=\0)\s++|(?<!\s)\s++(?=\0)")
+_COMMENT = re.compile(r" (?<!  ) *+(?:#|//)(?![\d#])[^\0]*[^\W\d]{2}[^\0]*")
+_PADS = (" \0", "\0 ", "\t", "\n", "\r")
 _TYPED = bytes((0, *range(32, 127)))
+_WIDE = re.compile("[\uff01-\uff5e]")  # ASCII, as East Asian keyboards type it
+_NARROW = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _ODD_SPACE = re.compile(r"[^\S\t\n\r ]")
 # Dashes, and Cyrillic letters that look Latin; then quotes and Markdown's marks.
 _LOOSE = str.maketrans(
@@ -55,11 +58,13 @@ def _refuse_same_look(draft: Draft, whole: str) -> None:
     odd = "".join(set(odd))
     seen = _ODD_SPACE.sub(" ", whole) if _ODD_SPACE.search(odd) else whole
     seen = _INVISIBLE.sub("", seen) if _INVISIBLE.search(odd) else seen
-    seen = unicodedata.normalize("NFC", seen)
+    seen = unicodedata.normalize("NFC", seen.translate(_NARROW) if _WIDE.search(odd) else seen)
+    if any(pad.strip(_APART) in seen and pad in seen for pad in _PADS):
+        seen = _PADDING.sub("", seen)
     if seen != whole:
         names = _split(whole)
         for one, other in _pairs(_split(seen)):
-            if names[one] != names[other]:
+            if names[one] != names[other] and not _are_boards(names[one], names[other]):
                 how = "by a character that cannot be seen, or by its Unicode form"
                 raise _fault(
                     draft, one, other, f"{how}: {names[other][:100]!a} against {names[one][:100]!a}"
@@ -86,13 +91,12 @@ def _refuse_floats(draft: Draft, names: list[str]) -> None:
 def _refuse_strays(draft: Draft, whole: str) -> None:
     """A dead end that is nearly the name of another node."""
     dead, plain = draft.dead_ends, unicodedata.normalize("NFKC", whole)
-    if any(pad.strip(_APART)[0] in plain and pad in plain for pad in _PADS):
-        plain = _PADDING.sub("", plain)
+    if "#" in plain or "/" in plain:
+        plain = _COMMENT.sub("", plain)
     if plain != whole:
-        names = _split(whole)
         for one, other in _pairs(_split(plain)):
-            if dead[one] != dead[other] and not _are_boards(names[one], names[other]):
-                raise _fault(draft, one, other, "by spaces, by a comment, or by its Unicode form")
+            if dead[one] != dead[other]:
+                raise _fault(draft, one, other, "by a comment, or by its Unicode form")
     entered = np.zeros(len(draft.names), bool)
     entered[draft.arcs.targets] = entered[draft.start] = True
     if (orphans := ~entered & ~dead).any():
@@ -117,7 +121,8 @@ def _refuse_respelt(draft: Draft, ends: dict[str, int], orphans: dict[str, int])
 
 def _are_boards(one: object, other: object) -> bool:
     """On a board a space or a star may be a square, and its place counts."""
-    return str(one) != str(other) and sorted(str(one)) == sorted(str(other))
+    one, other = (unicodedata.normalize("NFC", str(name)) for name in (one, other))
+    return one != other and one.isprintable() and sorted(one) == sorted(other)
 
 
 def _is_notation(draft: Draft) -> bool:
