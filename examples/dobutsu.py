@@ -32,7 +32,7 @@ TARGETS = [[targets(piece, square) for square in range(12)] for piece in range(-
 MIRRORED = [square + 2 - square % 3 * 2 for square in range(12)]
 
 
-class Dobutsu(zermelo.Game):
+class Dobutsu(zermelo.Symmetries, zermelo.Game):
     """A position is (board, hands, player). The hands count each player's C, E and G."""
 
     def __init__(self, back="ELG", front=".C."):
@@ -85,3 +85,9 @@ class Dobutsu(zermelo.Game):
         if player == 1:
             board, hands = tuple(-piece for piece in reversed(board)), hands[3:] + hands[:3]
         return min(board, tuple(board[square] for square in MIRRORED)), hands, 0
+
+    def images(self, p):
+        board, hands, player = p
+        for view in (board, tuple(board[square] for square in MIRRORED)):
+            yield view, hands, player
+            yield tuple(-piece for piece in reversed(view)), hands[3:] + hands[:3], 1 - player

@@ -12,7 +12,7 @@ def bits(cells):
     return sum(1 << cell for cell in cells)
 
 
-def images(cells):
+def image_table(cells):
     """Every bitboard's image, when cell i goes to cells[i]."""
     table = [0]
     for cell in cells:
@@ -20,7 +20,7 @@ def images(cells):
     return table
 
 
-class Quixo(zermelo.Game):
+class Quixo(zermelo.Symmetries, zermelo.Game):
     """A position is (crosses, noughts, player), with a bit for each cell."""
 
     def __init__(self, size=4):
@@ -42,7 +42,7 @@ class Quixo(zermelo.Game):
         for _ in range(4):
             grid = [list(row) for row in zip(*grid[::-1])]
             for view in (grid, grid[::-1]):
-                self.symmetries.append(images(cell for row in view for cell in row))
+                self.symmetries.append(image_table(cell for row in view for cell in row))
 
     def start(self):
         return 0, 0, 0
@@ -69,6 +69,7 @@ class Quixo(zermelo.Game):
                 other = theirs & still | (theirs & sliding) << up >> down
                 yield f"{taken}>{entry}", (other, own, 0) if player else (own, other, 1)
 
-    def canonical(self, p):
+    def images(self, p):
         crosses, noughts, player = p
-        return min((image[crosses], image[noughts], player) for image in self.symmetries)
+        for image in self.symmetries:
+            yield image[crosses], image[noughts], player

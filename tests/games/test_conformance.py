@@ -68,7 +68,7 @@ def test_no_move_lowers_the_tier(name):
 
 
 def test_a_representative_is_its_own_and_has_the_same_future(name):
-    """The verifier takes `canonical` on trust, so it is tested here."""
+    """A built-in game is solved with no proof of its `canonical`, so it is tested here."""
     game, positions, _, _ = walked(name)
 
     def future(p, sign):
@@ -82,6 +82,14 @@ def test_a_representative_is_its_own_and_has_the_same_future(name):
         assert future(p, 1) == future(chosen, 1 if game.turn(p) == game.turn(chosen) else -1)
 
 
+def test_a_position_and_its_images_have_one_representative(name):
+    game, positions, _, _ = walked(name)
+    for p in positions:
+        images, chosen = set(game.images(p)), game.canonical(p)
+        assert p in images and {game.canonical(image) for image in images} == {chosen}
+        assert chosen in images or game.payoff(p) is not None
+
+
 @pytest.mark.parametrize("symmetry", [True, False])
 def test_it_is_solved_as_a_plain_solver_solves_it_and_verifies(solve, name, symmetry, monkeypatch):
     monkeypatch.setattr(solving, "EXACT_FIRST", 0)
@@ -93,4 +101,6 @@ def test_it_is_solved_as_a_plain_solver_solves_it_and_verifies(solve, name, symm
         assert [solution.value(p) for p in positions] == pytest.approx(truth, abs=1e-9)
     else:
         assert answers(solution, positions) == truth
+    assert ("canonical" in solution.trusted) == symmetry
     zermelo.verify(solution)
+    assert solution.trusted == []

@@ -2,11 +2,15 @@
 
 from zermelo.api.games import as_game
 from zermelo.api.progress import ProgressOption, working
+from zermelo.api.solving import solve_rules, with_symmetry_proved
 from zermelo.checks.full import check_fully
 from zermelo.checks.report import Report
+from zermelo.checks.subject import Truth
 from zermelo.model.game import Game
 from zermelo.model.guided import GuidedRules
 from zermelo.model.rules import Rules
+from zermelo.model.types import Payoff, Position
+from zermelo.runtime.work import Work
 
 
 def check(game: Game, *, symmetry: bool = True, progress: ProgressOption = False) -> Report:
@@ -17,4 +21,19 @@ def check(game: Game, *, symmetry: bool = True, progress: ProgressOption = False
     """
     rules = GuidedRules(Rules(as_game(game, "check"), symmetry, trust=True), hooks=True)
     with working(1, None, progress) as work:
-        return check_fully(rules, work)
+        return check_fully(
+            rules, lambda: _truth(Rules(rules.game, symmetry, hooks=False), work), work
+        )
+
+
+def _truth(rules: Rules, work: Work) -> Truth:
+    stored = solve_rules(rules, work)._stored
+    if rules.symmetric:
+        stored = with_symmetry_proved(stored, 0, work)
+
+    def truth(p: Position) -> tuple[Payoff, int]:
+        entry = stored.table.entry(stored.rules.arc_to(p))
+        assert entry
+        return entry[0], entry[2]
+
+    return truth

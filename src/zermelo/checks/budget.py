@@ -14,7 +14,7 @@ class SpentError(Exception):
 class Budget:
     """Steps are about calls to the rules. `seconds` is a backstop, which only slow rules meet."""
 
-    def __init__(self, steps: int, seconds: float) -> None:
+    def __init__(self, steps: float, seconds: float) -> None:
         self._whole = steps, seconds
         self._steps = self._seconds = 0.0
         self._began = self._processor_began = 0.0

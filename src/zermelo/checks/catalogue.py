@@ -71,6 +71,10 @@ CANONICAL_PAYOFF = Check("canonical-payoff", Gravity.WRONG, symmetry.changes_pay
 CANONICAL_TIER = Check(
     "canonical-tier", Gravity.WRONG, symmetry.changes_tier, lambda r: r.symmetric and r.tiered
 )
+BY_VALUE = [
+    Check("candidates-best", Gravity.WRONG, hooks.prunes_best_move, _guided),
+    Check("bounds", Gravity.WRONG, hooks.bounds_are_false, _guided),
+]
 
 CHECKS = [
     MUTATION,
@@ -88,8 +92,7 @@ CHECKS = [
     CANONICAL_TIER,
     TIER,
     Check("candidates-legal", Gravity.WRONG, hooks.candidate_is_no_move, _guided),
-    Check("candidates-best", Gravity.WRONG, hooks.prunes_best_move, _guided),
-    Check("bounds", Gravity.WRONG, hooks.bounds_are_false, _guided),
+    *BY_VALUE,
     Check("slot", Gravity.WRONG, dense.slot_is_wrong, lambda rules: rules.dense),
     Check("unmoves-missing", Gravity.WRONG, dense.unmove_is_missing, _unmoves),
     Check("unmoves-false", Gravity.WRONG, dense.unmove_is_false, _unmoves),

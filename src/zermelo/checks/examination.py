@@ -1,5 +1,6 @@
 """Run the checks at a game's own positions: breadth first, and along seeded random games."""
 
+import math
 import random
 from collections import deque
 from collections.abc import Callable
@@ -9,11 +10,11 @@ from itertools import chain
 
 from zermelo.checks import shortening
 from zermelo.checks.budget import Budget
-from zermelo.checks.catalogue import CHECKS, UNSTEADY, Check, Gravity
+from zermelo.checks.catalogue import BY_VALUE, CHECKS, UNSTEADY, Check, Gravity
 from zermelo.checks.mutation import is_mutable
 from zermelo.checks.report import Finding
 from zermelo.checks.shortening import Sighting, Test
-from zermelo.checks.subject import Line, Subject
+from zermelo.checks.subject import Line, Subject, Truth
 from zermelo.model.blame import move_text
 from zermelo.model.calls import ANSWERS_A_WATCH
 from zermelo.model.errors import ZermeloError
@@ -73,6 +74,17 @@ class Examination:
                 except ZermeloError:
                     if self.gravity < Gravity.WRONG:  # or else it may well follow from that fault
                         raise
+
+    def run_exactly(self, truth: Truth) -> None:
+        """Once every position has been seen and solved, the search hooks have no room to hide."""
+        self.subject.truth = truth
+        with (budget := Budget(math.inf, math.inf)).share(1):
+            self.subject.budget = budget
+            for check in [check for check in BY_VALUE if check in self._open]:
+                for line in sorted(self.checked.values(), key=lambda line: line.plies):
+                    if message := check.test(self.subject, line.position):
+                        self.found[check] = Sighting(line, message)
+                        break
 
     def faults(self, budget: Budget) -> list[Finding]:
         """The gravest first, each with as short a line as `budget` finds."""

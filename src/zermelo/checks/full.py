@@ -2,12 +2,22 @@
 
 import copy
 import random
+from collections.abc import Callable
 
 from zermelo.checks import census, engines
 from zermelo.checks.budget import Budget
-from zermelo.checks.catalogue import CANONICAL_PAYOFF, CANONICAL_TIER, TIER, Gravity
+from zermelo.checks.catalogue import (
+    BY_VALUE,
+    CANONICAL_PAYOFF,
+    CANONICAL_TIER,
+    TIER,
+    UNSTEADY,
+    Gravity,
+)
 from zermelo.checks.examination import Examination
 from zermelo.checks.report import Finding, Report, Size, Speed
+from zermelo.checks.subject import Truth
+from zermelo.checks.witness import EqualityError, HiddenStateError, witnessed
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.promises import TierError
@@ -18,24 +28,26 @@ from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 
 _STEPS, _SECONDS = 360_000, 1.8
 _SAMPLE = 300
+_BY_SOLVING = "canonical-value"
 _MOST_ROOTS = 50_000
 _UNCHECKED = Finding(
     "unchecked", "Nothing was checked: the start has too many moves, or the rules are too slow."
 )
 
 
-def check_fully(rules: Rules, work: Work) -> Report:
+def check_fully(rules: Rules, solve: Callable[[], Truth], work: Work) -> Report:
+    """`solve` raises VerificationError if `canonical` changes a value."""
     work.begin("checking the rules")
     work.advance()
     examination = Examination(rules, Budget(_STEPS, _SECONDS), Gravity.WARNING, Gravity.CHAOS)
-    examination.run()
+    graver = _examine(examination, solve, work)
     parts = max(len(examination.found), 1)
-    faults = examination.faults(Budget(_STEPS // parts, _SECONDS / parts))
+    faults = graver + examination.faults(Budget(_STEPS // parts, _SECONDS / parts))
     report = Report(
         faults, examination.warnings(), len(examination.checked), examination.complete,
         compiles=False, note=None, key_bits=None, speed=Speed(None, None), size=None,
     )  # fmt: skip
-    if examination.gravity is Gravity.CHAOS:
+    if examination.gravity is Gravity.CHAOS or (graver and graver[0].check != _BY_SOLVING):
         return report._replace(note="Rules with this fault cannot be compiled.")
     if not examination.checked:
         report.warnings.append(_UNCHECKED)
@@ -46,7 +58,31 @@ def check_fully(rules: Rules, work: Work) -> Report:
         rules.tiered = False  # or every measurement would stop at that fault
     work.begin("measuring the rules")
     with rules.watched(work.advance):
-        return _measured(report, rules, examination, work)
+        report = _measured(report, rules, examination, work)
+    return report._replace(size=None) if graver else report
+
+
+def _examine(examination: Examination, solve: Callable[[], Truth], work: Work) -> list[Finding]:
+    """Gives any fault that shows only in the game as a whole, and so has no line of play."""
+    rules = examination.subject.rules
+    try:
+        with witnessed(rules, work) as witness:
+            examination.run()
+            if examination.gravity < Gravity.CHAOS:
+                witness.check()
+            elif UNSTEADY in examination.found:
+                witness.check_twins()
+        has_claims = rules.symmetric or any(check.applies(rules) for check in BY_VALUE)
+        if has_claims and examination.complete and examination.gravity < Gravity.WRONG:
+            examination.run_exactly(solve())
+    except EqualityError as error:
+        examination.found.pop(UNSTEADY, None)
+        return [Finding("equality", str(error))]
+    except HiddenStateError as error:
+        return [Finding(UNSTEADY.name, str(error))]
+    except VerificationError as error:
+        return [Finding(_BY_SOLVING, str(error))]
+    return []
 
 
 def _measured(report: Report, rules: Rules, examination: Examination, work: Work) -> Report:

@@ -1,4 +1,4 @@
-"""Are a game's search hooks true? Near the ends of the game, brute force can tell."""
+"""Are a game's search hooks true? Its solution can tell, or near the ends, brute force."""
 
 from collections.abc import Iterator
 
@@ -66,6 +66,9 @@ class _Lookahead:
     def range(self, p: Position, depth: int = _DEEPEST) -> tuple[_Result, _Result]:
         if (payoff := self._subject.expand(p).payoff) is not None:
             return (payoff, 0), (payoff, 0)
+        if self._subject.truth:
+            exact = _result(*self._subject.truth(p))
+            return exact, exact
         if p not in self._found:
             self._found[p] = _ANY
             self._found[p] = self.by_moves(p, depth)
@@ -99,9 +102,13 @@ def _claimed(subject: Subject, p: Position) -> tuple[_Result, _Result]:
     def result(value: Payoff | None, distance: int, side: int) -> _Result:
         if value is None or (distance == NO_DISTANCE and value):
             return (side * float("inf") if value is None else value), side * float("inf")
-        return value, -distance * ((value > 0) - (value < 0))
+        return _result(value, distance)
 
     return result(low, near, -1), result(high, far, 1)
+
+
+def _result(value: Payoff, distance: int) -> _Result:
+    return value, -distance * ((value > 0) - (value < 0))
 
 
 def _earlier(result: _Result) -> _Result:

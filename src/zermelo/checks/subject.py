@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -12,12 +12,15 @@ from zermelo.model.numbers import probabilities
 from zermelo.model.rules import Arc, Expansion, Rules
 from zermelo.model.types import Move, Payoff, Position
 
+Truth = Callable[[Position], tuple[Payoff, int]]  # the value and the distance
+
 
 class Subject:
     def __init__(self, rules: Rules, budget: Budget) -> None:
         self.rules, self.budget = rules, budget
         self.name, self.describe, self.at = rules.name, rules.describe, rules.at
         self.expansions: dict[Position, Expansion] = {}
+        self.truth: Truth | None = None  # once the game is solved
         self.shown: dict[str, Position] = {}  # the first position to have each text
         self.presented: dict[Position, int] = {}  # in the order that they came up
         self._arcs: dict[Position, Arc] = {}

@@ -54,7 +54,7 @@ def _odd_moves(rules: Rules, own: Expansion, other: Expansion) -> tuple[str, str
 
 def _cure(a: Any, b: Any) -> str:
     """From the first part in which they differ."""
-    cls: type = type(a)
+    cls: Any = type(a)
     if cls is not type(b):
         return (
             f"To Python, {brief(a)} == {brief(b)}, though one is of the class {type(a).__name__} "
@@ -63,8 +63,9 @@ def _cure(a: Any, b: Any) -> str:
     own, other = _parts(a), _parts(b)
     for name, part in own.items():
         if name in other and content(part, ()) != content(other[name], ()):
-            is_container = isinstance(a, tuple) and type(a).__eq__ is tuple.__eq__
-            if is_container or records.is_plain(cls) or type(part) is not type(other[name]):
+            is_item = cls.__eq__ is tuple.__eq__ and name not in attributes(a)
+            is_field = records.is_plain(cls) and name in (records.field_names(cls) or ())
+            if is_item or is_field or type(part) is not type(other[name]):
                 return _cure(part, other[name])
             return (
                 f"They differ in {name}, which {type(a).__name__}.__eq__ leaves out. Make __eq__ "

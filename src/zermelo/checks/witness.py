@@ -18,9 +18,10 @@ from contextlib import contextmanager, suppress
 from zermelo.checks import twins
 from zermelo.checks.budget import Budget
 from zermelo.checks.content import content
-from zermelo.checks.quick import QuickCheckError
+from zermelo.checks.quick import QuickCheckError, UnsteadyError
 from zermelo.checks.steadiness import unsteady_answer
 from zermelo.checks.subject import Subject, spread
+from zermelo.checks.wrapping import judges_a_part
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.rules import Expansion, Rules
 from zermelo.model.state import State
@@ -29,8 +30,10 @@ from zermelo.runtime.work import CutShortError, Work
 
 _MOST_POSITIONS = 300_000  # to keep, unless the job keeps them all anyway
 _MOST_TWINS = 300_000
+_MOST_ENDS, _MOST_SUSPECTS = 12, 100
 # Each test may take so many seconds, or else such a share of the job's time.
 _FOR_TWINS, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.02, 0.1)
+_FOR_ENDS = 0.1
 
 
 class EqualityError(VerificationError):
@@ -53,6 +56,7 @@ class Witness:
         self._first: dict[Position, tuple[Position, Hashable]] = {}
         self._twins: set[tuple[Position, Hashable]] = set()
         self._uncompared: deque[Position] = deque()
+        self._ends: list[Position] = []
         self._since = time.monotonic()
         self._meet(rules.start)
 
@@ -61,17 +65,23 @@ class Witness:
             return
         said, count = _digest(expansion), len(self._answers)
         if count < self.room or p in self._answers:
-            if self._answers.setdefault(p, said) != said and len(self._suspects) < 100:
+            if self._answers.setdefault(p, said) != said:
                 self._suspects.append(p)
             self._unasked += [p] * (len(self._answers) - count)
+        if not expansion.moves and len(self._ends) < _MOST_ENDS:
+            self._ends.append(p)
         self._meet(p)
         for _, successor in expansion.moves:
             self._meet(successor)
+        if len(self._suspects) == _MOST_SUSPECTS:  # a search of such rules might never end
+            self._suspects.append(p)
+            self.check(hurry=True)
 
     def check(self, more: Iterable[Position] = (), hurry: bool = False) -> None:
         """Test what has been heard since the last call. Raises VerificationError.
 
-        Machine code reads a cache unheard. If there is one, `more` positions are asked about too.
+        Machine code is not heard. So a few games are played from `more` positions, and if the rules
+        keep a cache, the rest are asked about.
         """
         elapsed, rules = time.monotonic() - self._since, self._rules
 
@@ -82,6 +92,7 @@ class Witness:
         if not (self._unasked or self._uncompared or self._suspects or more):
             return
         with rules.lock:
+            self._play_to_ends(more := iter(more), time.monotonic() + _FOR_ENDS)
             if changed := self._state.changed():
                 self.room, limit = math.inf, deadline(_FOR_CHANGES)
                 for position in more:
@@ -94,8 +105,14 @@ class Witness:
                 self._compare_twins(deadline(_FOR_TWINS))
                 if self._suspects:
                     raise self._unsteady(self._suspects[0], changed, lambda: None)
+                self._judge_ends()
             finally:
                 self.is_listening, self._since = True, time.monotonic()
+
+    def check_twins(self) -> None:
+        """Equal positions alone, for a moment. Raises EqualityError."""
+        self.is_listening = False
+        self._compare_twins(time.monotonic() + _FOR_TWINS[0])
 
     @property
     def trusted(self) -> list[str]:
@@ -150,6 +167,23 @@ class Witness:
         with self._state.set_aside() as undo:
             raise self._unsteady(p, changed, undo)
 
+    def _play_to_ends(self, origins: Iterator[Position], deadline: float) -> None:
+        choose = random.Random(0).choice
+        for origin in origins:
+            moves = self._rules.expand(origin).moves
+            while moves and self._has_time(deadline):
+                moves = self._rules.expand(choose(moves)[1]).moves
+            if len(self._ends) == _MOST_ENDS or not self._has_time(deadline):
+                return
+
+    def _judge_ends(self) -> None:
+        """The quick checks do so too, but in a long game they meet none."""
+        with (budget := Budget(math.inf, math.inf)).share(1):
+            subject = Subject(self._rules, budget)
+            for p in self._ends:
+                if message := judges_a_part(subject, p):
+                    raise QuickCheckError(message)
+
     def _differs(self, p: Position) -> bool:
         self._work.advance()
         try:
@@ -160,7 +194,7 @@ class Witness:
             return False
 
     def _unsteady(self, p: Position, changed: list[str], undo: Callable[[], None]) -> Exception:
-        budget, message = Budget(10**9, 10**9), None
+        budget, message = Budget(math.inf, math.inf), None
         subject = Subject(self._rules, budget)
         with budget.share(1), suppress(ZermeloError):
             subject.expand(p)
@@ -190,6 +224,9 @@ def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
     try:
         yield witness
     except (EqualityError, HiddenStateError, CutShortError, MemoryError, ResourceError):
+        raise
+    except UnsteadyError:
+        witness.check_twins()
         raise
     except Exception as error:
         if not isinstance(error, QuickCheckError):

@@ -41,7 +41,9 @@ def solve_in_pieces(
         while True:
             layout = stepper.codec if isinstance(stepper.codec, Layout) else None
             shelf = _for_layout(bare, layout)
-            order = Order(rules.game, rules.symmetric, rules.start, layout, accuracy, shelf)
+            order = Order(
+                rules.game, rules.symmetric, rules.trust, rules.start, layout, accuracy, shelf
+            )
             try:
                 return Schedule(Maker(order, stepper, work), hands, work).run(), stepper.note
             except NoKeyError as error:

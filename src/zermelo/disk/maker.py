@@ -26,6 +26,7 @@ class Order(NamedTuple):
 
     game: Game
     symmetry: bool
+    trust: bool
     start: Position
     layout: Layout | None  # None for dense tables
     accuracy: Accuracy | None
@@ -33,7 +34,7 @@ class Order(NamedTuple):
 
     def stepper(self, work: Work) -> CompiledStepper | DenseStepper:
         work.compile_kernels()
-        rules = Rules(self.game, self.symmetry, self.start, hooks=self.layout is None)
+        rules = Rules(self.game, self.symmetry, self.start, self.layout is None, self.trust)
         if self.layout is None:
             return DenseStepper(DenseCodec(rules), work)
         return CompiledStepper(rules, self.layout, work)

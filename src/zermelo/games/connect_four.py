@@ -17,7 +17,7 @@ from collections.abc import Iterator
 import zermelo
 
 
-class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
+class ConnectFour(zermelo.Symmetries, zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
     """Drop stones into columns to make four in a line. A move is a column, counted from 1."""
 
     version = 1
@@ -83,10 +83,16 @@ class ConnectFour(zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
         return p + (landing if turn else 2 * landing)
 
     def canonical(self, p: int) -> int:
+        return min(p, self._mirrored(p))
+
+    def images(self, p: int) -> tuple[int, int]:
+        return p, self._mirrored(p)
+
+    def _mirrored(self, p: int) -> int:
         mirrored = 0
         for column in range(self.width):
             mirrored = mirrored << self.stride | p >> column * self.stride & self.column
-        return min(p, mirrored)
+        return mirrored
 
     def limits(self) -> tuple[int, int]:
         return 0, self.bottom * self.column

@@ -36,7 +36,7 @@ class Position(NamedTuple):
     passes: int  # in a row
 
 
-class Go(zermelo.Presentation, zermelo.Game):
+class Go(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
     """Go on a small board, with area scoring and basic ko. The payoff is Black's margin."""
 
     version = 1
@@ -106,15 +106,19 @@ class Go(zermelo.Presentation, zermelo.Game):
     def canonical(self, p: Position) -> Position:
         """The board may be turned and reflected. Without komi, the colours are alike too."""
         least = p.ko << 32 | p.mine << 16 | p.theirs
-        for images in self._symmetries:
-            ko, mine, theirs = (
-                _image(p.ko, images),
-                _image(p.mine, images),
-                _image(p.theirs, images),
-            )
+        for to in self._symmetries:
+            ko, mine, theirs = _image(p.ko, to), _image(p.mine, to), _image(p.theirs, to)
             least = min(least, ko << 32 | mine << 16 | theirs)
         turn = p.turn if self.komi else 0
         return Position(turn, least >> 32, least >> 16 & 0xFFFF, least & 0xFFFF, p.passes)
+
+    def images(self, p: Position) -> Iterator[Position]:
+        for turn in range(2):
+            if turn == p.turn or not self.komi:
+                yield p._replace(turn=turn)
+                for to in self._symmetries:
+                    ko, mine, theirs = _image(p.ko, to), _image(p.mine, to), _image(p.theirs, to)
+                    yield Position(turn, ko, mine, theirs, p.passes)
 
     def limits(self) -> tuple[Position, Position]:
         return self.start(), Position(1, self._board, self._board, self._board, 2)

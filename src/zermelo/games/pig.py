@@ -19,7 +19,7 @@ class Position(NamedTuple):
     rolling: bool
 
 
-class Pig(zermelo.Presentation, zermelo.Game):
+class Pig(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
     """Roll a die for points until you hold. A 1 loses the turn's points."""
 
     version = 1
@@ -54,6 +54,9 @@ class Pig(zermelo.Presentation, zermelo.Game):
     def canonical(self, p: Position) -> Position:
         """The sides are alike, and so are all wins."""
         return Position(0, 0, 0, self.goal, False) if self.is_won(p) else p._replace(turn=0)
+
+    def images(self, p: Position) -> tuple[Position, Position]:
+        return p, p._replace(turn=1 - p.turn)
 
     def tier(self, p: Position) -> int:
         return 2 * self.goal if self.is_won(p) else p.mine + p.theirs

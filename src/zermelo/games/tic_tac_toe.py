@@ -11,7 +11,7 @@ COLUMNS = "abcdefghijk"
 Board = tuple[int, ...]  # row by row
 
 
-class TicTacToe(zermelo.Presentation, zermelo.Game):
+class TicTacToe(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
     """Fill a row, a column or a diagonal of a square board. X moves first."""
 
     version = 1
@@ -56,7 +56,11 @@ class TicTacToe(zermelo.Presentation, zermelo.Game):
                 yield self.names[cell], board[:cell] + (mark,) + board[cell + 1 :]
 
     def canonical(self, board: Board) -> Board:
-        return max(tuple([board[cell] for cell in cells]) for cells in self.symmetries)
+        return max(self.images(board))
+
+    def images(self, board: Board) -> Iterator[Board]:
+        for cells in self.symmetries:
+            yield tuple([board[cell] for cell in cells])
 
     def show(self, board: Board) -> str:
         cells = "".join(MARKS[content] for content in board)

@@ -38,7 +38,7 @@ class Position(NamedTuple):
     roll: int  # 0 before the coins are tossed
 
 
-class Ur(zermelo.Presentation, zermelo.Game):
+class Ur(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
     """The Royal Game of Ur, by Finkel's rules. A move is the square to move from; 0 enters."""
 
     version = 1
@@ -93,6 +93,9 @@ class Ur(zermelo.Presentation, zermelo.Game):
     def canonical(self, p: Position) -> Position:
         """The sides are alike, and so are all wins."""
         return Position(0, 0 if p.theirs == self.all_home else p.mine, p.theirs, p.roll)
+
+    def images(self, p: Position) -> tuple[Position, Position]:
+        return p, p._replace(turn=1 - p.turn)
 
     def tier(self, p: Position) -> int:
         """Progress from square 13 on, where no piece can be sent back."""

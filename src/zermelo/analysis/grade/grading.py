@@ -1,5 +1,6 @@
 """`grade`. An agent's worst case is the value of the game in which chance makes its choices."""
 
+import time
 from contextlib import suppress
 from fractions import Fraction
 
@@ -10,7 +11,9 @@ from zermelo.analysis.grade.records import Conduct, Grade
 from zermelo.analysis.grade.uniform import AgainstUniform, UniformWalk, keeps_odds
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
-from zermelo.api.solving import solve, solve_rules
+from zermelo.api.solving import solve, solve_rules, with_symmetry_proved
+from zermelo.api.trust import is_built_in
+from zermelo.model.errors import VerificationError
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import FIRST, SECOND, Position
 from zermelo.runtime.work import Work
@@ -51,13 +54,22 @@ def grade(
 
 def _grade_uniform(solution: Solution, work: Work) -> Grade:
     rules = solution._rules
-    if rules.symmetric and not keeps_odds(rules):
-        rules = Rules(rules.game, False, rules.start).rooted_at(rules.start)
-        solution = solve_rules(rules, work)
+    if rules.symmetric:
+        with suppress(VerificationError):  # a symmetry may keep the values, and not the odds
+            if keeps_odds(rules):
+                return _against_uniform(solution, work)
+        solution = solve_rules(rules.unreduced().rooted_at(rules.start), work)
+    return _against_uniform(solution, work)
+
+
+def _against_uniform(solution: Solution, work: Work) -> Grade:
+    rules, began = solution._rules, time.monotonic()
     conduct = UniformWalk(solution, work).conduct()
     against = Rules(AgainstUniform(rules), rules.symmetric)
     against.name, against.tiered = rules.name, rules.tiered
     worst = _solved(against, conduct.positions, work)
+    if rules.symmetric and not (rules.trust or is_built_in(rules.game)):
+        worst = Solution(with_symmetry_proved(worst._stored, time.monotonic() - began, work))
     first, second = (_value(worst, (rules.start, side)) for side in (FIRST, SECOND))
     return _graded(solution, first, second, conduct, rules.symmetric, worst.note)
 

@@ -36,7 +36,7 @@ __all__ = ["Checkers"]
 _STARTS = {2: "B:WK29:BK4", 3: "B:WK32:BK1,K5", 4: "B:W30,32:B1,23"}
 
 
-class Checkers(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
+class Checkers(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
     """English draughts: every position of at most so many pieces. Black is the first player."""
 
     version = 1
@@ -69,9 +69,10 @@ class Checkers(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
 
     def canonical(self, p: Position) -> Position:
         """Black is to move, if need be after turning the board round and exchanging the colours."""
-        if p.turn == BLACK:
-            return p
-        return Position(rotated(p.white), rotated(p.black), rotated(p.kings), BLACK)
+        return p if p.turn == BLACK else self.images(p)[1]
+
+    def images(self, p: Position) -> tuple[Position, Position]:
+        return p, Position(rotated(p.white), rotated(p.black), rotated(p.kings), 1 - p.turn)
 
     def positions(self) -> Iterator[Position]:
         for count in range(1, self.pieces + 1):

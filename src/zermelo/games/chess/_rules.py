@@ -27,7 +27,7 @@ from zermelo.games.chess._board import (
     put,
     square_of,
 )
-from zermelo.games.chess._tables import Numbering, lineups_from, placements
+from zermelo.games.chess._tables import Numbering, images, lineups_from, placements
 
 WORTH = 0, 100, 300, 300, 500, 900  # by kind, in hundredths of a pawn
 HOMES = {
@@ -45,7 +45,7 @@ def _shared() -> tuple[Board, Numbering]:
     return Board(), Numbering()
 
 
-class Chess(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
+class Chess(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
     """A chess ending of up to five men, such as KQvKR. Positions are in FEN, and moves in UCI."""
 
     version = 1
@@ -117,6 +117,9 @@ class Chess(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
 
     def canonical(self, p: Position) -> Position:
         return self._numbering.canonical(p)
+
+    def images(self, p: Position) -> Iterator[Position]:
+        return images(p)
 
     def tier(self, p: Position) -> int:
         return self._numbering.tier(p)

@@ -97,6 +97,16 @@ def _transposed(p: Position) -> Position:
     return Position(p.turn, (white, black), in_order(a, b, c), 0)
 
 
+def images(p: Position) -> Iterator[Position]:
+    """With pawns there are 4, and without them 16."""
+    pawns = _has_pawns(p.men)
+    for n in range(4 if pawns else 8):
+        image = _flipped(p, (n & 1) * FILES ^ (n >> 1 & 1) * (COLOUR | RANKS) ^ (n >> 2) * RANKS)
+        yield image
+        if not pawns:
+            yield _transposed(image)
+
+
 def _king_pairs(pawns: bool) -> list[tuple[int, int]]:
     """The squares of the kings in a representative: 1,806 pairs with pawns, and 462 without."""
     pairs = []

@@ -22,7 +22,7 @@ _SET_UPS = {
 }
 
 
-class Mill(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
+class Mill(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
     """Three, Six or Nine Men's Morris, or an endgame of it such as 4v3. A move is like d2-d3xa1."""
 
     version = 1
@@ -74,6 +74,13 @@ class Mill(zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
         board = self._board
         least = min(board.images(p.mover << board.size | p.waiter))
         return Position(least >> board.size, least & board.points, p.unplaced, p.unplaced % 2)
+
+    def images(self, p: Position) -> Iterator[Position]:
+        board = self._board
+        for men in board.images(p.mover << board.size | p.waiter):
+            for turn in range(2):
+                if turn == p.turn or not p.unplaced:
+                    yield Position(men >> board.size, men & board.points, p.unplaced, turn)
 
     def positions(self) -> Iterator[Position]:
         if self.endgame is not None:

@@ -1,0 +1,198 @@
+"""A symmetry is proved if it keeps every value and distance, and refused if it does not."""
+
+import random
+
+import pytest
+
+import zermelo
+from tests.support import chance
+from tests.support.graphs import GraphGame, layered_graph, with_mirror_image
+from tests.support.oracles import by_thresholds
+from tests.support.tables import answers
+from zermelo.api import solving, symmetry
+
+
+class WithImages(zermelo.Symmetries, GraphGame):
+    def __init__(self, graph):
+        super().__init__(graph)
+        self.classes = [
+            [q for q, chosen in enumerate(graph.representatives) if chosen == own]
+            for own in graph.representatives
+        ]
+
+    def images(self, p):
+        return self.classes[p]
+
+
+@pytest.fixture(autouse=True)
+def no_quick_checks(monkeypatch):
+    """They would find most faults of so small a game before the proof could."""
+    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+
+
+def mirrored(seed, is_broken):
+    """A graph with a mirror image. If it is broken, one move of one image leads elsewhere."""
+    rng = random.Random(seed)
+    graph = with_mirror_image(layered_graph(seed, [1, -1, 2, 0], [(0, 30, 1)]), rng)
+    reachable = sorted(graph.reachable([0]))
+    images = [p for p in reachable if graph.successors[p] and graph.representatives[p] != p]
+    if is_broken and images:
+        graph.successors[rng.choice(images)] = [rng.choice(reachable)]
+    return graph
+
+
+def is_right(solution, graph):
+    reachable, truth = sorted(graph.reachable([0])), by_thresholds(graph)
+    try:
+        return answers(solution, reachable) == [truth[p] for p in reachable]
+    except zermelo.UnknownPositionError:
+        return False
+
+
+def seeds(engine):
+    return range(6 if engine == "compiled" else 60)
+
+
+def test_a_plain_solve_gives_only_true_values(engine):
+    refused = 0
+    for seed in seeds(engine):
+        graph = mirrored(seed, is_broken=True)
+        try:
+            solution = zermelo.solve(GraphGame(graph))
+        except zermelo.VerificationError as error:
+            assert "GraphGame.canonical()" in str(error)
+            refused += 1
+        else:
+            assert is_right(solution, graph) and solution.trusted == []
+    assert refused
+
+
+@pytest.mark.parametrize("cls", [GraphGame, WithImages])
+@pytest.mark.parametrize("interpreted", [False, True])
+def test_verify_passes_no_false_table(engine, cls, interpreted):
+    wrong = 0
+    for seed in seeds(engine):
+        solution = zermelo.solve(cls(graph := mirrored(seed, is_broken=True)), trust=True)
+        if not is_right(solution, graph):
+            wrong += 1
+            zermelo.verify(solution, trust=True, interpreted=interpreted)
+            assert solution.trusted == ["canonical"]
+            with pytest.raises(zermelo.VerificationError, match=r"canonical\(\)"):
+                zermelo.verify(solution, interpreted=interpreted)
+    assert wrong
+
+
+@pytest.mark.parametrize("cls", [GraphGame, WithImages])
+def test_a_true_symmetry_is_proved_in_every_way(engine, cls):
+    for seed in seeds(engine)[:10]:
+        game = cls(graph := mirrored(seed, is_broken=False))
+        solution = zermelo.solve(game)
+        assert (solution.trusted, solution.note) == ([], None) and is_right(solution, graph)
+        for interpreted in (False, True):
+            zermelo.verify(solution := zermelo.solve(game, trust=True), interpreted=interpreted)
+            assert solution.trusted == []
+
+
+def test_a_search_gives_only_the_true_value():
+    for seed in range(60):
+        graph = mirrored(seed, is_broken=True)
+        try:
+            found = zermelo.search(GraphGame(graph))
+        except zermelo.VerificationError as error:
+            assert "GraphGame.canonical()" in str(error)
+        else:
+            assert (found.value, found.distance, found.trusted) == (*by_thresholds(graph)[0], [])
+
+
+def test_in_a_game_too_large_to_list_the_start_is_proved_and_the_rest_is_said(engine, monkeypatch):
+    monkeypatch.setattr(symmetry, "MOST_COMPILED", 0)
+    monkeypatch.setattr(symmetry, "MOST_INTERPRETED", 0)
+    monkeypatch.setattr(symmetry, "_LEAST_SECONDS", 60)
+    proved = 0
+    for seed in seeds(engine):
+        graph = mirrored(seed, is_broken=seed % 2)
+        try:
+            solution = zermelo.solve(GraphGame(graph))
+        except zermelo.VerificationError:
+            assert seed % 2
+            continue
+        assert solution.trusted == ["canonical"]
+        assert solution._stored.start_is_proved or seed % 2
+        if solution._stored.start_is_proved:
+            assert answers(solution, [0]) == by_thresholds(graph)[:1]
+            proved += 1
+    assert proved
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_with_chance_a_plain_solve_gives_only_true_values(exact, monkeypatch):
+    monkeypatch.setattr(solving, "EXACT_FIRST", 0)
+    refused = 0
+    for seed in range(80):
+        graph, rng = chance.small_graph(seed, mirrored=True), random.Random(seed)
+        p = rng.choice(sorted(graph.reachable([0])))
+        if graph.representatives[p] != p:
+            graph.successors[p] = [rng.randrange(len(graph)) for _ in graph.successors[p]]
+        reachable, truth = sorted(graph.reachable([0])), chance.by_iteration(graph)
+        try:
+            solution = zermelo.solve(chance.ChanceGame(graph), exact=exact)
+        except zermelo.VerificationError:
+            refused += 1
+        else:
+            found = [solution.value(p) for p in reachable]
+            assert found == pytest.approx([truth[p] for p in reachable], abs=1e-6)
+    assert refused
+
+
+class Wythoff(zermelo.Symmetries, zermelo.Game):
+    def start(self):
+        return 30, 21, 0
+
+    def turn(self, p):
+        return p[2]
+
+    def moves(self, p):
+        x, y, turn = p
+        for k in range(1, max(x, y) + 1):
+            for a, b in ((x - k, y), (x, y - k), (x - k, y - k)):
+                if min(a, b) >= 0:
+                    yield (a, b), (a, b, 1 - turn)
+
+    def stuck(self, p):
+        return self.loss(p)
+
+    def images(self, p):
+        for turn in (0, 1):
+            yield p[0], p[1], turn
+            yield p[1], p[0], turn
+
+
+def test_images_alone_give_a_symmetry(solve):
+    solution = solve(Wythoff())
+    assert len(solution) == len({frozenset((x, y)) for x in range(31) for y in range(22)})
+    losses = [(x, y) for x in range(13) for y in range(x, 21) if solution.value((x, y, 0)) < 0]
+    assert losses == [(0, 0), (1, 2), (3, 5), (4, 7), (6, 10), (8, 13), (9, 15), (11, 18), (12, 20)]
+    zermelo.verify(solution)
+    assert solution.trusted == []
+
+
+class TooFewImages(Wythoff, zermelo.Symmetries):
+    def images(self, p):
+        return [p]
+
+    def canonical(self, p):
+        return min(p[:2]), max(p[:2]), 0
+
+
+def test_images_that_leave_one_out_prove_nothing(monkeypatch):
+    monkeypatch.setattr(solving, "SMALL_GAME", 0)
+    with pytest.raises(zermelo.VerificationError, match=r"images\(\) at .* leaves out"):
+        zermelo.verify(zermelo.solve(TooFewImages(), trust=True))
+
+
+def test_the_mixin_needs_its_method():
+    class Forgetful(zermelo.Symmetries, GraphGame):
+        pass
+
+    with pytest.raises(zermelo.ZermeloError, match="no method images"):
+        zermelo.solve(Forgetful(mirrored(0, is_broken=False)))
