@@ -248,8 +248,8 @@ def test_a_file_outlives_an_edit_only_if_the_rules_are_the_same(
         (tmp_path / "heap.py").write_text(edit(RULES))
         return game_class(tmp_path / "heap.py")()
 
-    zermelo.solve(game(str)).save(file)
-    assert zermelo.load(file, game(str)).value() == 1
+    zermelo.solve(used := game(str)).save(file)
+    assert zermelo.load(file, used).value() == 1
     edited = game(lambda text: text.replace(old, new))
     if same:
         assert zermelo.load(file, edited).value() == 1

@@ -1,5 +1,10 @@
 import json
+import shutil
 from pathlib import Path
+
+import pytest
+
+import zermelo
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -26,10 +31,10 @@ def test_a_bad_line_gets_a_record_and_the_others_their_answers(cli):
 def test_verify_stamps_a_file_that_edited_rules_still_prove(cli):
     cli("solve", cli.nim(), "-o", "nim.zml")
     cli.nim("def turn(self, p):\n    return p[-1]")
-    assert "--stamp" in cli("probe", "nim.zml", "--game", "nim.py", status=2).stderr
-    assert "have changed" in cli("verify", "nim.zml", "--game", "nim.py").stdout
-    cli("verify", "nim.zml", "--game", "nim.py", "--stamp")
     cli("probe", "nim.zml", "--game", "nim.py")
+    assert "another hash" in cli("verify", "nim.zml", "--game", "nim.py").stdout
+    cli("verify", "nim.zml", "--game", "nim.py", "--stamp")
+    assert "another hash" not in cli("verify", "nim.zml", "--game", "nim.py").stdout
 
 
 def test_verify_refuses_a_file_that_edited_rules_do_not_prove(cli):
@@ -76,6 +81,23 @@ def test_a_module_that_a_method_imports_is_part_of_the_rules(cli):
     cli("probe", "nim.zml", "--game", "nim.py")
     (cli.folder / "prizes.py").write_text("PRIZE = 2")
     assert "other rules" in cli("probe", "nim.zml", "--game", "nim.py", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["Lazy", "Eager", "Cached"])
+def test_what_was_stored_is_refused_once_the_data_file_of_its_rules_has_changed(cli, name):
+    for file in ("reads_data_file.py", "takes.txt"):
+        shutil.copy(CASES / "mistakes" / file, cli.folder)
+    game, takes = f"reads_data_file.py:{name}", cli.folder / "takes.txt"
+    before, text = cli.json(game, "-o", "s.zml", "--workdir", "w"), takes.read_text()
+    assert (before["value"], before["distance"]) == (-1, 12)
+    takes.write_text("1 3 5")
+    assert "other rules" in cli("probe", "s.zml", "--game", game, status=2).stderr
+    assert "other rules" in cli.error(game, "--workdir", "w")
+    with pytest.raises(zermelo.ZermeloError, match="other rules"):
+        zermelo.load(cli.folder / "s.zml", str(cli.folder / game))
+    takes.write_text(text)
+    assert cli.json(game, "--workdir", "w") == before
+    assert zermelo.load(cli.folder / "s.zml", str(cli.folder / game)).distance() == 12
 
 
 def test_an_arc_that_dot_draws_backwards_is_refused_as_ambiguous(cli):

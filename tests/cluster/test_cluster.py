@@ -6,9 +6,11 @@ import sys
 import pytest
 
 import zermelo
-from tests.support.pieces import assert_same
+from tests.support.pieces import assert_same, pieces_in
+from zermelo.api import proving
 from zermelo.cluster import connection, crew
 from zermelo.disk import schedule
+from zermelo.formats.rules_file import game_class
 from zermelo.games import ConnectFour
 
 HELPER = "def takes(heap):\n    return [take for take in (1, 3, 4) if take <= heap]\n"
@@ -69,6 +71,25 @@ def test_a_rules_file_and_its_helper_reach_the_workers_of_a_running_scheduler(tm
         )
     keys = ("value", "distance", "positions", "mover_counts")
     assert [there[key] for key in keys] == [here[key] for key in keys]
+
+
+def test_workers_that_read_other_data_are_found_out(tmp_path, monkeypatch):
+    helper = "import os\nTAKES = (1, 3, int(os.getenv('LARGEST_TAKE')))\n" + HELPER
+    (tmp_path / "far_helper.py").write_text(helper.replace("(1, 3, 4)", "TAKES"))
+    (tmp_path / "stones.py").write_text(RULES.replace("heap_helper", "far_helper"))
+    monkeypatch.setenv("LARGEST_TAKE", "4")
+    game = game_class(tmp_path / "stones.py")(100)
+    monkeypatch.setenv("LARGEST_TAKE", "2")
+    with pytest.raises(zermelo.ZermeloError, match="workers' rules are not those"):
+        zermelo.solve(game, workdir=tmp_path, cluster="local:1")
+    assert not pieces_in(tmp_path)
+    monkeypatch.setenv("LARGEST_TAKE", "4")
+    monkeypatch.setattr(proving, "prove", lambda *_: pytest.fail("the hashes should settle it"))
+    assert zermelo.solve(game, workdir=tmp_path, cluster="local:1").value() == -1
+    edited = game_class(tmp_path / "stones.py")
+    edited.stuck = edited.win
+    with pytest.raises(zermelo.ZermeloError, match="with other rules"):
+        zermelo.solve(edited(100), workdir=tmp_path, cluster="local:1")
 
 
 def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):

@@ -126,15 +126,6 @@ def test_the_work_of_another_job_is_refused_and_left_alone(tmp_path, game, optio
     assert {piece: piece.read_bytes() for piece in pieces_in(tmp_path)} == before
 
 
-def test_edited_rules_are_refused(tmp_path):
-    def rules(payoff):
-        return type("Edited", (ConnectFour,), {"stuck": payoff})(4, 3)
-
-    zermelo.solve(rules(lambda self, p: 0), workdir=tmp_path)
-    with pytest.raises(zermelo.ZermeloError, match="with other rules"):
-        zermelo.solve(rules(lambda self, p: 1), workdir=tmp_path)
-
-
 def test_a_folder_in_use_is_refused(tmp_path):
     refusals = []
 

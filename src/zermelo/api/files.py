@@ -1,11 +1,11 @@
 """Saving a solution, and opening it again."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zermelo.api import identity
+from zermelo.api.identity import Identity
 from zermelo.api.trust import methods_behind
 from zermelo.formats.files import replacing
 from zermelo.formats.parameters import construct
@@ -29,7 +29,7 @@ class Stored(NamedTuple):
     table: Table
     engine: Any
     note: str | None
-    identity: identity.Identity | None  # None for one that is never handed to the user
+    identity: Identity | None  # None for one that is never handed to the user
     fractions: bool  # whether values with chance were asked for exactly
     trusted: tuple[str, ...] = ()  # the game's methods that the values rest on, unproved
     start_is_proved: bool = False  # in spite of `canonical` being among those
@@ -64,11 +64,14 @@ class SolutionFile:
             self._game = self.reader.directory["game"]
             self.name = str(self._game["name"])
             self.is_graph = self._game["kind"] == "graph"
+            self.arguments: dict[str, str] = dict(self._game.get("parameters", {}))
+            self.fingerprint = str(self._game["fingerprint"])
+            self.is_opaque = self._game.get("opaque") is not None
 
     def parameters(self, given: Sequence[str] = ()) -> list[str]:
         """Its game's parameters as name=value, with those given in their place."""
         replaced = {text.partition("=")[0].strip().replace("-", "_") for text in given}
-        own = self._game.get("parameters", {})
+        own = self.arguments
         return [*(f"{key}={text}" for key, text in own.items() if key not in replaced), *given]
 
     def own_game(self, given: Sequence[str] = ()) -> Game:
@@ -93,24 +96,18 @@ class SolutionFile:
                 raise ZermeloError(f"{self.path} needs a newer zermelo, with the game {self.name}.")
             return construct(BUILT_IN[self.name], self.name, self.parameters(given))
 
-    def is_from(self, game: Game) -> bool:
-        with self._reading():
-            wanted, scratch = self._game["fingerprint"], self._game.get("scratch", [])
-            wanted = identity.plain(wanted)
-        return identity.plain(identity.fingerprint_of(game, scratch)) == wanted
-
-    def other_rules(self) -> ZermeloError:
+    def other_rules(self, cause: str = "") -> ZermeloError:
         made_from = " ".join([self.name, *self.parameters()])
         if self.is_graph:
             return ZermeloError(f"{self.path} was made from another graph: {made_from}.")
         return ZermeloError(
-            f"{self.path} was made from other rules, or other parameters: {made_from}. If the game "
-            f"is still the same, prove it with: zermelo verify {self.path} --game GAME --stamp"
+            f"{self.path} was made from other rules, or other parameters: {made_from}. "
+            f"{cause and cause + ' '}Give the game that it was made from, or solve this one."
         )
 
-    def open(self, game: Game) -> Stored:
-        """Its solution, taken as one of this game. Ask `is_from` first, or verify it."""
-        directory, known = self.reader.directory, identity.Identity(game)
+    def open(self, game: Game, identity: Identity) -> Stored:
+        """Its solution, taken on trust as one of this game."""
+        directory = self.reader.directory
         if self.is_graph != isinstance(game, GraphGame):
             raise self.other_rules()
         with self._reading():
@@ -125,9 +122,9 @@ class SolutionFile:
             except codecs.UnknownClassError:
                 raise self.other_rules() from None
             table = tables.read_table(self.reader, directory["table"], codec)
-            stored = Stored(rules, table, directory["engine"], None, known, directory["fractions"])
-            trusted = directory.get("trusted", methods_behind(table, rules))
-            return stored._replace(trusted=tuple(map(str, trusted)))
+            trusted = tuple(map(str, directory.get("trusted", methods_behind(table, rules))))
+            engine, fractions = directory["engine"], directory["fractions"]
+            return Stored(rules, table, engine, None, identity, fractions, trusted)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -139,12 +136,16 @@ class SolutionFile:
 
 
 def _start_text(rules: Rules) -> str | None:
-    """The position that replaced the start, if one did."""
+    """The position that replaced the start, if one did. The game's own may have changed since."""
+    if rules.has_own_start:
+        return None
+    text = rules.show(rules.start)
+    with suppress(ZermeloError):
+        if rules.parse(text) == rules.start:
+            return text
     if rules.start == Rules(rules.game).start:
         return None
-    if rules.parse(text := rules.show(rules.start)) != rules.start:
-        raise ZermeloError(
-            f"The solution cannot be saved: its start is shown as {text!r}, which parse() reads "
-            "as another position."
-        )
-    return text
+    raise ZermeloError(
+        f"The solution cannot be saved: its start is shown as {text!r}, which parse() does not "
+        "read as that position."
+    )

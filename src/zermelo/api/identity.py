@@ -3,13 +3,16 @@
 import ast
 import enum
 import inspect
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property, partial
 from pathlib import PurePath
+from types import FunctionType
 from typing import Any
 
-from zermelo.formats.solution_file.fingerprint import Fingerprint
+from zermelo.formats.solution_file.fingerprint import Fingerprint, Reading
 from zermelo.formats.solution_file.graphs import graph_fingerprint
 from zermelo.formats.solution_file.series import Entry
 from zermelo.games import BUILT_IN
@@ -18,50 +21,91 @@ from zermelo.model.game import Game, arguments_of
 
 
 class Identity:
-    """A game as it is now. Take it before the rules run, and fill any cache of theirs."""
+    """A game as it is when this is made, which should be before its rules run and fill a cache.
+
+    Most solutions are never saved, so what is slow and cannot change is left until it is asked for.
+    """
 
     def __init__(self, game: Game) -> None:
-        self._game = game
-        self._entry = None if isinstance(game, GraphGame) else _entry(game)
+        self._game, self._built_in = game, _built_in_name(game)
+        self._arguments = {} if isinstance(game, GraphGame) else _arguments(game, self._built_in)
+        self._hash: Fingerprint | None = None
+        self.opaque: str | None = None  # what the hash cannot see into
+        self.readings: Mapping[tuple[int, str], Reading] = {}
+        if self._built_in:
+            read = partial(_attributes, game)
+            self.readings = {(id(game), ""): Reading(read, read(), is_name=True)}
+        elif not isinstance(game, GraphGame):
+            self._hash = Fingerprint(game)
+            self.opaque, self.readings = self._hash.opaque, self._hash.readings
 
-    @property
+    @cached_property
     def entry(self) -> Entry:
-        return self._entry or _entry(self._game)
+        """For a solution file's directory."""
+        if isinstance(game := self._game, GraphGame):
+            kind, name = "graph", game.name
+        else:
+            kind = "built-in" if self._built_in else "rules"
+            name = self._built_in or type(game).__name__
+        entry = {"kind": kind, "name": name, "parameters": self.parameters}
+        return entry | {"fingerprint": self.fingerprint, "opaque": self.opaque}
+
+    @cached_property
+    def parameters(self) -> dict[str, str]:
+        """The constructor's arguments, as far as they can be written on a command line."""
+        texts = self._arguments.items()
+        return {name: text for name, (text, is_word) in texts if is_word or _literal(text) != text}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        if isinstance(self._game, GraphGame):
+            return graph_fingerprint(self._game.graph)
+        if self._hash:
+            return self._hash.text
+        # A built-in game's code may be rewritten. Its version says if its rules were.
+        words = (f"{name}={text}" for name, text in self.parameters.items())
+        return " ".join([str(self._built_in), f"version {self._game.version}", *words])  # type: ignore[attr-defined]
+
+    def has_fingerprint(self, fingerprint: str) -> bool:
+        """A built-in game's komi=0 is read back from its file as komi=0.0."""
+        ours, theirs = (
+            [word.removesuffix(".0") for word in text.split()]
+            for text in (self.fingerprint, fingerprint)
+        )
+        return ours == theirs
+
+    def has_parameters(self, parameters: Mapping[str, str]) -> bool:
+        """Whether it agrees with those of them that it has."""
+        shared = self.parameters.keys() & parameters.keys()
+        return all(_literal(self.parameters[name]) == _literal(parameters[name]) for name in shared)
+
+    def is_surely(self, other: "Identity") -> bool:
+        """Whether two that were taken in this process are known to be of the same rules."""
+        if self._hash and other._hash:
+            return self._hash.local_text == other._hash.local_text and not self.opaque
+        return self._hash is other._hash and self.fingerprint == other.fingerprint
 
 
-def _entry(game: Game) -> Entry:
-    if isinstance(game, GraphGame):
-        return {"kind": "graph", "name": game.name, "fingerprint": graph_fingerprint(game.graph)}
-    name = built_in_name(game)
-    return {
-        "kind": "built-in" if name else "rules",
-        "name": name or type(game).__name__,
-        "parameters": parameters_of(game),
-        "fingerprint": fingerprint_of(game, []),
-    }
+def _built_in_name(game: Game) -> str | None:
+    """None for one that was changed after it was made: its parameters no longer describe it."""
+    cls = type(game)
+    if (name := next((name for name in BUILT_IN if BUILT_IN[name] is cls), None)) is None:
+        return None
+    methods = (member for member in vars(cls).values() if isinstance(member, FunctionType))
+    if all(method.__globals__.get("__name__", "").startswith("zermelo.") for method in methods):
+        positional, named = arguments_of(game)
+        with suppress(Exception):  # it was not made by calling its class
+            return name if _attributes(cls(*positional, **named)) == _attributes(game) else None
+    return None
 
 
-def fingerprint_of(game: Game, scratch: list[str]) -> str:
-    if isinstance(game, GraphGame):
-        return graph_fingerprint(game.graph)
-    if name := built_in_name(game):
-        # Its code may be rewritten from release to release. Its version says if its rules were.
-        parameters = (f"{key}={text}" for key, text in parameters_of(game).items())
-        return " ".join([name, f"version {game.version}", *parameters])  # type: ignore[attr-defined]
-    return Fingerprint(game, scratch).text
+def _attributes(game: Game) -> dict[str, Any]:
+    """Those of a built-in game that a user may set."""
+    return {name: v for name, v in vars(game).items() if name.isidentifier() and name[0] != "_"}
 
 
-def plain(fingerprint: str) -> list[str]:
-    """What to compare. A built-in game's komi=0 is read back from its file as komi=0.0."""
-    return [word.removesuffix(".0") for word in fingerprint.split()]
-
-
-def built_in_name(game: Game) -> str | None:
-    return next((name for name, cls in BUILT_IN.items() if type(game) is cls), None)
-
-
-def parameters_of(game: Game) -> dict[str, str]:
-    """The constructor's arguments, as far as they can be written on a command line."""
+def _arguments(game: Game, built_in: str | None) -> dict[str, tuple[str, bool]]:
+    """Each one's text, and whether that is a word, as against Python."""
     if type(game).__init__ is object.__init__:
         return {}
     positional, named = arguments_of(game)
@@ -75,24 +119,28 @@ def parameters_of(game: Game) -> dict[str, str]:
         kind = bound.signature.parameters[name].kind
         if kind is not inspect.Parameter.VAR_POSITIONAL:
             values |= value if kind is inspect.Parameter.VAR_KEYWORD else {name: value}
-    if built_in_name(game):  # it keeps each parameter in its usual spelling: KQvKR for kqkr
+    if built_in:  # it keeps each parameter in its usual spelling: KQvKR for kqkr
         values = {
             name: vars(game).get(name, value) if isinstance(value, str) else value
             for name, value in values.items()
         }
-    return {name: text for name, value in values.items() if (text := _text(value)) is not None}
+    return {name: text for name, value in values.items() if (text := _text(value))}
 
 
-def _text(value: Any) -> str | None:
+def _text(value: Any) -> tuple[str, bool] | None:
     if isinstance(value, enum.Enum):
-        return value.name
+        return value.name, True
     if isinstance(value, str | Fraction | Decimal | PurePath):
-        return str(value)
-    if isinstance(value, Sized) and len(value) > 1000:
-        return None
+        return str(value), True
+    with suppress(Exception):  # the value's own code runs
+        value = value.item() if getattr(value, "shape", None) == () else value
+        return None if isinstance(value, Sized) and len(value) > 1000 else (repr(value), False)
+    return None
+
+
+def _literal(text: str) -> Any:
+    """The value that the text spells in Python, or else the text."""
     try:
-        text = repr(value.item() if getattr(value, "shape", None) == () else value)
-        ast.literal_eval(text)
+        return ast.literal_eval(text)
     except (SyntaxError, ValueError, TypeError, RecursionError):
-        return None
-    return text
+        return text

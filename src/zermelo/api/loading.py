@@ -1,52 +1,76 @@
 """`load`."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
-from zermelo.api.files import SolutionFile
+from zermelo.api.files import SolutionFile, Stored
 from zermelo.api.games import as_game, as_path, open_game
+from zermelo.api.identity import Identity
+from zermelo.api.progress import working
+from zermelo.api.receipts import Receipt
+from zermelo.api.replaying import replay
 from zermelo.api.solution import Solution
-from zermelo.games import BUILT_IN
-from zermelo.model.errors import ZermeloError
+from zermelo.formats.solution_file.codecs import relies_on_show
+from zermelo.model.errors import StaleError, ZermeloError
 from zermelo.model.game import Game
 
 
 class Opened(NamedTuple):
     file: SolutionFile
     game: Game
-    matches: bool  # whether the file was made from this game
+    identity: Identity
+    matches: bool  # whether the file has this game's hash
 
-    def solution(self, unchecked: bool = False) -> Solution:
-        """`unchecked` lets a file from other rules through, in order to verify it."""
-        if self.matches or unchecked:
-            return Solution(self.file.open(self.game))
-        if self._may_be_from_an_earlier_release():
-            from zermelo.api.verifying import verify
+    @classmethod
+    def of(cls, file: SolutionFile, game: Game) -> Self:
+        identity = Identity(game)
+        return cls(file, game, identity, identity.has_fingerprint(file.fingerprint))
 
-            with suppress(ZermeloError):
-                verify(solution := Solution(self.file.open(self.game)))
-                return solution
-        raise self.file.other_rules()
+    def unchecked(self) -> Solution:
+        """Perhaps from other rules: it must be verified."""
+        return Solution(self.file.open(self.game, self.identity))
 
-    def _may_be_from_an_earlier_release(self) -> bool:
-        """The hash of rules that extend a built-in game covers our code, which may be rewritten."""
-        cls = type(self.game)
-        return cls.__name__ == self.file.name and issubclass(cls, tuple(BUILT_IN.values()))
+    def solution(self, job: Mapping[str, Any] | None = None) -> Solution:
+        """Where the hash does not settle whose it is, a proof does. `job` is as for `solve`."""
+        file, identity = self.file, self.identity
+        if not self.matches and (file.is_graph or not identity.has_parameters(file.arguments)):
+            raise file.other_rules()
+        stored = file.open(self.game, identity)
+        try:
+            return Solution(stored if file.is_graph else self._checked(stored, job or {}))
+        except StaleError as error:
+            raise file.other_rules(str(error)) from error
+
+    def _checked(self, stored: Stored, job: Mapping[str, Any]) -> Stored:
+        receipt = Receipt(self.file.reader.digest(), self.identity.fingerprint)
+        is_opaque = self.identity.opaque or relies_on_show(stored.table.codec)
+        trusted = None
+        if not is_opaque:
+            trusted = stored.trusted if self.matches and not self.file.is_opaque else receipt.read()
+        replay(stored.table, stored.rules, in_doubt=trusted is None)
+        if trusted is not None:
+            return stored._replace(trusted=trusted)
+        from zermelo.api.proving import proved
+
+        with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
+            result = proved(stored, work)
+        if not is_opaque and result.table is stored.table:
+            receipt.write(result.trusted)
+        return result
 
 
 def load(path: str | PathLike[str], game: object = None) -> Solution:
     """Open a saved solution. Its parts are read from the file as they are needed.
 
     `game` is as in `solve`, and may be left out for a built-in game or a graph. A file that is
-    damaged, or was made from other rules, is refused.
+    damaged, or was made from other rules, is refused. Where the hash of the rules cannot tell,
+    the whole file is proved first.
     """
     if game is None or isinstance(game, str):
         return open_solution(as_path(path, "load"), game).solution()
-    file, found = SolutionFile(as_path(path, "load")), as_game(game, "load")
-    return Opened(file, found, file.is_from(found)).solution()
+    return Opened.of(SolutionFile(as_path(path, "load")), as_game(game, "load")).solution()
 
 
 def open_solution(path: Path, game: str | None, parameters: Sequence[str] = ()) -> Opened:
@@ -54,10 +78,12 @@ def open_solution(path: Path, game: str | None, parameters: Sequence[str] = ()) 
     file = SolutionFile(path)
     if game is None:
         found = file.own_game(parameters)
-        return Opened(file, found, file.is_graph or file.is_from(found))
+        return (
+            Opened(file, found, Identity(found), True) if file.is_graph else Opened.of(file, found)
+        )
     try:
         found = open_game(game, file.parameters(parameters)).game
     except ZermeloError:
         open_game(game, parameters)  # if that is sound, the file's parameters are not this game's
         raise file.other_rules() from None
-    return Opened(file, found, file.is_from(found))
+    return Opened.of(file, found)

@@ -30,7 +30,7 @@ def solution_for(
     """
     if text not in BUILT_IN and os.path.isfile(text) and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
-        return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution()
+        return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution(job)
     with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
         named = open_game(text, parameters, work)
     if game is not None:

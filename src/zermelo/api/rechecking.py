@@ -14,8 +14,8 @@ class Rechecked(NamedTuple):
     name: str
     parameters: Sequence[str]
     solution: Solution
-    same_rules: bool  # whether the file was made from these rules
-    stamped: bool  # whether it was not, and is now marked as theirs
+    same_rules: bool  # whether the file has the hash of these rules
+    stamped: bool  # whether it had not, and is now marked as theirs
 
 
 def recheck(
@@ -30,11 +30,11 @@ def recheck(
     opened = open_solution(path, game, parameters)
     opened.file.reader.check_every_byte()
     stamped = stamp and not opened.matches
-    solution = opened.solution(unchecked=True)
+    solution = opened.unchecked()
     try:
         verify(solution, **proof, **job)
     except VerificationError as error:
-        if opened.matches:
+        if opened.matches and not opened.identity.opaque:
             raise
         raise VerificationError(
             f"{path} was made from other rules, and is not right for these. {error}"

@@ -1,6 +1,7 @@
 """A solved game, as its user sees it: in their own positions, moves and payoffs."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -13,6 +14,7 @@ from zermelo.api.progress import ProgressOption, working
 from zermelo.api.strategy import Strategy
 from zermelo.api.tabulating import write_table
 from zermelo.api.training import to_arrays
+from zermelo.api.watching import Watch
 from zermelo.formats.json_numbers import float_bounds
 from zermelo.model.errors import UnknownPositionError, ZermeloError
 from zermelo.model.game import Game
@@ -49,6 +51,8 @@ class Solution:
         self._stored, self._rules, self._table = stored, stored.rules, stored.table
         self.engine: Engine = stored.engine
         self.note = stored.note
+        self._start_entry = stored.identity and self._table.entry(self._rules.arc_to(self.start))
+        self._watch = stored.identity and Watch(stored, stored.identity)
 
     def __len__(self) -> int:
         return len(self._table)
@@ -87,7 +91,7 @@ class Solution:
 
     def value(self, position: Position = GAME_START) -> Payoff:
         """With chance, a float between the bounds; or a Fraction, if it was solved with `exact`."""
-        return self._value(self._entry(self._own(position)))
+        return self._value(self._look_up(position))
 
     def bounds(self, position: Position = GAME_START) -> tuple[Payoff, Payoff]:
         """What the first player's strategy is proved to guarantee, and what the second's is."""
@@ -97,14 +101,14 @@ class Solution:
 
     def _bounds(self, position: Position = GAME_START) -> tuple[Payoff, Payoff]:
         """Here a file's 0.1 stays a tenth."""
-        lower, upper, _ = self._entry(self._own(position))
+        lower, upper, _ = self._look_up(position)
         if self._table.has_chance and not self._stored.fractions:
             return float_bounds(lower)[0], float_bounds(upper)[1]
         return lower, upper
 
     def distance(self, position: Position = GAME_START) -> int | None:
         """The plies to the end when both play best. None if the value is 0, and with chance."""
-        return self._distance(self._entry(self._own(position)))
+        return self._distance(self._look_up(position))
 
     def best_move(self, position: Position = GAME_START) -> Move | None:
         """A move that guarantees the value. None at an end, and where chance moves."""
@@ -113,9 +117,10 @@ class Solution:
 
     def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
         """Every move, best first. Equally good moves, and outcomes, keep the rules' order."""
-        self._entry(position := self._own(position))
-        turn, _, moves, weights = self._rules.expand(position)
-        entries = [self._entry(successor) for _, successor in moves]
+        with self._unchanged(position := self._own(position)):
+            self._entry(position)
+            turn, _, moves, weights = self._rules.expand(position)
+            entries = [self._entry(successor) for _, successor in moves]
         chances = self._probabilities(weights) or [None] * len(moves)
         solved = [
             SolvedMove(*move, self._value(entry), self._distance(entry), chance)
@@ -154,7 +159,7 @@ class Solution:
         If that fails, an earlier file is left as it was. The keywords are those of `solve`.
         """
         target = as_path(path, "write_table")
-        with working(threads, memory, progress) as work:
+        with self._unchanged(), working(threads, memory, progress) as work:
             write_table(target, self._table, self._rules, work)
 
     def save(
@@ -173,13 +178,15 @@ class Solution:
         """Write the solved graph for Graphviz to draw, with players, values and best moves."""
         from zermelo.api.exporting import write_dot
 
-        write_dot(self, as_path(path, "write_dot"))
+        with self._unchanged():
+            write_dot(self, as_path(path, "write_dot"))
 
     def to_networkx(self) -> "networkx.MultiDiGraph[Any]":
         """The solved graph, with values on its nodes and the best moves marked on its arcs."""
         from zermelo.api.exporting import to_networkx
 
-        graph: networkx.MultiDiGraph[Any] = to_networkx(self)
+        with self._unchanged():
+            graph: networkx.MultiDiGraph[Any] = to_networkx(self)
         return graph
 
     def to_arrays(
@@ -190,7 +197,7 @@ class Solution:
         progress: ProgressOption = False,
     ) -> dict[str, Array]:
         """Each representative with its value and its best moves, as NumPy arrays to train on."""
-        with working(threads, memory, progress) as work:
+        with self._unchanged(), working(threads, memory, progress) as work:
             return to_arrays(self._table, self._rules, work)
 
     def to_openspiel(self) -> Any:
@@ -208,7 +215,7 @@ class Solution:
 
     def _exact(self, position: Position = GAME_START) -> Payoff | None:
         """The value with no rounding, unless it is a game with chance that was not asked for so."""
-        entry = self._entry(self._own(position))
+        entry = self._look_up(position)
         return entry.lower if self._stored.fractions or not self._table.has_chance else None
 
     def _rests_on(self, trusted: tuple[str, ...]) -> None:
@@ -228,6 +235,17 @@ class Solution:
 
     def _own(self, position: Position) -> Position:
         return own_position(position, self.start)
+
+    def _unchanged(self, *positions: Position) -> AbstractContextManager[None]:
+        """Around whatever calls the rules: it refuses if they are no longer those of the table."""
+        return self._watch.over(*positions) if self._watch else nullcontext()
+
+    def _look_up(self, position: Position) -> Entry:
+        """Without these hooks, changed rules cannot lead to the entry of another position."""
+        if position is GAME_START and self._start_entry:
+            return self._start_entry
+        with self._unchanged() if self._rules.symmetric or self._rules.dense else nullcontext():
+            return self._entry(self._own(position))
 
     def _entry(self, position: Position) -> Entry:
         try:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from zermelo.api.games import as_path
 from zermelo.api.identity import Identity
+from zermelo.api.replaying import replay
 from zermelo.cluster.address import Address
 from zermelo.formats.files import DiskFullError
 from zermelo.graphs.game import GraphGame
@@ -32,7 +33,7 @@ class Spill(NamedTuple):
     cluster: Address | None
     threads: int | None
     title: str
-    fingerprint: str
+    identity: Identity
 
     @classmethod
     def of(
@@ -61,21 +62,23 @@ class Spill(NamedTuple):
         directory = None if workdir is None else as_path(workdir, "solve")
         known = identity.entry
         words = [known["name"], *(f"{name}={text}" for name, text in known["parameters"].items())]
-        return cls(rules, directory, address, threads, " ".join(words), known["fingerprint"])
+        return cls(rules, directory, address, threads, " ".join(words), identity)
 
     def solve(self, accuracy: Accuracy | None, work: Work) -> tuple[Table, str | None]:
-        from zermelo.disk.job import solve_in_pieces
+        from zermelo.api.proving import prove
+        from zermelo.disk.job import Job, solve_in_pieces
         from zermelo.disk.shelf import Stamp
         from zermelo.disk.tasks import digest
 
         title = " ".join([self.title, *self._options(accuracy)])
-        stamp = Stamp(title, digest(self.fingerprint, self._options(accuracy)))
+        stamp = Stamp(title, digest(self.identity.fingerprint, self._options(accuracy)))
         directory = self.directory or Path(tempfile.mkdtemp(prefix="zermelo-"))
         remove = partial(shutil.rmtree, directory, ignore_errors=True)
         if self.directory is None:  # the solution reads from it, and holds the rules
             weakref.finalize(self.rules, remove)
+        job = Job(self.rules, accuracy, stamp, self.identity.opaque is not None, replay, prove)
         try:
-            return solve_in_pieces(self.rules, accuracy, directory, stamp, self._crew(work), work)
+            return solve_in_pieces(job, directory, self._crew(work), work)
         except NotCompiledError as error:
             raise ZermeloError(f"Only compiled rules can be solved in pieces. {error}") from None
         except DiskFullError as error:  # once the work has begun, its schedule words this

@@ -13,8 +13,8 @@ import distributed
 
 from zermelo.cluster import worker
 from zermelo.cluster.parcel import Parcel
-from zermelo.disk.maker import Maker, Task
-from zermelo.model.errors import ResourceError, ZermeloError
+from zermelo.disk.maker import CrewError, Maker, Task
+from zermelo.model.errors import ResourceError
 from zermelo.runtime.work import Work
 
 _POLL_SECONDS, _QUIET_SECONDS = 0.2, 10
@@ -48,11 +48,9 @@ class Cluster:
                 f"One piece has killed several workers, perhaps for lack of memory. {_GO_ON}"
             ) from error
         except (CancelledError, OSError) as error:
-            raise ZermeloError(f"The scheduler was lost. {_GO_ON}") from error
+            raise CrewError(f"The scheduler was lost. {_GO_ON}") from error
         except ModuleNotFoundError as error:
-            raise ZermeloError(
-                f"A worker lacks the module {error.name}. Install it there."
-            ) from error
+            raise CrewError(f"A worker lacks the module {error.name}. Install it there.") from error
 
     def _results(self, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
         submit = self._client.submit

@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 import cloudpickle
 
-from zermelo.disk.maker import Order
-from zermelo.model.errors import ZermeloError
+from zermelo.disk.maker import CrewError, Order
+from zermelo.formats.solution_file.fingerprint import Fingerprint
+from zermelo.model.game import Game
 
 _OURS = Path(__file__).parents[1]
 
@@ -32,15 +33,15 @@ class Parcel(NamedTuple):
     token: str
     modules: dict[str, _Source]
     order: bytes
+    rules: str | None  # see `_hash`
 
     @classmethod
     def of(cls, order: Order) -> "Parcel":
         try:
-            return cls(
-                os.urandom(8).hex(), _users_modules(type(order.game)), cloudpickle.dumps(order)
-            )
+            modules, pickled = _users_modules(type(order.game)), cloudpickle.dumps(order)
+            return cls(os.urandom(8).hex(), modules, pickled, _hash(order.game))
         except Exception as error:
-            raise ZermeloError(
+            raise CrewError(
                 f"{type(order.game).__name__} cannot be sent to the workers: {error}. Keep only "
                 "data and functions in its attributes."
             ) from error
@@ -53,7 +54,18 @@ class Parcel(NamedTuple):
                 sys.modules.pop(name, None)
         sys.meta_path.insert(0, _Importer(self.modules))
         order: Order = cloudpickle.loads(self.order)
+        # Its modules were run again here, where they may have read other files or variables.
+        if self.rules is None or self.rules != _hash(order.game):
+            return order._replace(shelf=order.shelf._replace(in_doubt=True))
         return order
+
+
+def _hash(game: Game) -> str | None:
+    """None if the rules are opaque. A built-in game is the same wherever the release is."""
+    if type(game).__module__.startswith("zermelo.games."):
+        return type(game).__name__
+    fingerprint = Fingerprint(game)
+    return None if fingerprint.opaque else fingerprint.local_text
 
 
 def _users_modules(cls: type) -> dict[str, _Source]:

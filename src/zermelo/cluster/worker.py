@@ -4,8 +4,7 @@ import threading
 from importlib.metadata import version
 
 from zermelo.cluster.parcel import Parcel
-from zermelo.disk.maker import Maker, Task
-from zermelo.model.errors import ZermeloError
+from zermelo.disk.maker import CrewError, Maker, Task
 from zermelo.runtime.work import Work
 
 _lock = threading.Lock()  # one task at a time: each has threads of its own
@@ -27,10 +26,10 @@ def make(parcel: Parcel, task: Task, release: str, threads: int | None, limit: i
 
 def _maker(parcel: Parcel, release: str, work: Work) -> Maker:
     if (own := version("zermelo")) != release:
-        raise ZermeloError(f"A worker has zermelo {own}, and this is {release}. They must match.")
+        raise CrewError(f"A worker has zermelo {own}, and this is {release}. They must match.")
     order = parcel.opened()
     if not order.shelf.has("layout"):
-        raise ZermeloError(
+        raise CrewError(
             f"A worker cannot see {order.shelf.folder}. The work directory must be on storage that "
             "every worker has at that same path."
         )

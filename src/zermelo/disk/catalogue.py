@@ -24,9 +24,9 @@ class Catalogue:
         shelf: Shelf,
         work: Work,
     ) -> None:
-        self._shelf, self._work, self._words = shelf, work, stepper.codec.words
+        self._shelf, self._work = shelf, work
         listed = shelf.open("table").directory
-        tiers = [self._tier(names) for names in listed["tiers"]]
+        tiers = [found_tier(shelf, names, stepper.codec.words) for names in listed["tiers"]]
         tickets = {stepper.tickets.ticket(series.text_number(text)) for text in listed["payoffs"]}
         self._driver = Driver(stepper, Reached.of(tiers, tickets), accuracy, work)
         self.table = self._driver.table
@@ -61,9 +61,11 @@ class Catalogue:
             tier.leads_to.update(*(fact["leads_to"] for fact in facts))
             self._unread = number
 
-    def _tier(self, names: list[str]) -> Tier:
-        pieces = map(self._shelf.open, names)
-        parts = [tables.read_tier(piece, piece.directory["tier"], self._words) for piece in pieces]
-        indexes: Any = [part.index for part in parts]
-        index = JoinedKeys(indexes) if len(parts) > 1 else indexes[0]
-        return Tier(parts[0].low, index, set().union(*(part.leads_to for part in parts)))
+
+def found_tier(shelf: Shelf, names: list[str], words: int) -> Tier:
+    """A tier without its columns, from its pieces of keys."""
+    pieces = map(shelf.open, names)
+    parts = [tables.read_tier(piece, piece.directory["tier"], words) for piece in pieces]
+    indexes: Any = [part.index for part in parts]
+    index = JoinedKeys(indexes) if len(parts) > 1 else indexes[0]
+    return Tier(parts[0].low, index, set().union(*(part.leads_to for part in parts)))

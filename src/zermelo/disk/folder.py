@@ -14,9 +14,11 @@ from zermelo.runtime.work import Work
 
 
 @contextmanager
-def claimed(directory: Path, stamp: Stamp, work: Work) -> Iterator[tuple[Shelf, Any]]:
+def claimed(
+    directory: Path, stamp: Stamp, is_opaque: bool, work: Work
+) -> Iterator[tuple[Shelf, Any]]:
     """Its shelf, locked and with only sound pieces, and the layout that they were made with."""
-    shelf = Shelf(directory.resolve() / FOLDER, stamp)
+    shelf = Shelf(directory.resolve() / FOLDER, stamp, is_opaque)
     with explained(shelf.folder):
         shelf.folder.mkdir(parents=True, exist_ok=True)
         lock = (shelf.folder / "lock").open("ab")
@@ -25,7 +27,7 @@ def claimed(directory: Path, stamp: Stamp, work: Work) -> Iterator[tuple[Shelf, 
             raise ZermeloError(
                 f"{directory} is in use by another zermelo. Wait for it, or use another --workdir."
             )
-        yield shelf, _tidy(shelf, directory, work)
+        yield _tidy(shelf, work)
 
 
 def _lock(file: IO[bytes]) -> bool:
@@ -46,23 +48,30 @@ def _lock(file: IO[bytes]) -> bool:
     return True
 
 
-def _tidy(shelf: Shelf, directory: Path, work: Work) -> Any:
+def refusal(shelf: Shelf, title: str, reason: str) -> ZermeloError:
+    return ZermeloError(
+        f"{shelf.folder.parent} holds the work on {title}, {reason} Use another --workdir, or "
+        f"delete {shelf.folder}."
+    )
+
+
+def _tidy(shelf: Shelf, work: Work) -> tuple[Shelf, Any]:
+    """Another hash may be of the same rules, and a proof will tell. Other parameters may not."""
     work.begin("checking the work so far")
-    damaged, layout = [], None
+    damaged, layout, others, in_doubt = [], None, set(), shelf.in_doubt
     for name, piece in shelf.sound_pieces():
         work.advance()
         if piece is None:
             damaged.append(name)
-        elif (theirs := Stamp(*piece.directory["stamp"])).job != shelf.stamp.job:
-            is_same = theirs.title == shelf.stamp.title
-            other = "with other rules" if is_same else f"and this is {shelf.stamp.title}"
-            raise ZermeloError(
-                f"{directory} holds the work on {theirs.title}, {other}. Use another --workdir, "
-                f"or delete {shelf.folder}."
-            )
-        elif name == piece.directory.get("name") == "layout":
+            continue
+        if (theirs := Stamp(*piece.directory["stamp"])).job != shelf.stamp.job:
+            if theirs.title.split()[1:] != shelf.stamp.title.split()[1:]:
+                raise refusal(shelf, theirs.title, f"and this is {shelf.stamp.title}.")
+            others.add(theirs)
+        in_doubt |= bool(others or piece.directory.get("doubt"))
+        if name == piece.directory.get("name") == "layout":
             layout = piece.directory["layout"]
     for name in damaged:
         shelf.discard(name)
     shelf.discard_drafts()
-    return layout
+    return shelf._replace(in_doubt=in_doubt, others=tuple(sorted(others))), layout

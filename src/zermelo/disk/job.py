@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from zermelo.disk.folder import claimed
-from zermelo.disk.maker import Crew, Maker, Order
+from zermelo.disk.folder import claimed, refusal
+from zermelo.disk.maker import Alone, Crew, CrewError, Maker, Order
 from zermelo.disk.schedule import Schedule
 from zermelo.disk.shelf import DamagedPieceError, Shelf, Stamp
 from zermelo.disk.tasks import digest
 from zermelo.formats.solution_file import codecs
+from zermelo.formats.solution_file.container import DamageError
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import ResourceError, StaleError, ZermeloError
 from zermelo.model.rules import Rules
+from zermelo.proof.referee import missing
 from zermelo.runtime.work import Work
 from zermelo.solvers.driver import Accuracy
 from zermelo.steppers.compiled import CompiledStepper
@@ -27,39 +29,92 @@ VERSION = 1  # of the pieces. Those of another are made again
 _MOST_MENDS = 3
 
 
+class Job(NamedTuple):
+    rules: Rules
+    accuracy: Accuracy | None
+    stamp: Stamp
+    is_opaque: bool  # whether the rules can change while their hash does not
+    # These raise StaleError if a table is not right for the rules.
+    replay: Callable[[Table, Rules, bool, float, float], None]
+    prove: Callable[[Table, Rules, Work], None]
+
+
 def solve_in_pieces(
-    rules: Rules,
-    accuracy: Accuracy | None,
-    directory: Path,
-    stamp: Stamp,
-    crew: Callable[[], AbstractContextManager[Crew]],
-    work: Work,
+    job: Job, directory: Path, crew: Callable[[], AbstractContextManager[Crew]], work: Work
 ) -> tuple[Table, str | None]:
-    """The table, and the stepper's note. Raises NotCompiledError."""
-    with claimed(directory, stamp, work) as (bare, stored_layout), crew() as hands:
-        stepper, mends = _stepper(rules, stored_layout, work), Counter[str]()
-        while True:
-            layout = stepper.codec if isinstance(stepper.codec, Layout) else None
-            shelf = _for_layout(bare, layout)
-            order = Order(
-                rules.game, rules.symmetric, rules.trust, rules.start, layout, accuracy, shelf
-            )
-            try:
-                return Schedule(Maker(order, stepper, work), hands, work).run(), stepper.note
-            except NoKeyError as error:
-                assert isinstance(stepper, CompiledStepper)
-                stepper.relayout(error.positions)
-                work.note = (
-                    "A position outgrew its key, so the work began again. limits() saves that."
-                )
-            except DamagedPieceError as error:
-                shelf.discard(error.name)
-                mends[error.name] += 1
-                if mends[error.name] == _MOST_MENDS:
-                    raise ZermeloError(
-                        f"{shelf.folder / error.name}.piece is damaged each time that it is made. "
-                        "Is the disk sound, and does every worker see the same folder there?"
-                    ) from None
+    """The table, and the stepper's note. Raises NotCompiledError.
+
+    Earlier work whose stamp does not settle that it is ours is finished, and then proved. If that
+    fails, what was built on it is taken away again.
+    """
+    with claimed(directory, job.stamp, job.is_opaque, work) as (bare, layout), crew() as hands:
+        earlier = set(bare.names())
+        inherits_doubt = bare.in_doubt and bool(earlier)
+        try:
+            table, note, shelf = _run(job, bare, layout, hands, work)
+            if inherits_doubt:
+                job.prove(table, job.rules, work)
+        except (CrewError, DamageError, ResourceError):
+            raise
+        except (ZermeloError, codecs.UnknownClassError) as error:
+            if not inherits_doubt and not isinstance(error, StaleError):
+                raise
+            _keep_only(earlier, bare)
+            cause = f" {error}" if isinstance(error, ZermeloError) else ""
+            title = (*bare.others, job.stamp)[0].title
+            raise refusal(bare, title, f"with other rules.{cause}") from error
+        if not inherits_doubt and not isinstance(hands, Alone) and shelf.has_doubts():
+            _prove_workers(job, table, bare, earlier, work)
+        return table, note
+
+
+def _prove_workers(job: Job, table: Table, shelf: Shelf, earlier: set[str], work: Work) -> None:
+    try:
+        job.prove(table, job.rules, work)
+    except StaleError as error:
+        _keep_only(earlier, shelf)
+        raise ZermeloError(
+            f"The workers' rules are not those that {job.rules.name} has here. {error} Give every "
+            "worker the same files and environment, or pass what the rules read as a parameter."
+        ) from error
+
+
+def _keep_only(names: set[str], shelf: Shelf) -> None:
+    for name in set(shelf.names()) - names:
+        shelf.discard(name)
+
+
+def _run(
+    job: Job, bare: Shelf, stored_layout: Any, hands: Crew, work: Work
+) -> tuple[Table, str | None, Shelf]:
+    def replay(table: Table, low: float, high: float) -> None:
+        job.replay(table, job.rules, bare.in_doubt, low, high)
+
+    rules = job.rules
+    stepper, mends = _stepper(rules, stored_layout, work), Counter[str]()
+    while True:
+        layout = stepper.codec if isinstance(stepper.codec, Layout) else None
+        shelf = _for_layout(bare, layout)
+        order = Order(
+            rules.game, rules.symmetric, rules.trust, rules.start, layout, job.accuracy, shelf
+        )
+        try:
+            table = Schedule(Maker(order, stepper, work), hands, replay, work).run()
+            return table, stepper.note, shelf
+        except NoKeyError as error:
+            assert isinstance(stepper, CompiledStepper)
+            if bare.in_doubt and shelf.has("table"):  # to begin again would lose another's work
+                raise StaleError(str(missing(rules, error.positions[0]))) from None
+            stepper.relayout(error.positions)
+            work.note = "A position outgrew its key, so the work began again. limits() saves that."
+        except DamagedPieceError as error:
+            shelf.discard(error.name)
+            mends[error.name] += 1
+            if mends[error.name] == _MOST_MENDS:
+                raise DamageError(
+                    f"{shelf.folder / error.name}.piece is damaged each time that it is made. "
+                    "Is the disk sound, and does every worker see the same folder there?"
+                ) from None
 
 
 def _stepper(rules: Rules, stored_layout: Any, work: Work) -> CompiledStepper | DenseStepper:

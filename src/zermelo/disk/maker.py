@@ -10,6 +10,7 @@ from zermelo.disk.shelf import Shelf
 from zermelo.disk.tasks import Find, Solve
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
+from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -38,6 +39,10 @@ class Order(NamedTuple):
         if self.layout is None:
             return DenseStepper(DenseCodec(rules), work)
         return CompiledStepper(rules, self.layout, work)
+
+
+class CrewError(ZermeloError):
+    """The crew failed, through no fault of the rules or of the pieces."""
 
 
 class Crew(Protocol):

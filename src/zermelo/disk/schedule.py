@@ -1,10 +1,13 @@
 """Which pieces to make, and in what order. A piece that is already there is passed over."""
 
+import math
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
+from zermelo.disk.catalogue import found_tier
 from zermelo.disk.finding import Runs
 from zermelo.disk.maker import Crew, Maker, Task
 from zermelo.disk.tasks import ROOTS, Find, Solve, digest
@@ -18,6 +21,7 @@ from zermelo.steppers.dense import DenseStepper
 from zermelo.store.index import BLOCK
 from zermelo.store.lookup import BYTES_A_THREAD
 from zermelo.store.table import Table
+from zermelo.store.values import Values
 
 MOST_BLOCKS = 256  # of runs, for one Find: no more work than this is lost in a crash
 _FEWEST_BLOCKS = 8
@@ -26,7 +30,10 @@ _LEAST_ROOM = 1 << 20
 
 
 class Schedule:
-    def __init__(self, maker: Maker, crew: Crew, work: Work) -> None:
+    def __init__(
+        self, maker: Maker, crew: Crew, replay: Callable[[Table, float, float], None], work: Work
+    ) -> None:
+        """`replay` is shown what earlier runs left, from one tier to another, before it is used."""
         self._maker, self._crew, self._work, self._shelf = maker, crew, work, maker.order.shelf
         self._is_dense = isinstance(maker.stepper, DenseStepper)
         self._sizes = {name: self._shelf.size_of(name) for name in self._shelf.names()}
@@ -36,6 +43,8 @@ class Schedule:
         self._waiting: defaultdict[int, list[Find]] = defaultdict(list)
         self._last_uses: defaultdict[int, list[Find]] = defaultdict(list)
         self._payoffs: set[str] = set()
+        self._tiers: list[list[str]] = []  # the pieces of each that has been found
+        self._replay, self._high, self._has_begun = replay, -math.inf, False
 
     def run(self) -> Table:
         try:
@@ -48,21 +57,23 @@ class Schedule:
         self._work.begin("finding positions")
         self._do([ROOTS] * (not self._shelf.has(ROOTS.name)))
         self._take_in(ROOTS)
-        tiers, span = [], 1
+        span = 1
         while self._waiting:
             high = highest(min(self._waiting), span)
             if (done := self._find_band(high)) is None:
                 span = next_span(span, None)
                 continue
             counts = {task.name: self._take_in(task) for task in done}
-            tiers.append([name for name, count in counts.items() if count])
+            if names := [name for name, count in counts.items() if count]:
+                self._tiers.append(names)
+            self._high = high
             self._found = self._work.positions = self._found + sum(counts.values())
             span = 1 if self._is_dense else next_span(span, sum(counts.values()))
             for number in [n for n in self._waiting if n <= high]:
                 del self._waiting[number]
                 self._discard([task.runs for task in self._last_uses.pop(number, [])])
         if not self._shelf.has("table"):
-            self._shelf.note("table", tiers=[t for t in tiers if t], payoffs=sorted(self._payoffs))
+            self._shelf.note("table", tiers=self._tiers, payoffs=sorted(self._payoffs))
 
     def _take_in(self, task: Find) -> int:
         """Note what a finished task leads to, and give its number of positions."""
@@ -114,6 +125,11 @@ class Schedule:
     def _solve_all(self) -> Table:
         catalogue, work = self._maker.catalogue, self._work
         work.begin("solving", len(catalogue.table))
+        numbers = range(len(catalogue.tasks))
+        unsolved = [
+            n for n in numbers if not all(self._shelf.has(t.name) for t in catalogue.tasks[n])
+        ]
+        self._replay_values(max(unsolved, default=-1) + 1)
         for done, tasks in enumerate(reversed(catalogue.tasks)):
             self._place = f", tier {done + 1:,} of {len(catalogue.tasks):,}"
             missing = [task for task in tasks if not self._shelf.has(task.name)]
@@ -124,8 +140,25 @@ class Schedule:
         catalogue.read_columns(0)
         return catalogue.table
 
+    def _replay_values(self, first: int) -> None:
+        """Of this tier and all later ones, which were solved before."""
+        catalogue = self._maker.catalogue
+        if solved := catalogue.table.tiers[first:]:
+            catalogue.read_columns(first)
+            low = solved[0].low if first else -math.inf
+            self._replay(replace(catalogue.table, tiers=solved), low, math.inf)
+
+    def _replay_keys(self) -> None:
+        codec = self._maker.stepper.codec
+        if found := [found_tier(self._shelf, names, codec.words) for names in self._tiers]:
+            high = self._high if self._waiting else math.inf
+            self._replay(Table(codec, Values(()), found), -math.inf, high)
+
     def _do(self, tasks: Sequence[Task]) -> bool:
         """Says whether all were well chosen."""
+        if tasks and not self._has_begun:
+            self._has_begun = True
+            self._replay_keys()
         work, are_done = self._work, True
         counted = work.positions
         self._account([])

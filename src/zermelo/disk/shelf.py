@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zermelo.formats.files import replacing
-from zermelo.formats.solution_file.container import Reader, Writer
+from zermelo.formats.solution_file.container import DamageError, Reader, Writer
 from zermelo.model.errors import ZermeloError
 
 FOLDER = "zermelo-work"
@@ -19,7 +19,7 @@ _NAME = r"(layout|table|(plan|keys|runs|values)-[0-9a-f]{16})\.piece"
 _OURS, _DRAFT = re.compile(_NAME), re.compile(rf"\.{_NAME}\.[0-9a-f]{{12}}\.tmp")
 
 
-class DamagedPieceError(ZermeloError):
+class DamagedPieceError(DamageError):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.name = name
@@ -37,6 +37,9 @@ class Stamp(NamedTuple):
 class Shelf(NamedTuple):
     folder: Path
     stamp: Stamp
+    # The stamp may not tell which rules made what is written now. So it must be proved to be used.
+    in_doubt: bool = False
+    others: tuple[Stamp, ...] = ()  # whose pieces are taken up, to be proved at the end
 
     def has(self, name: str) -> bool:
         return self._path(name).exists()
@@ -45,7 +48,9 @@ class Shelf(NamedTuple):
         """Raises DamagedPieceError, now or when a block is read."""
         piece = _Piece(self._path(name))
         facts = piece.directory
-        if facts.get("name") != name or Stamp(*facts["stamp"])[1:] != self.stamp[1:]:
+        _, job, keys = Stamp(*facts.get("stamp", ("", "")))
+        is_ours = keys == self.stamp.keys and any(job == s.job for s in (self.stamp, *self.others))
+        if facts.get("name") != name or not is_ours:
             raise DamagedPieceError(name)
         return piece
 
@@ -54,7 +59,7 @@ class Shelf(NamedTuple):
         """A writer, and the directory to fill. It does not wait for the disk: sums will tell."""
         with replacing(self._path(name), is_precious=False) as file:
             writer = Writer(file)
-            directory: dict[str, Any] = {"stamp": self.stamp, "name": name}
+            directory: dict[str, Any] = {"stamp": self.stamp, "name": name, "doubt": self.in_doubt}
             yield writer, directory
             writer.finish(directory)
 
@@ -64,6 +69,9 @@ class Shelf(NamedTuple):
 
     def discard(self, name: str) -> None:
         self._path(name).unlink(missing_ok=True)
+
+    def has_doubts(self) -> bool:
+        return any(self.open(name).directory.get("doubt") for name in self.names())
 
     def size_of(self, name: str) -> int:
         with suppress(OSError):

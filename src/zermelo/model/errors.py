@@ -12,6 +12,10 @@ class VerificationError(ZermeloError):
     """A check found a fault."""
 
 
+class StaleError(VerificationError):
+    """What was stored earlier does not follow from the rules as they are now."""
+
+
 class TurnError(ValueError):
     """`win` or `loss` was told something other than a player by `turn`."""
 

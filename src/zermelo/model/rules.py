@@ -70,6 +70,7 @@ class Rules(Calls):
         is_reduced = symmetry or not self.defines("canonical")
         self.dense = hooks and is_reduced and has_hooks(game, DenseTables)
         self.lock = threading.RLock()  # one thread at a time: rules may keep scratch space on self
+        self.has_own_start = start is GAME_START
         self.start = self.call("start") if start is GAME_START else start
         self._check_hashable(self.start, "start()" if start is GAME_START else None)
 

@@ -4,7 +4,6 @@ import ctypes
 import hashlib
 import itertools
 import os
-import sys
 import tempfile
 import threading
 from collections.abc import Callable
@@ -15,6 +14,8 @@ from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
+
+from zermelo.runtime.cache import cache_folder
 
 _MOST_ENTRIES = 2000
 _DIGEST = hashlib.sha256().digest_size
@@ -43,13 +44,6 @@ class NativeFunction:
         self.address: int = self._library["step"]
         word = ctypes.c_int64
         self.call = ctypes.CFUNCTYPE(word, word, word, word)(self.address)
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("ZERMELO_CACHE_DIR"):
-        return Path(chosen)
-    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
-    return Path(os.environ.get(variable) or os.path.expanduser("~/.cache")) / "zermelo"
 
 
 @cache

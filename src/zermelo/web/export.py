@@ -88,8 +88,7 @@ class _Remembering(Solution):
     """Every position is asked about many times over: once for each move that leads to it."""
 
     def __init__(self, solution: Solution) -> None:
-        super().__init__(solution._stored)
-        vars(self)["_entry"] = lru_cache(maxsize=None)(solution._entry)
+        vars(self).update(vars(solution), _entry=lru_cache(maxsize=None)(solution._entry))
 
 
 def _number_positions(rules: Rules) -> dict[Position, int]:

@@ -40,6 +40,7 @@ def grade(
     asked = as_agent(agent)
     if not isinstance(solution := game, Solution):
         solution = solve(game, threads=threads, memory=memory, progress=progress)
+    solution.moves()  # which refuses if the game has been changed since it was solved
     with reporting(progress) as report, Work(threads, memory, report) as work:
         if asked == UNIFORM:
             return _grade_uniform(solution, work)

@@ -29,7 +29,8 @@ def probe(
         raise ZermeloError("Give one POSITION or --positions, not both.")
     output.reserve_stdout()
     texts = {0: position} if positions is None else read_lines(positions)
-    solution, bad_lines = open_solution(Path(file), game).solution(), BadLines(positions, json)
+    solution = open_solution(Path(file), game).solution({"progress": True})
+    bad_lines = BadLines(positions, json)
     for line, text in texts.items():
         try:
             found = solution.start if text is None else solution._rules.parse(text)

@@ -24,7 +24,7 @@ def lines(path: Path, found: Rechecked) -> list[str]:
     text = [f"{path}: {title}, {len(found.solution):,} positions."]
     text += [*convention.lines(found.solution._rules), proved(found.solution)]
     if found.stamped:
-        text.append("The rules had changed since it was saved. It is now stamped as theirs.")
+        text.append("It had another hash than these rules. It is now stamped as theirs.")
     elif not found.same_rules:
-        text.append("The rules have changed since it was saved. Add --stamp to let probe use it.")
+        text.append("It has another hash than these rules. Add --stamp to give it theirs.")
     return text

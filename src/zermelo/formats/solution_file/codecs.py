@@ -88,6 +88,11 @@ def read_codec(reader: Reader, entry: Entry, rules: Rules, classes: Mapping[str,
     return rules.game
 
 
+def relies_on_show(codec: Codec) -> bool:
+    """Whether its keys mean what `show` says, which the hash of the rules leaves out."""
+    return isinstance(codec, _Spellings) and any(text.startswith("=") for text in codec.texts)
+
+
 def _class_name(cls: type) -> str:
     return f"numpy.{np.dtype(cls).name}" if issubclass(cls, np.generic) else cls.__name__
 

@@ -1,5 +1,6 @@
 """The bytes of a solution file: a header, compressed and summed blocks, and a trailer."""
 
+import hashlib
 import json
 import struct
 import zlib
@@ -58,6 +59,10 @@ class Writer:
         self._offset, self._sum = self._offset + len(data), zlib.crc32(data, self._sum)
 
 
+class DamageError(ZermeloError):
+    """What was stored is not what was read, whatever the rules are."""
+
+
 class Reader:
     """Holds the file open, so it reads the same bytes even if another is saved under its name."""
 
@@ -86,6 +91,10 @@ class Reader:
         if total != self._sum:
             raise self.damaged("it has been changed since it was saved: its checksum is wrong")
 
+    def digest(self) -> str:
+        """Tells it from other files, by its own sum and those of the blocks that it lists."""
+        return hashlib.sha256(json.dumps([self._sum, self.directory]).encode()).hexdigest()
+
     def block(self, place: Place) -> bytes:
         offset, length, total = place
         if length > _LARGEST_BLOCK or zlib.crc32(data := self._read(offset, length)) != total:
@@ -98,7 +107,7 @@ class Reader:
         raise self.damaged(f"the block at byte {offset:,} cannot be unpacked")
 
     def damaged(self, cause: str) -> ZermeloError:
-        return ZermeloError(f"{self.path} is damaged: {cause}. Copy it again, or solve again.")
+        return DamageError(f"{self.path} is damaged: {cause}. Copy it again, or solve again.")
 
     def _check_header(self) -> None:
         if not self._size:
