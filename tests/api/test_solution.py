@@ -121,7 +121,7 @@ def test_any_hashable_position_works_and_only_a_large_game_gets_a_note():
 def test_progress_goes_to_the_function_given(solve):
     reports = []
     solution = solve(TicTacToe(), progress=reports.append)
-    zermelo.verify(solution, progress=reports.append)
+    zermelo.verify(solution, trust=True, progress=reports.append)
     totals = {report.phase: report.total for report in reports}
     assert totals.items() >= {("finding positions", None), ("solving", 765), ("verifying", 765)}
 

@@ -62,7 +62,7 @@ def test_a_failed_proof_exits_1(cli):
     """,
         top="import traceback",
     )
-    assert "Position (0, " in cli.error(game, "--verify", status=1)
+    assert "position (0, " in cli.error(game, "--verify", status=1).lower()
 
 
 def test_an_endless_game_exits_3_and_says_how_far_it_got(cli):

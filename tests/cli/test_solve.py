@@ -24,6 +24,7 @@ def test_json_has_the_published_counts_of_tic_tac_toe(cli):
         "bounds": [0, 0],
         "exact": "0",
         "note": None,
+        "trusted": [],
     }
 
 
@@ -71,19 +72,20 @@ def test_any_payoff_is_a_json_number_within_its_bounds(cli, payoff, exact):
     assert answer["value"] == (exact if exact.denominator == 1 else float(exact))
 
 
-def test_a_person_is_told_who_wins_how_fast_and_what_is_trusted(cli):
+def test_a_person_is_told_who_wins_and_how_fast(cli):
     text = cli("solve", CHOPSTICKS, "--verify").stdout
     assert "the second player wins in 26 plies" in text
     assert text.count("second player wins in 25 more plies") == 4
     assert "\n   26  second " in text
     assert "191 positions, up to symmetry: 120 won, 10 drawn and 61 lost" in text
-    assert "proved from the rules, taking canonical() on trust." in text
+    assert text.endswith("is proved from the rules.\n")
 
 
-def test_nothing_is_taken_on_trust_without_symmetry(cli):
-    assert (
-        "proved from the rules.\n" in cli("solve", CHOPSTICKS, "--verify", "--no-symmetry").stdout
-    )
+def test_what_is_trusted_is_said_and_listed(cli):
+    assert "This rests on canonical(), which" in cli("solve", CHOPSTICKS, "--trust").stdout
+    assert "taking canonical() on trust" in cli("solve", CHOPSTICKS, "--trust", "--verify").stdout
+    assert cli.json(CHOPSTICKS)["trusted"] == cli.json("tic-tac-toe", "--verify")["trusted"] == []
+    assert cli.json("tic-tac-toe")["trusted"] == ["canonical"]
 
 
 def test_the_margin_is_given_when_payoffs_are_scores(cli):

@@ -1,15 +1,18 @@
 """A symmetry is proved if it keeps every value and distance, and refused if it does not."""
 
+import math
 import random
 
 import pytest
 
 import zermelo
+from tests.rules.mistaken import ForgetsThePit
 from tests.support import chance
 from tests.support.graphs import GraphGame, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
 from zermelo.api import solving, symmetry
+from zermelo.proof.strategies import PartialProof
 
 
 class WithImages(zermelo.Symmetries, GraphGame):
@@ -104,10 +107,22 @@ def test_a_search_gives_only_the_true_value():
             assert (found.value, found.distance, found.trusted) == (*by_thresholds(graph)[0], [])
 
 
-def test_in_a_game_too_large_to_list_the_start_is_proved_and_the_rest_is_said(engine, monkeypatch):
+@pytest.fixture
+def too_large(monkeypatch):
+    """No game can be listed, and no clock cuts the other tests short."""
     monkeypatch.setattr(symmetry, "MOST_COMPILED", 0)
     monkeypatch.setattr(symmetry, "MOST_INTERPRETED", 0)
-    monkeypatch.setattr(symmetry, "_LEAST_SECONDS", 60)
+    monkeypatch.setattr(symmetry, "_LEAST_SECONDS", math.inf)
+
+
+def test_in_a_large_game_a_sample_finds_a_fault_far_from_the_start(too_large, monkeypatch):
+    monkeypatch.setattr(PartialProof, "follow_strategies", lambda proof: True)
+    with pytest.raises(zermelo.VerificationError, match=r"canonical\(\) at position \(\d, \d,"):
+        zermelo.solve(ForgetsThePit(300, 300))
+
+
+def test_in_a_large_game_the_start_is_proved_and_the_rest_is_listed(engine, too_large, monkeypatch):
+    monkeypatch.setattr(PartialProof, "test_sample", lambda proof: None)
     proved = 0
     for seed in seeds(engine):
         graph = mirrored(seed, is_broken=seed % 2)

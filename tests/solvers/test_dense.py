@@ -104,7 +104,7 @@ def test_a_false_hook_is_found_by_check_and_stops_the_solver(name):
 def test_the_verifier_takes_no_hook_on_trust(name, monkeypatch):
     monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
     with pytest.raises(zermelo.VerificationError):
-        zermelo.verify(zermelo.solve(broken(**FAULTS[name])))
+        zermelo.verify(zermelo.solve(broken(**FAULTS[name]), trust=True), trust=True)
 
 
 def test_one_missing_unmove_stops_the_solver_though_no_sample_finds_it(monkeypatch):
@@ -119,6 +119,20 @@ def test_one_missing_unmove_stops_the_solver_though_no_sample_finds_it(monkeypat
     )
     game.sources[p] = [q for q in game.sources[p] if q != source]
     with pytest.raises(zermelo.VerificationError, match=rf"unmoves\(\) at position {p} "):
+        zermelo.solve(game)
+
+
+def test_a_false_unmove_is_found_even_if_the_solvers_sums_agree(monkeypatch):
+    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    graph = Graph()
+    for p in range(1, 600):
+        graph.add(0, [p])
+    graph.add(0, payoff=1)
+    game, summed = Unmoved(graph, range(len(graph))), unmoving._hash
+    other = next(p for p in range(399) if summed(p, 1) == summed(399, 1))
+    game.sources[400] = [other]
+    assert zermelo.solve(game, trust=True).value(399) != 1
+    with pytest.raises(zermelo.VerificationError, match=r"unmoves\(\)"):
         zermelo.solve(game)
 
 

@@ -12,8 +12,6 @@ from zermelo.api.dense import outside
 from zermelo.api.games import as_path
 from zermelo.api.progress import ProgressOption, working
 from zermelo.api.strategy import Strategy
-from zermelo.api.tabulating import write_table
-from zermelo.api.training import to_arrays
 from zermelo.api.watching import Watch
 from zermelo.formats.json_numbers import float_bounds
 from zermelo.model.errors import UnknownPositionError, ZermeloError
@@ -158,6 +156,8 @@ class Solution:
 
         If that fails, an earlier file is left as it was. The keywords are those of `solve`.
         """
+        from zermelo.api.tabulating import write_table
+
         target = as_path(path, "write_table")
         with self._unchanged(), working(threads, memory, progress) as work:
             write_table(target, self._table, self._rules, work)
@@ -197,6 +197,8 @@ class Solution:
         progress: ProgressOption = False,
     ) -> dict[str, Array]:
         """Each representative with its value and its best moves, as NumPy arrays to train on."""
+        from zermelo.api.training import to_arrays
+
         with self._unchanged(), working(threads, memory, progress) as work:
             return to_arrays(self._table, self._rules, work)
 
