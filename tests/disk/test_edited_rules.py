@@ -3,6 +3,7 @@
 import pytest
 
 import zermelo
+from tests.cases.mistakes.shared_slot import Stones
 from tests.support.pieces import assert_same, pieces_in
 from zermelo.api import proving, replaying
 from zermelo.api.identity import Identity
@@ -109,3 +110,13 @@ def test_an_edit_to_one_position_gives_no_stale_answer(begun, rare, monkeypatch)
 def test_the_sample_refuses_what_even_the_hash_has_missed(begun, monkeypatch):
     monkeypatch.setattr(Identity, "fingerprint", Identity(Heap()).fingerprint)
     assert_refused_and_kept(another(), begun)
+
+
+def test_work_that_trusted_a_faulty_slot_is_not_taken_as_proved(tmp_path, monkeypatch):
+    monkeypatch.setattr(Stones, "tier", lambda self, p: 0)
+    monkeypatch.setattr(replaying, "_MOST", 0)
+    game = Stones(goal=12)
+    for _ in range(2):
+        assert "slot" in zermelo.solve(game, workdir=tmp_path, trust=True).trusted
+    with pytest.raises(zermelo.ZermeloError, match=r"slot\("):
+        zermelo.solve(game, workdir=tmp_path)

@@ -15,10 +15,10 @@ from zermelo.runtime.work import Work
 
 @contextmanager
 def claimed(
-    directory: Path, stamp: Stamp, is_opaque: bool, work: Work
+    directory: Path, stamp: Stamp, is_opaque: bool, trusts_slot: bool, work: Work
 ) -> Iterator[tuple[Shelf, Any]]:
     """Its shelf, locked and with only sound pieces, and the layout that they were made with."""
-    shelf = Shelf(directory.resolve() / FOLDER, stamp, is_opaque)
+    shelf = Shelf(directory.resolve() / FOLDER, stamp, is_opaque, trusts_slot)
     with explained(shelf.folder):
         shelf.folder.mkdir(parents=True, exist_ok=True)
         lock = (shelf.folder / "lock").open("ab")
@@ -69,6 +69,7 @@ def _tidy(shelf: Shelf, work: Work) -> tuple[Shelf, Any]:
                 raise refusal(shelf, theirs.title, f"and this is {shelf.stamp.title}.")
             others.add(theirs)
         in_doubt |= bool(others or piece.directory.get("doubt"))
+        in_doubt |= bool(piece.directory.get("trust")) and not shelf.trusts_slot
         if name == piece.directory.get("name") == "layout":
             layout = piece.directory["layout"]
     for name in damaged:

@@ -47,7 +47,8 @@ def solve_in_pieces(
     Earlier work whose stamp does not settle that it is ours is finished, and then proved. If that
     fails, what was built on it is taken away again.
     """
-    with claimed(directory, job.stamp, job.is_opaque, work) as (bare, layout), crew() as hands:
+    claim = claimed(directory, job.stamp, job.is_opaque, job.rules.dense and job.rules.trust, work)
+    with claim as (bare, layout), crew() as hands:
         earlier = set(bare.names())
         inherits_doubt = bare.in_doubt and bool(earlier)
         try:

@@ -39,6 +39,7 @@ class Shelf(NamedTuple):
     stamp: Stamp
     # The stamp may not tell which rules made what is written now. So it must be proved to be used.
     in_doubt: bool = False
+    trusts_slot: bool = False  # so a run that does not must prove what is written now
     others: tuple[Stamp, ...] = ()  # whose pieces are taken up, to be proved at the end
 
     def has(self, name: str) -> bool:
@@ -59,7 +60,8 @@ class Shelf(NamedTuple):
         """A writer, and the directory to fill. It does not wait for the disk: sums will tell."""
         with replacing(self._path(name), is_precious=False) as file:
             writer = Writer(file)
-            directory: dict[str, Any] = {"stamp": self.stamp, "name": name, "doubt": self.in_doubt}
+            directory: dict[str, Any] = {"stamp": self.stamp, "name": name}
+            directory |= {"doubt": self.in_doubt, "trust": self.trusts_slot}
             yield writer, directory
             writer.finish(directory)
 
