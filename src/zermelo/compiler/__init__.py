@@ -9,6 +9,5 @@ the position, and the interpreter takes that one over.
     operations/  what Python's operators mean on those values
     syntax/      statements, expressions and calls
     idioms/      built-in functions and methods, each a small rewrite
-    decompiler/  a syntax tree from bytecode, where source.py finds no source
     step.py      the function that is compiled, in passes.py; program.py runs it
 """

@@ -13,6 +13,7 @@ from typing import Any
 from zermelo.graphs.game import GraphGame
 from zermelo.model.game import Game
 from zermelo.model.numbers import as_payoff
+from zermelo.model.source import source_of
 from zermelo.model.types import Payoff
 
 _MOST_NUMBERS, _DEEPEST_CALL = 64, 8
@@ -43,8 +44,6 @@ class _Method:
     """Raises ValueError wherever it cannot be sure."""
 
     def __init__(self, game: Game, name: str, depth: int) -> None:
-        from zermelo.compiler.source import source_of
-
         method: Any = getattr(game, name, None)
         function = getattr(method, "__func__", None)
         is_plain = isinstance(function, FunctionType) and method.__self__ is game

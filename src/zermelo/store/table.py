@@ -137,6 +137,6 @@ class Table:
         if self.is_exact:
             value = self.values.value(arc.sign * int(holder.codes[slot]))
             return Entry(value, value, int(holder.distances[slot]))
-        ends = (arc.sign * float(holder.columns[name][slot]) + 0.0 for name in ("lower", "upper"))
-        lower, upper = sorted(ends)
+        names = ("lower", "upper")[:: arc.sign]
+        lower, upper = (arc.sign * float(holder.columns[name][slot]) + 0.0 for name in names)
         return Entry(lower, upper, 0)

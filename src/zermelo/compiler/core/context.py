@@ -9,7 +9,7 @@ from typing import Any
 from zermelo.compiler.core.code import Code, Mark
 from zermelo.compiler.core.refusals import Place
 from zermelo.compiler.core.values import Options, Scalar, Site, Value
-from zermelo.compiler.source import Source
+from zermelo.model.source import Source
 
 Variables = dict[Hashable, Value]
 

@@ -10,9 +10,9 @@ from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Closure, Const, Site, Value, is_data
 from zermelo.compiler.operations import sequences
 from zermelo.compiler.operations.iteration import Body
-from zermelo.compiler.source import FunctionNode, Source, source_of
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.walk import compiles, evaluate, execute
+from zermelo.model.source import FunctionNode, Source, source_of
 
 _NO_KEYWORDS = Const({})
 

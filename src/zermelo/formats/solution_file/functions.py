@@ -9,7 +9,7 @@ from itertools import takewhile
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from zermelo.compiler.source import source_of
+from zermelo.model.source import source_of
 
 _GLOBAL = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
 _ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")

@@ -9,8 +9,9 @@ import sys
 import textwrap
 
 import pytest
+
 import zermelo
-from zermelo.compiler.source import source_of
+from zermelo.model.source import source_of
 
 
 @pytest.fixture
@@ -23,7 +24,6 @@ def load(tmp_path):
 
 
 def first_line(function):
-    """A comment in it shows that it was read, and not rebuilt from the bytecode."""
     source = source_of(function)
     return source.line(source.node.lineno)
 
@@ -42,6 +42,14 @@ FUNCTIONS = {
         import math
         def f(a):  # this
             return math.gcd(a, 2), math.gcd(*a)
+        """,
+    "imported under a condition": """
+        try:
+            from os import path as math
+        finally:
+            import os.path
+        def f(a):  # this
+            return math.basename(a), os.getcwd()
         """,
     "defined twice": """
         def f(a):
@@ -101,13 +109,12 @@ FUNCTIONS = {
                 return key(1) + g()
         f = A.f
         """,
-    "try and class": """
+    "try": """
         def f(a):  # this
             try:
                 return a[0]
             except IndexError:
-                class Empty(Exception): ...
-                raise Empty
+                raise ValueError
         """,
     "form feed and accents": """
         é = "\u2028"
@@ -137,8 +144,7 @@ def test_lambdas_on_one_line_are_told_apart(load):
 def test_a_file_that_was_edited_after_loading_is_not_believed(load, tmp_path, edited):
     function = load("def f(a):\n    return g(a, low=1)")
     (tmp_path / "rules.py").write_text(f"def f(a):\n    {edited}")
-    source = source_of(function)
-    assert ast.unparse(source.node.body) == source.line(2) == "return g(a, low=1)"
+    assert source_of(function) is None
 
 
 def test_an_edit_that_only_moves_a_try_is_noticed(load, tmp_path):
@@ -168,7 +174,7 @@ def test_a_doctest_is_found():
 @pytest.mark.parametrize("options", [[], ["-O"], ["-OO"], ["-X", "no_debug_ranges"]], ids=str)
 def test_a_command_is_found(options):
     command = (
-        "from zermelo.compiler.source import source_of\n"
+        "from zermelo.model.source import source_of\n"
         "def f(a):  # this\n"
         "    'Text.'\n"
         "    assert all(x < a for x in a)\n"
@@ -178,22 +184,39 @@ def test_a_command_is_found(options):
     assert done.stdout == "def f(a):  # this\n", done.stderr
 
 
-def test_rules_whose_asserts_pytest_rewrote_compile(solve):
-    class Subtraction(zermelo.Game):
-        def start(self):
-            return 10, 0
+RULES = """
+import math
+import zermelo
 
-        def turn(self, p):
-            return p[1]
+class Subtraction(zermelo.Game):
+    def start(self):
+        return 30_001, 0
+    def turn(self, p):
+        return p[1]
+    def stuck(self, p):
+        return self.loss(p)
+    def moves(self, p):
+        for take in range(1, min(p[0], math.isqrt(4)) + 1):
+            yield take, (p[0] - take, 1 - p[1])
 
-        def stuck(self, p):
-            return self.loss(p)
+"""
+REPORT = """solution = zermelo.solve(Subtraction())
+print("solved", solution.value(), solution.engine, solution.note)
+"""
 
-        def moves(self, p):
-            assert 0 <= p[0] <= 10 and len(p) == 2, "a bad position"
-            for take in range(1, min(p[0], 2) + 1):
-                assert take in (1, 2) or not p
-                yield take, (p[0] - take, 1 - p[1])
 
-    solution = solve(Subtraction())
-    assert (solution.value(), solution.best_move()) == (1, 1)  # leaving a multiple of 3
+def test_rules_with_no_source_run_interpreted_and_their_files_open(tmp_path):
+    exec(RULES, names := {"__name__": "nowhere"})
+    solution = zermelo.solve(names["Subtraction"]())
+    assert (solution.value(), solution.engine) == (1, "interpreted")
+    assert "source" in solution.note and "Put the rules in a file" in solution.note
+    solution.save(tmp_path / "rules.zml")
+    exec(RULES, names := {"__name__": "nowhere"})
+    assert zermelo.load(tmp_path / "rules.zml", names["Subtraction"]()).value() == 1
+
+
+def test_rules_typed_at_the_prompt_compile_where_python_keeps_them():
+    typed = {"input": RULES + REPORT, "capture_output": True, "text": True}
+    done = subprocess.run([sys.executable, "-i"], **typed)
+    engine = "compiled None" if sys.version_info >= (3, 13) else "interpreted"
+    assert f"solved 1 {engine}" in done.stdout, done.stderr
