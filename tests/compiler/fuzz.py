@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tests.compiler import random_classes, random_functions, random_rules
+from tests.compiler import random_classes, random_containers, random_functions, random_rules
 from tests.compiler.harness import Raised, in_python, native_outcomes, spelling
 from zermelo.compiler.core.refusals import Refusal
 from zermelo.formats.rules_file import game_class
@@ -41,6 +41,11 @@ class Trial(NamedTuple):
 def try_function(seed, folder):
     module = _load(folder / f"function_{seed}.py", random_functions.source(seed))
     return _compare(module, random_functions.INPUTS)
+
+
+def try_containers(seed, folder):
+    module = _load(folder / f"containers_{seed}.py", random_containers.source(seed))
+    return _compare(module, random_containers.INPUTS)
 
 
 def try_classes(seed, folder):
@@ -105,7 +110,8 @@ def _compare(module, inputs):
 
 
 # By the seed's last digit.
-TRIALS = [try_classes] * 7 + [try_function, try_rules, try_rules_with_overrides]
+TRIALS = [try_classes] * 5 + [try_containers] * 2
+TRIALS += [try_function, try_rules, try_rules_with_overrides]
 
 
 def main(seconds, first=0):

@@ -10,7 +10,7 @@ from itertools import product
 from textwrap import indent
 from typing import NamedTuple
 
-from tests.compiler.random_functions import Writer
+from tests.compiler.random_functions import Writer, forms_in
 
 CASES = 8
 PRELUDE = """
@@ -168,7 +168,7 @@ _USES = """
     <o> in <c> ; list(<c>) ; Counter(<l>)[<o>] ; {<i>: 1}.get(<o>) ; <o> in {1: <i>}.values()
 """
 FORMS = {
-    "x": [form.strip() for line in _USES.split("\n") for form in line.split(" ; ") if form.strip()],
+    "x": forms_in(_USES),
     "o": ["<o> if a > b else <o>", "(<o>, <o>)[<i> % 2]", "[<o>, <o>][<i> % 2]"],
     "i": ["<i> + <i>", "<i> - 1", "<i> % 2"],
     "s": ["{<o>, <o>}", "set(<l>)", "<s> | <s>"],

@@ -109,6 +109,11 @@ IN_LOOPS = ["if <b>: break", "if <b>: continue"]
 COMPOUND = ["if <b>:", "for b in <g>:", "for _ in (0, 1):", "for _ in range(<i> % 3):"]
 
 
+def forms_in(text):
+    """They are set apart by new lines and by semicolons."""
+    return [form.strip() for form in re.split("[;\n]", text) if form.strip()]
+
+
 class Writer:
     def __init__(self, seed, forms=FORMS, leaves=LEAVES):
         self.random, self.forms, self.leaves = random.Random(seed), forms, leaves

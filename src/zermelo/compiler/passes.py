@@ -38,6 +38,7 @@ def until_settled(int_bits: int, emit: Callable[[Context], None]) -> Emitted:
                     raise CompilerError.from_fault(error, c.failed_at) from error
             if not facts.learnt:
                 return _finished(c)
+            facts.forget_stale()
     finally:
         sys.setrecursionlimit(depth)
     raise CompilerError(*TOO_LONG)

@@ -87,7 +87,8 @@ def other_attributes(record: Any) -> list[str]:
     cls: Any = type(record)
     held = [name for name, slot in _other_slots(cls).items() if _is_set(slot, record)]
     if cls.__dictoffset__:
-        held += vars(record).keys() - (() if issubclass(cls, tuple) else field_names(cls) or ())
+        own = object.__getattribute__(record, "__dict__")
+        held += own.keys() - (() if issubclass(cls, tuple) else field_names(cls) or ())
     return [name for name in held if not isinstance(getattr(cls, name, None), cached_property)]
 
 

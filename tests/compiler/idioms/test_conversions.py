@@ -1,3 +1,6 @@
+import numbers
+import typing
+
 from tests.compiler.harness import ROWS, SMALL, check
 
 ANYTHING = [None, 0, 3, "", "a", (), (1, 2)]
@@ -20,3 +23,7 @@ def test_type_and_isinstance():
         return type(x), isinstance(x, int), isinstance(x, str | tuple), isinstance(x, (list, bool))
 
     check(each, ANYTHING)
+
+
+def test_isinstance_of_an_abstract_class():
+    check(lambda n: (isinstance((n,), typing.Sequence), isinstance(n, numbers.Integral)), SMALL)

@@ -3,8 +3,9 @@ import math
 import operator
 from typing import NamedTuple
 
+import numpy as np
 import pytest
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
 
 each_kind = pytest.mark.parametrize("rows", [BOARDS, ROWS], ids=["fixed", "varying"])
 
@@ -106,3 +107,8 @@ def test_reduce_and_prod(rows):
 
     check(each, rows)
     check(lambda row: functools.reduce(operator.xor, row), rows)
+
+
+def test_reverse_must_be_a_flag():
+    check(lambda row, n: sorted(row, reverse=n), ROWS, [0, 2])
+    check_refused(lambda row: sorted(row, reverse=np.int8(1)), ROWS, saying="reverse=")

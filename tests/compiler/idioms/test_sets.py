@@ -99,3 +99,36 @@ def test_a_set_may_be_taken_from_itself():
         return items
 
     check(emptied, ROWS)
+
+
+def test_a_generator_sees_the_set_that_it_is_changing():
+    def changed(n):
+        gained, lost = {0, n}, {0, 1, 2, n}
+        gained.update(x + 1 for x in (0, 1, 2) if x in gained)
+        lost.difference_update(x + 1 for x in (0, 1, 2) if x in lost)
+        return gained, lost
+
+    check(changed, SMALL)
+
+
+def test_so_one_that_walks_a_set_may_not_look_at_it():
+    def blind(row):
+        items = {9}
+        items.update(x + 1 for x in set(row))
+        return items
+
+    def looking(row):
+        items = set()
+        items.update(x for x in set(row) if x + 1 not in items)
+        return items
+
+    check(blind, ROWS)
+    check_refused(looking, ROWS, saying="the order of a set")
+
+
+def test_an_intersection_takes_no_more_from_a_generator_than_python_does():
+    def rest(n):
+        stack = [0, 1, 2, 3]
+        return {n}.intersection(stack.pop() for _ in range(4)), stack
+
+    check(rest, SMALL)

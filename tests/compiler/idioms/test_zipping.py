@@ -1,4 +1,5 @@
 import itertools
+from collections import deque
 
 from tests.compiler.harness import BOARDS, ROWS, check, check_refused
 
@@ -43,3 +44,14 @@ def test_zip_reads_a_list_as_it_is_then():
 
 def test_two_generators_are_left_to_python():
     check_refused(lambda a: [*zip((x for x in a), (x for x in a))], ROWS, saying="two generators")
+
+
+def test_a_deque_is_read_as_the_loop_goes():
+    def seen(board):
+        queue, items = deque(board), []
+        for n, item in zip((7, 8, 9), queue):
+            queue[2] = n
+            items.append(item)
+        return items
+
+    check(seen, BOARDS)

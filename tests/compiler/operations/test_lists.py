@@ -144,3 +144,13 @@ def test_a_changed_board_is_made_a_tuple_and_indexed_in_each_of_two_branches():
         return tuple(cells)[read] + 100
 
     check(function, BOARDS, range(4), range(4))
+
+
+def test_a_list_may_be_put_in_another_before_it_is_seen_to_change():
+    def nested(n, row):
+        inner, outer = [n], [None]
+        outer[0] = outer[-1] or inner or row
+        inner.append(9)
+        return outer
+
+    check(nested, SMALL, ROWS)

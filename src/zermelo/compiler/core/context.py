@@ -8,7 +8,7 @@ from typing import Any
 
 from zermelo.compiler.core.code import Code, Mark
 from zermelo.compiler.core.refusals import Place
-from zermelo.compiler.core.values import Options, Scalar, Site, Value
+from zermelo.compiler.core.values import Options, Scalar, Site, Value, parts
 from zermelo.model.source import Source
 
 Variables = dict[Hashable, Value]
@@ -51,6 +51,13 @@ class Facts:
     not_unrolled: set[Site] = field(default_factory=set)
     options: dict[int, tuple[Any, Options]] = field(default_factory=dict)
 
+    def forget_stale(self) -> None:
+        """An item's template may still show, as left alone, a list since found to change."""
+        for facts in self.lists.values():
+            inside = parts(facts.element) if facts.element else ()
+            if any(self.lists.keys() & getattr(part, "sites", ()) for part in inside):
+                facts.element = None
+
 
 @dataclass(eq=False)
 class Frame:
@@ -79,6 +86,7 @@ class Context(Code):
         self.words: dict[Hashable, Any] = {}  # those that are already put together
         self.outlined: dict[Hashable, str] = {}  # the names of recursive functions
         self.lists_made: list[ListFacts] = []
+        self.lists_read: list[ListFacts] = []
         self.lists_changed: list[ListFacts] = []
         self.tests_class_of_int: Place | None = None  # where the rules could tell True from 1
         self.blurs_classes = False  # whether a True that is packed may come back as 1

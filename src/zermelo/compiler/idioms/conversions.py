@@ -118,7 +118,8 @@ def _looks_at_class_alone(classes: Any) -> bool:
     """Whether isinstance() of these is issubclass() of the value's class."""
     if type(classes) is tuple or typing.get_origin(classes) in (typing.Union, UnionType):
         return all(map(_looks_at_class_alone, typing.get_args(classes) or classes))
-    check, kind = member(type(classes), "__instancecheck__"), type(classes)
+    kind = type(typing.get_origin(classes) or classes)  # typing.Sequence stands for a class
+    check = member(kind, "__instancecheck__")
     if check is type.__instancecheck__:
         return member(kind, "__subclasscheck__") is type.__subclasscheck__
     return check is ABCMeta.__instancecheck__

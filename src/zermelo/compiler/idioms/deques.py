@@ -6,7 +6,7 @@ from typing import Any
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import Value
-from zermelo.compiler.idioms.tools import behind, new_empty, removals
+from zermelo.compiler.idioms.tools import behind, new_empty, while_unchanged
 from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.rewrites import primitive, rewrite
 
@@ -39,7 +39,4 @@ def appendleft(queue: Any, item: Any) -> None:
 
 @rewrite((deque, "__iter__"))
 def iterate(queue: Any) -> Iterator[Any]:
-    before = len(queue), removals(queue)
-    for item in behind(queue):
-        yield item
-        assert (len(queue), removals(queue)) == before
+    return while_unchanged(queue, behind(queue))

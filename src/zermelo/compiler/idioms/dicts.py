@@ -17,7 +17,7 @@ from zermelo.compiler.idioms.tools import (
     matches,
     may_be_mapping,
     new_empty,
-    removals,
+    while_unchanged,
 )
 from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.folding import fold
@@ -145,7 +145,4 @@ def values(mapping: Any) -> Iterator[Any]:
 
 
 def items(mapping: Any) -> Iterator[Any]:
-    before = len(mapping), removals(mapping)
-    for pair in behind(mapping):
-        yield pair
-        assert (len(mapping), removals(mapping)) == before
+    yield from while_unchanged(mapping, behind(mapping))

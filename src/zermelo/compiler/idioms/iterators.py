@@ -8,8 +8,15 @@ from typing import Any
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import Const, Value, class_of
-from zermelo.compiler.idioms.tools import MISSING, give_up, is_built_in, is_iterator, natural
+from zermelo.compiler.core.values import Const, List, Value, class_of
+from zermelo.compiler.idioms.tools import (
+    MISSING,
+    give_up,
+    is_built_in,
+    is_iterator,
+    natural,
+    while_unchanged,
+)
 from zermelo.compiler.operations import operators
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
@@ -51,7 +58,9 @@ def reversed_(c: Context, items: Value) -> Value:
             if (found := fold(c, _last_first, [items])) is None:
                 raise operators.not_compiled(c, "reversed()", items)
             return c.call(Const(iter), [found])
-        return c.call(Const(_reversed), [items])
+        backwards = c.call(Const(_reversed), [items])
+        is_watched = isinstance(items, List) and items.cls is not list
+        return c.call(Const(while_unchanged), [items, backwards]) if is_watched else backwards
 
     return cases(c, [items], plain)
 

@@ -29,7 +29,7 @@ from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _LONGEST_NETWORK = 8
-_ZERO = Const(0)
+_ZERO, _FALSE = Const(0), Const(False)
 
 
 @rewrite(any)
@@ -126,7 +126,7 @@ def choose(c: Context, condition: Value, a: Value, b: Value) -> Value:
 
 
 @primitive(sorted)
-def sorted_(c: Context, items: Value, *, key: Value = NONE, reverse: Value = NONE) -> Value:
+def sorted_(c: Context, items: Value, *, key: Value = NONE, reverse: Value = _FALSE) -> Value:
     def plain(items: Value) -> Value:
         is_usual = key == NONE and laws.is_totally_ordered(c, items)
         if not (is_usual and isinstance(items, Tuple) and len(items.items) <= _LONGEST_NETWORK):
@@ -139,12 +139,19 @@ def sorted_(c: Context, items: Value, *, key: Value = NONE, reverse: Value = NON
                 row[i - 1], row[i] = choose(c, swap, *pair), choose(c, swap, *pair[::-1])
         return sequences.make(c, row, list)
 
+    c.call(Const(_demand_flag), [reverse])
     unordered = key == NONE and not iteration.is_ordered(items)
     row = iteration.collect(c, iteration.in_any_order(c, items) if unordered else items)
     result = cases(c, [row], plain)
     if unordered and _may_tie(c, row):
         c.call(Const(_demand_no_ties), [result])
     return result
+
+
+def _demand_flag(reverse: Any) -> None:
+    """What else it may be depends on the version of Python."""
+    if not (type(reverse) is bool or (type(reverse) is int and abs(reverse) < 1 << 31)):
+        give_up("reverse= is given something other than a bool", "Put bool(...) round it")
 
 
 def _may_tie(c: Context, row: Value) -> bool:
@@ -167,6 +174,7 @@ def _sorted(items: Any, key: Any, reverse: Any) -> list[Any]:
 
 @rewrite((list, "sort"))
 def sort(items: list[Any], *, key: Any = None, reverse: Any = False) -> None:
+    _demand_flag(reverse)
     if key is None:
         _sort(items, items, reverse)
         return

@@ -5,7 +5,8 @@ from typing import Any
 
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.values import Const, List, Value
+from zermelo.compiler.core.flow import each_variant
+from zermelo.compiler.core.values import Const, List, Stream, Value
 from zermelo.compiler.idioms.tools import (
     any_order,
     behind,
@@ -15,7 +16,7 @@ from zermelo.compiler.idioms.tools import (
     is_unordered,
     new_empty,
 )
-from zermelo.compiler.operations import laws
+from zermelo.compiler.operations import iteration, laws, lists
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.iteration import SET_ORDER
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
@@ -45,7 +46,7 @@ def copy(items: Any) -> Any:
 
 def _new(cls: type, items: Any) -> Any:
     result = new_empty(cls)
-    update(result, items)
+    _add_all(result, any_order(items), is_iterator(items) and is_unordered(items))
     return result
 
 
@@ -58,16 +59,33 @@ def add(items: Any, item: Any) -> None:
 @rewrite((set, "update"))
 def update(items: Any, *rows: Any) -> None:
     for row in rows:
-        for item in any_order(row):
-            if is_iterator(row) and is_unordered(row):
-                _demand_no_twin(items, item)
-            add(items, item)
+        _add_all(items, changes_to(items, row), is_iterator(row) and is_unordered(row))
 
 
-def _demand_no_twin(items: Any, item: Any) -> None:
-    """Of 1 and True, a set keeps the one that came first."""
-    if holds_twins(items, item) and item in items:
-        give_up(*SET_ORDER)
+def _add_all(items: Any, row: Any, is_shuffled: bool) -> None:
+    for item in row:
+        if is_shuffled and holds_twins(items, item) and item in items:
+            give_up(*SET_ORDER)  # of 1 and True, a set keeps the one that came first
+        add(items, item)
+
+
+@emits
+def changes_to(c: Context, items: Value, row: Value) -> Value:
+    """The row, whose items are about to be added to a set or taken from it, one at a time.
+
+    If they come in no known order, the generator that gives them must not look at that set.
+    """
+
+    def plain(row: Value) -> Value:
+        if iteration.is_ordered(row) or not isinstance(row, Stream):
+            return iteration.in_any_order(c, row)
+        target, start = c.facts.lists[lists.changeable(c, items).site], len(c.lists_read)
+        found = iteration.collect(c, iteration.in_any_order(c, row))
+        if any(facts is target for facts in c.lists_read[start:]):
+            raise c.refuse(*SET_ORDER)
+        return found
+
+    return each_variant(c, [row], plain)
 
 
 @emits
@@ -89,7 +107,8 @@ def discard(items: Any, item: Any) -> None:
 
 @rewrite((set, "difference_update"))
 def difference_update(items: Any, others: Any) -> None:
-    for item in tuple(any_order(others)):  # they may be the very set that is changed
+    row = changes_to(items, others)
+    for item in row if is_iterator(row) else tuple(row):  # it may be the very set that is changed
         discard(items, item)
 
 
@@ -113,6 +132,8 @@ def _common(cls: type, walked: Any, other: Any) -> Any:
     for item in any_order(walked) if isinstance(walked, _SETS) else walked:
         if item in other:
             add(result, item)
+            if len(result) == len(other):
+                break  # as Python does, which a generator can tell
     return result
 
 

@@ -1,7 +1,7 @@
 """Primitives that rewrites share."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -111,9 +111,16 @@ def may_be_mapping(c: Context, value: Value) -> Value:
 
 
 @emits
-def removals(c: Context, container: Value) -> Value:
-    """A number that changes whenever a dict or a deque loses an item."""
-    return Int(lists.removals(c, lists.changeable(c, container)))
+def stamp(c: Context, container: Value) -> Value:
+    return Int(lists.stamp(c, lists.changeable(c, container)))
+
+
+def while_unchanged(container: Any, items: Any) -> Iterator[Any]:
+    """The items, for as long as a dict or a deque gains and loses none."""
+    before = stamp(container)
+    for item in items:
+        yield item
+        assert stamp(container) == before
 
 
 def natural(number: Any) -> int:

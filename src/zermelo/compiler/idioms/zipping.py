@@ -1,11 +1,12 @@
 """zip. One row drives the loop, and the others are indexed."""
 
 import operator
+from collections import deque
 from collections.abc import Sequence
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import Meeting, branch, cases, counter
-from zermelo.compiler.core.values import Const, Scalar, Site, Stream, Tuple, Value, Vec
+from zermelo.compiler.core.values import Const, List, Scalar, Site, Stream, Tuple, Value, Vec
 from zermelo.compiler.operations import comparison, iteration, numbers, operators, sequences
 from zermelo.compiler.operations.inheritance import as_built_in
 from zermelo.compiler.operations.iteration import Body
@@ -17,6 +18,7 @@ _TWO = "zip() is given two generators", "Make a list of one of them"
 
 @primitive(zip)
 def zip_(c: Context, *rows: Value, strict: Value = _FALSE) -> Value:
+    rows = tuple(c.call(Const(iter), [row]) if _is_deque(row) else row for row in rows)
     streams = [place for place, row in enumerate(rows) if isinstance(row, Stream)]
     lazy = [place for place in streams if not iteration.is_steady(rows[place])]
     if len(lazy) > 1:
@@ -29,13 +31,18 @@ def zip_(c: Context, *rows: Value, strict: Value = _FALSE) -> Value:
             cases(c, others, lambda *plain: _zip(c, rows[lead], lead, plain, strict, body))
 
     pure = all(map(iteration.is_steady, rows))
-    return iteration.new_stream(c, Stream((strict, *rows), run, pure))
+    return iteration.new_stream(c, iteration.watching(c, Stream((strict, *rows), run, pure)))
+
+
+def _is_deque(row: Value) -> bool:
+    """One that the rules have built. It may change during the loop, so it has to lead."""
+    return isinstance(row, List) and row.cls is deque
 
 
 def _random_access(c: Context, row: Value, site: Site) -> Value:
     def plain(row: Value) -> Value:
         row = as_built_in(c, row, "__iter__") if isinstance(row, Tuple | Vec) else row
-        if not sequences.is_sequence(row) and not iteration.is_steady(row):
+        if _is_deque(row) or not (sequences.is_sequence(row) or iteration.is_steady(row)):
             raise c.refuse("zip() is given a set, a dict or a generator", "Make a list of it")
         return iteration.indexable(c, row, site)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from zermelo.compiler.core import templates
@@ -18,6 +19,7 @@ from zermelo.compiler.core.values import (
     Union,
     Value,
     can_change,
+    children,
     class_of,
     classes_of,
     constants_of,
@@ -38,6 +40,7 @@ _MOST_UNROLLED_ROUNDS = 300
 _MOST_UNROLLED_INSTRUCTIONS = 1600
 _MOST_FREE_ROUNDS = 1 << 10  # a range that may be longer burns fuel
 SET_ORDER = "it depends on the order of a set", "Loop over sorted(...) of it, or keep a list"
+_STALE = "a container changes before its iterator is used", "Make the iterator where it is used"
 _USED = "it takes from one iterator in two places", "Make a list of it first"
 
 
@@ -48,6 +51,21 @@ class _NotInLine(Exception):
 def new_stream(c: Context, stream: Stream) -> Stream:
     c.variables[stream.run] = Const(True)  # for as long as nothing has been taken from it
     return stream
+
+
+def watching(c: Context, stream: Stream) -> Stream:
+    """Python's iterators raise if their set, dict or deque has changed since they were made."""
+    sources = Tuple(stream.captured)
+    if not _is_watched(sources):
+        return stream
+
+    def run(body: Body, *values: Value) -> None:
+        *captured, before = values
+        now = _stamp(c, Tuple(tuple(captured)))
+        c.require(c.b.icmp_signed("==", as_index(c, before), as_index(c, now)), *_STALE)
+        stream.run(body, *captured)
+
+    return replace(stream, captured=(*stream.captured, _stamp(c, sources)), run=run)
 
 
 def is_steady(value: Value) -> bool:
@@ -155,6 +173,22 @@ def unpack(c: Context, value: Value, before: int, after: int | None = None) -> l
     found = templates.opened(cases(c, [value], any_iterable))
     assert isinstance(found, Tuple)
     return list(found.items)
+
+
+def _is_watched(value: Value) -> bool:
+    if isinstance(value, Tuple | Union):
+        return any(map(_is_watched, children(value)))
+    return isinstance(value, List) and value.cls not in (list, frozenset)
+
+
+def _stamp(c: Context, value: Value) -> Value:
+    def plain(value: Value) -> Value:
+        if isinstance(value, List) and _is_watched(value):
+            return Int(lists.stamp(c, value))
+        stamps = [as_index(c, _stamp(c, part)) for part in children(value) if _is_watched(part)]
+        return Int(reduce(c.b.add, stamps, c.integer(0)))
+
+    return cases(c, [value], plain)
 
 
 def _items(constant: Any) -> list[Any]:

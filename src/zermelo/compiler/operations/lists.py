@@ -27,6 +27,7 @@ from zermelo.compiler.core.values import (
 )
 
 _LENGTH, _CAPACITY, _DATA, _REMOVALS = range(4)
+_PER_REMOVAL = 1 << 32  # more than any length, so that a stamp holds both
 _SPARE = 16
 _MOST_KNOWN = 64
 KEEPS_CODE = (
@@ -111,8 +112,11 @@ def parts_within(c: Context, value: Value, *outer: Site) -> Iterator[Value]:
             yield from parts_within(c, element, part.site, *outer) if element else ()
 
 
-def removals(c: Context, items: List) -> Scalar:
-    return _field(c, items, _REMOVALS)
+def stamp(c: Context, items: List) -> Scalar:
+    """A number that changes with the length, and whenever a dict or a deque loses an item."""
+    if not c.facts.lists[items.site].counts_removals:
+        return length(c, items)
+    return c.b.add(length(c, items), _field(c, items, _REMOVALS))
 
 
 def fixed_length(c: Context, items: List) -> int | None:
@@ -121,6 +125,7 @@ def fixed_length(c: Context, items: List) -> int | None:
 
 
 def length(c: Context, items: List) -> Scalar:
+    c.lists_read.append(c.facts.lists[items.site])  # whatever reads a list asks this first
     fixed = fixed_length(c, items)
     return _field(c, items, _LENGTH) if fixed is None else c.integer(fixed)
 
@@ -165,7 +170,8 @@ def shorten(c: Context, items: List, count: Scalar) -> None:
     facts = _changing(c, items)
     _learn_length(c, facts, None)
     if facts.counts_removals:
-        c.b.store(c.b.add(removals(c, items), c.integer(1)), c.address(items.ir, _REMOVALS, c.cell))
+        removals = c.b.add(_field(c, items, _REMOVALS), c.integer(_PER_REMOVAL))
+        c.b.store(removals, c.address(items.ir, _REMOVALS, c.cell))
     c.require(c.b.icmp_unsigned("<=", count, length(c, items)), "a list is empty")
     c.b.store(count, items.ir)
 

@@ -169,7 +169,8 @@ def _call_python(
     if not scopes.is_generator(callee.node):
         return run(None, *values)
     pure = callee.source.is_ours and all(map(iteration.is_steady, values))
-    return new_stream(c, Stream(values, run, pure))
+    stream = Stream(values, run, pure)
+    return new_stream(c, iteration.watching(c, stream) if callee.source.is_ours else stream)
 
 
 def _spread(c: Context, value: Value) -> list[Value]:

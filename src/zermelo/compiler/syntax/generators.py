@@ -17,6 +17,7 @@ from zermelo.compiler.operations.iteration import (
     is_ordered,
     iterate,
     new_stream,
+    watching,
 )
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.expressions import condition
@@ -67,7 +68,7 @@ def _comprehension(c: Context, node: Comprehension) -> Value:
             _Clauses(c, node, ordered, consume).run(0, in_any_order(c, items))
         scopes.forget(c, frame)
 
-    stream = new_stream(c, Stream((first,), run, ordered=ordered))
+    stream = new_stream(c, watching(c, Stream((first,), run, ordered=ordered)))
     if isinstance(node, ast.GeneratorExp):
         return stream
     return c.call(Const(_MADE_BY[type(node)]), [stream])
