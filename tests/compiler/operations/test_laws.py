@@ -49,3 +49,11 @@ def test_the_greatest_of_a_set_is_refused_where_the_sets_order_would_decide():
 
 def test_a_container_finds_by_identity_what_does_not_equal_itself():
     check_refused(lambda a: [x in [x] for x in [NAN * a]], SMALL, saying="does not equal itself")
+
+
+def test_a_record_whose_attributes_cannot_be_read_is_still_a_key():
+    class Sealed(Pair):
+        __getattribute__ = None
+
+    sealed = Sealed(1, 0)
+    check(lambda a: len({sealed, (a, 0)}), SMALL)

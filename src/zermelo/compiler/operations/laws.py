@@ -72,7 +72,7 @@ def classes_among(constants: Iterable[Any]) -> set[type]:
     classes: set[type] = set(map(type, constants))
     if not any(issubclass(k, tuple | list) or dataclasses.is_dataclass(k) for k in classes):
         return classes
-    rows = (stored(x) if isinstance(x, list) else records.fields(x) for x in constants)
+    rows = (stored(x) if issubclass(type(x), list) else records.fields(x) for x in constants)
     return classes | classes_among(item for row in rows if row is not None for item in row)
 
 
