@@ -1,5 +1,7 @@
 """A game's own methods, as the native step calls them."""
 
+import enum
+from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
@@ -7,7 +9,7 @@ from functools import cache, cached_property
 import numpy as np
 import pytest
 import zermelo
-from tests.compiler.harness import check_game
+from tests.compiler.harness import check_game, game_refusals
 from tests.rules.chopsticks import Chopsticks
 from tests.rules.lines import Lines
 from zermelo.compiler.core.refusals import Cause
@@ -150,6 +152,41 @@ def test_tiers_a_turn_that_is_a_bool_and_a_symmetry_that_swaps_the_sides():
             return p if p[0] % 2 else (p[0], 0)
 
     check_game(Full())
+
+
+def test_a_move_is_indexed_as_the_interpreter_indexes_it():
+    class Wordy(namedtuple("Wordy", "label after")):
+        def __iter__(self):
+            return iter((self.label, (0, 0)))
+
+    class Masked(Wordy):
+        def __getitem__(self, index):
+            return (self.label, (0, 0))[index]
+
+    class Wrapped(Heap):
+        def __init__(self, pair):
+            self.pair = pair
+
+        def moves(self, p):
+            for label, after in super().moves(p):
+                yield self.pair(label, after)
+
+    check_game(Wrapped(Wordy))
+    assert "given as a Masked" in str(game_refusals(Wrapped(Masked))[0])
+
+
+def test_a_weight_counts_as_its_int_whatever_its_class_says():
+    class Odds(enum.IntEnum):
+        LOW, HIGH = 1, 2
+
+        def __bool__(self):
+            return self is Odds.HIGH
+
+    class Rolled(Heap):
+        def outcomes(self, p):
+            return [(odds, (p[0] - odds, 0), odds) for odds in Odds] if p[0] > 5 else None
+
+    check_game(Rolled())
 
 
 FAULTS = {

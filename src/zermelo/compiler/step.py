@@ -8,11 +8,22 @@ from zermelo.compiler.core import arena
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.ir import F64, I1, I8, I64
-from zermelo.compiler.core.values import Bool, Const, Float, Int, Scalar, Value, class_of, scalar_of
+from zermelo.compiler.core.values import (
+    Bool,
+    Const,
+    Float,
+    Int,
+    Scalar,
+    Value,
+    class_of,
+    classes_of,
+    describe,
+    scalar_of,
+)
 from zermelo.compiler.operations import iteration, numbers
 from zermelo.compiler.operations.comparison import compare
 from zermelo.compiler.operations.folding import fold
-from zermelo.compiler.operations.inheritance import as_built_in
+from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
 from zermelo.compiler.operations.operators import truth
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
@@ -20,7 +31,7 @@ from zermelo.keys import tickets
 from zermelo.keys.layout import Layout
 from zermelo.keys.tickets import GOES_ON, Tickets
 from zermelo.model.game import Game
-from zermelo.model.numbers import as_payoff
+from zermelo.model.numbers import as_payoff, as_weight
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 
@@ -93,6 +104,8 @@ class Step(BatchLoop):
 
         def add(outcome: Value) -> None:
             _, successor, weight = self._fields(outcome, 3)
+            if not BUILT_IN.issuperset(classes_of(weight)):
+                weight = cases(c, [weight], lambda one: fold(c, as_weight, [one]) or one)
             c.b.store(I1(1), any_given)
             c.require(truth(c, compare(c, operator.ge, weight, Const(0))), "a weight is negative")
             ticket = self._as_ticket(weight)
@@ -108,13 +121,16 @@ class Step(BatchLoop):
     def _fields(self, item: Value, count: int) -> list[Value]:
         c = self.c
 
-        def check(item: Value) -> None:
+        def plain(item: Value) -> Value:
             cls = class_of(item) or object
             if not issubclass(cls, tuple | list) or cls is type(self._rules.start) is not tuple:
                 raise c.raises("a move is given without its label or its position")
+            row = as_built_in(c, item, "__len__", "__getitem__")  # the interpreter indexes it
+            if class_of(row) not in (tuple, list):
+                raise c.refuse(f"a move is given as {describe(item)}", "Give a plain tuple")
+            return row
 
-        cases(c, [item], check)
-        return iteration.unpack(c, item, count)
+        return iteration.unpack(c, cases(c, [item], plain), count)
 
     def _add_arc(self, successor: Value, weight: Scalar) -> None:
         key, arc = self._packer.pack(successor), self.next_arc()
