@@ -48,8 +48,6 @@ def split(data: Array, separator: str, line: int, path: Path, work: Work) -> Ite
         if len(out.text) < (room := len(window) + 3):
             work.require(20 * size)
             out = Cells(np.zeros(room, np.uint8), *np.zeros((4, room), np.int32))
-        for array in out:
-            array.fill(0)
         used, written, rows, line, fault = _split(window, ord(separator), line, last, out)
         if rows:
             text, starts, first, lines, filled = out

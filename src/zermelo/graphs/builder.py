@@ -23,6 +23,9 @@ class GraphBuilder:
     def __contains__(self, name: Hashable) -> bool:
         return name in self._nodes
 
+    def find(self, name: Hashable) -> int | None:
+        return self._nodes.get(name)
+
     def node(self, name: Hashable, line: int = 0) -> int:
         """The node with this name, which is new if it has not been named before."""
         node = self._nodes.setdefault(name, len(self._nodes))

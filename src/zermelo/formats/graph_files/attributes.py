@@ -125,10 +125,10 @@ class AttributedGraph:
         return finish(draft, self._extras.all(draft), self._legend, settings)
 
     def _listed(self, name: Hashable, line: int, subject: Callable[[], str]) -> int:
-        if name not in self._builder:
+        if (node := self._builder.find(name)) is None:
             problem = f"names {quoted(name)}, which is not among the nodes. Check how it is spelt."
             raise fault(self._origin, line, f"{subject()} {problem}")
-        return self._builder.node(name)
+        return node
 
     def _uses(self, of_arcs: bool | None, key: Any) -> tuple[str | None, Kept | None]:
         """The word of ours that a key is, and where it is kept as an extra. A label is both."""

@@ -16,6 +16,7 @@ from zermelo.model.errors import ZermeloError
 from zermelo.runtime.jit import Array
 
 EXAMPLES = 20  # distinct values whose place is noted
+_EARLY = 200  # values, among which there are often that many
 _DEPTH = 4  # of attributes inside attributes
 
 Kept: TypeAlias = list[Any]  # a node or an arc, a line and a value; and so on, flat for speed
@@ -136,7 +137,8 @@ def _extra(name: str, of_arcs: bool, kept: Kept, draft: Draft) -> Extra:
     places, lines = (np.fromiter(kept[i::3], np.int64, len(values)) for i in (0, 1))
     examples: list[int] = []
     with suppress(TypeError):  # a list cannot be hashed
-        examples += islice(dict(zip(values, count())).values(), EXAMPLES)
+        enough = values[:_EARLY] if len(set(values[:_EARLY])) >= EXAMPLES else values
+        examples += islice(dict(zip(enough, count())).values(), EXAMPLES)
     nodes = draft.arcs.sources[places] if of_arcs else places
     arcs = places if of_arcs else np.full_like(places, NONE)
     return Extra(name, values, np.arange(len(values)), nodes, arcs, lines, np.array(examples, int))

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from zermelo.runtime.work import Work
 
 MAX_DEPTH = 100
 
-_STRUCTURE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|([\[\]{}\n])')
+_UP_TO_MARK = re.compile(r'(?:[^"\[\]{}\n]++|"(?:[^"\\]++|\\.?)*+"?)*+([\[\]{}\n]?)')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRUCTURAL = ("nodes", "edges", "graph", "source", "target", "node_default", "edge_default")
 _SAME = {"links": "edges", "from": "source", "to": "target"}
@@ -98,7 +99,7 @@ class _Reader:
     def _object_lines(self, text: str) -> list[int]:
         """The line where each object opens, in the order that they close."""
         line, lines, opened = 1, list[int](), list[int]()
-        for mark in filter(None, (match[1] for match in _STRUCTURE.finditer(text))):
+        for mark in filter(None, _UP_TO_MARK.findall(text)):
             if mark == "\n":
                 line += 1
             elif mark in "[{":
@@ -113,7 +114,7 @@ class _Reader:
         return lines
 
     def _field(self, item: _Object, word: str) -> Any:
-        values = [v for key, v in item.pairs if _SAME.get(k := key.strip().lower(), k) == word]
+        values = [v for key, v in item.pairs if _word(key) == word]
         if len(values) > 1:
             spellings = " or ".join(map(quoted, [word, *(k for k in _SAME if _SAME[k] == word)]))
             raise fault(self._origin, item.line, f"{spellings} is given twice. Keep one.")
@@ -142,9 +143,11 @@ class _Reader:
 
     def _attributes(self, item: _Object) -> Iterator[tuple[str, Any]]:
         for key, value in item.pairs:
-            if _SAME.get(word := key.strip().lower(), word) in _STRUCTURAL or value is None:
+            if value is None or _word(key) in _STRUCTURAL:
                 continue
-            if isinstance(value, _Object):
+            if isinstance(value, _Number):
+                yield key, value.text
+            elif isinstance(value, _Object):
                 yield key, dict(self._attributes(value))
             elif isinstance(value, list) and _holds_objects(value):
                 yield key, [dict(self._attributes(v)) for v in value if isinstance(v, _Object)]
@@ -191,6 +194,11 @@ class _Reader:
         if isinstance(value, str) and _SURROGATE.search(value):
             raise fault(self._origin, line, f"{value[:100]!a} holds half of a Unicode character.")
         return repr(value) if inside else str(value)
+
+
+@lru_cache(1024)
+def _word(key: str) -> str:
+    return _SAME.get(word := key.strip().lower(), word)
 
 
 def _holds_objects(items: list[Any]) -> bool:
