@@ -1,14 +1,16 @@
 """A symmetry is proved if it keeps every value and distance, and refused if it does not."""
 
+import enum
 import math
 import random
+from dataclasses import dataclass
 
 import pytest
 
 import zermelo
 from tests.rules.mistaken import ForgetsThePit
 from tests.support import chance
-from tests.support.graphs import GraphGame, layered_graph, with_mirror_image
+from tests.support.graphs import GraphGame, graph_of, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
 from zermelo.api import solving, symmetry
@@ -189,6 +191,50 @@ def test_images_alone_give_a_symmetry(solve):
     assert losses == [(0, 0), (1, 2), (3, 5), (4, 7), (6, 10), (8, 13), (9, 15), (11, 18), (12, 20)]
     zermelo.verify(solution)
     assert solution.trusted == []
+
+
+class Stone(enum.Enum):
+    BLACK, WHITE = "b", "w"
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple
+    turn: int
+
+
+class Snort(zermelo.Symmetries, zermelo.Game):
+    def __init__(self, empty, stones):
+        self.empty, self.stones = empty, stones
+
+    def start(self):
+        return Row((self.empty,) * 7, 0)
+
+    def turn(self, p):
+        return p.turn
+
+    def moves(self, p):
+        own, other = self.stones[p.turn], self.stones[1 - p.turn]
+        for i, cell in enumerate(p.cells):
+            if cell == self.empty and other not in p.cells[max(i - 1, 0) : i + 2]:
+                yield i, Row(p.cells[:i] + (own,) + p.cells[i + 1 :], 1 - p.turn)
+
+    def stuck(self, p):
+        return self.loss(p)
+
+    def images(self, p):
+        return p, Row(p.cells[::-1], p.turn)
+
+
+@pytest.mark.parametrize(
+    ("empty", "stones"), [(0, (1, 2)), (None, (0, 1)), (".", "XO"), (None, tuple(Stone))]
+)
+def test_the_least_image_needs_no_order_of_the_positions_own(solve, empty, stones):
+    game = Snort(empty, stones)
+    positions, graph = graph_of(game)
+    solution = solve(game)
+    assert answers(solution, positions) == by_thresholds(graph)
+    assert len(solution) == len({frozenset(game.images(p)) for p in positions})
 
 
 class TooFewImages(Wythoff, zermelo.Symmetries):

@@ -4,7 +4,7 @@ import enum
 from collections.abc import Iterable
 from typing import Any
 
-from zermelo.model import notation
+from zermelo.model import notation, records
 from zermelo.model.game import Game
 from zermelo.model.types import Position
 
@@ -38,23 +38,21 @@ def least_image(game: Any, p: Position, /) -> Position:
 
 def _precedes(a: Any, b: Any) -> bool:
     """Python's order where it has one. Elsewhere, some order that is the same on every run."""
-    if a is None or b is None:
-        return b is not None
-    if isinstance(a, enum.Enum) and isinstance(b, enum.Enum):
-        return a.name < b.name
-    if isinstance(a, int | float) and isinstance(b, int | float):
-        return a < b
-    if isinstance(a, str) and isinstance(b, str):
-        return a < b
     if isinstance(a, tuple) and isinstance(b, tuple):
         for own, other in zip(a, b):
             if own != other:
                 return _precedes(own, other)
         return len(a) < len(b)
+    if isinstance(a, int | float) and isinstance(b, int | float):
+        return a < b
+    if a is None or b is None:
+        return b is not None
     if type(a) is not type(b):
         return type(a).__name__ < type(b).__name__
+    if isinstance(a, enum.Enum):
+        return bool(a.name < b.name)
     if isinstance(a, frozenset):
         return notation.show(a) < notation.show(b)
-    if names := getattr(a, "__dataclass_fields__", None):
-        return _precedes(*[tuple([getattr(one, name) for name in names]) for one in (a, b)])
+    if (fields := records.fields(a)) is not None:
+        return _precedes(fields, records.fields(b))
     return bool(a < b)

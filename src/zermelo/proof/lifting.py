@@ -60,6 +60,7 @@ def _lifted(game: Unreduced, tier: Tier) -> dict[str, Any]:
 
 def check_agreement(game: Unreduced, true: Table) -> None:
     """Compare with a table of the unreduced game, wherever this one has the representative."""
+    game.work.begin("comparing the values")
     own_codes = np.array([game.table.values.code(v) for v in true.values.ascending], float)
     for tier in true.tiers:
         for slots in pieces(len(tier.index), _BATCH):
@@ -69,7 +70,7 @@ def check_agreement(game: Unreduced, true: Table) -> None:
             differs = (found["codes"] != codes) | (found["distances"] != tier.distances[slots])
             if (differs := differs & is_there).any():
                 raise _disagreement(game, true, game.position(keys, int(differs.argmax())))
-            game.work.advance()
+            game.work.advance(len(keys))
 
 
 def _disagreement(game: Unreduced, true: Table, p: Position) -> VerificationError:

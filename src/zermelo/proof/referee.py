@@ -12,6 +12,7 @@ only says where a claim is stored, and the other which positions to try.
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from zermelo.model.blame import payoff_text
 from zermelo.model.errors import VerificationError
@@ -29,6 +30,7 @@ class Referee:
     def __init__(self, rules: Rules, stored: Callable[[Position], Claim | None]) -> None:
         self._rules, self._stored = rules, stored
         self._seen: set[Position] = set()
+        self._is_in_its_class = lru_cache(1 << 16)(self._finds_in_its_class)
 
     def check_reachable(self, positions: Iterable[Position], watch: Callable[[], None]) -> None:
         """Check these, and all that they lead to, but for what `check_class` will see to."""
@@ -49,7 +51,7 @@ class Referee:
     def _class_of(self, representative: Position) -> list[Position]:
         return self._rules.images(representative) if self._rules.has_images else [representative]
 
-    def _is_in_its_class(self, p: Position) -> bool:
+    def _finds_in_its_class(self, p: Position) -> bool:
         representative = self._rules.arc_to(p).representative
         if p == representative:
             return True

@@ -26,7 +26,7 @@ from zermelo.store.table import Table, Tier
 from zermelo.store.unpacked import unpacked
 
 _AT_A_TIME = 64
-_A_TASK = 1 << 10
+_A_TASK = 1 << 7
 _REMEMBERED = 1 << 16
 
 Comparison = Callable[[Keys], list[Position]]  # gives those where machine code is not as Python

@@ -15,7 +15,7 @@ import numpy as np
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import Const, Method, Opaque, Value, can_change, class_of
+from zermelo.compiler.core.values import Const, Method, Opaque, Tuple, Value, can_change, class_of
 from zermelo.compiler.idioms.tools import give_up, with_keywords
 from zermelo.compiler.operations import access, comparison, iteration, numbers, operators, sequences
 from zermelo.compiler.operations.folding import fold
@@ -122,6 +122,19 @@ def replace(c: Context, record: Value, /, **changes: Value) -> Value:
             raise c.raises("it replaces a field that is not there")
         fields = {name: changes.get(name) or access.attribute(c, record, name) for name in names}
         return c.call(access.attribute(c, record, "__class__"), [], **fields)
+
+    return cases(c, [record], plain)
+
+
+@primitive(records.fields)
+def record_fields(c: Context, record: Value) -> Value:
+    def plain(record: Value) -> Value:
+        cls = class_of(record) or object
+        if issubclass(cls, tuple):
+            raise c.refuse("the fields of a tuple are asked for", "Use its items")
+        if (names := records.field_names(cls)) is None:
+            return Const(None)
+        return Tuple(tuple(access.attribute(c, record, name) for name in names))
 
     return cases(c, [record], plain)
 
