@@ -27,7 +27,7 @@ from zermelo.model.playouts import guess_arcs
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position, are_wins
 from zermelo.proof.lifting import NotStoredError
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import Work, with_fewer_threads_if_need_be
 from zermelo.solvers.chance.exact import TooHardError, solve_exactly
 from zermelo.solvers.driver import Accuracy, solve_table
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
@@ -86,32 +86,45 @@ def solve(
     """
     if not isinstance(tolerance, numbers.Real) or not 0 < tolerance < math.inf:
         raise ZermeloError(f"The tolerance must be a number above 0, not {tolerance!r}.")
-    with reporting(progress) as report, Work(threads, memory, report) as work:
-        found = as_game(game, "solve", work, min_first)
-        identity = Identity(found)
-        rules = Rules(found, symmetry, position, hooks, bool(trust) or is_built_in(found))
+
+    def job(work: Work) -> Solution:
         work.begin("finding positions")
         work.advance()
+        check_tables(rules, work, on_disk=spill is not None)  # what cannot fit is refused first
+        stored = _checked(rules, spill, bool(exact), float(tolerance), work)
+        return Solution(stored._replace(identity=identity))
+
+    with reporting(progress) as report:
+        with Work(threads, memory, report) as reading:
+            found = as_game(game, "solve", reading, min_first)
+        identity = Identity(found)
+        rules = Rules(found, symmetry, position, hooks, bool(trust) or is_built_in(found))
         spill = Spill.of(rules, identity, workdir, cluster, threads)
         if isinstance(found, GraphGame) and found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
-        check_tables(rules, work, on_disk=spill is not None)  # what cannot fit is refused first
-        with witness_of(rules, work) as witness:
-            if not isinstance(found, GraphGame):
-                check_quickly(rules)
-            if witness:
-                witness.check(hurry=True)
-            began = time.monotonic()
-            stored = _stored(_Job(rules, spill, work, witness), bool(exact), float(tolerance))
-            seconds = time.monotonic() - began
-            if witness:
-                witness.check(spread_positions(stored.table))
-            if rules.symmetric and not rules.trust:
-                stored = with_symmetry_proved(stored, seconds, work, float(tolerance))
-            if witness:
-                witness.check()
-                stored = stored._replace(trusted=(*stored.trusted, *witness.trusted))
-        return Solution(stored._replace(identity=identity))
+        return with_fewer_threads_if_need_be(job, threads, memory, report)
+
+
+def _checked(
+    rules: Rules, spill: Spill | None, exact: bool, tolerance: float, work: Work
+) -> Stored:
+    """The solving, with the tests of the rules before and after it."""
+    with witness_of(rules, work) as witness:
+        if not isinstance(rules.game, GraphGame):
+            check_quickly(rules)
+        if witness:
+            witness.check(hurry=True)
+        began = time.monotonic()
+        stored = _stored(_Job(rules, spill, work, witness), exact, tolerance)
+        seconds = time.monotonic() - began
+        if witness:
+            witness.check(spread_positions(stored.table))
+        if rules.symmetric and not rules.trust:
+            stored = with_symmetry_proved(stored, seconds, work, tolerance)
+        if witness:
+            witness.check()
+            stored = stored._replace(trusted=(*stored.trusted, *witness.trusted))
+    return stored
 
 
 def solve_rules(

@@ -3,13 +3,13 @@
 import time
 from contextlib import suppress
 
-from zermelo.api.progress import ProgressOption, working
+from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
 from zermelo.api.trust import witness_of
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.proof.replay import Comparison, compare_engines, replay_all
-from zermelo.runtime.work import CutShortError, Work
+from zermelo.runtime.work import CutShortError, Work, with_fewer_threads_if_need_be
 from zermelo.store.sampling import spread_positions
 from zermelo.store.table import Table
 
@@ -35,16 +35,20 @@ def verify(
     if not isinstance(solution, Solution):
         raise ZermeloError(f"verify() needs a Solution, not a {type(solution).__name__}.")
     table, rules = solution._table, solution._rules
-    with working(threads, memory, progress) as work, witness_of(rules, work) as witness:
-        with rules.watched(work.advance):
+
+    def job(work: Work) -> None:
+        with witness_of(rules, work) as witness, rules.watched(work.advance):
             if interpreted:
                 replay_all(table, rules, bool(trust), work.threads, work)
             else:
                 _verify_compiled(table, rules, rules.symmetric and not trust, work)
             if witness:
                 witness.check(spread_positions(table))
-        trusted = ["canonical"] * bool(trust and rules.symmetric)
-        solution._rests_on((*trusted, *(witness.trusted if witness else ())))
+            trusted = ["canonical"] * bool(trust and rules.symmetric)
+            solution._rests_on((*trusted, *(witness.trusted if witness else ())))
+
+    with reporting(progress) as report:
+        with_fewer_threads_if_need_be(job, threads, memory, report)
 
 
 def _verify_compiled(table: Table, rules: Rules, with_symmetry: bool, work: Work) -> None:

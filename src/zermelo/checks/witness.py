@@ -29,6 +29,7 @@ from zermelo.model.types import Position
 from zermelo.runtime.work import CutShortError, Work
 
 _MOST_POSITIONS = 300_000  # to keep, unless the job keeps them all anyway
+_SPARE_BYTES_EACH = 4096
 _MOST_TWINS = 300_000
 _MOST_ENDS, _MOST_SUSPECTS = 12, 100
 # Each test may take so many seconds, or else such a share of the job's time.
@@ -47,7 +48,7 @@ class HiddenStateError(VerificationError):
 class Witness:
     def __init__(self, rules: Rules, work: Work) -> None:
         self._rules, self._work, self._state = rules, work, State(rules.game)
-        self.room: float = _MOST_POSITIONS
+        self.room: float = min(_MOST_POSITIONS, work.spare() // _SPARE_BYTES_EACH)
         self.is_listening = True
         self.left_twins = False  # whether some equal positions were not compared
         self._answers: dict[Position, int] = {}  # a hash of what was first said
@@ -63,14 +64,16 @@ class Witness:
     def hear(self, p: Position, expansion: Expansion) -> None:
         if not self.is_listening:
             return
-        said, count = _digest(expansion), len(self._answers)
-        if count < self.room or p in self._answers:
-            if self._answers.setdefault(p, said) != said:
-                self._suspects.append(p)
-            self._unasked += [p] * (len(self._answers) - count)
         if not expansion.moves and len(self._ends) < _MOST_ENDS:
             self._ends.append(p)
         self._meet(p)
+        if (said := self._answers.get(p)) is None and len(self._answers) < self.room:
+            self._answers[p] = _digest(expansion)
+            self._unasked.append(p)
+        elif said is not None:
+            if _digest(expansion) == said:
+                return
+            self._suspects.append(p)
         for _, successor in expansion.moves:
             self._meet(successor)
         if len(self._suspects) == _MOST_SUSPECTS:  # a search of such rules might never end

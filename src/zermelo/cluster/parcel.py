@@ -3,6 +3,7 @@
 The compiler needs their source, and the worker's machine need not have their files.
 """
 
+import io
 import linecache
 import os
 import sys
@@ -11,14 +12,15 @@ from collections.abc import Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 import cloudpickle
 
 from zermelo.disk.maker import CrewError, Order
 from zermelo.formats.solution_file.fingerprint import Fingerprint
 from zermelo.model.game import Game
+from zermelo.model.source import source_of
 
 _OURS = Path(__file__).parents[1]
 
@@ -32,14 +34,16 @@ class _Source(NamedTuple):
 class Parcel(NamedTuple):
     token: str
     modules: dict[str, _Source]
+    texts: dict[str, str]  # by file name: a script's or a notebook's, whose functions are pickled
     order: bytes
     rules: str | None  # see `_hash`
 
     @classmethod
     def of(cls, order: Order) -> "Parcel":
         try:
-            modules, pickled = _users_modules(type(order.game)), cloudpickle.dumps(order)
-            return cls(os.urandom(8).hex(), modules, pickled, _hash(order.game))
+            (pickler := _Pickler(pickled := io.BytesIO())).dump(order)
+            token, modules = os.urandom(8).hex(), _users_modules(type(order.game))
+            return cls(token, modules, pickler.texts, pickled.getvalue(), _hash(order.game))
         except Exception as error:
             raise CrewError(
                 f"{type(order.game).__name__} cannot be sent to the workers: {error}. Keep only "
@@ -53,11 +57,30 @@ class Parcel(NamedTuple):
             for name in finder.modules:
                 sys.modules.pop(name, None)
         sys.meta_path.insert(0, _Importer(self.modules))
+        for filename, text in self.texts.items():
+            _remember(filename, text)
         order: Order = cloudpickle.loads(self.order)
         # Its modules were run again here, where they may have read other files or variables.
         if self.rules is None or self.rules != _hash(order.game):
             return order._replace(shelf=order.shelf._replace(in_doubt=True))
         return order
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.texts: dict[str, str] = {}
+
+    def reducer_override(self, value: Any) -> Any:
+        reduced = super().reducer_override(value)
+        is_by_value = isinstance(value, FunctionType) and reduced is not NotImplemented
+        if is_by_value and (source := source_of(value)):
+            self.texts[source.filename] = "\n".join(source.lines)
+        return reduced
+
+
+def _remember(filename: str, text: str) -> None:
+    linecache.cache[filename] = len(text), None, io.StringIO(text).readlines(), filename
 
 
 def _hash(game: Game) -> str | None:
@@ -107,5 +130,5 @@ class _Importer(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         filename, text, _ = self.modules[module.__name__]
         module.__file__ = filename
-        linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
+        _remember(filename, text)
         exec(compile(text, filename, "exec", dont_inherit=True), vars(module))

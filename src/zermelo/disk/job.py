@@ -95,7 +95,7 @@ def _run(
     stepper, mends = _stepper(rules, stored_layout, work), Counter[str]()
     while True:
         layout = stepper.codec if isinstance(stepper.codec, Layout) else None
-        shelf = _for_layout(bare, layout)
+        shelf = _for_layout(bare, layout)._replace(is_shared=not isinstance(hands, Alone))
         order = Order(
             rules.game, rules.symmetric, rules.trust, rules.start, layout, job.accuracy, shelf
         )

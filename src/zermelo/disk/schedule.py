@@ -14,12 +14,11 @@ from zermelo.disk.tasks import ROOTS, Find, Solve, digest
 from zermelo.formats.files import DiskFullError
 from zermelo.model.errors import ResourceError
 from zermelo.runtime.memory import format_size
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import BYTES_A_THREAD, Work
 from zermelo.solvers.band import LARGEST_BAND, highest, next_span
 from zermelo.steppers.compiled import BATCH_ARCS
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.index import BLOCK
-from zermelo.store.lookup import BYTES_A_THREAD
 from zermelo.store.table import Table
 from zermelo.store.values import Values
 
@@ -167,7 +166,10 @@ class Schedule:
             if isinstance(task, Solve):
                 self._solved += task.stop - task.start
                 work.positions = counted = counted + task.stop - task.start
-            self._account([task.name, task.runs] if isinstance(task, Find) else [task.name])
+            names = [task.name, task.runs] if isinstance(task, Find) else [task.name]
+            for name in names if is_done else ():
+                self._shelf.wait_for(name)
+            self._account(names)
         return are_done
 
     def _discard(self, names: list[str]) -> None:

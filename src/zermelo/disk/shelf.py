@@ -4,7 +4,9 @@ A piece's name says what it holds, and it records that name and its job. So a pi
 there can be used, and one that is not can be made again.
 """
 
+import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +17,8 @@ from zermelo.formats.solution_file.container import DamageError, Reader, Writer
 from zermelo.model.errors import ZermeloError
 
 FOLDER = "zermelo-work"
+# NFS may remember for 60 s that there is no such file: see `lookupcache` and `acdirmax` in nfs(5).
+LONGEST_WAIT, _PAUSE = 75.0, 0.2
 _NAME = r"(layout|table|(plan|keys|runs|values)-[0-9a-f]{16})\.piece"
 _OURS, _DRAFT = re.compile(_NAME), re.compile(rf"\.{_NAME}\.[0-9a-f]{{12}}\.tmp")
 
@@ -41,12 +45,22 @@ class Shelf(NamedTuple):
     in_doubt: bool = False
     trusts_slot: bool = False  # so a run that does not must prove what is written now
     others: tuple[Stamp, ...] = ()  # whose pieces are taken up, to be proved at the end
+    is_shared: bool = False  # whether other machines write to it
 
     def has(self, name: str) -> bool:
         return self._path(name).exists()
 
+    def wait_for(self, name: str) -> bool:
+        """For a piece that should be there. Another machine's may be slow to show."""
+        deadline = time.monotonic() + LONGEST_WAIT * self.is_shared
+        while not (is_there := self.has(name)) and time.monotonic() < deadline:
+            os.listdir(self.folder)  # which makes NFS ask whether the folder has changed
+            time.sleep(_PAUSE)
+        return is_there
+
     def open(self, name: str) -> Reader:
         """Raises DamagedPieceError, now or when a block is read."""
+        self.wait_for(name)
         piece = _Piece(self._path(name))
         facts = piece.directory
         _, job, keys = Stamp(*facts.get("stamp", ("", "")))

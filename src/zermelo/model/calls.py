@@ -29,11 +29,11 @@ class Calls:
     @contextmanager
     def watched(self, watch: Callable[[], None]) -> Iterator[None]:
         """Call `watch` now and then while one position's moves pile up: they may never end."""
-        self._watch = watch
+        outer, self._watch = self._watch, watch
         try:
             yield
         finally:
-            self._watch = None
+            self._watch = outer
 
     def call(self, method: str, *position: Position) -> Any:
         try:

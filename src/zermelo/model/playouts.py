@@ -10,6 +10,7 @@ from zermelo.model.types import Position
 
 _LONGEST_PLAYOUT = 400
 _GUESSED_FROM = 3000
+_VERY_MANY = 2000
 _MOVES_A_POSITION = 100  # a game with far more than this gets a smaller sample
 
 
@@ -49,8 +50,12 @@ def guess_arcs(rules: Rules) -> float:
 
 
 def mean_degree(rules: Rules, sample: Sequence[Position]) -> float:
-    """It is never 0."""
-    degrees = [len(rules.expand(p).moves) for p in sample[:: len(sample) // 200 + 1]]
+    """It is never 0. One position with very many moves counts for less than those it leads to."""
+    chosen = sample[:: len(sample) // 200 + 1]
+    degrees = [len(rules.expand(p).moves) for p in chosen]
+    if (most := max(degrees)) > _VERY_MANY:
+        moves = rules.expand(chosen[place := degrees.index(most)]).moves
+        degrees[place : place + 1] = [len(rules.expand(q).moves) for _, q in moves[:: most // 8]]
     return (sum(degrees) + 1) / len(degrees)
 
 

@@ -4,9 +4,7 @@ import ctypes
 import os
 import re
 import sys
-from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +12,7 @@ import psutil
 from numpy.typing import DTypeLike, NDArray
 
 from zermelo.model.errors import ZermeloError
+from zermelo.runtime import cgroups
 
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 _SHARE_OF_FREE = 0.85
@@ -40,7 +39,7 @@ def aligned_zeros(count: int, kind: DTypeLike) -> NDArray[Any]:
 
 def default_limit() -> int:
     """Most of what the machine, or its container, has free."""
-    free = min([psutil.virtual_memory().available, *_free_in_containers()])
+    free = min([psutil.virtual_memory().available, *cgroups.free_memory()])
     return resident() + int(free * _SHARE_OF_FREE)
 
 
@@ -58,34 +57,3 @@ def parse_size(size: int | str) -> int:
 def format_size(size: float) -> str:
     unit = next((unit for unit in "TG" if size >= _UNITS[unit]), None)
     return f"{size / _UNITS[unit]:,.1f} {unit}iB" if unit else f"{size / _UNITS['M']:.0f} MiB"
-
-
-def _free_in_containers(
-    root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")
-) -> Iterator[int]:
-    """What is left under each control group's limit, ours and those above it."""
-    try:
-        groups = [line.split(":", 2) for line in _lines(membership)]
-    except OSError:
-        return
-    for _, controllers, path in groups:
-        if not controllers:
-            base, names = root, ("memory.max", "memory.current", "inactive_file")
-        elif "memory" in controllers.split(","):
-            base = root / "memory"
-            names = ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
-        else:
-            continue
-        ours = Path(path.lstrip("/"))
-        for folder in (base / group for group in (ours, *ours.parents)):
-            try:
-                limit, used = (int((folder / name).read_bytes()) for name in names[:2])
-                stats = dict(map(str.split, _lines(folder / "memory.stat")))
-            except (OSError, ValueError):  # no such group here, or no limit
-                continue
-            yield max(0, limit - used + int(stats.get(names[2], 0)))
-
-
-def _lines(path: Path) -> list[str]:
-    """A group's name is a file's name, which need not be text in the locale's encoding."""
-    return os.fsdecode(path.read_bytes()).splitlines()

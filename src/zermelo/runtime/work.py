@@ -1,5 +1,6 @@
 """One job's threads, memory limit and progress."""
 
+import gc
 import os
 import sys
 import time
@@ -10,12 +11,13 @@ from types import TracebackType
 from typing import NamedTuple, Self, TypeVar
 
 from zermelo.model.errors import ResourceError, ZermeloError
-from zermelo.runtime import jit, memory
+from zermelo.runtime import cgroups, jit, memory
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 MAX_THREADS = 1024
+BYTES_A_THREAD = 40 << 20  # for a batch, and the arrays that are made from it
 _HEADROOM = 8 << 20  # for what is allocated between two checks
 _NUMBA_BYTES = 120 << 20  # what loading Numba and compiling the kernels adds to the process
 _LEAST_SHARE = 1 << 12
@@ -49,16 +51,18 @@ class Work:
             threads = min(cores(), MAX_THREADS)
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
             raise ZermeloError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}.")
-        self.threads = threads
         self.limit = (
             memory.default_limit() if memory_limit is None else memory.parse_size(memory_limit)
         )
         self.limit_is_chosen = memory_limit is not None
+        fitting = (self.limit - memory.resident()) // (2 * BYTES_A_THREAD)
+        self.threads = max(min(threads, fitting), 1)
+        self.ran_out = False  # of memory
         self.advice = ""  # what else the user could try if memory runs out
         self.note: str | None = None
         self.detail = ""  # said after the phase
         self._report = report
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="zermelo")
+        self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="zermelo")
         self._next_check = 0.0
         self._stopped = False
         self._is_enough: Callable[[], bool] = lambda: False
@@ -76,6 +80,12 @@ class Work:
         self._pool.shutdown(wait=False, cancel_futures=True)
         if isinstance(error, MemoryError):
             raise self._out_of_memory("the system refused to give more") from None
+
+    def join(self) -> None:
+        """After the job: wait until its threads have ended, and their memory is free."""
+        self._pool.shutdown()
+        gc.collect()
+        memory.give_back()
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """The results in order. Of several errors, the earliest item's is raised."""
@@ -176,11 +186,32 @@ class Work:
             self._report(Progress(phase, positions, total, seconds, memory.resident(), self.note))
 
     def _out_of_memory(self, cause: str) -> ResourceError:
+        self.ran_out = True
         total = "" if self._total is None else f" of {self._total:,}"
         return ResourceError(
             f"Out of memory while {self._phase}{self.detail}, after {self.positions:,}{total} "
             f"positions: {cause}. Raise --memory, or solve a smaller game.{self.advice}"
         )
+
+
+def with_fewer_threads_if_need_be(
+    job: Callable[[Work], R],
+    threads: int | None,
+    memory_limit: int | str | None,
+    report: Callable[[Progress], None] | None,
+) -> R:
+    """If memory runs out, and the threads may have held a fair share of it, it begins again."""
+    while True:
+        work = Work(threads, memory_limit, report)
+        try:
+            with work:
+                return job(work)
+        except ResourceError:
+            may_help = work.threads > 1 and 8 * work.threads * BYTES_A_THREAD > work.limit
+            if not (work.ran_out and may_help):
+                raise
+        threads = max(work.threads // 4, 1)
+        work.join()
 
 
 def pieces(count: int, size: int) -> list[slice]:
@@ -189,4 +220,4 @@ def pieces(count: int, size: int) -> list[slice]:
 
 def cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
+    return min([len(allowed(0)) if allowed else os.cpu_count() or 1, *cgroups.cores()])

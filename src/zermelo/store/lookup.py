@@ -8,7 +8,7 @@ import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import BYTES_A_THREAD, Work
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Arcs, Found, groups
 from zermelo.store.index import Consecutive, Finder
@@ -18,8 +18,6 @@ from zermelo.store.windows import Windows, bytes_a_key
 
 A = TypeVar("A", bound=Arcs)
 R = TypeVar("R")
-
-BYTES_A_THREAD = 40 << 20  # for a batch, and the arrays that are made from it
 
 
 class _Open(NamedTuple):
