@@ -3,7 +3,7 @@
 import math
 import numbers
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
@@ -29,6 +29,7 @@ __all__ = ["Request", "SearchResult", "search"]
 
 ALGORITHMS = ("table", "alphabeta", "minimax")
 _PATIENCE = 5.0  # seconds to wait for the bounds, after Ctrl-C
+_LEAST_PATIENCE = 1.0  # seconds for one position's moves, however short the search
 _PLAYED_MOVES = 100_000  # in random games, to test a cache that machine code has read
 
 
@@ -94,8 +95,9 @@ class Request:
 
     def answers(
         self, rules: Rules, positions: list[Position], work: Work
-    ) -> Iterator[SearchResult | ZermeloError]:
+    ) -> Generator[SearchResult | ZermeloError, None, None]:
         """An answer for each position in turn, in exact numbers. They end early after a stop."""
+        rules.patience = max(self.seconds or math.inf, _LEAST_PATIENCE)
         with witness_of(rules, work) as witness:
             for answer in self._answers(rules, positions, work):
                 if witness and isinstance(answer, SearchResult):

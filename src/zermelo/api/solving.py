@@ -27,9 +27,10 @@ from zermelo.model.playouts import guess_arcs
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position, are_wins
 from zermelo.proof.lifting import NotStoredError
-from zermelo.runtime.work import Work, with_fewer_threads_if_need_be
+from zermelo.runtime.work import CutShortError, Work, with_fewer_threads_if_need_be
 from zermelo.solvers.chance.exact import TooHardError, solve_exactly
 from zermelo.solvers.driver import Accuracy, solve_table
+from zermelo.solvers.reach import reach
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper
@@ -217,6 +218,21 @@ class _Job:
             return True
         return self._recorder.record(SMALL_GAME, SMALL_GAME) is None
 
+    def _has_more_than(self, positions: int) -> bool:
+        """Compiled rules tell that far sooner. False if they cannot."""
+        work = self.work
+        try:
+            if self._is_large():
+                stepper = self._compiled()
+                with work.until(lambda: work.positions > positions):
+                    reach(stepper, work)
+                return work.positions > positions
+        except CutShortError:
+            return work.positions > positions
+        except NotCompiledError:
+            pass
+        return False
+
     def _compiled(self) -> CompiledStepper:
         known = self._recorder.numbering.positions
         examples = list(islice(known, 0, None, len(known) // 500 + 1))
@@ -243,7 +259,8 @@ class _Job:
     def _in_fractions(self, limit: int, effort: float) -> _Solved:
         graph = None
         if self._graph is None:
-            graph = self._recorder.record(20 * limit, limit) if limit else None
+            if limit and (limit <= EXACT_FIRST or not self._has_more_than(limit)):
+                graph = self._recorder.record(20 * limit, limit)
         elif self._graph.size <= limit:
             graph = GraphStepper.of(self._graph, self.work)
         if graph is None:

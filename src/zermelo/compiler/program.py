@@ -1,6 +1,7 @@
 """Compiled rules, ready to call, with the buffers that each thread needs."""
 
 import threading
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from zermelo.runtime.machine import NativeFunction
 from zermelo.runtime.work import Work
 
 INT_BITS = (64, 128, 256, 576)  # each is tried when the one before overflows often
+_MANY_ARCS = 1 << 21
 
 
 class Output(NamedTuple):
@@ -41,8 +43,13 @@ class Program:
         self._tables, self._words, self._work = emitted.large_tables, words, work
         self._local = threading.local()
 
-    def run(self, keys: Keys, audit: bool = False) -> tuple[Output, int]:
-        """This thread's output, and how many positions were refused."""
+    def run(
+        self, keys: Keys, audit: bool = False, doubt: Callable[[Keys], None] = lambda keys: None
+    ) -> tuple[Output, int]:
+        """This thread's output, and how many positions were refused.
+
+        `doubt` is called if the arcs pile up: some position's moves may never end.
+        """
         keys = np.ascontiguousarray(keys)
         arcs = 2 * len(keys)
         while True:
@@ -51,7 +58,8 @@ class Program:
             accepted = self.native.call(frame.ctypes.data, keys.ctypes.data, len(keys))
             if accepted != FULL:
                 return output, len(keys) - accepted
-            arcs = 2 * len(output.keys)
+            if len(output.keys) < _MANY_ARCS <= (arcs := 2 * len(output.keys)):
+                doubt(keys)
 
     def buffers(self, positions: int, arcs: int) -> tuple[Array, Output]:
         """This thread's frame, and its output, with at least this much room."""

@@ -5,6 +5,7 @@ import math
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
@@ -106,9 +107,9 @@ def heading(cell: str) -> str:
     return word.partition("(")[0].strip() if word.endswith(")") else word
 
 
-def read_lines(name: str) -> dict[int, str]:
-    """The lines of a list that are not blank, by their numbers. The name - is standard input."""
+def read_lines(name: str) -> Iterator[tuple[int, str]]:
+    """The lines of a list that are not blank, with their numbers. The name - is standard input."""
     path = Path(name)
     text = decoded(sys.stdin.buffer.read(), path) if name == "-" else read_text(path)
-    lines = enumerate(re.split(r"\r\n|\r|\n", text), 1)
-    return {number: line for number, line in lines if line.strip()}
+    lines = enumerate((line[1] for line in re.finditer(r"([^\r\n]*)(?:\r\n|\r|\n|$)", text)), 1)
+    return ((number, line) for number, line in lines if line.strip())

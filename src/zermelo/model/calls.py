@@ -1,7 +1,10 @@
 """Calls to a game's methods. Whatever goes wrong is told by the method and the position."""
 
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from types import GeneratorType
 from typing import Any
 
@@ -12,6 +15,8 @@ from zermelo.model.game import Game
 from zermelo.model.types import Position
 
 ANSWERS_A_WATCH = 4096
+MOST_ANSWERS = 10_000_000  # for one position
+_COUNTED_FROM, _COUNTING_SECONDS = 8 * ANSWERS_A_WATCH, 5
 WHOLE_POSITION = (
     "Give win() and loss() a whole position of this game. If a subclass wraps the position, the "
     "methods of its parent call the subclass's turn(), so keep the parent game in an attribute, "
@@ -21,6 +26,8 @@ WHOLE_POSITION = (
 
 class Calls:
     start: Position = None  # until it is known
+    patience = math.inf  # seconds, for one position's answers
+    _piling_since = 0.0
 
     def __init__(self, game: Game) -> None:
         self.game, self.name = game, type(game).__name__
@@ -87,6 +94,16 @@ class Calls:
 
     def _piling_up(self, method: str, p: Position, count: int) -> None:
         """To be called after every ANSWERS_A_WATCH answers for one position."""
+        if count == ANSWERS_A_WATCH:
+            self._piling_since = time.monotonic()
+        if time.monotonic() > self._piling_since + self.patience:
+            raise self._fault(
+                method, p, f"had given {count:,} answers when the time ran out. Does it end?"
+            )
+        if count == _COUNTED_FROM and self._is_endless(method, p):
+            raise self._fault(
+                method, p, f"gives more than the limit of {MOST_ANSWERS:,} answers. Does it end?"
+            )
         try:
             if self._watch:
                 self._watch()
@@ -94,6 +111,17 @@ class Calls:
             raise ResourceError(
                 f"{error} {self.at(method, p)} had given {count:,} answers by then. Does it end?"
             ) from error
+
+    def _is_endless(self, method: str, p: Position) -> bool:
+        """To count the answers is far quicker than to keep them, and takes no memory."""
+        deadline = time.monotonic() + min(self.patience, _COUNTING_SECONDS)
+        with suppress(Exception):  # the caller will meet it too, and word it
+            answers = iter(getattr(self.game, method)(p))
+            for _ in range(0, MOST_ANSWERS, 1000):
+                if not [*islice(answers, 999, 1000)] or time.monotonic() > deadline:
+                    return False
+            return bool([*islice(answers, 1)])
+        return False
 
     def _raised(self, place: str, error: Exception) -> BaseException:
         """The error for an exception in the rules: the user's own lines, and none of ours."""

@@ -176,7 +176,11 @@ class Rules(Calls):
 
     def arcs(self, p: Position, expansion: Expansion) -> list[Arc]:
         """An arc for each move of the representative `p`."""
-        arcs = [self.arc_to(successor) for _, successor in expansion.moves]
+        arcs: list[Arc] = []
+        for first in range(0, len(expansion.moves), ANSWERS_A_WATCH):
+            if first and self._watch:
+                self._watch()
+            arcs += [self.arc_to(q) for _, q in expansion.moves[first : first + ANSWERS_A_WATCH]]
         if self.symmetric:
             for (_, successor), arc in zip(expansion.moves, arcs):
                 self.check_same_payoff(successor, arc)

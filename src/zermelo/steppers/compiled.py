@@ -110,7 +110,7 @@ class CompiledStepper:
 
     def step(self, keys: Keys) -> Batch:
         program, count = self._program, len(keys)
-        output, refused = program.run(keys, audit=self._tally.stepped < _AUDITED)
+        output, refused = program.run(keys, self._tally.stepped < _AUDITED, self._check_moves_end)
         if refused and self._widen_ints(program, output.refusal[:count]):
             return self.step(keys)
         self._tally.add(count)
@@ -221,6 +221,11 @@ class CompiledStepper:
             self._work.advance()
             self._tally.add(0, refusals)
         return spliced(batch, places, patches)
+
+    def _check_moves_end(self, keys: Keys) -> None:
+        with self.rules.lock:
+            for key in arrays.to_ints(keys):
+                self.rules.expand(self.codec.position(key))
 
     def _demand_room(self, keys: Keys) -> None:
         """Native code packs a successor before `canonical` sees it, so that must fit as well."""

@@ -46,6 +46,8 @@ class Recorder:
                 return self._stepper()
             position = numbering.position(len(self._turn))
             expansion = rules.expand(position)
+            if len(expansion.moves) > arcs:
+                return None
             for arc in rules.arcs(position, expansion):
                 self._keys.append(numbering.add(arc.representative))
                 self._sign.append(arc.sign)

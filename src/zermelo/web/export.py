@@ -8,6 +8,7 @@ import base64
 import json
 import re
 import zlib
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -31,10 +32,10 @@ _POLICY += "img-src data:"
 
 
 def export_game(
-    source: str, parameters: list[str], game: str | None, path: Path, progress: ProgressOption
+    source: str, parameters: list[str], game: str | None, path: Path, job: Mapping[str, Any]
 ) -> int:
     """`export` for what a person names. Solving stops once the game is seen to be too large."""
-    with reporting(progress) as report:
+    with reporting(job["progress"]) as report:
 
         def watch(now: Progress) -> None:
             if now.phase.startswith("finding positions") and now.positions > MAX_POSITIONS:
@@ -42,11 +43,17 @@ def export_game(
             if report:
                 report(now)
 
-        title, solution = solution_for(source, parameters, game, {"progress": watch})
-    return export(title, solution, path, progress)
+        title, solution = solution_for(source, parameters, game, {**job, "progress": watch})
+    return export(title, solution, path, job["progress"], job["memory"])
 
 
-def export(title: str, solution: Solution, path: Path, progress: ProgressOption = False) -> int:
+def export(
+    title: str,
+    solution: Solution,
+    path: Path,
+    progress: ProgressOption = False,
+    memory: str | None = None,
+) -> int:
     """Write the page, and give the number of positions in it."""
     if len(solution) > MAX_POSITIONS:
         raise _too_large()
@@ -59,7 +66,7 @@ def export(title: str, solution: Solution, path: Path, progress: ProgressOption 
         # Neighbours have near numbers, so the differences deflate better.
         return records.detail(p, lambda _, successor: numbers[successor] - numbers[p])
 
-    with reporting(progress) as report, Work(None, None, report) as work:
+    with reporting(progress) as report, Work(1, memory, report) as work:
         work.begin("writing the page", len(positions))
         for first in range(0, len(positions), _BLOCK):
             block = positions[first : first + _BLOCK]

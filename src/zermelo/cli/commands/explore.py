@@ -2,13 +2,15 @@
 
 import threading
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from zermelo.cli import options, output
 from zermelo.cli.targets import check_targets, sources
 from zermelo.model.errors import ZermeloError
+
+Job = dict[str, Any]
 
 
 def explore(
@@ -31,30 +33,38 @@ def explore(
         Path | None,
         typer.Option("--export", metavar="PAGE.html", help="Write one offline page, and exit."),
     ] = None,
+    threads: options.Threads = None,
+    memory: options.Memory = None,
 ) -> None:
     """Walk through a solved game in a browser, or play against it."""
     output.reserve_stdout()
+    job = {"threads": threads, "memory": memory}
     if page is None:
-        _serve(source, parameters or [], game, port, no_browser)
+        _serve(source, parameters or [], game, port, no_browser, job)
     elif port is not None:
         raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
     else:
-        _export(source, parameters or [], game, page)
+        _export(source, parameters or [], game, page, job)
 
 
-def _export(source: str, parameters: list[str], game: str | None, page: Path) -> None:
+def _export(source: str, parameters: list[str], game: str | None, page: Path, job: Job) -> None:
     from zermelo.formats.text import counted
     from zermelo.web.export import export_game
 
     if page.suffix.lower() not in (".html", ".htm"):
         raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
     check_targets({"--export": page}, sources(source, game))
-    count = export_game(source, parameters, game, page, progress=True)
+    count = export_game(source, parameters, game, page, {**job, "progress": True})
     output.result(f"Wrote {page}, with {counted(count, 'position')}.")
 
 
 def _serve(
-    source: str, parameters: list[str], game: str | None, port: int | None, no_browser: bool
+    source: str,
+    parameters: list[str],
+    game: str | None,
+    port: int | None,
+    no_browser: bool,
+    job: Job,
 ) -> None:
     from zermelo.api.opening import solution_for
     from zermelo.api.progress import Display
@@ -71,5 +81,5 @@ def _serve(
 
     with server.listen(port) as listener:  # first, so as not to fail after the solving
         with Display() as display:
-            records = Records(*solution_for(source, parameters, game, {"progress": display}))
+            records = Records(*solution_for(source, parameters, game, {**job, "progress": display}))
         server.serve(records, listener, announce)

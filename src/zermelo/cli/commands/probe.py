@@ -28,10 +28,10 @@ def probe(
     if position is not None and positions is not None:
         raise ZermeloError("Give one POSITION or --positions, not both.")
     output.reserve_stdout()
-    texts = {0: position} if positions is None else read_lines(positions)
+    lines = [(0, position)] if positions is None else read_lines(positions)
     solution = open_solution(Path(file), game).solution({"progress": True})
     bad_lines = BadLines(positions, json)
-    for line, text in texts.items():
+    for line, text in lines:
         try:
             found = solution.start if text is None else solution._rules.parse(text)
             if json:

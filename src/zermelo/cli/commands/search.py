@@ -1,6 +1,8 @@
 """`zermelo search`."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +18,10 @@ from zermelo.model.state import noting_caches
 if TYPE_CHECKING:
     from zermelo.api.searching import Request, SearchResult
     from zermelo.runtime.work import Work
+
+Lines = Iterator[tuple[int, str | None]]
+_BYTES_A_LINE = 16 << 10  # of spare memory, while it is being searched
+_FEWEST_LINES = 1000
 
 Depth = Annotated[
     int | None,
@@ -75,7 +81,7 @@ def search(
     request = Request(depth, seconds, algorithm, trace or svg is not None, not no_hooks)
     if json:
         output.reserve_stdout()
-    texts = {0: position} if positions is None else read_lines(positions)
+    lines: Lines = iter([(0, position)]) if positions is None else read_lines(positions)
     bad_lines = BadLines(positions, json)
     with Display() as display, Work(threads, memory, display) as work:
         named = open_game(game, parameters or [], work, min_first)
@@ -83,8 +89,7 @@ def search(
         rules = Rules(named.game, not no_symmetry, trust=trust or is_built_in(named.game))
         name = " ".join([named.name, *(parameters or [])])
         process.interrupt_with(request.stop)
-        for line, answer in _answers(request, rules, texts, work):
-            text = texts[line]
+        for line, text, answer in _answers(request, rules, lines, work):
             if isinstance(answer, ZermeloError):
                 if positions is None or type(answer) is not ZermeloError:
                     raise answer
@@ -106,18 +111,23 @@ def search(
 
 
 def _answers(
-    request: "Request", rules: Rules, texts: "dict[int, str] | dict[int, str | None]", work: "Work"
-) -> Iterator[tuple[int, "SearchResult | ZermeloError"]]:
-    """Each line's answer in order, as far as the search gets."""
-    readable, unreadable = [], {}
-    with noting_caches(rules.game):
-        for line, text in texts.items():
-            try:
-                readable.append(rules.start if text is None else rules.parse(text))
-            except ZermeloError as error:
-                unreadable[line] = error
-    answers = request.answers(rules, readable, work)
-    for line in texts:
-        if (answer := unreadable.get(line) or next(answers, None)) is None:
+    request: "Request", rules: Rules, lines: Lines, work: "Work"
+) -> Iterator[tuple[int, str | None, "SearchResult | ZermeloError"]]:
+    """Each line's answer in order, as far as the search gets. A long list goes in parts."""
+    at_once = max(work.spare() // _BYTES_A_LINE, _FEWEST_LINES)
+    while texts := dict(islice(lines, at_once)):
+        readable, unreadable = [], {}
+        with noting_caches(rules.game):
+            for line, text in texts.items():
+                work.advance()
+                try:
+                    readable.append(rules.start if text is None else rules.parse(text))
+                except ZermeloError as error:
+                    unreadable[line] = ZermeloError(*error.args)  # its traceback is large
+        with closing(request.answers(rules, readable, work)) as answers:
+            for line, text in texts.items():
+                if (answer := unreadable.get(line) or next(answers, None)) is None:
+                    return
+                yield line, text, answer
+        if request.stop.is_set():
             return
-        yield line, answer

@@ -29,7 +29,8 @@ def lines(title: str, report: Report) -> list[str]:
     faults = f"{count} faults" if count > 1 else "1 fault" if count else "no fault"
     where = f"all {report.checked:,}" if report.complete else f"a sample of {report.checked:,}"
     scope = f" in {where} positions" if report.checked > 1 else ""
-    text = [f"{title}: {faults} found{scope}.", ""]
+    verdict = f"{faults} found{scope}" if count or report.checked else "nothing could be checked"
+    text = [f"{title}: {verdict}.", ""]
     for kind, findings in (("Fault", report.faults), ("Warning", report.warnings)):
         for finding in findings:
             text += [*f"{kind}: {finding}".split("\n"), ""]
