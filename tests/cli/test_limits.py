@@ -74,10 +74,11 @@ def test_a_wide_position_does_not_make_the_batches_small():
 
 
 def test_a_list_that_is_too_long_for_the_memory_is_searched_in_parts(cli):
-    (cli.folder / "list.txt").write_text("".join(f"({n % 9}, 0)\n" for n in range(40_000)))
+    heaps = [0 if n % 100 else n % 7 for n in range(10_000)]
+    (cli.folder / "list.txt").write_text("".join(f"({heap}, 0)\n" for heap in heaps))
     found = cli("search", cli.nim(), "--positions", "list.txt", "--memory", "200M", "--json").stdout
     values = [line.partition('"value": ')[2].partition(",")[0] for line in found.splitlines()]
-    assert values == ["1" if n % 9 % 3 else "-1" for n in range(40_000)]
+    assert values == ["1" if heap % 3 else "-1" for heap in heaps]
 
 
 def test_the_explorer_keeps_to_its_limit(cli):

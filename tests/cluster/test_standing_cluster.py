@@ -15,6 +15,7 @@ import pytest
 import zermelo
 from tests.cluster.test_cluster import HELPER, RULES
 from tests.support.pieces import assert_same, pieces_in
+from zermelo.api import solving
 from zermelo.cluster import crew
 from zermelo.disk.shelf import Shelf
 from zermelo.games import ConnectFour
@@ -41,6 +42,11 @@ def address(tmp_path_factory):
         with Client(scheduler, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
         yield scheduler
+
+
+@pytest.fixture(autouse=True)
+def same_keys_in_memory(monkeypatch):
+    monkeypatch.setattr(solving, "SMALL_GAME", 0)
 
 
 def solve(folder, *arguments):

@@ -136,7 +136,7 @@ class _Walk:
             self.parts.append(_Part(name, value, size, lambda _: value.cache_clear()))
             self._follow(name, [value.__wrapped__])
         elif isinstance(value, random.Random) and type(value) is not random.SystemRandom:
-            self._watch(name, value.getstate)
+            self._watch(name, lambda: hash(value.getstate()))
         elif isinstance(value, type):
             self._add_class(value)
         elif type(value).__module__.startswith("numpy") or type(value).__name__ in _BUFFERS:
