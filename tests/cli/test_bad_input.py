@@ -80,8 +80,9 @@ def test_no_room_for_the_table_exits_3_and_keeps_the_earlier_one(cli):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (15_000, 15_000))
 
-    (cli.folder / "t.csv").write_text("earlier")
+    (cli.folder / "t.csv").write_text(earlier := "position,player,value,distance,move\n")
     options = {"preexec_fn": small_disk, "env": {"PYTHONDONTWRITEBYTECODE": "1"}}
-    error = cli.error("tic-tac-toe", "--table", "t.csv", status=3, **options)
-    assert "of 765 rows" in error
-    assert {path.name: path.read_text() for path in cli.folder.iterdir()} == {"t.csv": "earlier"}
+    run = cli("solve", "tic-tac-toe", "--table", "t.csv", status=3, **options)
+    assert "it is a draw" in run.stdout
+    assert "of 765 rows" in run.stderr
+    assert {path.name: path.read_text() for path in cli.folder.iterdir()} == {"t.csv": earlier}

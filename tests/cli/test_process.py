@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 
@@ -14,34 +15,47 @@ def stall():
 
 
 def stop_when_stalled(cli, number, *arguments):
-    def with_default_signals():  # a job in the background inherits SIGINT ignored
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    """What it had printed by then."""
+
+    def with_default_signals():  # a job in the background inherits some ignored
+        for ignored in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(ignored, signal.SIG_DFL)
 
     with cli.start("solve", *arguments, preexec_fn=with_default_signals) as process:
         try:
             assert "stalled\n" in process.stderr
-            files = {path.name for path in cli.folder.iterdir()}
             process.send_signal(number)
-            assert process.wait(timeout=60) == 128 + number
-            assert process.stderr.read().splitlines()[-1] == "Interrupted."
-            assert process.stdout.read() == ""
+            if number == signal.SIGKILL:
+                assert process.wait(timeout=60) == -number
+            else:
+                assert process.wait(timeout=60) == 128 + number
+                assert process.stderr.read().splitlines()[-1] == "Interrupted."
+            return process.stdout.read()
         finally:
             process.kill()
-    return files
 
 
 def test_ctrl_c_stops_native_code(cli):
-    stop_when_stalled(cli, signal.SIGINT, cli.nim("def payoff(self, p): stall()", STALL))
+    game = cli.nim("def payoff(self, p): stall()", STALL)
+    assert stop_when_stalled(cli, signal.SIGINT, game) == ""
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_stop_leaves_no_half_written_table(cli, number):
-    game = cli.nim("def show(self, p): return str(p) if p[0] else stall()", STALL)
-    (cli.folder / "t.csv").write_text("earlier")
-    during = stop_when_stalled(cli, number, game, "--table", "t.csv")
-    assert len(during) == 3
+@pytest.mark.parametrize(
+    ("number", "system"),
+    [
+        (signal.SIGINT, ""),
+        (signal.SIGKILL, ""),
+        (signal.SIGTERM, "import os; del os.O_TMPFILE"),
+        (signal.SIGHUP, "import os; del os.O_TMPFILE"),
+    ],
+)
+def test_a_stop_during_a_table_leaves_the_value_printed_and_no_draft(cli, number, system):
+    game = cli.nim("def show(self, p): return str(p) if p[0] else stall()", STALL + system)
+    (cli.folder / "t.csv").write_text(earlier := "position,player,value,distance,move\n")
+    printed = stop_when_stalled(cli, number, game, "--table", "t.csv", "--json")
+    assert json.loads(printed)["value"] == 1
     assert {path.name for path in cli.folder.iterdir()} == {"nim.py", "t.csv"}
-    assert (cli.folder / "t.csv").read_text() == "earlier"
+    assert (cli.folder / "t.csv").read_text() == earlier
 
 
 def test_solve_loads_no_other_command_and_no_library_that_it_does_not_use(cli):

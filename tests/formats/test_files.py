@@ -1,4 +1,5 @@
 import os
+import stat
 
 import pytest
 
@@ -30,3 +31,27 @@ def test_checking_a_path_leaves_nothing_behind(tmp_path):
     with pytest.raises(ZermeloError, match="too long"):
         check_writable(tmp_path / ("t" * 300))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_save_syncs_the_file_and_then_the_folder_that_names_it(tmp_path, monkeypatch):
+    synced, path = [], tmp_path / "saved"
+    monkeypatch.setattr(
+        os,
+        "fsync",
+        lambda file: synced.append((stat.S_ISDIR(os.stat(file).st_mode), path.exists())),
+    )
+    with replacing(path) as file:
+        file.write(b"new")
+    assert synced == [(False, False), (True, True)]
+
+
+def test_a_save_clears_its_own_stale_drafts_and_nothing_else(tmp_path):
+    stale, live = ".t[1].csv.0123456789ab.tmp", ".t[1].csv.ba9876543210.tmp"
+    others = [".t1.csv.0123456789ab.tmp", ".t[1].csv.mine.tmp"]
+    for name in (stale, *others):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    (tmp_path / live).touch()
+    with replacing(tmp_path / "t[1].csv"):
+        pass
+    assert {path.name for path in tmp_path.iterdir()} == {"t[1].csv", live, *others}

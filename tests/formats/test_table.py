@@ -116,16 +116,16 @@ def test_a_cell_is_never_a_formula_and_gives_its_text_back(text):
 
 
 def test_a_failure_leaves_the_earlier_file_and_nothing_else(tmp_path):
-    (path := tmp_path / "t.csv").write_text("earlier")
+    (path := tmp_path / "t.csv").write_text(earlier := "position,player,value,distance,move\n")
     solution = zermelo.solve(Chain("a", "b", 3))
     with pytest.raises(zermelo.ZermeloError, match=r"show\(\)"):
         solution.write_table(path)
     with pytest.raises(zermelo.ResourceError, match="writing the table"):
         solution.write_table(path, memory="2M")
     solution.game.names = ("a", "b", "c", "d")
-    with pytest.raises(zermelo.ZermeloError, match="no longer give the moves"):
+    with pytest.raises(zermelo.ZermeloError, match="has changed since it was solved"):
         solution.write_table(path)
-    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "earlier")]
+    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, earlier)]
 
 
 def test_payoffs_too_large_for_a_float_are_told_apart(tmp_path):

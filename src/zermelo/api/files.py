@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from zermelo.api.identity import Identity
 from zermelo.api.trust import methods_behind
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import SOLUTION
 from zermelo.formats.parameters import construct
 from zermelo.formats.solution_file import codecs, graphs, tables
 from zermelo.formats.solution_file.container import Reader, Writer
@@ -46,7 +46,7 @@ def save(path: Path, stored: Stored, work: Work) -> None:
         "fractions": stored.fractions,
         "trusted": list(stored.trusted),
     }
-    with replacing(path) as file:
+    with SOLUTION.writing(path) as file:
         writer = Writer(file)
         if isinstance(game, GraphGame):
             directory["graph"] = graphs.write_graph(writer, game.graph, work)

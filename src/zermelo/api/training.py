@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from zermelo.api.appraisal import Appraiser
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import ARRAYS
 from zermelo.keys.arrays import to_ints
 from zermelo.model import records
 from zermelo.model.blame import move_text
@@ -49,7 +49,7 @@ def to_arrays(table: Table, rules: Rules, work: Work) -> dict[str, Array]:
 
 
 def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
-    with replacing(path) as file:
+    with ARRAYS.writing(path) as file:
         np.savez(file, **arrays)
 
 

@@ -15,6 +15,7 @@ from contextlib import suppress
 
 _STACK_BYTES = 64 << 20  # compilers recurse deeply, and some systems give a thread 512 KiB
 _PATIENCE = 5.0  # seconds for a command to say what it knows, after Ctrl-C
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 _gentle_stop: threading.Event | None = None
 _deadline = math.inf
@@ -27,8 +28,8 @@ def interrupt_with(stop: threading.Event) -> None:
 
 
 def run(command: Callable[[], None]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if signal.getsignal(number) is not signal.SIG_IGN:
+    for number in signal.Signals:
+        if number.name in _STOPS and signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _on_signal)
     raised: list[BaseException] = []
 
@@ -62,9 +63,9 @@ def _on_signal(number: int, _: object) -> None:
 def _stop(number: int) -> None:
     try:
         # Nothing is imported here, and no buffered stream is used: the job may hold their locks.
-        files = sys.modules.get("zermelo.formats.files")
+        drafts = sys.modules.get("zermelo.formats.drafts")
         with suppress(AttributeError):  # not loaded, so it has written nothing
-            files.discard_unfinished()  # type: ignore[union-attr]
+            drafts.discard_unfinished()  # type: ignore[union-attr]
         os.write(2, b"\nInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")
     finally:
         os._exit(128 + number)

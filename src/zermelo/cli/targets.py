@@ -3,22 +3,41 @@
 import os
 from pathlib import Path
 
+from zermelo.formats import outputs
 from zermelo.model.errors import ZermeloError
 
+_OUTPUTS = {
+    "-o": outputs.SOLUTION,
+    "--table": outputs.TABLE,
+    "--dot": outputs.GRAPH,
+    "--arrays": outputs.ARRAYS,
+    "--html": outputs.PAGE,
+    "--export": outputs.PAGE,
+    "--svg": outputs.PICTURE,
+}
 
-def check_targets(targets: dict[str, Path], inputs: dict[str, str | None]) -> None:
-    """Fail now, and not after the work."""
-    from zermelo.formats.files import check_writable
 
-    taken: dict[Path, str] = {}
+def check_targets(targets: dict[str, str | None], inputs: dict[str, str | None]) -> None:
+    """Fail now, and not after the work. Call it before the game is opened."""
+    taken: dict[str, str] = {}
     for flag, target in targets.items():
-        check_writable(target)
+        if target is None:
+            continue
         spare_inputs(flag, target, inputs)
-        if (other := taken.setdefault(target.resolve(), flag)) != flag:
+        _OUTPUTS[flag].check(Path(target))
+        if (other := taken.setdefault(os.path.realpath(target), flag)) != flag:
             raise ZermeloError(f"{other} and {flag} are both {target}. Give each its own name.")
+        outputs.spare_if_read(Path(target))
 
 
-def spare_inputs(flag: str, target: Path | str | None, inputs: dict[str, str | None]) -> None:
+def check_again(targets: dict[str, str | None]) -> None:
+    """Once the game is open, and before long work: it may have read one of them."""
+    for flag, target in targets.items():
+        if target is not None:
+            _OUTPUTS[flag].check(Path(target))
+
+
+def spare_inputs(flag: str, target: str | None, inputs: dict[str, str | None]) -> None:
     """Refuse to write over an input. Each is named by its role, and given as it was typed."""
     from zermelo.games import BUILT_IN
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import GRAPH
 from zermelo.formats.text import printable, value_text
 from zermelo.model.blame import move_text
 from zermelo.model.types import Move, Payoff, Position
@@ -41,7 +41,7 @@ class SolvedNode(NamedTuple):
 def write_drawing(
     path: Path, nodes: Iterable[SolvedNode], texts: Mapping[Position, str], start: Position
 ) -> None:
-    with replacing(path) as file:
+    with GRAPH.writing(path) as file:
         for line in _lines(nodes, texts, start):
             file.write(f"{line}\n".encode())
 

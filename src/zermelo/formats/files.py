@@ -3,17 +3,17 @@
 import errno
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from zermelo.formats import held
+from zermelo.formats.drafts import discard_stale, draft_of
 from zermelo.model.errors import ResourceError, ZermeloError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_unfinished: set[Path] = set()
+_NO_SYNC = (errno.EACCES, errno.EBADF, errno.EINVAL, errno.ENOTSUP)  # of a folder, as on Windows
 
 
 class DiskFullError(ResourceError):
@@ -22,80 +22,83 @@ class DiskFullError(ResourceError):
 
 @contextmanager
 def replacing(path: Path, is_precious: bool = True) -> Iterator[BinaryIO]:
-    """A new file, which takes the place of `path` if the block ends without an error."""
+    """A new file, which takes the place of `path` if the block ends without an error.
+
+    If it `is_precious`, it is then on the disk, and a power cut cannot undo it.
+    """
     with explained(path):
-        if _is_stream(path):
-            with path.open("wb") as file:
+        if is_stream(path):
+            number = _descriptor(path)
+            with open(path if number is None else os.dup(number), "wb") as file:
                 yield file
             return
-        target = Path(os.path.realpath(path))  # a link stays a link
-        with _draft(target) as draft:
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                if is_precious:  # or else a power cut may leave it damaged
-                    os.fsync(file.fileno())
+        target = _target(path)
+        if is_precious:
+            discard_stale(target)
+        with draft_of(target) as draft:
+            yield draft.file
+            if is_precious:
+                draft.file.flush()
+                os.fsync(draft.file.fileno())
+            draft.close()
             with suppress(OSError):
-                shutil.copymode(target, draft)
+                shutil.copymode(target, draft.path)
             try:
-                draft.replace(target)
+                draft.path.replace(target)
             except PermissionError:  # Windows will not replace a file that is open
                 held.let_go_of(target)
-                draft.replace(target)
+                draft.path.replace(target)
+        if is_precious:
+            _sync_folder(target.parent)
 
 
 def check_writable(path: Path) -> None:
     """Raise now what `replacing` would raise at its start, and change nothing."""
     with explained(path):
-        if not _is_stream(path):
-            with _draft(Path(os.path.realpath(path))):
+        if not is_stream(path):
+            with draft_of(_target(path)):
                 pass
 
 
-def discard_unfinished() -> None:
-    """Remove the files still being written, for a process that is about to stop abruptly."""
-    for draft in list(_unfinished):
-        with suppress(OSError):
-            draft.unlink()
+def is_stream(path: Path) -> bool:
+    """A pipe, a device or a file that the shell opened for us is written to, never replaced."""
+    return path.is_fifo() or path.is_char_device() or _descriptor(path) is not None
 
 
-def _is_stream(path: Path) -> bool:
-    """A pipe or a device is written to, never replaced."""
-    return path.is_fifo() or path.is_char_device()
+def _descriptor(path: Path) -> int | None:
+    """1 for /dev/stdout, and so on. To open such a name anew would empty the file behind it."""
+    while os.path.exists(path):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
 
 
-def _is_imported(path: Path) -> bool:
-    """Whether it is the source of a module that has run, such as one that the rules import."""
-    if path.suffix.lower() != ".py" or not path.exists():
-        return False
-    for module in list(sys.modules.values()):
-        with suppress(OSError, TypeError, KeyError):  # not every module has a file
-            if path.samefile(vars(module)["__file__"]):
-                return True
-    return False
-
-
-@contextmanager
-def _draft(target: Path) -> Iterator[Path]:
-    """An empty file beside the target, removed at the end unless it has been renamed."""
+def _target(path: Path) -> Path:
+    """The file to replace: a link stays a link."""
+    target = Path(os.path.realpath(path))
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, "It is a folder")
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "It is not a file that may be changed")
-    if _is_imported(target):
-        problem = "That would overwrite the game or a module that is in use. Give it another name"
-        raise PermissionError(errno.EACCES, problem)
     if not target.parent.is_dir():
         raise FileNotFoundError(errno.ENOENT, f"There is no folder {target.parent}")
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
-    _unfinished.add(draft)
+    return target
+
+
+def _sync_folder(folder: Path) -> None:
+    """A file's name is in its folder, and reaches the disk with that."""
     try:
-        draft.touch(exist_ok=False)
-        yield draft
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-        _unfinished.discard(draft)
+        number = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(number)
+        finally:
+            os.close(number)
+    except OSError as error:
+        if error.errno not in _NO_SYNC:
+            raise
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from zermelo.formats.files import DiskFullError, replacing
+from zermelo.formats.files import DiskFullError
+from zermelo.formats.outputs import TABLE
 from zermelo.runtime.work import Work
 from zermelo.store.table import Table
 
@@ -35,7 +36,7 @@ def from_cell(cell: str) -> str:
 def write_rows(path: Path, table: Table, rows: Iterator[Row], work: Work) -> None:
     work.begin("writing the table", len(table))
     try:
-        with replacing(path) as file:
+        with TABLE.writing(path) as file:
             file.write(f"{','.join(COLUMNS + CHANCE_COLUMNS * table.has_chance)}\r\n".encode())
             while some := list(islice(rows, _ROWS_A_WRITE)):
                 text = io.StringIO()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import PLOT
 from zermelo.formats.text import printable
 from zermelo.matches.records import Advice, AfterGame, FinalScore, Length, MatchOdds
 
@@ -30,7 +30,7 @@ def write_plot(odds: MatchOdds, path: Path) -> None:
         figure.suptitle(f"{champion} keeps the title: {float(odds.retain):.1%}", weight="bold")
         for (draw, rows), axes in zip(panels, figure.subplots(len(panels), squeeze=False).flat):
             draw(axes, rows)
-        with replacing(path) as file:
+        with PLOT.writing(path) as file:
             figure.savefig(file, format=path.suffix[1:].lower())
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from zermelo.api.games import as_game, as_path
 from zermelo.formats import options
-from zermelo.formats.files import check_writable
+from zermelo.formats.outputs import PICTURE
 from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
@@ -102,7 +102,7 @@ def picture_file(svg: object, caller: str) -> Path | None:
         return None
     if (path := as_path(svg, caller)).suffix.lower() != ".svg":
         raise ZermeloError(f"Cannot draw to {path}. End the name with .svg.")
-    check_writable(path)
+    PICTURE.check(path)
     return path
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from zermelo.formats import tree_picture
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import PICTURE
 from zermelo.formats.text import value_text
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError
@@ -42,7 +42,7 @@ def write_picture(root: Node, margin: Fraction, numbers: dict[str, int], path: P
     legend += [", ".join(pairs[n : n + 8]) for n in range(0, len(pairs), 8)]
     title = f"The value is {value_text(root.value)}"
     svg = tree_picture.as_svg(_picture(root, margin, "{}", "{} {}"), title, legend)
-    with replacing(path) as file:
+    with PICTURE.writing(path) as file:
         file.write(svg.encode())
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import PLOT
 from zermelo.trees.recurrence import level_up
 
 _CURVE, _PATH, _GUIDE = "#0072b2", "#d55e00", "#999999"
@@ -25,7 +25,7 @@ def write_plot(
         axes.set_ylim(-0.04, 1.04)
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), frameon=False, ncols=2)
-    with replacing(path) as file:
+    with PLOT.writing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower())
 
 

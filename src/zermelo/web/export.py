@@ -16,7 +16,7 @@ from typing import Any
 from zermelo.api.opening import solution_for
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import PAGE
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -79,7 +79,7 @@ def export(
         "blockSize": _BLOCK,
         "blocks": blocks,
     }
-    with replacing(path) as file:
+    with PAGE.writing(path) as file:
         file.write(_page(json.dumps(data)).encode())
     return len(positions)
 

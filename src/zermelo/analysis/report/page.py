@@ -8,7 +8,7 @@ from pathlib import Path
 from zermelo.analysis.report import charts, wording
 from zermelo.analysis.report.charts import text
 from zermelo.analysis.report.records import Odds, Puzzle, Report, Variant
-from zermelo.formats.files import replacing
+from zermelo.formats.outputs import PAGE
 from zermelo.model.types import Payoff
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -21,7 +21,7 @@ _OPENINGS_DRAWN = 12
 
 
 def write_page(path: Path, page: str) -> None:
-    with replacing(path) as file:
+    with PAGE.writing(path) as file:
         file.write(page.encode(errors="backslashreplace"))
 
 

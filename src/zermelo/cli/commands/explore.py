@@ -53,7 +53,7 @@ def _export(source: str, parameters: list[str], game: str | None, page: Path, jo
 
     if page.suffix.lower() not in (".html", ".htm"):
         raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
-    check_targets({"--export": page}, sources(source, game))
+    check_targets({"--export": str(page)}, sources(source, game))
     count = export_game(source, parameters, game, page, {**job, "progress": True})
     output.result(f"Wrote {page}, with {counted(count, 'position')}.")
 

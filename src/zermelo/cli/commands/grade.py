@@ -37,20 +37,20 @@ def grade(
     from zermelo.cli.views import grade as view
 
     output.reserve_stdout()  # agents print
+    check_targets({"--arrays": arrays}, {**sources(source, game), "agent": agent})
     player = as_agent(agent)
-    if arrays is not None:
-        inputs = {**sources(source, game), "agent": agent}
-        check_targets({"--arrays": Path(arrays)}, inputs)
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         title, solution = solution_for(source, parameters or [], game, job)
         display.note(solution.note)
         graded = zermelo.grade(solution, player, **job)
         display.note(None if graded.note == solution.note else graded.note)
+        with display.aside():  # the answer comes first: writing may be slow, and may be stopped
+            if json:
+                output.json_result(view.record(title, agent, solution, graded))
+            else:
+                output.result(*view.lines(title, agent, solution, graded))
         if arrays is not None:
             write_arrays(Path(arrays), solution.to_arrays(**job))
-    if json:
-        output.json_result(view.record(title, agent, solution, graded))
-    else:
-        written = [] if arrays is None else [f"Wrote the arrays to {arrays}."]
-        output.result(*view.lines(title, agent, solution, graded), *written)
+    if arrays is not None and not json:
+        output.result(f"Wrote the arrays to {arrays}.")

@@ -53,23 +53,26 @@ def report(
         output.reserve_stdout()
     rates, title = read_rates(error_rates or None), " ".join([source, *(parameters or [])])
     check_puzzles(puzzles)
-    if html is not None:
-        check_targets({"--html": Path(html)}, sources(source, game))
+    check_targets({"--html": html}, sources(source, game))
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         made = report_or_compare(source, parameters or [], game, rates, puzzles, job)
         for note in wording.variant_notes(made) if isinstance(made, list) else made.notes:
             display.note(note)
     if isinstance(made, list):
-        if html is not None:
-            page.write_page(Path(html), page.comparison_page(title, made))
         record = json_record.comparison_record(source, made)
         lines = view.comparison_lines(title, made)
     else:
-        if html is not None:
-            made.write_html(html)
         record, lines = made.to_json(), view.lines(made)
     if json:
         output.json_result(record)
     else:
-        output.result(*lines, *([] if html is None else ["", f"Wrote the page to {html}."]))
+        output.result(*lines)
+    if html is None:
+        return
+    if isinstance(made, list):
+        page.write_page(Path(html), page.comparison_page(title, made))
+    else:
+        made.write_html(html)
+    if not json:
+        output.result("", f"Wrote the page to {html}.")

@@ -70,7 +70,7 @@ def search(
     from zermelo.api.trust import is_built_in
     from zermelo.cli.views import search as view
     from zermelo.cli.views.trace import picture
-    from zermelo.formats.files import replacing
+    from zermelo.formats.outputs import PICTURE
     from zermelo.formats.reading import read_lines
     from zermelo.runtime.work import Work
 
@@ -81,11 +81,11 @@ def search(
     request = Request(depth, seconds, algorithm, trace or svg is not None, not no_hooks)
     if json:
         output.reserve_stdout()
+    check_targets({"--svg": svg}, {"game": game})
     lines: Lines = iter([(0, position)]) if positions is None else read_lines(positions)
     bad_lines = BadLines(positions, json)
     with Display() as display, Work(threads, memory, display) as work:
         named = open_game(game, parameters or [], work, min_first)
-        check_targets({} if svg is None else {"--svg": Path(svg)}, {"game": game})
         rules = Rules(named.game, not no_symmetry, trust=trust or is_built_in(named.game))
         name = " ".join([named.name, *(parameters or [])])
         process.interrupt_with(request.stop)
@@ -96,17 +96,18 @@ def search(
                 bad_lines.add(line, text, answer)
                 continue
             display.note(answer.note)
-            if svg is not None:
-                with replacing(Path(svg)) as file:
-                    file.write(picture(answer, rules).encode())
             shown = answer if trace else answer._replace(trace=None)
             with display.aside():
                 if json:
                     output.json_result(view.record(shown, rules, text))
-                    continue
-                written = [] if svg is None else [f"Wrote the picture to {svg}."]
-                report = view.lines(shown, rules, name if text is None else text.strip())
-                output.result(*report, *written, *[""] * bool(line))
+                else:
+                    report = view.lines(shown, rules, name if text is None else text.strip())
+                    output.result(*report, *[""] * bool(line))
+                if svg is not None:
+                    with PICTURE.writing(Path(svg)) as file:
+                        file.write(picture(answer, rules).encode())
+                    if not json:
+                        output.result(f"Wrote the picture to {svg}.")
     bad_lines.raise_any()
 
 

@@ -1,5 +1,6 @@
 """`zermelo solve`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
-from zermelo.cli.targets import check_targets
+from zermelo.cli.targets import check_again, check_targets
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 
@@ -59,41 +60,57 @@ def solve(
 ) -> None:
     """Solve every position of a game."""
     from zermelo.api.progress import Display
-    from zermelo.api.training import write_arrays
     from zermelo.cli.views import solution as view
 
     if json:
         output.reserve_stdout()
     chosen = options.GameChoice(game, parameters or [], position, no_symmetry, min_first)
     targets = {"-o": save, "--table": table, "--dot": dot, "--arrays": arrays}
+    check_targets(targets, {"game": game})
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         named, keywords = chosen.open(job)
-        wanted = {flag: Path(target) for flag, target in targets.items() if target is not None}
-        check_targets(wanted, {"game": game})
         rules = Rules(named.game, start=keywords["position"])
         if table is not None:  # a fault in show() or draw() should not wait for the solving
             rules.show(rules.start)
         if not json:
             Presenter(rules).draw(rules.start)
+        check_again(targets)
         keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
         keywords |= {"workdir": workdir, "cluster": cluster, "trust": trust}
         solution = zermelo.solve(named.game, **keywords, **job)
         display.note(solution.note)
         if verify:
             zermelo.verify(solution, trust=trust, **job)
-        if save is not None:
-            solution.save(save, **job)
-        if table is not None:
-            solution.write_table(table, **job)
-        if dot is not None:
-            solution.write_dot(dot)
-        if arrays is not None:
-            write_arrays(Path(arrays), solution.to_arrays(**job))
-    if json:
-        output.json_result(view.record(named.name, solution, verify))
-    else:
-        kinds = zip(("solution", "table", "graph", "arrays"), targets.values())
-        written = [f"Wrote the {kind} to {target}." for kind, target in kinds if target is not None]
-        title = " ".join([named.name, *chosen.parameters])
-        output.result(*view.lines(title, solution, verify), *written)
+        try:  # the answer comes first: writing may be slow, and may be stopped
+            with display.aside():
+                if json:
+                    output.json_result(view.record(named.name, solution, verify))
+                else:
+                    title = " ".join([named.name, *chosen.parameters])
+                    output.result(*view.lines(title, solution, verify))
+        finally:  # nor may a fault in showing it cost the files
+            for kind, target in _written(solution, targets, job):
+                if not json:
+                    with display.aside():
+                        output.result(f"Wrote the {kind} to {target}.")
+
+
+def _written(
+    solution: "zermelo.Solution", targets: dict[str, str | None], job: dict[str, Any]
+) -> Iterator[tuple[str, str]]:
+    """Write each file that was asked for, and give its kind and its name."""
+    from zermelo.api.training import write_arrays
+
+    if (target := targets["-o"]) is not None:
+        solution.save(target, **job)
+        yield "solution", target
+    if (target := targets["--table"]) is not None:
+        solution.write_table(target, **job)
+        yield "table", target
+    if (target := targets["--dot"]) is not None:
+        solution.write_dot(target)
+        yield "graph", target
+    if (target := targets["--arrays"]) is not None:
+        write_arrays(Path(target), solution.to_arrays(**job))
+        yield "arrays", target
