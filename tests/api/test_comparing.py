@@ -225,3 +225,10 @@ def test_ranks_must_show_progress(rolling, compare, tmp_path):
         (name, "lower_rank") for name in ("s", "roll", "again", "t", "try")
     }
     assert "does not show that play makes progress" in lines(result)[1]
+
+
+def test_a_no_break_space_counts_as_a_space_unless_a_name_has_it(compare):
+    arcs = [("the start", "far end"), ("the start", "far\xa0off")]
+    solution = solved(arcs, {"far end": 2, "far\xa0off": 1})
+    rows = "the\xa0start,first,2,1,far\xa0end\nfar\xa0off,first,1,0,\n"
+    assert compare(HEADER + rows, solution).is_right

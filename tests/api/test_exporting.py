@@ -1,8 +1,11 @@
+import pickle
 import random
 import shutil
 import subprocess
+from fractions import Fraction
 from xml.etree import ElementTree
 
+import networkx
 import pytest
 
 import zermelo
@@ -104,3 +107,14 @@ def test_too_many_positions_are_refused_and_the_old_file_stays(tmp_path, monkeyp
     with pytest.raises(zermelo.ZermeloError, match="6 positions, and the limit"):
         write_dot(zermelo.solve(Pile()), tmp_path / "g.dot")
     assert (tmp_path / "g.dot").read_text() == "old"
+
+
+@pytest.mark.parametrize("game", [Pile(), [[1, Fraction(1, 3)], [-2, Fraction(1, 2)]]])
+def test_networkx_can_write_the_graph(tmp_path, game):
+    solution = zermelo.solve(game, symmetry=False)
+    graph = pickle.loads(pickle.dumps(solution.to_networkx()))
+    networkx.write_graphml(graph, tmp_path / "g.graphml")
+    networkx.write_gexf(graph, tmp_path / "g.gexf")
+    assert graph.nodes[solution.start]["payoff"] is None
+    for again in (zermelo.solve(tmp_path / "g.graphml"), zermelo.solve(graph)):
+        assert (again.value(), len(again)) == (solution.value(), len(solution))

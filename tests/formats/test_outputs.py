@@ -12,7 +12,9 @@ WRITERS = {
     "dot": lambda path: zermelo.solve(GAME).write_dot(path),
     "npz": lambda path: write_arrays(path, zermelo.solve(GAME).to_arrays()),
     "html": lambda path: zermelo.report(GAME).write_html(path),
-    "htm": lambda path: export_game(str(GAME), [], None, path, {"progress": False}),
+    "htm": lambda path: export_game(
+        str(GAME), [], None, path, dict.fromkeys(("progress", "memory"))
+    ),
     "svg": lambda path: trees.analyse(GAME, svg=path),
 }
 OTHERS = {

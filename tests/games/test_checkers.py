@@ -260,3 +260,32 @@ def test_the_board_is_drawn_beside_its_numbers():
     lines = GAME.draw(GAME.parse("B:W6,K29:B1,K8")).splitlines()
     assert lines[:2] == ["  b   .   .   .       1   2   3   4", ".   w   .   B       5   6   7   8"]
     assert lines[7] == "W   .   .   .      29  30  31  32"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. 09-14 22-18* 2. 05-09 *",
+        "1.9-14! 22-18(?) 2.5-9?! $14 1/2-1/2",
+        "{Double corner} 9-14 1... 22-18 (22-17 (24-19 {or this)})) % 11-15\n5-9 1-1",
+        '[Event "a \\"]\\" b"]\n[GameType "21"]\n\n1. 9-14 22-18 2. 5-9 0-1',
+        '[FEN "W:W21-32:B01-08,10-12,14"] 1. ... 22-18 2. 5-9',
+    ],
+)
+def test_moves_are_read_as_pdn_has_them(text):
+    assert GAME.parse(text) == GAME.parse("9-14 22-18 5-9")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("1. 11-15 22-17 * 1. 9-13", "Give one game"),
+        ('[FEN "B:W18:B1"] [FEN "B:W19:B1"]', "Give one game"),
+        ('[GameType "25"] 11-15', "GameType is 25"),
+        ("11-15 (9-14 22-18", "is not a move"),
+        ("11-15 {22-18", "is not a move"),
+    ],
+)
+def test_pdn_that_is_not_one_game_of_checkers_is_refused(text, reason):
+    with pytest.raises(ValueError, match=reason):
+        GAME.parse(text)

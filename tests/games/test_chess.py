@@ -165,3 +165,23 @@ def test_moves_may_follow_a_fen_and_the_clocks_are_ignored():
         *str(chess.Board(GAME.show(p))).splitlines(),
         "a b c d e f g h",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[FEN "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"]',
+        "4k3/8/8/8/8/8/8/R3K3_w_-_-_0_1",
+        '4k3/8/8/8/8/8/8/R3K3 w - - bm Ra7 Kd2; id "moves; Ra8"; noop;',
+        "4k3/8/8/8/8/8/8/R3K3 w - - 0 1 dm 12;",
+    ],
+)
+def test_a_fen_is_read_from_a_tag_a_web_address_and_epd(text):
+    assert GAME.parse(text) == GAME.parse("4k3/8/8/8/8/8/8/R3K3 w - -")
+    assert GAME.show(GAME.parse(f"{text} moves Ra7!")) == "4k3/R7/8/8/8/8/8/4K3 b - - 0 1"
+
+
+@pytest.mark.parametrize("rest", ["Ra7 Kd8", "move Ra7", "moves Ra7;", "bm Ra7; Ra7"])
+def test_moves_are_never_skipped_as_if_they_were_epd(rest):
+    with pytest.raises(ValueError, match=r"follows the FEN|not legal"):
+        GAME.parse(f"4k3/8/8/8/8/8/8/R3K3 w - - {rest}")

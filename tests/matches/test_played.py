@@ -1,4 +1,5 @@
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -112,3 +113,22 @@ def test_a_race_counts_only_wins(match):
 def test_a_doubtful_file_is_refused_with_what_was_found(match, text, terms, message):
     with pytest.raises(zermelo.ZermeloError, match=message):
         match(text, **terms)
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [(r"Bob [\"Ace\"] Lee", 'Bob ["Ace"] Lee'), (r"Bob \\", "Bob \\"), ('Bob "A"', 'Bob "A"')],
+)
+def test_a_tag_may_hold_quotes_and_brackets(match, written, name):
+    odds = match(CLEAN.replace(BOB, written).replace("Title", r"\"] { [White \"x"))
+    assert (odds.players[1], results(odds)) == (name, "WDL")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["丁立人", "A\uffff"])
+def test_any_name_is_plotted_with_no_warning_and_as_sound_xml(match, tmp_path, caplog, name):
+    styles = {name: "0.3,0.4,0.3", "b": "0.1,0.8,0.1"}
+    terms = {"player": name, "white": None, "black": None, "styles": styles}
+    match(CLEAN.replace(ANN, name), plot=tmp_path / "odds.svg", **terms)
+    assert ElementTree.parse(tmp_path / "odds.svg").getroot().tag.endswith("svg")
+    assert caplog.records == []

@@ -1,5 +1,8 @@
 """Whether a game's dense tables hold a position, and whether they can fit at all."""
 
+from contextlib import suppress
+
+from zermelo.api.advice import other_ways
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.dense import KEY_BITS, NOWHERE
 from zermelo.model.errors import ResourceError, ZermeloError
@@ -26,11 +29,11 @@ def check_tables(rules: Rules, work: Work, on_disk: bool = False) -> None:
     rate = _DENSE_BYTES if rules.dense else _KEYED_BYTES if is_reduced else _UNREDUCED_BYTES
     needed = int(rate * (max(sizes) + (max(sizes) if on_disk else sum(sizes))))
     if needed > work.limit:
-        spill = "" if on_disk or 2 * rate * max(sizes) > work.limit else " add --workdir,"
+        may_spill = not on_disk and 2 * rate * max(sizes) <= work.limit
         raise ResourceError(
             f"{rules.name} has up to {sum(sizes):,} positions here, which would take about "
             f"{memory.format_size(needed)}, and the limit is {memory.format_size(work.limit)}. "
-            f"Raise --memory,{spill} or solve a smaller game."
+            f"Raise --memory, or solve a smaller game.{other_ways(rules, may_spill)}"
         )
     if rules.dense and max(sizes) > MOST_NUMBERS:
         raise ZermeloError(
@@ -45,13 +48,15 @@ def check_tables(rules: Rules, work: Work, on_disk: bool = False) -> None:
 
 def outside(rules: Rules, position: Position) -> str:
     """The end of a sentence about a position that a solution lacks."""
-    unreached = "is not in this solution: it cannot be reached from where the solving began."
-    if not has_hooks(rules.game, DenseTables):
-        return unreached
-    try:
-        if rules.tier(position) in DenseCodec(rules).sizes:
-            return unreached
-        holder = rules.call_hooks(rules.game.table_for, position)  # type: ignore[attr-defined]
-    except ZermeloError:
-        return unreached
+    if (holder := holder_of(rules, position)) is None:
+        return "is not in this solution: it cannot be reached from where the solving began."
     return f"is outside these tables.{f' It is in the table for {holder}.' if holder else ''}"
+
+
+def holder_of(rules: Rules, position: Position) -> str | None:
+    """For a position outside the game's dense tables, the parameters that would hold it, or ""."""
+    with suppress(ZermeloError):
+        game = rules.game
+        if has_hooks(game, DenseTables) and rules.tier(position) not in DenseCodec(rules).sizes:
+            return rules.call_hooks(game.table_for, position) or ""  # type: ignore[attr-defined]
+    return None

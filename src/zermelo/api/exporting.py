@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from zermelo.formats.drawing import SolvedArc, SolvedNode, write_drawing
+from zermelo.formats.graph_attributes import Attributes
 from zermelo.graphs.game import GraphGame, SecondAt
 from zermelo.graphs.graph import NONE
 from zermelo.keys.arrays import to_ints
@@ -34,7 +35,9 @@ def to_networkx(solution: "Solution") -> Any:
     import networkx
 
     solved = _SolvedGraph(solution)
-    graph: Any = networkx.MultiDiGraph(start=solution.start)
+    graph: Any = networkx.MultiDiGraph()
+    graph.node_attr_dict_factory = graph.edge_attr_dict_factory = Attributes
+    graph.graph = Attributes(start=solution.start)
     if any(position is None for position in solved.positions):
         raise ZermeloError("One position is None, and networkx does not allow that as a node.")
     for position in solved.positions:

@@ -144,7 +144,7 @@ def _is_networkx(graph: object) -> bool:
 
 
 def _read(path: Path, work: Work, legend: Legend, min_first: bool = False) -> Graph:
-    if path.is_file() and is_solution_file(path):
+    if is_solution_file(path):
         raise ZermeloError(f"{path} is a solution file, not a game. Use probe or verify on it.")
     if not min_first:
         return graph_files.read_graph(path, work, legend)

@@ -1,20 +1,19 @@
 """A solution from whatever a person names: a solution file to open, or a game to solve."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from zermelo.api.games import open_game
 from zermelo.api.loading import open_solution
 from zermelo.api.progress import working
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve
+from zermelo.api.starting import open_at
 from zermelo.formats.solution_file.container import is_solution_file
 from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
-from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.rules import Rules
 
 
 def solution_for(
@@ -28,15 +27,14 @@ def solution_for(
 
     A game is solved from `position`, if there is one. A file holds what it holds.
     """
-    if text not in BUILT_IN and os.path.isfile(text) and is_solution_file(Path(text)):
+    if text not in BUILT_IN and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
         return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution(job)
     with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
-        named = open_game(text, parameters, work)
+        named, title, start = open_at(text, parameters, position, work)
     if game is not None:
         raise ZermeloError(f"--game is for a solution file, but {text} is a game. Leave it out.")
-    start = GAME_START if position is None else Rules(named.game).parse(position)
     rules = Presenter(Rules(named.game, start=start))
     rules.draw(rules.start)  # a fault in its looks should not wait for the solving
     rules.board_record(rules.start, ())
-    return " ".join([named.name, *parameters]), solve(named.game, **{"position": start, **job})
+    return title, solve(named.game, **{"position": start, **job})

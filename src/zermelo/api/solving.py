@@ -8,6 +8,7 @@ from itertools import islice
 from os import PathLike
 from typing import NamedTuple
 
+from zermelo.api.advice import other_ways
 from zermelo.api.dense import check_tables
 from zermelo.api.files import Stored
 from zermelo.api.games import as_game
@@ -89,6 +90,7 @@ def solve(
         raise ZermeloError(f"The tolerance must be a number above 0, not {tolerance!r}.")
 
     def job(work: Work) -> Solution:
+        work.advice = _advice(rules, spill) + other_ways(rules, spill is None and rules.tiered)
         work.begin("finding positions")
         work.advance()
         check_tables(rules, work, on_disk=spill is not None)  # what cannot fit is refused first
@@ -132,6 +134,7 @@ def solve_rules(
     rules: Rules, work: Work, exact: bool = False, effort: float = _EFFORT_LIMIT
 ) -> Solution:
     """The solving alone, with no checks of the rules or of `canonical`. `effort` limits `exact`."""
+    work.advice = _advice(rules, None)
     return Solution(_stored(_Job(rules, None, work), exact, TOLERANCE, effort))
 
 
@@ -157,7 +160,6 @@ def with_symmetry_proved(
 
 def _stored(job: "_Job", exact: bool, tolerance: float, effort: float = _EFFORT_LIMIT) -> Stored:
     rules, work = job.rules, job.work
-    work.advice = "" if isinstance(rules.game, GraphGame) else _advice(rules, job.spill)
     with rules.watched(work.advance):
         solved = job.with_chance(exact, tolerance, effort) if rules.has_chance else job.solve()
         if not rules.trust:
@@ -269,13 +271,13 @@ class _Job:
 
 
 def _advice(rules: Rules, spill: Spill | None) -> str:
+    if isinstance(rules.game, GraphGame):
+        return ""
     if spill:
         return " The work so far is kept. If a tier has cycles, it must fit in memory."
     advice = " If the game should be small, look for a field that grows without end."
     if not rules.tiered:
         advice += " A tier() method lets the solver hold far less."
-    else:
-        advice += " With --workdir, only a few tiers are held in memory."
     if not rules.symmetric:
         advice += " Symmetry, through canonical(), cuts the number of positions."
     return advice

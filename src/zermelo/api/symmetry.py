@@ -60,7 +60,7 @@ class SymmetryProof:
         advice, work = self._work.advice, self._work
         work.advice = (
             " The proof of canonical() lists the unreduced game. With the mixin zermelo.Symmetries "
-            "it needs no list, and --trust leaves it out."
+            "it needs no list, and `zermelo verify --trust` leaves it out."
         )
         try:
             if not self._rules.has_images:

@@ -17,5 +17,5 @@ def check_unmoves(table: Table, rules: Rules, work: Work) -> None:
     except UnprovedError as error:
         raise VerificationError(
             f"{rules.name}.unmoves() leads back to position {rules.describe(error.position)} from "
-            "other positions than those that its moves lead to. Mend it, or use --no-hooks."
+            "other positions than those that its moves lead to. Mend it, or solve with --no-hooks."
         ) from error

@@ -75,6 +75,8 @@ def _with_exit_status(command: Callable[..., None]) -> Callable[..., None]:
             raise
         except (Exception, SystemExit) as error:
             status, message = _verdict(error)
+            if "memory" not in arguments:  # advice must fit the command
+                message = message.replace("Raise --memory", "Free some memory")
             output.error(message)
             raise typer.Exit(status) from None
 

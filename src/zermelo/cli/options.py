@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 if TYPE_CHECKING:
-    from zermelo.api.games import NamedGame
+    from zermelo.api.starting import Started
 
 
 def option(name: str, metavar: str, text: str) -> Any:
@@ -79,17 +79,11 @@ class GameChoice(NamedTuple):
     no_symmetry: bool
     min_first: bool
 
-    def open(self, job: dict[str, Any]) -> tuple["NamedGame", dict[str, Any]]:
+    def open(self, job: dict[str, Any]) -> tuple["Started", dict[str, Any]]:
         """The game, and the keywords for `solve`."""
-        from zermelo.api.games import open_game
-        from zermelo.model.rules import GAME_START, Rules
-        from zermelo.model.state import noting_caches
+        from zermelo.api.starting import open_at
         from zermelo.runtime.work import Work
 
         with Work(job["threads"], job["memory"], job["progress"]) as work:
-            named = open_game(self.text, self.parameters, work, self.min_first)
-        start = GAME_START
-        if self.position is not None:
-            with noting_caches(named.game):
-                start = Rules(named.game).parse(self.position)
-        return named, {"position": start, "symmetry": not self.no_symmetry}
+            started = open_at(self.text, self.parameters, self.position, work, self.min_first)
+        return started, {"position": started.start, "symmetry": not self.no_symmetry}

@@ -9,7 +9,9 @@ from zermelo.formats.reading import read_text
 from zermelo.model.errors import ZermeloError
 
 _TOKEN = re.compile(
-    r"""\[\s*(?P<tag>\w+)\s*["“”](?P<value>[^\n]*?)["“”][^\S\n]*\]
+    r"""\[\s*(?P<tag>\w+)\s*
+        (?: "(?P<value>(?:\\.|[^"\\\n])*)"\s*\]  # as the standard has it
+          | ["“”](?P<loose>[^\n]*?)["“”][^\S\n]*\] )  # with quotes curled, or not escaped
       | (?P<comment>\{[^}]*\} | ;.* | ^%.*)
       | (?P<broken>\{ | \[\s*(?:White|Black|Result)\b)
       | [()] | [^\s(){;\[]+""",
@@ -77,7 +79,8 @@ def _games(text: str, path: Path) -> Iterator[PgnGame]:
                 if game:
                     yield game
                 game, depth = PgnGame(line), 0
-            game.tags[name] = re.sub(r'\\(["\\])', r"\1", token["value"]).strip()
+            value = token["value"] or token["loose"] or ""
+            game.tags[name] = re.sub(r'\\(["\\])', r"\1", value).strip()
         elif token[0] in "()":
             depth = max(depth + (1 if token[0] == "(" else -1), 0)
         elif game and not depth and not token["comment"]:

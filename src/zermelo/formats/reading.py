@@ -31,6 +31,15 @@ _FRACTION = re.compile(r"([+-]?\d+) ?/ ?(\d+)", re.ASCII)
 _SIGNS = str.maketrans("\u2212\u2013\u2044", "--/")
 
 
+def check_readable(path: Path) -> None:
+    """Fail before any work, and take nothing from a pipe."""
+    try:
+        if not path.is_fifo():
+            path.open("rb").close()
+    except OSError as error:
+        raise ZermeloError(f"Cannot read {path}. {error.strerror}.") from None
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -110,6 +119,15 @@ def heading(cell: str) -> str:
 def read_lines(name: str) -> Iterator[tuple[int, str]]:
     """The lines of a list that are not blank, with their numbers. The name - is standard input."""
     path = Path(name)
-    text = decoded(sys.stdin.buffer.read(), path) if name == "-" else read_text(path)
+    text = decoded(_standard_input(), path) if name == "-" else read_text(path)
     lines = enumerate((line[1] for line in re.finditer(r"([^\r\n]*)(?:\r\n|\r|\n|$)", text)), 1)
     return ((number, line) for number, line in lines if line.strip())
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None:
+        raise ZermeloError("Cannot read standard input: it is closed. Give a file's name for -.")
+    try:
+        return sys.stdin.buffer.read()
+    except OSError as error:
+        raise ZermeloError(f"Cannot read standard input: {error.strerror}.") from None

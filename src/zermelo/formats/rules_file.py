@@ -58,10 +58,12 @@ def _only_game(path: Path, module: ModuleType, games: dict[str, type[Game]]) -> 
 def _stands_alone(cls: type[Game]) -> bool:
     """Whether a base class is a whole game too, as Nim is when MisereNim extends it."""
 
-    def has(method: str) -> bool:
-        return getattr(cls, method) is not getattr(Game, method)
+    def has(method: str, owner: type[Game] = cls) -> bool:
+        return getattr(owner, method) is not getattr(Game, method)
 
-    whole = all(map(has, ("start", "turn", "moves"))) and (has("payoff") or has("stuck"))
+    is_pure_chance = has("outcomes") and not any(has("moves", sub) for sub in cls.__subclasses__())
+    goes_on = has("moves") or is_pure_chance
+    whole = has("start") and has("turn") and goes_on and (has("payoff") or has("stuck"))
     return whole and not inspect.isabstract(cls) and not cls.__name__.startswith("_")
 
 

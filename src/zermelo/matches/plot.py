@@ -1,10 +1,11 @@
 """A picture of a match's odds."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from zermelo.formats.fonts import Fonts
 from zermelo.formats.outputs import PLOT
-from zermelo.formats.text import printable
 from zermelo.matches.records import Advice, AfterGame, FinalScore, Length, MatchOdds
 
 _WIN, _TIE, _LOSS = "#0072b2", "#b8b8b8", "#d55e00"
@@ -16,18 +17,21 @@ def write_plot(odds: MatchOdds, path: Path) -> None:
     from matplotlib.figure import Figure
 
     regular = [advice for advice in odds.styles or [] if advice.stage == 0]
+    champion = odds.players[0] if odds.players else "The champion"
+    fonts = Fonts([champion, *map(_name, regular)])
     wanted: list[tuple[Any, Any]] = [
         (_history, odds.history),
         (_scores, odds.scores),
         (_lengths, odds.lengths),
-        (_styles, regular),
+        (partial(_styles, fonts=fonts), regular),
     ]
     panels = [(draw, rows) for draw, rows in wanted if rows] or [(_totals, odds)]
-    champion = printable(odds.players[0]) if odds.players else "The champion"
+    title = f"{fonts.drawable(champion)} keeps the title: {float(odds.retain):.1%}"
+    weight = "bold" if fonts.drawable(champion).isascii() else "normal"  # bold has fewer letters
     plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    with rc_context(plain):  # type: ignore[arg-type, unused-ignore]
+    with rc_context({**plain, "font.family": fonts.families}):  # type: ignore[arg-type, unused-ignore]
         figure = Figure(figsize=(8, 0.4 + 3 * len(panels)), dpi=120, layout="constrained")
-        figure.suptitle(f"{champion} keeps the title: {float(odds.retain):.1%}", weight="bold")
+        figure.suptitle(title, weight=weight)
         for (draw, rows), axes in zip(panels, figure.subplots(len(panels), squeeze=False).flat):
             draw(axes, rows)
         with PLOT.writing(path) as file:
@@ -68,17 +72,21 @@ def _lengths(axes: Any, lengths: list[Length]) -> None:
     _label(axes, "The match's length, if it stops once it is won", "games")
 
 
-def _styles(axes: Any, advice: list[Advice]) -> None:
+def _name(row: Advice) -> str:
+    return " / ".join(filter(None, (row.champion, row.challenger)))
+
+
+def _styles(axes: Any, advice: list[Advice], fonts: Fonts) -> None:
     """Where one score comes with either colour, White's mark is to the left of Black's."""
     twice = len({row.score for row in advice}) < len(advice)
     marks: dict[str, list[tuple[float, float]]] = {}
     for row in advice:
-        name = " / ".join(filter(None, (row.champion, row.challenger)))
+        name = fonts.drawable(_name(row))
         shift = twice * (0.12 if row.colour == "black" else -0.12)
         marks.setdefault(name, []).append((sum(row.score) + shift, row.score[0] - row.score[1]))
     size = min(90, 12_000 / len(advice))
     for index, (name, places) in enumerate(marks.items()):
-        axes.scatter(*zip(*places), s=size, marker="os^Dv"[index % 5], label=f" {printable(name)}")
+        axes.scatter(*zip(*places), s=size, marker="os^Dv"[index % 5], label=f" {name}")
     axes.yaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
     _label(axes, "The best style at each score", "games that count so far", "the champion's lead")
 

@@ -15,9 +15,9 @@ BOOKKEEPING = (_ARGUMENTS := "zermelo:arguments",)
 class Game:
     """The rules of a two-player, zero-sum game of perfect information.
 
-    Write `start`, `turn` and `moves`, and `payoff` or `stuck` to say how the game ends. The
-    constructor's arguments are the game's parameters. Player 0 moves to raise the payoff, and
-    player 1 to lower it. Endless play pays 0.
+    Write `start`, `turn` and `moves`, and `payoff` or `stuck` to say how the game ends. A game of
+    pure chance has `outcomes` in place of `moves`. The constructor's arguments are the game's
+    parameters. Player 0 moves to raise the payoff, and player 1 to lower it. Endless play pays 0.
     """
 
     def __new__(cls, *positional: Any, **named: Any) -> Self:
@@ -37,7 +37,7 @@ class Game:
 
     def moves(self, p: Position, /) -> Iterable[tuple[Move, Position]]:
         """Each `(move, next position)`. Not called where `payoff` gives a number."""
-        raise NotImplementedError
+        return ()
 
     def payoff(self, p: Position, /) -> Payoff | None:
         """What the first player is paid if the game is over, else None."""

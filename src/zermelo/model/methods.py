@@ -28,7 +28,7 @@ def check_methods(game: Game) -> None:
                 "Give that attribute another name."
             )
     for method, signature in _REQUIRED.items():
-        if not defines(game, method):
+        if not defines(game, method) and not (method == "moves" and _is_pure_chance(game, own)):
             hint = nearest(method, own).replace("Did you mean", "Is it misspelt as")
             raise ZermeloError(f"{name} has no method {method}(). Add {signature}.{hint}")
     for word in own:  # such as pay_off, without which another game would be solved in silence
@@ -39,3 +39,10 @@ def check_methods(game: Game) -> None:
             and inspect.isfunction(getattr(type(game), word))
         ):
             raise ZermeloError(f"{name} has {word}(), and no {meant}(). Is it misspelt?")
+
+
+def _is_pure_chance(game: Game, own: list[str]) -> bool:
+    """Were `moves` only misnamed, `stuck` would make an end of every choice, in silence."""
+    cls = type(game)
+    has_others = any(word[0] != "_" and inspect.isfunction(getattr(cls, word)) for word in own)
+    return defines(game, "outcomes") and not (has_others and defines(game, "stuck"))

@@ -10,6 +10,12 @@ from zermelo.model import records
 from zermelo.model.types import Position
 
 MAX_LENGTH = 100_000
+_SPACES = dict.fromkeys((0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000), " ")
+
+
+def plain_spaces(text: str) -> str:
+    """Text that was copied from a page may have no-break spaces, and others that look alike."""
+    return text.translate(_SPACES)
 
 
 def show(position: Position) -> str:

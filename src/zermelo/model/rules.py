@@ -18,6 +18,7 @@ from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.methods import check_methods, defines
+from zermelo.model.notation import plain_spaces
 from zermelo.model.numbers import as_payoff, as_weight, plain_number
 from zermelo.model.symmetries import Symmetries
 from zermelo.model.types import CHANCE, Move, Payoff, Position
@@ -146,6 +147,11 @@ class Rules(Calls):
         if moves := self.moves(p):
             return Expansion(turn, None, moves)
         if (payoff := self._payoff("stuck", p)) is None:
+            if not defines(self.game, "moves"):
+                raise ZermeloError(
+                    f"{self.name}: position {self.describe(p)} has no outcome and no payoff. Make "
+                    "payoff() give a number there, or add moves() if a player chooses there."
+                )
             raise ZermeloError(
                 f"{self.name}: position {self.describe(p)} has no move and no payoff. Make "
                 "payoff() give a number there, or stuck(): return self.loss(p) if a player "
@@ -226,6 +232,8 @@ class Rules(Calls):
         try:
             position = self.game.parse(text)
         except ValueError as error:
+            if (plain := plain_spaces(text)) != text:
+                return self.parse(plain)
             raise ZermeloError(f"Cannot read the position {brief(text)}: {error}") from error
         except Exception as error:
             raise self._raised(f"parse({brief(text)})", error) from error

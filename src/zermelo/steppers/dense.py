@@ -105,8 +105,8 @@ class DenseStepper:
         rules = self.codec.rules
         return VerificationError(
             f"{rules.name}.unmoves() at position {rules.describe(self.codec.position(key))} does "
-            "not give just the positions of its tier that have a move to it. Mend it, or use "
-            "--no-hooks."
+            "not give just the positions of its tier that have a move to it. Mend it, or solve "
+            "with --no-hooks."
         )
 
     def disagreements(self, keys: Keys) -> list[Position]:

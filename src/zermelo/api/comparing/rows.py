@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from contextlib import suppress
+from copy import copy
 from os import PathLike
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from zermelo.formats.text import value_text
 from zermelo.graphs.game import SecondAt
 from zermelo.model.blame import move_text
 from zermelo.model.errors import UnknownPositionError, ZermeloError, quoted
+from zermelo.model.notation import plain_spaces
 from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff, Position, negated
 from zermelo.runtime.work import Work
 
@@ -50,9 +52,8 @@ class _Comparer:
         self._solution, self._rules = solution, solution._rules
         self._relative, self._work = relative, work
         work.begin("reading the table")
-        sheet = open_table(path, work)
-        cells = {row.value for row in table_rows(sheet, work)}
-        self._sheet = open_table(path, work)
+        self._sheet = sheet = open_table(path, work)
+        cells = {row.value for row in table_rows(copy(sheet), work)}  # a pipe cannot be read twice
         self._ours = set(sheet.header) >= set(COLUMNS)
         self._values = StatedValues(sheet, cells, solution._table)
         self._advice = Advice(solution, self._values.ties)
@@ -140,11 +141,16 @@ class _Comparer:
             self._ranks.add(row, position, _tidy(row.position))
 
     def _position(self, row: TableRow) -> Position:
-        with suppress(ZermeloError):  # spaces may be part of a name
-            return self._rules.parse(from_cell(row.position))
+        tidy = _tidy(row.position)
+        if (text := from_cell(row.position)) != tidy:
+            with suppress(ZermeloError):  # its spaces may be part of a name
+                self._solution.value(position := self._rules.parse(text))
+                return position
         try:
-            return self._rules.parse(_tidy(row.position))
+            return self._rules.parse(tidy)
         except ZermeloError as error:
+            with suppress(ZermeloError):  # then it is sound as it stands, but is never reached
+                return self._rules.parse(text)
             raise self._sheet.fault(row.line, str(error)) from None
 
     def _check_distance(self, row: TableRow, position: Position) -> None:
@@ -201,4 +207,4 @@ def _fault(row: TableRow, column: str, right: str) -> Fault:
 
 
 def _tidy(cell: str) -> str:
-    return from_cell(unicodedata.normalize("NFC", cell).strip())
+    return from_cell(plain_spaces(unicodedata.normalize("NFC", cell)).strip())

@@ -69,8 +69,8 @@ def solve(
     check_targets(targets, {"game": game})
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
-        named, keywords = chosen.open(job)
-        rules = Rules(named.game, start=keywords["position"])
+        (named, title, start), keywords = chosen.open(job)
+        rules = Rules(named.game, start=start)
         if table is not None:  # a fault in show() or draw() should not wait for the solving
             rules.show(rules.start)
         if not json:
@@ -87,7 +87,6 @@ def solve(
                 if json:
                     output.json_result(view.record(named.name, solution, verify))
                 else:
-                    title = " ".join([named.name, *chosen.parameters])
                     output.result(*view.lines(title, solution, verify))
         finally:  # nor may a fault in showing it cost the files
             for kind, target in _written(solution, targets, job):

@@ -37,6 +37,7 @@ def verify(
 ) -> None:
     """Check a solution file, or a table that anyone wrote."""
     from zermelo.api.progress import Display
+    from zermelo.formats.reading import check_readable
     from zermelo.formats.solution_file.container import is_solution_file
 
     if json:
@@ -45,14 +46,16 @@ def verify(
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         proof = {"trust": trust, "interpreted": interpreted}
-        if is_solution_file(path) or not path.exists():
+        check_readable(path)
+        if is_solution_file(path):
             if relative or position is not None or no_symmetry or min_first:
                 flags = "--relative, --position, --no-symmetry and --min"
                 raise ZermeloError(f"{flags} are for tables. A solution file knows its own.")
             record, lines = _verify_file(path, game, parameters, stamp, job, proof)
         elif game is None:
+            kind = "a pipe, and not a saved" if path.is_fifo() else "not a"
             raise ZermeloError(
-                f"{path} is not a solution file. To check it as a table, add --game GAME."
+                f"{path} is {kind} solution file. To check it as a table, add --game GAME."
             )
         elif stamp:
             raise ZermeloError("--stamp is for solution files, and this is a table.")
@@ -93,8 +96,8 @@ def _verify_table(
     from zermelo.api.comparing import compare_table
     from zermelo.cli.views import comparison, trust
 
-    named, keywords = chosen.open(job)
-    solution = zermelo.solve(named.game, trust=proof["trust"], **keywords, **job)
+    started, keywords = chosen.open(job)
+    solution = zermelo.solve(started.named.game, trust=proof["trust"], **keywords, **job)
     zermelo.verify(solution, **proof, **job)
     result = compare_table(path, solution, relative, memory=job["memory"], progress=job["progress"])
     record = {**comparison.record(result), "verified": result.is_right, "trusted": solution.trusted}

@@ -18,7 +18,12 @@ def convert(graph: Any, legend: Legend = NO_LEGEND) -> Graph:
     defaults = (graph.graph.get(key) for key in ("node_default", "edge_default"))
     game.defaults(*(found.items() if isinstance(found, Mapping) else () for found in defaults))
     for name, attributes in graph.nodes(data=True):
-        game.node(name, attributes.items())
+        game.node(name, _own(attributes))
     for source, target, attributes in graph.edges(data=True):
-        game.arc(source, target, attributes.items())
-    return game.finish(graph.graph.items())
+        game.arc(source, target, _own(attributes))
+    return game.finish(_own(graph.graph))
+
+
+def _own(attributes: Mapping[Any, Any]) -> Any:
+    """Not by `items`, which in a solution's graph gives text for files."""
+    return dict(attributes).items()

@@ -1,7 +1,9 @@
 """The bytes of a solution file: a header, compressed and summed blocks, and a trailer."""
 
+import errno
 import hashlib
 import json
+import os
 import struct
 import zlib
 from pathlib import Path
@@ -25,6 +27,8 @@ Place = tuple[int, int, int]  # of a block: its offset, its length and its sum
 
 def is_solution_file(path: Path) -> bool:
     """Whether it begins or ends like one. It may still be damaged."""
+    if not os.path.isfile(path):  # what is read from a pipe is gone
+        return False
     try:
         with path.open("rb") as file:
             head = file.read(len(MAGIC))
@@ -129,6 +133,8 @@ class Reader:
             raise self.damaged("its start has been changed")
 
     def _measure(self) -> int:
+        if self.path.is_fifo():
+            raise OSError(errno.ESPIPE, "A solution is not read from a pipe. Save it to a file")
         self._file = HeldFile(self.path)
         return self._file.size
 

@@ -111,10 +111,8 @@ class Checkers(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, ze
         return _notation.fen(p)
 
     def parse(self, text: str) -> Position:
-        """The text of `show`, with ranges such as W21-32, or the moves from the opening."""
-        if text.strip()[:1].isdigit():
-            return _notation.read_moves(text, self.moves)
-        return _notation.read_fen(text)
+        """The text of `show`, with ranges such as W21-32, or a game's moves in PDN."""
+        return _notation.read(text, self.moves)
 
     def draw(self, p: Position) -> str:
         return _notation.diagram(p)

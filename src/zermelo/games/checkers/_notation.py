@@ -15,8 +15,17 @@ from zermelo.games.checkers._board import (
     square,
 )
 
+Moves = Callable[[Position], Iterable[tuple[str, Position]]]
+
 COLOURS = ("Black", "White")
 ADVICE = "Write a position such as B:W18,K24:B12, or the moves from the opening: 11-15 23-19"
+
+_ENGLISH = "21"
+_RESULTS = ("*", "1-0", "0-1", "1/2-1/2", "2-0", "1-1", "0-2", "0-0")
+# A tag, or a comment.
+_ASIDE = re.compile(r'\[\s*(?P<name>\w+)\s*"(?P<value>(?:\\.|[^"\\])*)"\s*\]|\{[^}]*\}|%.*')
+# A move's number, its strength, or a glyph. A star on a move says that it was forced.
+_MARKS = re.compile(r"\b[0-9]+\.+|\.\.\.|[!?]+\*?|(?<=[0-9])\*|\$[0-9]+|,")
 
 
 def step(origin: int, target: int) -> str:
@@ -79,13 +88,37 @@ def _pieces(listed: str) -> Iterable[tuple[int, bool]]:
             yield square(n), bool(match[1])
 
 
-def read_moves(text: str, moves: Callable[[Position], Iterable[tuple[str, Position]]]) -> Position:
-    """Where a line leads from the opening. A jump may be given by its ends, if that is clear."""
-    p = OPENING
-    for ply, move in enumerate(re.sub(r"\b[0-9]+\.+|,", " ", text.lower()).split(), 1):
-        if not re.fullmatch(r"[0-9]+([-x][0-9]+)+", move):
+def read(text: str, moves: Moves) -> Position:
+    """A FEN, or a game: any tags, and then moves from its FEN tag or else from the opening."""
+    tags = [(tag["name"].upper(), tag["value"]) for tag in _ASIDE.finditer(text) if tag["name"]]
+    line = _ASIDE.sub(" ", text).strip()
+    if not tags and not line[:1].isdigit():
+        return read_fen(line)
+    if (kind := dict(tags).get("GAMETYPE", _ENGLISH).partition(",")[0].strip()) != _ENGLISH:
+        raise ValueError(f"its GameType is {kind:.20}, and that of English draughts is {_ENGLISH}")
+    if len(dict(tags)) < len(tags):
+        raise ValueError("a tag comes twice. Give one game")
+    start = read_fen(dict(tags)["FEN"]) if "FEN" in dict(tags) else OPENING
+    return _played(start, _main_line(line), moves)
+
+
+def _main_line(line: str) -> list[str]:
+    """The moves, without their numbers, marks and variations, or the result."""
+    count = 1
+    while count:
+        line, count = re.subn(r"\([^()]*\)", " ", line)
+    words = _MARKS.sub(" ", line.lower().replace("\u2013", "-").replace("\xd7", "x")).split()
+    if ends := [word for word in words[:-1] if word in _RESULTS]:
+        raise ValueError(f"{ends[0]} ends the game, but more follows it. Give one game")
+    return [word for word in words if word not in _RESULTS]
+
+
+def _played(p: Position, line: list[str], moves: Moves) -> Position:
+    """Where a line leads. A jump may be given by its ends, if that is clear."""
+    for ply, move in enumerate(line, 1):
+        if not re.fullmatch(r"[0-9]+([-x:][0-9]+)+", move):
             raise ValueError(f"{move!r} is not a move. {ADVICE}")
-        route, legal = re.split("[-x]", move), dict(moves(p))
+        route, legal = [n.lstrip("0") for n in re.split("[-x:]", move)], dict(moves(p))
         routes = [(re.split("[-x]", name), after) for name, after in legal.items()]
         meant = {after for full, after in routes if route == full}
         meant = meant or {after for full, after in routes if route == [full[0], full[-1]]}

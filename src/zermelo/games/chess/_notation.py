@@ -26,6 +26,10 @@ SIDES = "White", "Black"
 SQUARES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 EXAMPLE = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"
 
+_TAG = re.compile(r'\[\s*FEN\s*["“”]([^"“”]*)["“”]\s*\]', re.IGNORECASE)
+# Each of EPD's operations is an opcode, any operands and a semicolon. Strings may hold anything.
+_EPD = re.compile(r'(\s*(?:\S+\s+){4}(?:\d+\s+){,2})(?:(?!moves)[A-Za-z](?:"[^"]*"|[^";])*;\s*)+')
+
 
 def read_material(text: str) -> str:
     """An ending's usual name, from any way to write it."""
@@ -84,8 +88,22 @@ def figures(p: Position) -> list[str]:
     return [rank.translate(FIGURES) for rank in _ranks(p)]
 
 
+def fen_and_moves(text: str) -> tuple[str, list[str]]:
+    """From a FEN as it is found: bare, in PGN's tag, as a line of EPD, or in a web address."""
+    text = _TAG.sub(r"\1 ", text).replace("_", " ")
+    if epd := _EPD.match(text):
+        text = epd[1] + text[epd.end() :]
+    fen, _, line = text.partition("moves")
+    return fen, line.split()
+
+
 def read_fen(text: str, board: Board) -> Position:
     fields = text.split()
+    if len(fields) > 4 and fields[4][0].isalpha() and len(fields[4]) > 1:
+        raise ValueError(
+            f"{fields[4]!r:.20} follows the FEN. Put the word moves before moves, and end each "
+            "operation of EPD with a semicolon"
+        )
     if not 4 <= len(fields) <= 6:
         raise ValueError(f"a FEN has 4 to 6 fields, not {len(fields)}, as in {EXAMPLE}")
     turn, castling, passant, *clocks = (field.lower() for field in fields[1:])

@@ -175,12 +175,12 @@ class Chess(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zerme
 
     def parse(self, text: str) -> Position:
         """A FEN. The word "moves" may follow it, and then moves in UCI or SAN."""
-        fen, _, line = text.partition("moves")
+        fen, line = notation.fen_and_moves(text)
         p = notation.read_fen(fen, self._board)
-        for ply, word in enumerate(line.split(), 1):
+        for ply, word in enumerate(line, 1):
             after = dict(self.moves(p))
             after |= {notation.san(p, move, after): after[move] for move in after}
-            if (move := word.rstrip("+#")) not in after:
+            if (move := word.rstrip("+#!?")) not in after:
                 raise ValueError(f"move {ply} ({word!r:.20}) is not legal in {self.show(p)}")
             p = after[move]
         return p

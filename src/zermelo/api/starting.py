@@ -1,0 +1,33 @@
+"""A game and the position to solve it from, as a person types them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from zermelo.api.dense import holder_of
+from zermelo.api.games import NamedGame, open_game
+from zermelo.formats.parameters import split_items
+from zermelo.games import BUILT_IN
+from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.state import noting_caches
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+
+
+class Started(NamedTuple):
+    named: NamedGame
+    title: str
+    start: Position
+
+
+def open_at(
+    text: str, parameters: Sequence[str], position: str | None, work: Work, min_first: bool = False
+) -> Started:
+    """A built-in game takes the tables that hold the position, unless others were asked for."""
+    named, start = open_game(text, parameters, work, min_first), GAME_START
+    if position is not None:
+        with noting_caches(named.game):
+            start = (rules := Rules(named.game)).parse(position)
+        needed = (holder_of(rules, start) or "").split() if text in BUILT_IN else []
+        if needed and split_items(needed).keys().isdisjoint(split_items(parameters)):
+            named = open_game(text, parameters := [*parameters, *needed], work)
+    return Started(named, " ".join([named.name, *parameters]), start)
