@@ -73,6 +73,11 @@ def test_a_wide_position_does_not_make_the_batches_small():
     assert stepper.batch_size > 1000
 
 
+def test_a_long_table_of_moves_is_clipped(cli):
+    text = cli("solve", f"{WIDE}:Wide", "n=1500").stdout
+    assert text.count("first player wins at once") == 1000 and "... and 500 more." in text
+
+
 def test_a_list_that_is_too_long_for_the_memory_is_searched_in_parts(cli):
     heaps = [0 if n % 100 else n % 7 for n in range(10_000)]
     (cli.folder / "list.txt").write_text("".join(f"({heap}, 0)\n" for heap in heaps))

@@ -54,8 +54,8 @@ def _odd_moves(rules: Rules, own: Expansion, other: Expansion) -> tuple[str, str
 
 def _cure(a: Any, b: Any) -> str:
     """From the first part in which they differ."""
-    cls: Any = type(a)
-    if cls is not type(b):
+    cls: Any = a.__class__
+    if type(a) is not type(b):
         return (
             f"To Python, {brief(a)} == {brief(b)}, though one is of the class {type(a).__name__} "
             f"and the other of {type(b).__name__}. Use values that are not equal."

@@ -29,10 +29,10 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
         return [*text, f"The game is over at {place}."]
     if moves[0].probability is None:
         mover = PLAYER_NAMES[rules.turn(position)]
-        rows = [(m.move, number(m.value)) for m in moves]
+        rows = ((m.move, number(m.value)) for m in moves)
         heading = f"The {mover} player's moves from {place}, best first:"
         return [*text, "", heading, *move_table(rules, position, ("move", "value"), rows, "<>")]
-    outcomes = [(m.move, number(m.probability or 0), number(m.value)) for m in moves]
+    outcomes = ((m.move, number(m.probability or 0), number(m.value)) for m in moves)
     table = move_table(rules, position, ("outcome", "probability", "value"), outcomes, "<>>")
     return [*text, "", f"Chance moves at {place}:", *table]
 

@@ -63,7 +63,7 @@ def _move_record(move: SolvedMove) -> dict[str, Any]:
 
 def lines(title: str, solution: Solution, verified: bool) -> list[str]:
     text = position_lines(solution, solution.start, title)
-    if solution.moves() and not solution._rules.has_chance:
+    if not solution._rules.has_chance and solution._rules.expand(solution.start).moves:
         text += ["", *_best_line(solution)]
     text += ["", *convention.lines(solution._rules), *_counts(solution)]
     unproved = trust.lines(solution.trusted, True, solution._stored.start_is_proved)
@@ -83,9 +83,9 @@ def _verdict_and_moves(solution: Solution, position: Position, title: str | None
     if not (moves := solution.moves(position)):
         where = f" at {place}" if title else ""
         return [f"{title or place}: the game is over{where}: {outcome}.", worth]
-    rows = [
+    rows = (
         (m.move, value_text(m.value), _outcome(solution, m.value, m.distance, True)) for m in moves
-    ]
+    )
     return [
         f"{title or place}: with best play, {outcome}.",
         worth,
