@@ -141,6 +141,8 @@ def test_a_name_may_look_like_a_mark(rows, read):
         ("from,to\n----,--\na,b", 'g.csv:2: "----" looks like a comment or a ruled line'),
         ("|from|to|\n\n|-|-|\n|a|b|", 'g.csv:3: "-" looks like a comment or a ruled line'),
         ("from,to\na,b\nb,NULL", 'g.csv:3: "b" has the target NULL, which may stand for an empty'),
+        ("from,to\na,b\nb,-", 'g.csv:3: "b" has the target -, which may stand for an empty'),
+        ("from,to,x\nr,a,0.5\nr,b,0.5\na,c,", 'g.csv:1: is the column "x" meant to be probability'),
         ("from,to\n(node),(node)\na,b", "g.csv:2: .* looks like a comment"),
         ("from,to\nfirst, all the openings\na,b", "g.csv:2: .* looks like a comment"),
         ("from,to\na,b\na,NA", 'g.csv:3: "a" has moves, and also the target NA'),

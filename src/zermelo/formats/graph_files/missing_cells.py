@@ -8,7 +8,8 @@ from zermelo.formats.graph_files.rows import Column, Rows, looked_up
 from zermelo.formats.lexicon import EMPTY
 from zermelo.formats.reading import MISSING, read_text
 
-_NULLS = frozenset(("NULL", "null", "None", "n/a", "\\N"))  # these are often names too
+# These are often names too.
+_NULLS = frozenset(("NULL", "null", "None", "none", "n/a", "\\N", "-", "\u2013", "\u2014"))
 
 
 def without_missing(rows: Rows) -> Rows:
@@ -49,7 +50,8 @@ def _without_missing_targets(rows: Rows, missing: set[str], spelt: set[str]) -> 
 
 def _refuse_nulls(rows: Rows, nulls: set[str]) -> None:
     """In the only row of each source that has it, such a word more likely says "no move"."""
-    null, sources = rows.target.holds(nulls), rows.source.cells
+    sources = rows.source.cells
+    null = rows.target.holds(nulls) & (sources != rows.target.cells)
     if null.any() and not rows.player.texts and not np.isin(sources[null], sources[~null]).any():
         row = int(null.argmax())
         problem = (

@@ -45,7 +45,7 @@ def _doubt(seen: Evidence, legend: Legend) -> tuple[str, int] | None:
         return None
     tests = {"player": like_players, "probability": like_probabilities, "payoff": like_payoffs}
     if seen.name in clues.MEASURES:
-        tests = {"player": plainly_like_players, "payoff": plainly_like_payoffs}
+        tests |= {"player": plainly_like_players, "payoff": plainly_like_payoffs}
     if legend.start is None:
         tests["start"] = _like_start
     for role in sorted(tests, key=lambda role: not clues.suggests(seen.name, role)):
