@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import example, given, reject, settings
 
 from tests.support.positions import Box, Pair, Piece, families
 from zermelo.keys.inference import UnpackableError
@@ -12,6 +12,11 @@ from zermelo.keys.layout import Layout
 
 @settings(max_examples=200)
 @given(families())
+@example([(None, None, ()), (None, Pair(0, 0), ())])
+@example([(None, None, 0), (None, Piece.PAWN, 0)])
+@example([(None, None, 0), (None, True, 0)])
+@example([(None, None, np.uint8(1)), (None, 1, np.uint8(1))])
+@example([(Box(None), Box(None), Box(0)), (Box(None), Box(Piece.PAWN), Box(0))])
 def test_a_growing_layout_keeps_every_position_that_it_has_held(positions):
     layout = Layout()
     for count, position in enumerate(positions, 1):
@@ -24,6 +29,11 @@ def test_a_growing_layout_keeps_every_position_that_it_has_held(positions):
             key = layout.key(held)
             assert 0 <= key < 2 ** (64 * layout.words)
             assert repr(layout.position(key)) == repr(held)
+
+
+def test_a_cell_of_a_board_has_room_for_what_the_others_have_held():
+    assert Layout().holding([(0, 1, 2)]).key((2, 2, 2)) is not None
+    assert Layout().holding([("X", "O", "X"), (None, "O", "X")]).key(("O", None, "O")) is not None
 
 
 def test_keys_sort_field_by_field_before_and_after_widening():

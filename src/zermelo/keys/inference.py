@@ -1,7 +1,7 @@
 """Grow a shape until it holds the values that a game turns out to have."""
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from types import WrapperDescriptorType
@@ -14,6 +14,7 @@ from zermelo.keys.shapes import NOTHING, Either, Number, Record, Row, Shape, Sym
 from zermelo.model import records
 
 _MOST_WORDS = 24  # with more distinct strings than this in one field, they are rows of letters
+_MAY_BE_TWINS = tuple, str, (int, np.integer, np.bool_)  # two classes of one may have equal values
 
 
 class UnpackableError(Exception):
@@ -71,7 +72,8 @@ def level_cells(shape: Shape) -> Shape:
             except UnpackableError:
                 return Record(shape.cls, fields)
             if cell.bits <= max(field.bits for field in fields) + 1 and _is_small(cell):
-                fields = (cell,) * len(fields)
+                # A guess at a field's class could clash with the one that it turns out to have.
+                fields = tuple(cell if _kinds(f) == _kinds(cell) else f for f in fields)
         return Record(shape.cls, fields)
     return shape
 
@@ -159,15 +161,28 @@ def _spell_out_words(options: list[Shape]) -> list[Shape]:
 
 def _refuse_equal_twins(options: list[Shape]) -> None:
     """Two values that are equal are one position, so they must not have two keys."""
-    classes = {o.cls for o in options if isinstance(o, Number | Record | Row)}
-    classes |= {type(v) for o in options if isinstance(o, Symbols) for v in o.values}
-    for base in (tuple, str, (int, np.integer, np.bool_)):
-        twins = sorted(cls.__name__ for cls in classes if issubclass(cls, base))
+    for base in _MAY_BE_TWINS:
+        twins = sorted(cls.__name__ for cls in _classes(options) if issubclass(cls, base))
         if len(twins) > 1:
             raise UnpackableError(
                 f"one field of a position is sometimes {_a(twins[0])} and sometimes "
                 f"{_a(twins[1])}. Use one of them throughout"
             )
+
+
+def _classes(options: Sequence[Shape]) -> set[type]:
+    classes = {o.cls for o in options if isinstance(o, Number | Record | Row)}
+    return classes | {type(v) for o in options if isinstance(o, Symbols) for v in o.values}
+
+
+def _kinds(shape: Shape) -> set[tuple[Any, ...]]:
+    """Each class in it that rules out others, after the path to where it is held."""
+    options = _options(shape)
+    kinds: set[tuple[Any, ...]] = {(c,) for c in _classes(options) if issubclass(c, _MAY_BE_TWINS)}
+    for option in options:
+        for place, inner in enumerate(_inside(option)):
+            kinds |= {(type(option), place, *kind) for kind in _kinds(inner)}
+    return kinds
 
 
 def _inside(shape: Shape) -> tuple[Shape, ...]:
