@@ -33,14 +33,6 @@ def test_any_within_all():
 
 
 @each_kind
-def test_sum(rows):
-    def each(row):
-        return sum(row), sum(x > 1 for x in row), sum(row, 0.5), sum(((x,) for x in row), ())
-
-    check(each, rows)
-
-
-@each_kind
 def test_min_and_max(rows):
     check(lambda row, n: (min(row), max(x - n for x in row), min(n, 2, len(row))), rows, SMALL)
     check(lambda row: (min(row, default=None), max((x for x in row if x > 2), default=0)), rows)

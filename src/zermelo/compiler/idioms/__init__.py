@@ -18,6 +18,7 @@ from zermelo.compiler.idioms import (
     sequence_methods,
     sets,
     splice,
+    summing,
     text,
     zipping,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "sequence_methods",
     "sets",
     "splice",
+    "summing",
     "text",
     "zipping",
 ]

@@ -1,4 +1,4 @@
-"""any, all, sum, min, max and sorted."""
+"""any, all, min, max and sorted."""
 
 # ruff: noqa: SIM110  (these loops are what any and all mean)
 
@@ -6,15 +6,12 @@ import functools
 import itertools
 import math
 import operator
-import sys
 from typing import Any
-
-import numpy as np
 
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import NONE, Const, Tuple, Value, classes_of
+from zermelo.compiler.core.values import NONE, Const, Tuple, Value
 from zermelo.compiler.idioms.tools import (
     MISSING,
     any_order,
@@ -24,12 +21,10 @@ from zermelo.compiler.idioms.tools import (
     may_be_twins,
 )
 from zermelo.compiler.operations import iteration, laws, operators, sequences
-from zermelo.compiler.operations.inheritance import inherits
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 
-_SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _LONGEST_NETWORK = 8
-_ZERO, _FALSE = Const(0), Const(False)
+_FALSE = Const(False)
 
 
 @rewrite(any)
@@ -46,33 +41,6 @@ def all_(items: Any) -> bool:
         if not item:
             return False
     return True
-
-
-@primitive(sum)
-def sum_(c: Context, items: Value, start: Value = _ZERO) -> Value:
-    unordered = Const(not iteration.is_ordered(items))
-    return c.call(Const(_sum), [iteration.in_any_order(c, items), start, unordered])
-
-
-def _sum(items: Any, total: Any, unordered: bool) -> Any:
-    assert not isinstance(total, str)
-    for item in items:
-        before, total = total, total + item
-        if unordered and not (_adds_as_a_number(before) and _adds_as_a_number(item)):
-            give_up(*iteration.SET_ORDER)
-        # Floats that add up with no rounding give one sum, in any order and by any method.
-        fragile = (unordered or _SUM_IS_COMPENSATED) and isinstance(total, float)
-        if fragile and (total - before != item or total - item != before):
-            give_up("sum() of floats rounds in a way of its own", "Add them up in a loop")
-    return total
-
-
-@emits
-def _adds_as_a_number(c: Context, value: Value) -> Value:
-    classes, numbers = classes_of(value), (int, float, np.number, np.bool_)
-    return Const(
-        all(issubclass(k, numbers) and inherits(k, "__add__", "__radd__") for k in classes)
-    )
 
 
 @rewrite(math.prod)
