@@ -6,6 +6,7 @@ import pytest
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        ([], "Missing argument"),
         (["tictactoe"], "Did you mean tic-tac-toe?"),
         (["nim"], "Did you mean nim.py?"),
         (["nmi.py"], "There is no file nmi.py. Did you mean nim.py?"),

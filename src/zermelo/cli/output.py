@@ -29,7 +29,7 @@ def result(*lines: str) -> None:
     try:
         _write(_reserved or sys.stdout, "\n".join(map(printable, lines)))
     except OSError as failure:
-        if failure.errno == errno.EPIPE or (failure.errno, sys.platform) == (errno.EINVAL, "win32"):
+        if failure.errno == errno.EPIPE:
             return  # the pipe is closed: its reader has all that it wants
         raise ResourceError(f"Cannot write to standard output. {failure.strerror}.") from failure
 

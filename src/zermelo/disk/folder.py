@@ -1,11 +1,11 @@
 """Taking a work directory into use."""
 
-import errno
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+import filelock
 
 from zermelo.disk.shelf import FOLDER, Shelf, Stamp
 from zermelo.formats.files import explained
@@ -33,19 +33,9 @@ def claimed(
 def _lock(file: IO[bytes]) -> bool:
     """The system lets go of it when the process ends, however that is."""
     try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return filelock.lock_descriptor(file.fileno(), blocking=False)
     except OSError as error:
-        if error.errno not in (errno.EAGAIN, errno.EACCES):
-            raise ZermeloError(f"Cannot lock {file.name}. {error.strerror}.") from None
-        return False
-    return True
+        raise ZermeloError(f"Cannot lock {file.name}. {error.strerror}.") from None
 
 
 def refusal(shelf: Shelf, title: str, reason: str) -> ZermeloError:
