@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from zermelo.formats import held
 from zermelo.formats.drafts import discard_stale, draft_of
 from zermelo.model.errors import ResourceError, ZermeloError
 
@@ -43,11 +42,7 @@ def replacing(path: Path, is_precious: bool = True) -> Iterator[BinaryIO]:
             draft.close()
             with suppress(OSError):
                 shutil.copymode(target, draft.path)
-            try:
-                draft.path.replace(target)
-            except PermissionError:  # Windows will not replace a file that is open
-                held.let_go_of(target)
-                draft.path.replace(target)
+            draft.path.replace(target)
         if is_precious:
             _sync_folder(target.parent)
 
