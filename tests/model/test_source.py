@@ -1,8 +1,11 @@
 """The source that is found for a function is that of the code that runs."""
 
 import ast
+import contextlib
 import doctest
 import linecache
+import os
+import pty
 import runpy
 import subprocess
 import sys
@@ -220,3 +223,22 @@ def test_rules_typed_at_the_prompt_compile_where_python_keeps_them():
     done = subprocess.run([sys.executable, "-i"], **typed)
     engine = "compiled None" if sys.version_info >= (3, 13) else "interpreted"
     assert f"solved 1 {engine}" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("basic", ["", "1"], ids=["usual", "basic"])
+def test_a_function_typed_at_a_terminal_is_found_where_python_keeps_it(tmp_path, basic):
+    keys = (
+        "import os; from zermelo.model.source import source_of\n"
+        "f = lambda a: a + 1\n"
+        "os._exit(10 + bool(source_of(f)))\n"
+    )
+    settings = {"TERM": "xterm", "PYTHON_BASIC_REPL": basic, "HOME": str(tmp_path)}
+    keyboard, terminal = pty.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    with subprocess.Popen([sys.executable, "-q"], **streams, env=os.environ | settings) as python:
+        os.close(terminal)
+        with open(keyboard, "r+b", buffering=0) as screen, contextlib.suppress(OSError):
+            screen.read(1)
+            screen.write(keys.encode())
+            screen.readall()  # it raises once Python has ended
+    assert python.returncode == 10 + (sys.version_info >= (3, 13))

@@ -106,7 +106,8 @@ def _check_readable(path: Path) -> None:
 def _failure(path: Path, error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
         line = f"\n    {error.text.strip()}" if error.text else ""
-        advice = ". Save the file as UTF-8." if "can't decode byte" in error.msg else ""
+        is_undecodable = "can't decode byte" in error.msg or "Non-UTF-8" in error.msg
+        advice = ". Save the file as UTF-8." if is_undecodable else ""
         place = f"{error.filename}:{error.lineno or 1}"
         return f"{place}: {type(error).__name__}: {error.msg}{advice}{line}"
     advice = '\nPut that under: if __name__ == "__main__":' if isinstance(error, SystemExit) else ""

@@ -79,8 +79,10 @@ def _texts(code: CodeType, filename: str) -> Iterator[str]:
     if filename == "<string>" and "-c" in sys.orig_argv[:-1]:
         yield sys.orig_argv[sys.orig_argv.index("-c") + 1]
     if filename.startswith("<"):  # from Python 3.13, the prompt keeps what was typed
+        # `inspect` looks there only for a function, and one whose module is loaded.
+        typed = FunctionType(code, {"__name__": __name__}, closure=_cells(code))
         with suppress(OSError):
-            yield "".join(inspect.findsource(FunctionType(code, {}, closure=_cells(code)))[0])
+            yield "".join(inspect.findsource(typed)[0])
 
 
 def _cells(code: CodeType) -> tuple[CellType, ...]:

@@ -1,5 +1,6 @@
 import contextlib
 
+from tests.compiler.asserting import strict
 from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused, native_outcomes
 
 COUNTED = 0
@@ -89,13 +90,15 @@ def test_adding_to_a_tuple_leaves_the_old_one():
 
 
 def test_raise_and_assert_are_left_to_python():
-    def strict(n):
-        assert n != 1, "one"
-        if n == 2:
-            raise ValueError(f"{n} is two")
+    check(strict, SMALL)
+
+
+def test_an_assert_that_pytest_has_rewritten_is_not_its_source():
+    def rewritten(n):
+        assert n != 1
         return n
 
-    check(strict, SMALL)
+    check_refused(rewritten, SMALL, saying="source")
 
 
 def test_try_runs_natively_until_something_is_raised():

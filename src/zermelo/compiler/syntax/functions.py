@@ -99,6 +99,10 @@ def _lambda(c: Context, node: FunctionNode) -> Value:
 
 @compiles(ast.FunctionDef)
 def _define(c: Context, node: ast.FunctionDef) -> None:
+    hidden = {parameter.name for parameter in getattr(node, "type_params", ())}
+    inside = (part for statement in node.body for part in ast.walk(statement))
+    if hidden and any(isinstance(part, ast.Name) and part.id in hidden for part in inside):
+        raise c.refuse(f"{node.name}() names a type parameter", "Define it outside the function")
     decorators = [evaluate(c, decorator) for decorator in node.decorator_list]
     function = _lambda(c, node)
     for decorator in reversed(decorators):

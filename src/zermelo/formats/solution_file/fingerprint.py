@@ -125,6 +125,8 @@ class Fingerprint:
         """Whether Python put it in the class, to serve what `_class` describes."""
         if name.startswith(("__annot", "__classdict", "_abc_", "_field")):
             return True
+        if name == "__doc__" and type(member).__module__ == "dataclasses":  # from Python 3.15
+            return True
         inner = inspect.unwrap(getattr(member, "__func__", member)) if _is_code(member) else None
         is_written = isinstance(inner, FunctionType) and self._is_users(inner)
         if issubclass(cls, enum.Enum):
