@@ -19,11 +19,12 @@ from typing import NamedTuple
 import numpy as np
 from tests.compiler import random_classes, random_containers, random_functions, random_rules
 from tests.compiler.harness import Raised, in_python, native_outcomes, spelling
-from zermelo.compiler.core.refusals import Refusal
+from zermelo.compiler.core.refusals import CompilerError, Refusal
 from zermelo.formats.rules_file import game_class
 from zermelo.keys import arrays
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
+from zermelo.model.playouts import sample_positions
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.steppers.compiled import CompiledStepper
@@ -53,7 +54,7 @@ def try_classes(seed, folder):
     positions = module["C0S"]
     try:
         Layout().holding(positions)
-    except (UnpackableError, RecursionError):  # the second, from a class's __getattribute__
+    except (UnpackableError, RecursionError, TypeError):  # an override makes them no positions
         positions = [(0, 1), (2, 1)]
     return _compare(module, random_classes.inputs(positions))
 
@@ -67,6 +68,7 @@ def try_rules(seed, folder, overrides=0):
         positions = random_rules.positions(module, seed, POSITIONS)
         successors = [after for p in positions for _, after in rules.expand(p).moves]
         layout = Layout().holding(positions + successors)
+        sample_positions(rules, 200)  # as the stepper will
     except Exception as error:
         return Trial(0, [], [error])  # an override may leave no game, or none that can be packed
     stepper = CompiledStepper(rules, layout, Work(1))
@@ -92,7 +94,12 @@ def _load(path, text):
 
 def _compare(module, inputs):
     function, compared, wrong, needless = module["function"], 0, [], []
-    pairs = zip(inputs, native_outcomes(function, inputs))
+    try:
+        pairs = zip(inputs, native_outcomes(function, inputs))
+    except CompilerError as error:
+        if error.__cause__:
+            raise
+        return Trial(0, [], [error])  # it is too long, so it would be interpreted
     # What was refused comes last, since in Python it may change a table.
     for arguments, found in sorted(pairs, key=lambda pair: isinstance(pair[1], Refusal)):
         for cached in filter(lambda one: hasattr(type(one), "cache_clear"), module.values()):

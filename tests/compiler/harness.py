@@ -108,6 +108,8 @@ def spelling(value):
     for row in (tuple, list, deque):
         if isinstance(value, row):
             return cls, [spelling(item) for item in row.__iter__(value)]
+    if isinstance(value, np.ndarray):
+        return cls, repr(np.asarray(value))
     if dataclasses.is_dataclass(cls):
         names = [field.name for field in dataclasses.fields(cls)]
         return cls, [spelling(object.__getattribute__(value, name)) for name in names]

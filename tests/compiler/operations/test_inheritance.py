@@ -69,6 +69,14 @@ def test_len_is_overridden_for_len_and_truth_alone():
     check(lambda a: (len(Short(a, 5)), [*Short(a, 5)], Short(a, 5)[-1], Short(a, 5) > (a,)), SMALL)
 
 
+def test_list_asks_for_the_length_which_may_raise():
+    class Sized(Pair):
+        def __len__(self):
+            return self.x
+
+    check(lambda a: list(Sized(a, 5)), SMALL)
+
+
 def test_iter_is_overridden_for_loops_and_unpacking_alone():
     def uses(a):
         x, y = pair = Swapped(a, 9)

@@ -15,7 +15,16 @@ import numpy as np
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import Const, Method, Opaque, Tuple, Value, can_change, class_of
+from zermelo.compiler.core.values import (
+    Const,
+    Method,
+    Opaque,
+    Tuple,
+    Value,
+    can_change,
+    class_of,
+    describe,
+)
 from zermelo.compiler.idioms.tools import give_up, with_keywords
 from zermelo.compiler.operations import access, comparison, iteration, numbers, operators, sequences
 from zermelo.compiler.operations.folding import fold
@@ -44,6 +53,8 @@ _ADVICE = {
 @primitive((object, "call"))
 def call_object(c: Context, target: Const, /, *arguments: Value, **named: Value) -> Value:
     function, values = target.obj, [*arguments, *named.values()]
+    if not callable(function):
+        raise c.raises(f"it calls {describe(target)}")
     if method := special(target, "__call__"):
         return c.call(method, [target, *arguments], **named)
     is_usual = member(type(function), "__call__") is type.__call__

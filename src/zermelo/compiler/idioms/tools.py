@@ -104,8 +104,8 @@ def may_be_mapping(c: Context, value: Value) -> Value:
         return not is_usual or defines(cls, "keys") or "keys" in (records.field_names(cls) or ())
 
     def plain(value: Value) -> Value:
-        is_own = any(hasattr(constant, "keys") for constant in constants_of(value))
-        return Const(is_own or any(map(has_keys, classes_of(value))))
+        own = (hasattr(constant, "keys") for constant in constants_of(value))
+        return Const(any(map(has_keys, classes_of(value))) or any(own))
 
     return cases(c, [value], plain)
 

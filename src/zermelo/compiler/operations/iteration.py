@@ -28,9 +28,9 @@ from zermelo.compiler.core.values import (
 )
 from zermelo.compiler.operations import lists, sequences
 from zermelo.compiler.operations.folding import fold
-from zermelo.compiler.operations.inheritance import as_built_in
+from zermelo.compiler.operations.inheritance import as_built_in, inherits
 from zermelo.compiler.operations.numbers import as_index
-from zermelo.compiler.operations.operators import truth
+from zermelo.compiler.operations.operators import length, truth
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
 from zermelo.compiler.operations.special import defines, special
 
@@ -136,6 +136,8 @@ def collect(c: Context, value: Value, site: Site = None) -> Value:
     """All the items, as a Tuple or a Vec, or a Union of those."""
 
     def plain(value: Value) -> Value:
+        if isinstance(value, Tuple) and not inherits(value.cls, "__len__"):
+            length(c, value)  # Python asks for it as a hint, and that may raise
         if not isinstance(value, Stream) and not _iter_method(value):
             return sequences.contents(c, indexable(c, value))
         mark = c.mark()
