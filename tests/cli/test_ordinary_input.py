@@ -16,9 +16,12 @@ def test_a_piped_table_is_checked_whole(cli):
     assert (process.returncode, json.loads(out)["rows"]) == (0, 1)
 
 
-@pytest.mark.parametrize("command", [f"verify {LONG}", f"verify {LONG}.csv --game pig --relative"])
+@pytest.mark.parametrize(
+    "command", ["verify {}", "verify {}.csv --game pig --relative", "solve {}/x"]
+)
 def test_a_name_that_cannot_be_read_is_one_error(cli, command):
-    assert "too long" in cli(*command.split(), status=2).stderr
+    error = cli(*command.format(LONG).split(), status=2).stderr
+    assert error.startswith(("Error: Cannot read nnn", "Error: There is no file nnn"))
 
 
 @pytest.mark.parametrize("command", ["probe", "search"])

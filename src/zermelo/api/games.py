@@ -1,5 +1,6 @@
 """From whatever names a game (text on a command line, a path, a graph in memory) to a Game."""
 
+import glob
 import os
 import re
 import sys
@@ -158,9 +159,8 @@ def _read(path: Path, work: Work, legend: Legend, min_first: bool = False) -> Gr
 
 def _no_such_game(text: str) -> ZermeloError:
     folder, name = os.path.split(text)
-    beside = (
-        [path.name for path in islice(Path(folder).glob("*.*"), 10_000)] if len(text) < 999 else []
-    )
+    found = glob.iglob("*.*", root_dir=folder or None)  # it skips a folder that it cannot read
+    beside = list(islice(found, 10_000)) if len(text) < 999 else []
     if "." in name or folder:
         return ZermeloError(f"There is no file {text:.300}.{nearest(name, beside)}")
     return ZermeloError(

@@ -27,7 +27,8 @@ def write_plot(odds: MatchOdds, path: Path) -> None:
     ]
     panels = [(draw, rows) for draw, rows in wanted if rows] or [(_totals, odds)]
     title = f"{fonts.drawable(champion)} keeps the title: {float(odds.retain):.1%}"
-    weight = "bold" if fonts.drawable(champion).isascii() else "normal"  # bold has fewer letters
+    # Bold type has fewer letters, and other fonts may have no bold at all.
+    weight = "bold" if title.isascii() and len(fonts.families) == 1 else "normal"
     plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
     with rc_context({**plain, "font.family": fonts.families}):  # type: ignore[arg-type, unused-ignore]
         figure = Figure(figsize=(8, 0.4 + 3 * len(panels)), dpi=120, layout="constrained")
