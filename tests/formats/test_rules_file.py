@@ -129,6 +129,6 @@ def test_no_output_lands_on_a_module_that_the_rules_import(load, tmp_path, name)
     (tmp_path / "link").symlink_to("heaps.py")
     solution, before = solve(load(f"import heaps\n{WHOLE}")()), (tmp_path / name).read_bytes()
     for write in (solution.save, solution.write_table, solution.write_dot):
-        with pytest.raises(ZermeloError, match="another kind of file|would overwrite"):
+        with pytest.raises(ZermeloError, match=r"another kind of file|would overwrite"):
             write(tmp_path / name)
     assert (tmp_path / name).read_bytes() == before

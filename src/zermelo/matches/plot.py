@@ -30,7 +30,8 @@ def write_plot(odds: MatchOdds, path: Path) -> None:
     # Bold type has fewer letters, and other fonts may have no bold at all.
     weight = "bold" if title.isascii() and len(fonts.families) == 1 else "normal"
     plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    with rc_context({**plain, "font.family": fonts.families}):  # type: ignore[arg-type, unused-ignore]
+    look = {**plain, "font.family": fonts.families}
+    with rc_context(look):  # type: ignore[arg-type, unused-ignore]
         figure = Figure(figsize=(8, 0.4 + 3 * len(panels)), dpi=120, layout="constrained")
         figure.suptitle(title, weight=weight)
         for (draw, rows), axes in zip(panels, figure.subplots(len(panels), squeeze=False).flat):
