@@ -35,3 +35,9 @@ def test_advice_on_memory_names_the_command_that_takes_it(cli):
     error = cli("grade", *game, "--agent", "uniform", "--memory", "1G", status=3).stderr
     assert "`zermelo solve --workdir" in error
     assert "`zermelo search`" in error
+
+
+def test_a_command_with_no_memory_option_does_not_advise_it(cli):
+    error = cli("check", cli.nim("def start(self): zermelo.solve('pig', memory='1M')"), status=3)
+    assert "Free some memory" in error.stderr
+    assert "--memory" not in error.stderr
