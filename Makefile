@@ -11,13 +11,44 @@ INSTALLED := $(VENV)/.installed
 INSTALLED_DEV := $(VENV)/.installed-dev
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint wheel bench endings fuzz
+# The last of the classifiers in pyproject.toml.
+NEWEST_PYTHON := $(lastword $(shell sed -n 's/.*Python :: \(3\.[0-9]*\).*/\1/p' pyproject.toml))
+NEWEST := $(VENV)/newest
+OLDEST := $(VENV)/oldest
+UV_INSTALL := $(BIN)/uv pip install --quiet
+
+# The tests that a new Python is likeliest to break, and those that an old library is.
+OF_PYTHON := tests/model tests/keys tests/compiler/idioms tests/compiler/operations \
+	tests/compiler/syntax tests/steppers/test_payoffs.py tests/runtime/test_jit.py \
+	tests/formats/test_fingerprint.py tests/formats/test_parameters.py \
+	tests/formats/test_rules_file.py tests/formats/test_version_1.py tests/api/test_edited_rules.py
+OF_LIBRARIES := tests/runtime/test_cache.py tests/runtime/test_jit.py tests/runtime/test_memory.py \
+	tests/compiler/operations/test_numbers.py tests/formats/graph_files \
+	tests/formats/test_version_1.py tests/cli/test_bad_input.py tests/cli/test_match.py \
+	tests/cli/test_progress.py tests/web/test_server.py \
+	tests/disk/test_resume.py::test_a_folder_in_use_is_refused \
+	tests/cluster/test_cluster.py::test_a_worker_that_is_killed_costs_only_its_pieces
+
+.PHONY: run test newest oldest lint wheel bench endings fuzz
 
 run: $(INSTALLED)
 	$(BIN)/zermelo solve $(GAME)
 
 test: $(INSTALLED_DEV)
 	$(BIN)/python -m pytest -n 2
+
+newest: $(INSTALLED_DEV)
+	rm -rf $(NEWEST)
+	micromamba create --quiet --yes -p $(abspath $(NEWEST)) -c conda-forge python=$(NEWEST_PYTHON)
+	$(UV_INSTALL) --python $(NEWEST) -c constraints.txt -e . hypothesis pytest-xdist
+	$(NEWEST)/bin/python -m pytest -n 2 $(OF_PYTHON)
+
+# What those libraries depend on is left at its newest, as it would be for a user.
+oldest: $(INSTALLED_DEV)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(OLDEST)
+	$(UV_INSTALL) --python $(OLDEST) --resolution lowest-direct -r pyproject.toml --extra all -e .
+	$(UV_INSTALL) --python $(OLDEST) -c constraints.txt hypothesis playwright pytest-xdist
+	$(OLDEST)/bin/python -m pytest -n 2 $(OF_LIBRARIES)
 
 lint: $(INSTALLED_DEV)
 	$(BIN)/ruff check .
