@@ -63,6 +63,14 @@ def test_floats_after_ints_that_are_wider_than_a_word():
     check(each, [3, 61, 62, 63, 70], bits=128)
 
 
+def test_floats_after_constants_that_outgrow_a_word():
+    def each(n):
+        half = 2**62
+        return sum([half, half, -half, -half, n * 1e16, 1.0, n * -1e16])
+
+    check(each, range(3))
+
+
 def test_floats_from_a_set_compile_only_if_no_order_can_round():
     check(lambda row: sum({x / 4 for x in row}), ROWS)
     check_refused(lambda row: sum({x / 10 for x in row}), ROWS, saying="order")

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.values import Const, Value, classes_of
+from zermelo.compiler.core.values import Const, Value, classes_of, constants_of
 from zermelo.compiler.idioms.tools import give_up
 from zermelo.compiler.operations import iteration
 from zermelo.compiler.operations.inheritance import inherits
@@ -42,25 +42,37 @@ def _compensated(items: Any, total: Any) -> Any:
     met anything else, it adds plainly to the end.
     """
     assert not isinstance(total, str)
-    lost, is_fast = 0.0, type(total) is float or (type(total) is int and _is_long(total))
+    lost, is_fast = 0.0, _is_narrow(total, total) or type(total) is float or _is_long(total)
     for item in items:
-        if type(total) is not float:
+        if _is_narrow(total, item):  # the usual case, which is quick to translate
             total = total + item
-            if type(item) is int or type(item) is bool:
-                is_fast = is_fast and _is_long(item) and _is_long(total)
-            else:
-                is_fast = is_fast and type(total) is float
-            continue
-        if type(item) is float or (_COMPENSATES_INTS and isinstance(item, int)):
-            lost += _rounded_away(total, 1.0 * item) if is_fast else 0.0
-        elif not (isinstance(item, int) and _is_long(item)):
-            total, lost, is_fast = _put_back(total, lost), 0.0, False
-        total = total + item
+        else:
+            total, lost, is_fast = _add(total, item, lost, is_fast)
     return _put_back(total, lost) if type(total) is float else total
 
 
+def _add(total: Any, item: Any, lost: float, is_fast: Any) -> tuple[Any, float, Any]:
+    if type(total) is not float:
+        total, is_whole = total + item, type(item) is bool or _is_long(item)
+        return total, 0.0, is_fast and (_is_long(total) if is_whole else type(total) is float)
+    if type(item) is float or (_COMPENSATES_INTS and isinstance(item, int)):
+        lost += _rounded_away(total, 1.0 * item) if is_fast else 0.0
+    elif not isinstance(item, int) or (type(item) is int and not _is_long(item)):
+        total, lost, is_fast = _put_back(total, lost), 0.0, False
+    return total + item, lost, is_fast
+
+
+@emits
+def _is_narrow(c: Context, total: Value, item: Value) -> Value:
+    """Whether they are ints whose sum fits C's long, or else overflows and is refused."""
+    are_ints = set(classes_of(total)) == {int} and set(classes_of(item)) <= {int, bool}
+    if not are_ints or c.int_bits > _LONGEST.bit_length() + 1:
+        return Const(False)
+    return Const(all(abs(n) <= _LONGEST // 2 for v in (total, item) for n in constants_of(v)))
+
+
 def _is_long(number: Any) -> bool:
-    return type(number) is not int or ~_LONGEST <= number <= _LONGEST
+    return type(number) is int and ~_LONGEST <= number <= _LONGEST
 
 
 def _rounded_away(a: Any, b: float) -> Any:
