@@ -23,11 +23,11 @@ OF_PYTHON := tests/model tests/keys tests/compiler/idioms tests/compiler/operati
 	tests/formats/test_fingerprint.py tests/formats/test_parameters.py \
 	tests/formats/test_rules_file.py tests/formats/test_version_1.py tests/api/test_edited_rules.py
 OF_LIBRARIES := tests/runtime/test_cache.py tests/runtime/test_jit.py tests/runtime/test_memory.py \
-	tests/compiler/operations/test_numbers.py tests/formats/graph_files \
-	tests/formats/test_version_1.py tests/cli/test_bad_input.py tests/cli/test_match.py \
-	tests/cli/test_progress.py tests/web/test_server.py \
+	tests/compiler/operations/test_numbers.py tests/formats/test_version_1.py \
+	$(patsubst %,tests/formats/graph_files/test_%.py,from_networkx graphml lookalikes node_link) \
+	$(patsubst %,tests/cli/test_%.py,bad_input match progress) tests/web/test_server.py \
 	tests/disk/test_resume.py::test_a_folder_in_use_is_refused \
-	tests/cluster/test_cluster.py::test_a_worker_that_is_killed_costs_only_its_pieces
+	tests/cluster/test_standing_cluster.py::test_it_serves_one_job_after_another
 
 .PHONY: run test newest oldest lint wheel bench endings fuzz
 
