@@ -1,6 +1,6 @@
 """The kinds of file that a user can ask for, and the names that each may be given.
 
-An output replaces nothing but an earlier output of its kind. So no list of the inputs is needed:
+Where a name could be an input's, an output replaces nothing but an earlier output of its kind. So
 a game's file, a module and the data that rules read are all safe, however late they are opened.
 """
 
@@ -46,7 +46,7 @@ class Output(NamedTuple):
                     f"{refusal}: that would overwrite a file that the game or the agent reads. "
                     "Give it another name."
                 )
-            is_ours = not path.stat().st_size or self.wrote(path)
+            is_ours = extension in _NEVER_INPUTS or not path.stat().st_size or self.wrote(path)
             _read.discard(path)  # that reading was our own
         if not is_ours:
             raise ZermeloError(
@@ -76,6 +76,7 @@ PAGE = Output("a page", (".html", ".htm"), _begins(_HTML))
 PICTURE = Output("a picture", (".svg",), _begins(_SVG))
 PLOT = Output("a picture", (".png", ".svg", ".pdf"), _begins(rb"\x89PNG|%PDF|" + _SVG))
 
+_NEVER_INPUTS = (".zml", ".html", ".htm", ".svg", ".png", ".pdf")
 # Any other extension, or none, says nothing of what a file holds.
 _KNOWN = re.findall(
     r"\.\w+",
