@@ -230,7 +230,7 @@ def test_a_position_that_was_not_solved_is_refused(solve, stranger):
 ENDLESS = {
     "compiled": "yield 0, (p[0] + 1, p[1]); yield 1, (p[0], p[1] + 1)",
     "interpreted": "yield 0, (p[0] + 0.5, p[1]); yield 1, (p[0], bytes(9999) + str(p[0]).encode())",
-    "one position": "yield from ((n, (n, 0)) for n in itertools.count())",
+    "one position": "yield from ((n, (n, 0)) for n in range(9_000_000))",
 }
 
 
@@ -238,7 +238,7 @@ ENDLESS = {
 def test_an_endless_game_stops_within_its_memory_and_says_how_far_it_got(tmp_path, kind):
     limit = 330 if kind == "compiled" else 150
     script = f"""
-        import itertools, pathlib, resource, sys, zermelo
+        import pathlib, resource, sys, zermelo
 
         class Endless(zermelo.Game):
             def start(self):

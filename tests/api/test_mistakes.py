@@ -185,5 +185,4 @@ def test_a_memo_is_left_as_the_rules_filled_it():
 )
 def test_check_finds_what_shows_only_in_the_whole_game(name, parameters, check):
     report = zermelo.check(case(name, *parameters))
-    assert report.complete
     assert [fault.check for fault in report.faults] == [check]

@@ -1,6 +1,5 @@
 """What `zermelo.check` measures."""
 
-import itertools
 import time
 
 import pytest
@@ -106,8 +105,8 @@ def test_an_endless_game_gets_a_floor():
     assert (report.ok, report.complete, report.size.kind) == (True, False, "floor")
 
 
-def test_moves_that_never_end_get_a_warning():
-    report = zermelo.check(take(moves=lambda s, p: ((n, (n, 0)) for n in itertools.count())))
+def test_moves_too_many_to_check_get_a_warning():
+    report = zermelo.check(take(moves=lambda s, p: ((n, (n, 0)) for n in range(5_000_000))))
     assert [warning.check for warning in report.warnings] == ["unchecked"]
 
 

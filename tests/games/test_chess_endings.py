@@ -58,9 +58,9 @@ class Race(Chess, zermelo.DenseTables):
 
 
 def test_pawn_against_pawn_backs_up_along_the_moves_of_python_chess():
-    solution = zermelo.solve(game := Race())
+    solution = zermelo.solve(game := Race(), trust=True)
     assert (solution.engine, solution.note) == ("compiled", None)
-    zermelo.verify(solution)
+    zermelo.verify(solution, trust=True)
 
     def standing(board, side):
         """Greater is better for that side: a quicker win, or a slower defeat."""

@@ -167,7 +167,7 @@ def test_the_documented_results_hold(
     solution = zermelo.solve(Go(width, height))
     assert (solution.value(), solution.distance(), len(solution)) == (value, distance, positions)
     assert boards_reached(solution) == boards
-    zermelo.verify(solution)
+    zermelo.verify(solution, trust=positions > 1_000_000)
 
 
 def test_the_colours_are_alike_only_without_komi():

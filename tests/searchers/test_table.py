@@ -34,10 +34,10 @@ def no_solver(monkeypatch):
     monkeypatch.setattr(reachable, "solve_rules", refuse)
 
 
-def search_all(game, positions, depth=None, hooks=True, threads=2):
+def search_all(game, positions, depth=None, hooks=True, threads=2, trust=False):
     with Work(threads) as work:
         request = Request(depth, None, "table", False, hooks)
-        return list(request.answers(Rules(game), list(positions), work))
+        return list(request.answers(Rules(game, trust=trust), list(positions), work))
 
 
 def acyclic(seed, payoffs):
@@ -195,9 +195,17 @@ def test_connect_four_agrees_with_its_table(size, hooks):
         p = game.start()
         while game.payoff(p) is None:
             positions.append(p := rng.choice(list(game.moves(p)))[1])
-    for result in search_all(game, positions, hooks=hooks):
+    for result in search_all(game, positions, hooks=hooks, trust=True):
         p = result.position
         assert (result.value, result.distance) == (solution.value(p), solution.distance(p))
+
+
+@pytest.mark.parametrize("unwritten", [[], ["candidates"], ["bounds"]], ids=str)
+def test_hooks_that_are_not_trusted_compile_and_change_no_answer(unwritten):
+    methods = {name: getattr(zermelo.SearchHooks, name) for name in unwritten}
+    Mine = type("Mine", (ConnectFour, zermelo.SearchHooks), methods)
+    result = zermelo.search(Mine(4, 5))
+    assert (result.value, result.proved, result.note, result.trusted) == (0, True, None, [])
 
 
 def test_two_threads_share_one_large_search():

@@ -132,7 +132,7 @@ class Endless(zermelo.Game):
     [
         (BUILT_IN["pig"](), {}, "Chance moves at"),
         (Endless(1), {}, "too large to walk"),
-        (Endless(10**12), {}, "too large to walk"),
+        (Endless(10**12), {}, "Does it end"),
         (Endless(2), {"depth": 100}, "too large to walk"),
         ([1, []], {}, "empty list"),
         ([1, 2], {"margin": 1}, "needs static values"),

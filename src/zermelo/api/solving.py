@@ -223,17 +223,14 @@ class _Job:
     def _has_more_than(self, positions: int) -> bool:
         """Compiled rules tell that far sooner. False if they cannot."""
         work = self.work
-        try:
-            if self._is_large():
+        if self._recorder.record(SMALL_GAME, positions):
+            return False
+        with suppress(NotCompiledError, CutShortError):
+            if len(self._recorder.numbering) <= positions:
                 stepper = self._compiled()
                 with work.until(lambda: work.positions > positions):
                     reach(stepper, work)
-                return work.positions > positions
-        except CutShortError:
-            return work.positions > positions
-        except NotCompiledError:
-            pass
-        return False
+        return work.positions > positions
 
     def _compiled(self) -> CompiledStepper:
         known = self._recorder.numbering.positions

@@ -6,7 +6,7 @@ from contextlib import suppress
 from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
 from zermelo.api.trust import witness_of
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.proof.replay import Comparison, compare_engines, replay_all
 from zermelo.runtime.work import CutShortError, Work, with_fewer_threads_if_need_be
@@ -55,7 +55,7 @@ def _verify_compiled(table: Table, rules: Rules, with_symmetry: bool, work: Work
     """Then Python replays as much of that proof as it can in the same time."""
     from zermelo.api import solving
     from zermelo.api.symmetry import SymmetryProof
-    from zermelo.proof.certificate import check_certificate
+    from zermelo.proof.certificate import UnprovedError, check_certificate
     from zermelo.steppers.compiled import CompiledStepper
     from zermelo.steppers.dense import DenseStepper
     from zermelo.steppers.fresh import fresh_stepper
@@ -65,7 +65,10 @@ def _verify_compiled(table: Table, rules: Rules, with_symmetry: bool, work: Work
     comparisons: list[Comparison] = []
     if isinstance(stepper, CompiledStepper | DenseStepper):
         comparisons.append(stepper.disagreements)
-    check_certificate(table, rules, stepper, work)
+    try:
+        check_certificate(table, rules, stepper, work)
+    except UnprovedError as error:
+        raise VerificationError(*error.args) from None
     symmetry = SymmetryProof(table, rules, solving.SMALL_GAME, work)
     if with_symmetry:
         symmetry.in_full()

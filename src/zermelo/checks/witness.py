@@ -31,10 +31,12 @@ from zermelo.runtime.work import CutShortError, Work
 _MOST_POSITIONS = 300_000  # to keep, unless the job keeps them all anyway
 _SPARE_BYTES_EACH = 4096
 _MOST_TWINS = 300_000
-_MOST_ENDS, _MOST_SUSPECTS = 12, 100
+_MOST_ENDS = 12
 # Each test may take so many seconds, or else such a share of the job's time.
 _FOR_TWINS, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.02, 0.1)
 _FOR_ENDS = 0.1
+
+_Exact = tuple[Position, Hashable]  # with its content
 
 
 class EqualityError(VerificationError):
@@ -49,13 +51,14 @@ class Witness:
     def __init__(self, rules: Rules, work: Work) -> None:
         self._rules, self._work, self._state = rules, work, State(rules.game)
         self.room: float = min(_MOST_POSITIONS, work.spare() // _SPARE_BYTES_EACH)
-        self.is_listening = True
+        self.is_listening, self.is_packed = True, False
+        self._most_doubts = 100
         self.left_twins = False  # whether some equal positions were not compared
-        self._answers: dict[Position, int] = {}  # a hash of what was first said
-        self._unasked: list[Position] = []
+        self._answers: dict[_Exact, int] = {}  # a hash of what was first said
+        self._unasked: list[_Exact] = []
         self._suspects: list[Position] = []  # they got two answers
-        self._first: dict[Position, tuple[Position, Hashable]] = {}
-        self._twins: set[tuple[Position, Hashable]] = set()
+        self._first: dict[Position, _Exact] = {}
+        self._twins: set[_Exact] = set()
         self._uncompared: deque[Position] = deque()
         self._ends: list[Position] = []
         self._since = time.monotonic()
@@ -66,18 +69,18 @@ class Witness:
             return
         if not expansion.moves and len(self._ends) < _MOST_ENDS:
             self._ends.append(p)
-        self._meet(p)
-        if (said := self._answers.get(p)) is None and len(self._answers) < self.room:
-            self._answers[p] = _digest(expansion)
-            self._unasked.append(p)
-        elif said is not None:
-            if _digest(expansion) == said:
-                return
+        first = self._first.get(p)
+        asked = first if first and first[0] is p else (p, content(p, self._state.shared))
+        if (said := self._answers.get(asked)) is None and len(self._answers) < self.room:
+            self._answers[asked] = _digest(expansion)
+            self._unasked.append(asked)
+        elif said is not None and _digest(expansion) != said:
             self._suspects.append(p)
-        for _, successor in expansion.moves:
-            self._meet(successor)
-        if len(self._suspects) == _MOST_SUSPECTS:  # a search of such rules might never end
-            self._suspects.append(p)
+        if not self.is_packed:  # the compiler has seen to it that equal keys play alike
+            for met in (p, *(successor for _, successor in expansion.moves)):
+                self._meet(met)
+        if len(self._suspects) + len(self._uncompared) > self._most_doubts:
+            self._most_doubts *= 8  # a search of faulty rules might never end
             self.check(hurry=True)
 
     def check(self, more: Iterable[Position] = (), hurry: bool = False) -> None:
@@ -142,10 +145,10 @@ class Witness:
         rules = self._rules
         while self._uncompared and self._has_time(deadline):
             twin = self._uncompared.popleft()
-            first, expansion = self._first[twin][0], rules.expand(twin)
-            said = self._answers[first] if first in self._answers else _digest(rules.expand(first))
-            is_suspect = self._suspects or rules.symmetric or _digest(expansion) != said
-            if is_suspect and (message := twins.difference(rules, first, twin)):
+            first, expansion = self._first[twin], rules.expand(twin)
+            said = self._answers.get(first) or _digest(rules.expand(first[0]))
+            is_suspect = rules.symmetric or _digest(expansion) != said
+            if is_suspect and (message := twins.difference(rules, first[0], twin)):
                 raise EqualityError(message)
             for _, successor in expansion.moves:
                 self._meet(successor)
@@ -157,18 +160,16 @@ class Witness:
         with self._state.set_aside() as undo:
             while order and self._has_time(deadline):
                 undo()
-                if self._differs(p := positions[order.pop()]):
+                if self._differs(asked := positions[order.pop()]):
                     break
             else:
                 undo()
                 later = (positions[i] for i in sorted(order if changed else [], reverse=True))
-                if (p := next(filter(self._differs, later), self)) is self:
+                if (found := next(filter(self._differs, later), None)) is None:
                     return
-        if any(p == twin for twin in self._uncompared):  # that may be the cause
-            self._suspects.append(p)
-            return
+                asked = found
         with self._state.set_aside() as undo:
-            raise self._unsteady(p, changed, undo)
+            raise self._unsteady(asked[0], changed, undo)
 
     def _play_to_ends(self, origins: Iterator[Position], deadline: float) -> None:
         choose = random.Random(0).choice
@@ -187,10 +188,10 @@ class Witness:
                 if message := judges_a_part(subject, p):
                     raise QuickCheckError(message)
 
-    def _differs(self, p: Position) -> bool:
+    def _differs(self, asked: _Exact) -> bool:
         self._work.advance()
         try:
-            return _digest(self._rules.expand(p)) != self._answers[p]
+            return _digest(self._rules.expand(asked[0])) != self._answers[asked]
         except ResourceError:
             raise
         except ZermeloError:  # the rules may keep something for each position that they have given
@@ -223,7 +224,7 @@ class Witness:
 def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
     """Call `check` before any answer is given out. It is also called if the job goes wrong."""
     witness = Witness(rules, work)
-    rules.observer = witness.hear
+    rules.observer = witness
     try:
         yield witness
     except (EqualityError, HiddenStateError, CutShortError, MemoryError, ResourceError):

@@ -95,6 +95,7 @@ class _Scan(Step):
         """Those that are not candidates. Until the arcs are finished, `sign` marks the legal."""
         c, is_candidate = self.c, self.c.b.local(I1)
         count = c.b.sub(c.b.load(I64, self.cursor), first)
+        last = c.b.select(c.b.icmp_signed("==", count, I64(0)), I64(0), I64(-GREATEST_PRIORITY))
 
         def each_candidate(body: Callable[[Scalar], None]) -> None:
             arena.repeat(c, count, lambda i: body(c.b.add(first, i)))
@@ -115,7 +116,7 @@ class _Scan(Step):
             c.b.store(I1(0), is_candidate)
             each_candidate(compare)
             is_other = c.b.not_(c.b.load(I1, is_candidate))
-            branch(c, is_other, lambda: self._add_key(key, I64(-GREATEST_PRIORITY)))
+            branch(c, is_other, lambda: self._add_key(key, last))
 
         each_candidate(lambda arc: self.put(Slot.SIGN, arc, I8(0)))
         iteration.iterate(c, self._ask("moves", position), add)

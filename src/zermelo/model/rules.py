@@ -5,11 +5,11 @@ This is the meaning of a game. Compiled rules hand any position that they are un
 
 import copy
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import compress
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from zermelo.model import promises
 from zermelo.model.blame import brief, clipped
@@ -47,8 +47,14 @@ class Arc(NamedTuple):
     tier: int
 
 
+class Observer(Protocol):
+    is_packed: bool
+
+    def hear(self, p: Position, expansion: Expansion) -> None: ...
+
+
 class Rules(Calls):
-    observer: Callable[[Position, Expansion], None] | None = None  # is told of each expansion
+    observer: Observer | None = None
 
     def __init__(
         self,
@@ -77,6 +83,11 @@ class Rules(Calls):
 
     def defines(self, method: str) -> bool:
         return defines(self.game, method)
+
+    def note_packing(self, is_packed: bool) -> None:
+        """A position that is read back from a packed key may have 0 where the rules gave False."""
+        if self.observer:
+            self.observer.is_packed = is_packed
 
     def rooted_at(self, start: Position) -> Self:
         """The same rules, to solve from this position alone."""
@@ -135,7 +146,7 @@ class Rules(Calls):
     def expand(self, p: Position) -> Expansion:
         expansion = self._expansion(p)
         if self.observer:
-            self.observer(p, expansion)
+            self.observer.hear(p, expansion)
         return expansion
 
     def _expansion(self, p: Position) -> Expansion:

@@ -57,6 +57,7 @@ class Scanners:
                 return self.current.relayout(error.positions)
             except NotCompiledError as refusal:
                 error = refusal
+        self._rules.note_packing(False)
         self._work.note, self.current = str(error), InterpretedScanner(self._rules, OpenNumbering())
 
 

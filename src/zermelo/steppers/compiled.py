@@ -64,6 +64,7 @@ class CompiledStepper:
         tickets: Tickets | None = None,
     ) -> None:
         self.rules, self.codec, self._work = rules, layout, work
+        rules.note_packing(True)
         self.tickets = tickets or Tickets()
         fitting = int(BATCH_ARCS / mean_degree(rules, sample or sample_positions(rules, 200)))
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())

@@ -38,6 +38,7 @@ class Recorder:
     def record(self, arcs: float = math.inf, positions: float = math.inf) -> GraphStepper | None:
         """Go on to the end, or return None once there are more arcs or positions than these."""
         rules, numbering = self._rules, self.numbering
+        rules.note_packing(False)
         self._work.begin("finding positions")
         self._work.advance(len(self._turn))
         room_checked = 0

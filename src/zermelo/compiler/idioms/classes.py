@@ -140,10 +140,7 @@ def replace(c: Context, record: Value, /, **changes: Value) -> Value:
 @primitive(records.fields)
 def record_fields(c: Context, record: Value) -> Value:
     def plain(record: Value) -> Value:
-        cls: type = class_of(record) or object
-        if issubclass(cls, tuple):
-            raise c.refuse("the fields of a tuple are asked for", "Use its items")
-        if (names := records.field_names(cls)) is None:
+        if (names := records.field_names(class_of(record) or object)) is None:
             return Const(None)
         return Tuple(tuple(access.attribute(c, record, name) for name in names))
 

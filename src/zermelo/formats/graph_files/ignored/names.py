@@ -33,7 +33,7 @@ def refuse_telling_names(draft: Draft, legend: Legend) -> None:
 
 def _only_ends_are_numbers(draft: Draft, ends: list[str]) -> bool:
     def is_number(name: object) -> bool:
-        return not np.isnan(clues.number(name))
+        return "<" not in str(name) and not np.isnan(clues.number(name))  # a name is not HTML
 
     if not is_number(ends[0]) or not len(draft.arcs.sources):
         return False
