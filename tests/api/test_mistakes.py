@@ -1,6 +1,7 @@
 """With default settings, mistaken rules get the right answer, or an error that names the cause."""
 
 import functools
+import random
 import re
 from pathlib import Path
 
@@ -137,6 +138,11 @@ class Scratch(Stones):
         return self.found[:]
 
 
+class Shuffled(Stones):
+    def takes(self, heap, last):
+        return random.sample(takes := super().takes(heap, last), len(takes))
+
+
 class Labelled:
     """Its == rightly leaves out a field that the rules never read."""
 
@@ -162,7 +168,7 @@ class WithLabels(Stones):
 
 
 @pytest.mark.parametrize("job", [zermelo.solve, zermelo.search])
-@pytest.mark.parametrize("cls", [Memo, Cached, Scratch, WithLabels])
+@pytest.mark.parametrize("cls", [Memo, Cached, Scratch, Shuffled, WithLabels])
 def test_state_that_changes_no_answer_is_welcome(job, cls):
     game = sized(cls, job)
     assert answer(job, game) == answer(job, game) == right_answer(Stones, job)

@@ -392,6 +392,16 @@ class TieIsBrokenAtRandom(Stones):
 
 
 @mistaken(Stones, "position alone")
+class OneRareEventIsRandom(Stones):
+    def __init__(self):
+        super().__init__()
+        self.die = random.Random(1)
+
+    def payoff(self, p):
+        return 0 if p == (30, 1, 0) and self.die.randrange(20) == 0 else None
+
+
+@mistaken(Stones, "position alone")
 class CachedListIsChanged(Stones):
     def takes(self, heap, last):
         takes = _takes_up_to(min(heap, 4)) if heap < 4 else [1, 2, 3, 4]

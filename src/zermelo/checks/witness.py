@@ -33,7 +33,9 @@ _SPARE_BYTES_EACH = 4096
 _MOST_TWINS = 300_000
 _MOST_ENDS = 12
 # Each test may take so many seconds, or else such a share of the job's time.
-_FOR_TWINS, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.02, 0.1)
+_FOR_TWINS, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.1, 0.25)
+_IN_A_HURRY = 0.02
+_RANDOM_TRIES = 300
 _FOR_ENDS = 0.1
 
 _Exact = tuple[Position, Hashable]  # with its content
@@ -52,7 +54,8 @@ class Witness:
         self._rules, self._work, self._state = rules, work, State(rules.game)
         self.room: float = min(_MOST_POSITIONS, work.spare() // _SPARE_BYTES_EACH)
         self.is_listening, self.is_packed = True, False
-        self._most_doubts = 100
+        self._most_doubts, self._tries_left = 100, 100 * _RANDOM_TRIES
+        self._first_draws, self._has_drawn = self._state.draws(), False
         self.left_twins = False  # whether some equal positions were not compared
         self._answers: dict[_Exact, int] = {}  # a hash of what was first said
         self._unasked: list[_Exact] = []
@@ -92,7 +95,7 @@ class Witness:
         elapsed, rules = time.monotonic() - self._since, self._rules
 
         def deadline(allowance: tuple[float, float]) -> float:
-            seconds = _OTHERWISE[0] if hurry else max(allowance[0], allowance[1] * elapsed)
+            seconds = _IN_A_HURRY if hurry else max(allowance[0], allowance[1] * elapsed)
             return time.monotonic() + seconds
 
         if not (self._unasked or self._uncompared or self._suspects or more):
@@ -156,6 +159,7 @@ class Witness:
     def _ask_again(self, changed: list[str], deadline: float) -> None:
         """First each from a fresh state of its own. The rest, if there is a cache, share one."""
         positions, self._unasked = self._unasked, []
+        self._has_drawn = self._state.draws() != self._first_draws
         order = random.Random(0).sample(range(len(positions)), len(positions))
         with self._state.set_aside() as undo:
             while order and self._has_time(deadline):
@@ -189,9 +193,17 @@ class Witness:
                     raise QuickCheckError(message)
 
     def _differs(self, asked: _Exact) -> bool:
+        """Where the rules draw a random number, one more answer might agree by chance."""
         self._work.advance()
+        draws = self._state.draws() if self._has_drawn else None
         try:
-            return _digest(self._rules.expand(asked[0])) != self._answers[asked]
+            for _ in range(_RANDOM_TRIES if self._tries_left > 0 else 1):
+                if _digest(self._rules.expand(asked[0])) != self._answers[asked]:
+                    return True
+                if draws is None or draws == self._state.draws():
+                    break
+                self._tries_left -= 1
+            return False
         except ResourceError:
             raise
         except ZermeloError:  # the rules may keep something for each position that they have given
@@ -209,9 +221,11 @@ class Witness:
             "depend on the position alone."
         )
         if changed:
-            message += (
-                f" As they ran, the rules changed {', '.join(list(dict.fromkeys(changed))[:3])}. A "
-                "cache is right only if its key has everything that the answer depends on."
+            names = ", ".join(list(dict.fromkeys(changed))[:3])
+            message += f" As they ran, the rules changed {names}. " + (
+                "Leave chance to outcomes()."
+                if self._has_drawn
+                else "A cache is right only if its key has everything that the answer depends on."
             )
         return HiddenStateError(message)
 

@@ -46,11 +46,16 @@ class State:
             del _caches[place]  # nothing else holds it
         walk = _Walk(game)
         self.shared = walk.seen  # by id
+        self._generators = walk.generators
         self._fresh = [(part, _less_cached(part)) for part in walk.parts]
 
     def changed(self) -> list[str]:
         """The names of the parts that are not as they were."""
         return [part.name for part, _ in self._changed()]
+
+    def draws(self) -> list[object]:
+        """It changes whenever the rules draw a random number."""
+        return [read() for read in self._generators]
 
     @contextmanager
     def set_aside(self) -> Iterator[Callable[[], None]]:
@@ -88,6 +93,10 @@ def noting_caches(game: object) -> Iterator[None]:
         state.note_caches()
 
 
+def _brief(numpy_state: Any) -> object:
+    return hash(numpy_state[1].tobytes()), numpy_state[2]
+
+
 def _differ(now: list[Any], before: list[Any]) -> bool:
     if len(now) == len(before) == 1 and type(now[0]) is bytes:
         return bool(now[0] != before[0])
@@ -107,12 +116,13 @@ class _Walk:
 
     def __init__(self, game: object) -> None:
         self.parts: list[_Part] = []
+        self.generators: list[Callable[[], object]] = []  # each gives the state of one
         self.seen: dict[int, object] = {}
         self._packages = {cls.__module__.partition(".")[0] for cls in type(game).__mro__}
         self._waiting = deque[tuple[str, Any]]([("self", game)])
         self._add(random._inst, "the state of random")
         if numpy_random := sys.modules.get("numpy.random"):
-            self._watch("the state of numpy.random", lambda: numpy_random.get_state()[1:3])
+            self._watch("the state of numpy.random", lambda: _brief(numpy_random.get_state()))
         while self._waiting and len(self.seen) < _MOST_OBJECTS:
             name, value = self._waiting.popleft()
             if type(value) not in _ATOMS and id(value) not in self.seen:
@@ -137,6 +147,8 @@ class _Walk:
             self._follow(name, [value.__wrapped__])
         elif isinstance(value, random.Random) and type(value) is not random.SystemRandom:
             self._watch(name, lambda: hash(value.getstate()))
+        elif isinstance(value, Iterator):  # it cannot be read, so it may always have changed
+            self.parts.append(_Part(name, None, lambda: [object()], lambda _: None))
         elif isinstance(value, type):
             self._add_class(value)
         elif type(value).__module__.startswith("numpy") or type(value).__name__ in _BUFFERS:
@@ -152,11 +164,12 @@ class _Walk:
 
     def _watch(self, name: str, read: Callable[[], object]) -> None:
         """A generator of random numbers is never put back: asked again, it must draw again."""
+        self.generators.append(read)
         self.parts.append(_Part(name, None, lambda: [repr(read()).encode()], lambda _: None))
 
     def _add_array(self, value: Any, name: str) -> None:
         if generator := getattr(value, "bit_generator", None):
-            self._watch(name, lambda: generator.state)
+            self._watch(name, lambda: repr(generator.state))
         with suppress(TypeError, ValueError):
             if not (view := memoryview(value).cast("B")).readonly and len(view) < _LARGEST_ARRAY:
 
