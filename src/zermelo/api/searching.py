@@ -101,7 +101,8 @@ class Request:
         with witness_of(rules, work) as witness:
             for answer in self._answers(rules, positions, work):
                 if witness and isinstance(answer, SearchResult):
-                    witness.check(playouts(rules, [answer.position], _PLAYED_MOVES))
+                    played = playouts(rules, [answer.position], _PLAYED_MOVES)
+                    witness.check(played, hurry=self.stop.is_set())
                     answer = answer._replace(trusted=[*answer.trusted, *witness.trusted])
                 yield answer
 

@@ -104,7 +104,7 @@ class Witness:
             self._play_to_ends(more := iter(more), time.monotonic() + _FOR_ENDS)
             if changed := self._state.changed():
                 self.room, limit = math.inf, deadline(_FOR_CHANGES)
-                for position in more:
+                for position in more if self.is_packed else ():
                     if not self._has_time(limit):
                         break
                     rules.expand(position)
