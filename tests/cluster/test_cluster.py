@@ -8,7 +8,7 @@ import pytest
 import zermelo
 from tests.support.pieces import assert_same, pieces_in
 from zermelo.api import proving
-from zermelo.cluster import connection, crew
+from zermelo.cluster import connection, executor
 from zermelo.disk import schedule
 from zermelo.formats.rules_file import game_class
 from zermelo.games import ConnectFour
@@ -41,16 +41,16 @@ class Stones(zermelo.Game):
 
 def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
     monkeypatch.setattr(schedule, "MOST_BLOCKS", 2)
-    run, killed = crew.Cluster.run, []
+    run, killed = executor.Cluster.run, []
 
-    def run_and_kill(self, maker, tasks):
-        for result in run(self, maker, tasks):
+    def run_and_kill(self, worker, tasks):
+        for result in run(self, worker, tasks):
             if len(tasks) > 2 and not killed:
                 killed.append(self._processes[0])
                 killed[0].kill()
             yield result
 
-    monkeypatch.setattr(crew.Cluster, "run", run_and_kill)
+    monkeypatch.setattr(executor.Cluster, "run", run_and_kill)
     solution = zermelo.solve(ConnectFour(4, 5), workdir=tmp_path, cluster="local:2")
     assert killed
     assert_same(solution, zermelo.solve(ConnectFour(4, 5)))

@@ -16,8 +16,8 @@ import zermelo
 from tests.cluster.test_cluster import HELPER, RULES
 from tests.support.pieces import assert_same, pieces_in
 from zermelo.api import solving
-from zermelo.cluster import crew
-from zermelo.disk.shelf import Shelf
+from zermelo.cluster import executor
+from zermelo.disk.checkpoints import CheckpointStore
 from zermelo.games import ConnectFour
 
 KEY_GROWS = Path(__file__).parents[1] / "cases" / "scale" / "key_grows.py"
@@ -80,17 +80,17 @@ def test_a_key_may_grow(address, tmp_path):
 
 
 def test_a_job_that_was_stopped_goes_on_and_a_piece_is_mended(address, tmp_path, monkeypatch):
-    run, rounds = crew.Cluster.run, []
+    run, rounds = executor.Cluster.run, []
 
-    def run_with_mishaps(self, maker, tasks):
-        yield from run(self, maker, tasks)
+    def run_with_mishaps(self, worker, tasks):
+        yield from run(self, worker, tasks)
         rounds.append(tasks[0].name)
         if len(rounds) == 4:
             raise KeyboardInterrupt
         if len(rounds) == 7:
-            (maker.order.shelf.folder / f"{tasks[0].name}.piece").write_bytes(b"spoilt")
+            (worker.spec.store.folder / f"{tasks[0].name}.piece").write_bytes(b"spoilt")
 
-    monkeypatch.setattr(crew.Cluster, "run", run_with_mishaps)
+    monkeypatch.setattr(executor.Cluster, "run", run_with_mishaps)
     with pytest.raises(KeyboardInterrupt):
         zermelo.solve(ConnectFour(4, 4), workdir=tmp_path, cluster=address)
     assert pieces_in(tmp_path)
@@ -101,7 +101,7 @@ def test_a_job_that_was_stopped_goes_on_and_a_piece_is_mended(address, tmp_path,
 
 def test_a_piece_that_is_slow_to_show_is_waited_for(address, tmp_path, monkeypatch):
     """As on NFS: once a look-up has missed, it goes on missing for a while."""
-    stat, missed, discard, discarded = os.stat, {}, Shelf.discard, []
+    stat, missed, discard, discarded = os.stat, {}, CheckpointStore.discard, []
 
     def remembering_stat(path, **options):
         if time.monotonic() < missed.get(str(path), 0):
@@ -115,7 +115,7 @@ def test_a_piece_that_is_slow_to_show_is_waited_for(address, tmp_path, monkeypat
 
     monkeypatch.setattr(os, "stat", remembering_stat)
     monkeypatch.setattr(
-        Shelf, "discard", lambda s, name: (discarded.append(name), discard(s, name))
+        CheckpointStore, "discard", lambda s, name: (discarded.append(name), discard(s, name))
     )
     solution = zermelo.solve(ConnectFour(4, 3), workdir=tmp_path, cluster=address)
     assert missed and all(name.startswith("runs") for name in discarded)

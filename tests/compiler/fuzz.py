@@ -73,7 +73,7 @@ def try_rules(seed, folder, overrides=0):
         return Trial(0, [], [error])  # an override may leave no game, or none that can be packed
     stepper = CompiledStepper(rules, layout, Work(1))
     keys = arrays.from_ints([layout.key(position) for position in positions], layout.words)
-    expected = InterpretedStepper(rules, layout, stepper.tickets).step(keys)
+    expected = InterpretedStepper(rules, layout, stepper.boxes).step(keys)
     handed_back, expand = [], rules.expand
     rules.expand = lambda p: handed_back.append(p) or expand(p)
     same = all(map(np.array_equal, stepper.step(keys), expected))

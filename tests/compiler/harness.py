@@ -23,8 +23,8 @@ from zermelo.compiler.passes import until_settled
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays, inference
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model import records
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
@@ -124,14 +124,14 @@ def check_game(game, most=300, bits=64):
 
 def game_refusals(game, most=300, bits=64):
     """For each of its first positions a Refusal, or None where the native step was right."""
-    rules, tickets = Rules(game), Tickets()
+    rules, boxes = Rules(game), Boxes()
     positions = list(islice(_breadth_first(rules), most))
     ahead = [q for p in positions for _, q in rules.expand(p).moves]
     layout = Layout().holding([*positions, *ahead, *(rules.arc_to(q)[0] for q in ahead)])
     with Work(threads=1) as work:
-        program = Program(emit_step(rules, layout, tickets, bits), layout.words, work)
+        program = Program(emit_step(rules, layout, boxes, bits), layout.words, work)
         output, _ = program.run(keys := _keys(layout, positions))
-    interpreter = InterpretedStepper(rules, layout, tickets)
+    interpreter = InterpretedStepper(rules, layout, boxes)
     for place in np.flatnonzero(output.refusal[: len(keys)] == 0):
         turn, payoff, _, *arcs = interpreter.step(keys[place : place + 1])
         span = slice(*output.first[place : place + 2])

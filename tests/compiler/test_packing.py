@@ -16,9 +16,9 @@ from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.games import TicTacToe
 from zermelo.keys import arrays
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.steppers.mapping import rekeying
@@ -107,7 +107,7 @@ def test_a_field_wider_than_the_integers_is_refused_only_when_it_is_large():
 def test_a_position_that_does_not_fit_is_refused(stranger, is_constant, work):
     table = [stranger, (1, 1)]
     rules = Rules(Walk((0, 0), lambda p: stranger if is_constant else table[p[0] % 2]))
-    program = Program(emit_step(rules, Layout().holding([(3, 3)]), Tickets(), 64), 1, work)
+    program = Program(emit_step(rules, Layout().holding([(3, 3)]), Boxes(), 64), 1, work)
     output, _ = program.run(arrays.from_ints([0], 1))
     assert program.refusals[output.refusal[0] - 1].remedy is Cause.LAYOUT
 

@@ -16,8 +16,8 @@ from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 
 
@@ -202,7 +202,7 @@ FAULTS = {
 def test_a_fault_in_the_rules_is_left_for_the_interpreter_to_report(method, work):
     rules = Rules(type("Faulty", (Heap,), {method: FAULTS[method]})())
     layout = Layout().holding([(12, 1)])
-    program = Program(emit_step(rules, layout, Tickets(), 64), 1, work)
+    program = Program(emit_step(rules, layout, Boxes(), 64), 1, work)
     output, refused = program.run(arrays.from_ints([layout.key((12, 0))], 1))
     assert refused == 1 and program.refusals[output.refusal[0] - 1].remedy is Cause.RAISES
 

@@ -8,8 +8,8 @@ from tests.support.pieces import assert_same, pieces_in
 from zermelo.api import proving, replaying
 from zermelo.api.identity import Identity
 from zermelo.disk import schedule
-from zermelo.disk.maker import Maker
 from zermelo.disk.tasks import Find, Solve
+from zermelo.disk.worker import Worker
 
 STOPS = {"finding": Find, "solving": Solve, "finished": None}
 
@@ -47,7 +47,7 @@ def another():
 @pytest.fixture(params=STOPS)
 def begun(request, tmp_path, monkeypatch):
     """A directory of Heap's work, with a piece for each heap."""
-    kind, make, left = STOPS[request.param], Maker.make, iter(range(12))
+    kind, make, left = STOPS[request.param], Worker.make, iter(range(12))
 
     def make_some(self, task):
         if type(task) is kind and next(left, None) is None:
@@ -56,7 +56,7 @@ def begun(request, tmp_path, monkeypatch):
 
     monkeypatch.setattr(schedule, "next_span", lambda *_: 1)
     with monkeypatch.context() as patch:
-        patch.setattr(Maker, "make", make_some)
+        patch.setattr(Worker, "make", make_some)
         try:
             zermelo.solve(Heap(), workdir=tmp_path)
         except KeyboardInterrupt:
@@ -84,7 +84,7 @@ class TestWithEitherHash:
 
     def test_other_rules_are_refused_and_the_work_is_still_good(self, begun, solve, monkeypatch):
         with monkeypatch.context() as patch:
-            patch.setattr(Maker, "make", lambda *_: pytest.fail("the sample should refuse it"))
+            patch.setattr(Worker, "make", lambda *_: pytest.fail("the sample should refuse it"))
             assert_refused_and_kept(another(), begun)
         monkeypatch.setattr(proving, "prove", lambda *_: pytest.fail("the hash should do"))
         assert_same(solve(Heap(), workdir=begun), solve(Heap()))

@@ -9,7 +9,7 @@ import pytest
 
 import zermelo
 from tests.support.pieces import assert_same, pieces_in
-from zermelo.disk.maker import Maker
+from zermelo.disk.worker import Worker
 from zermelo.formats.solution_file.container import Writer
 from zermelo.games import ConnectFour, TicTacToe
 
@@ -31,8 +31,8 @@ def solve(folder, **options):
 
 @pytest.fixture
 def made(monkeypatch):
-    tasks, make = [], Maker.make
-    monkeypatch.setattr(Maker, "make", lambda self, task: tasks.append(task) or make(self, task))
+    tasks, make = [], Worker.make
+    monkeypatch.setattr(Worker, "make", lambda self, task: tasks.append(task) or make(self, task))
     return tasks
 
 
@@ -76,7 +76,7 @@ def test_a_sound_piece_under_the_name_of_another_is_made_again(tmp_path, in_memo
 
 
 def test_a_piece_that_is_damaged_during_the_work_is_made_again(tmp_path, in_memory, monkeypatch):
-    make, victims = Maker.make, {"runs": 12, "values": 9}
+    make, victims = Worker.make, {"runs": 12, "values": 9}
 
     def make_and_damage(self, task):
         is_done = make(self, task)
@@ -88,7 +88,7 @@ def test_a_piece_that_is_damaged_during_the_work_is_made_again(tmp_path, in_memo
                 file.write(b"damage")
         return is_done
 
-    monkeypatch.setattr(Maker, "make", make_and_damage)
+    monkeypatch.setattr(Worker, "make", make_and_damage)
     assert_same(solve(tmp_path), in_memory)
     assert max(victims.values()) < 0
 

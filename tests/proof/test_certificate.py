@@ -11,7 +11,7 @@ from tests.support.graphs import PAYOFFS, Graph, game_of, side_by_side, small_gr
 from tests.support.tables import stored
 from zermelo.keys.codec import Numbering
 from zermelo.proof.certificate import check_certificate
-from zermelo.solvers import band
+from zermelo.solvers import tier_group
 from zermelo.steppers.fresh import fresh_stepper
 from zermelo.store.index import Consecutive, SortedKeys
 from zermelo.store.table import MoverCounts
@@ -19,7 +19,7 @@ from zermelo.store.table import MoverCounts
 
 @pytest.fixture(params=product([False, True], repeat=2), ids=["plain", "mirror", "tiers", "both"])
 def graph(request, monkeypatch):
-    monkeypatch.setattr(band, "_SMALL_TIER", 0)
+    monkeypatch.setattr(tier_group, "_SMALL_TIER", 0)
     return side_by_side(small_graph(seed, PAYOFFS["ints"], *request.param) for seed in range(8))
 
 

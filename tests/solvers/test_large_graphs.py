@@ -16,7 +16,7 @@ from tests.support.graphs import (
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers, entries
 from zermelo.api import solving
-from zermelo.solvers import band, retrograde
+from zermelo.solvers import retrograde, tier_group
 from zermelo.store import runs
 
 # (tier, size, the share of moves that stay): swept, cyclic and tiny tiers, with gaps between them.
@@ -58,13 +58,13 @@ def test_the_answer_is_the_same_on_any_number_of_threads(threads):
 
 
 def test_the_answer_is_the_same_when_the_work_is_cut_small(monkeypatch):
-    """Takes the paths of a huge game: piles are squeezed, and bands of tiers prove too large."""
+    """Takes the paths of a huge game: piles are squeezed, and groups of tiers prove too large."""
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(runs, "_PIECE", 1000)
     monkeypatch.setattr(runs, "_SAMPLE_STEP", 16)
     monkeypatch.setattr(runs, "_LOOSE_KEYS", 100)
-    monkeypatch.setattr(band, "_SMALL_TIER", 200)
-    monkeypatch.setattr(band, "LARGEST_BAND", 500)
+    monkeypatch.setattr(tier_group, "_SMALL_TIER", 200)
+    monkeypatch.setattr(tier_group, "LARGEST_GROUP", 500)
     rng = random.Random(3)
     layers = [(2 * n, rng.choice([3, 30, 2500]), rng.choice([0, 0.7])) for n in range(24)]
     graph = layered_graph(3, PAYOFFS["floats"], layers)

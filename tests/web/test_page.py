@@ -194,7 +194,7 @@ def test_control_characters_are_escaped_and_read_back(page, publish, tmp_path):
         at(page, "s")
 
 
-class Namesakes(TicTacToe, zermelo.Presentation):
+class DuplicateLabels(TicTacToe, zermelo.Presentation):
     def moves(self, p):
         return [("b2", successor) for _, successor in super().moves(p)][:2]
 
@@ -203,7 +203,7 @@ class Namesakes(TicTacToe, zermelo.Presentation):
 
 
 def test_moves_that_share_a_label_are_told_apart(page, publish):
-    game = Namesakes()
+    game = DuplicateLabels()
     visit(page, publish(game))
     for number, (_, successor) in enumerate(game.moves(game.start()), 1):
         expect(page.locator("#moves .name").get_by_text(f"b2 ({number})")).to_be_visible()

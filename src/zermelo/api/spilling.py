@@ -24,7 +24,7 @@ from zermelo.steppers.compiled import NotCompiledError
 from zermelo.store.table import Table
 
 if TYPE_CHECKING:
-    from zermelo.disk.maker import Crew
+    from zermelo.disk.worker import Executor
 
 
 class Spill(NamedTuple):
@@ -66,8 +66,8 @@ class Spill(NamedTuple):
 
     def solve(self, accuracy: Accuracy | None, work: Work) -> tuple[Table, str | None]:
         from zermelo.api.proving import prove
+        from zermelo.disk.checkpoints import Stamp
         from zermelo.disk.job import Job, solve_in_pieces
-        from zermelo.disk.shelf import Stamp
         from zermelo.disk.tasks import digest
 
         title = " ".join([self.title, *self._options(accuracy)])
@@ -78,7 +78,7 @@ class Spill(NamedTuple):
             weakref.finalize(self.rules, remove)
         job = Job(self.rules, accuracy, stamp, self.identity.opaque is not None, replay, prove)
         try:
-            return solve_in_pieces(job, directory, self._crew(work), work)
+            return solve_in_pieces(job, directory, self._executor(work), work)
         except NotCompiledError as error:
             raise ZermeloError(f"Only compiled rules can be solved in pieces. {error}") from None
         except DiskFullError as error:  # once the work has begun, its schedule words this
@@ -95,11 +95,11 @@ class Spill(NamedTuple):
             options.append(f"--position {rules.show(rules.start)!r}")
         return options + ([f"--tolerance {accuracy.tolerance!r}"] if accuracy else [])
 
-    def _crew(self, work: Work) -> "Callable[[], AbstractContextManager[Crew]]":
-        from zermelo.disk.maker import Alone
+    def _executor(self, work: Work) -> "Callable[[], AbstractContextManager[Executor]]":
+        from zermelo.disk.worker import LocalExecutor
 
         if self.cluster is None:
-            return lambda: nullcontext(Alone())
+            return lambda: nullcontext(LocalExecutor())
         from zermelo.cluster.connection import connected
 
         return partial(connected, self.cluster, self.threads, work)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from zermelo.analysis.namesakes import label_of, namesakes
+from zermelo.analysis.duplicate_labels import duplicate_labels, label_of
 from zermelo.analysis.phrases import who_wins
-from zermelo.api.sitting import Sitting
+from zermelo.api.play_session import PlaySession
 from zermelo.api.solution import SolvedMove
 from zermelo.cli import output
 from zermelo.cli.views.solution import position_lines
@@ -33,8 +33,8 @@ SIDES = {"first": (0,), "second": (1,), "both": (0, 1)}
 
 
 class Dialogue:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._rules, self._solution = sitting, sitting.rules, sitting.solution
+    def __init__(self, session: PlaySession) -> None:
+        self._session, self._rules, self._solution = session, session.rules, session.solution
         self._plain: dict[str, Callable[[], None]] = {
             "hint": self._hint,
             "line": self._line,
@@ -71,52 +71,52 @@ class Dialogue:
 
     def _read(self, text: str) -> SolvedMove | None:
         """The move that is meant. One that shares its label needs its number too."""
-        sitting, suffix = self._sitting, None
-        move = sitting.read(text)
+        session, suffix = self._session, None
+        move = session.read(text)
         if move is None and (numbered := re.fullmatch(r"(.*)(\(\d+\))", text)):
-            move, suffix = sitting.read(numbered[1].rstrip()), f" {numbered[2]}"
+            move, suffix = session.read(numbered[1].rstrip()), f" {numbered[2]}"
         if move is None:
             return None
         label = label_of(move.move)
-        if not (suffixes := self._namesakes(sitting.position).get(label)):
+        if not (suffixes := self._duplicate_labels(session.position).get(label)):
             return None if suffix else move
-        for rival in sitting.moves:
+        for rival in session.moves:
             if label_of(rival.move) == label and suffixes[rival.position] == suffix:
                 return rival
         ways = (f"{label}{own} leads to {self._rules.describe(q)}" for q, own in suffixes.items())
         raise ZermeloError(f"{quoted(text)} names no one move: {', '.join(ways)}. Type one.")
 
-    def _namesakes(self, p: Position) -> dict[str, dict[Position, str]]:
-        return namesakes(self._rules.expand(p).moves)
+    def _duplicate_labels(self, p: Position) -> dict[str, dict[Position, str]]:
+        return duplicate_labels(self._rules.expand(p).moves)
 
     def _names(self, p: Position, moves: Iterable[tuple[Move, Position]]) -> list[str]:
-        shared = self._namesakes(p)
+        shared = self._duplicate_labels(p)
         return [self._rules.spell(p, m) + shared.get(label_of(m), {}).get(q, "") for m, q in moves]
 
     def _name(self, p: Position, move: SolvedMove) -> str:
         return self._names(p, [(move.move, move.position)])[0]
 
     def _not_understood(self, text: str) -> ZermeloError:
-        if not self._sitting.moves:
+        if not self._session.moves:
             return ZermeloError(f"The game is over, and {quoted(text)} is no command. Type help.")
-        moves = self._sitting.choices() if self._sitting.is_persons_turn else []
+        moves = self._session.choices() if self._session.is_persons_turn else []
         offer = nearest(text[:100], [*moves, *self._plain, *self._with_text, "quit"])
         return ZermeloError(
             f"{quoted(text)} is neither a move here nor a command.{offer} Type help for a list."
         )
 
     def _make(self, move: SolvedMove) -> None:
-        self._announce(self._sitting.position, move)
-        self._sitting.go(move.position)
+        self._announce(self._session.position, move)
+        self._session.go(move.position)
         self._play_on()
 
     def _play_on(self) -> None:
         """Chance and the opponent move, until it is the person's turn."""
-        sitting = self._sitting
+        session = self._session
         for _ in range(_MOST_REPLIES):
-            if sitting.is_persons_turn or not sitting.moves:
+            if session.is_persons_turn or not session.moves:
                 break
-            self._announce(sitting.position, sitting.reply())
+            self._announce(session.position, session.reply())
         self._show()
 
     def _announce(self, p: Position, move: SolvedMove) -> None:
@@ -128,10 +128,10 @@ class Dialogue:
             output.result(f"Chance gives the {player} player {spelling}, with probability {odds}.")
 
     def _show(self) -> None:
-        sitting, p = self._sitting, self._sitting.position
-        if not sitting.moves:
+        session, p = self._session, self._session.position
+        if not session.moves:
             state = f"The game is over: {self._ending(p)}. Type undo, go or quit."
-        elif sitting.is_persons_turn:
+        elif session.is_persons_turn:
             moves = self._names(p, self._rules.expand(p).moves)
             more = f" and {len(moves) - _MOVES_SHOWN:,} more" * (len(moves) > _MOVES_SHOWN)
             listed = ", ".join(moves[:_MOVES_SHOWN])
@@ -146,21 +146,21 @@ class Dialogue:
         return f"the {who_wins(payoff, payoff not in (1, -1))}"
 
     def _role(self) -> str:
-        first, *others = self._sitting.sides
+        first, *others = self._session.sides
         return "you play both sides" if others else f"you are the {PLAYER_NAMES[first]} player"
 
     def _hint(self) -> None:
-        p = self._sitting.position
+        p = self._session.position
         output.result(*position_lines(self._solution, p))
-        shared = self._namesakes(p)
+        shared = self._duplicate_labels(p)
         if alike := [
-            (m.move, m.position) for m in self._sitting.moves if label_of(m.move) in shared
+            (m.move, m.position) for m in self._session.moves if label_of(m.move) in shared
         ]:
             names = ", ".join(self._names(p, alike))
             output.result(f"In that order, the moves that share a label are {names}.")
 
     def _line(self) -> None:
-        p = self._sitting.position
+        p = self._session.position
         line = list(islice(self._solution.best_line(p), _PLIES_SHOWN))
         met = [p, *(move.position for move in line)]
         if not (following := self._solution.moves(met[-1])):
@@ -175,21 +175,21 @@ class Dialogue:
         output.result(f"A best line: {spelt}. Then {ending}." if line else f"Here {ending}.")
 
     def _best(self) -> None:
-        if self._sitting.is_persons_turn:
-            self._make(self._sitting.moves[0])
+        if self._session.is_persons_turn:
+            self._make(self._session.moves[0])
         else:
             self._play_on()
 
     def _undo(self) -> None:
-        self._sitting.undo()
+        self._session.undo()
         self._play_on()
 
     def _go(self, text: str) -> None:
-        self._sitting.go(self._sitting.held(text) if text else self._sitting.start)
+        self._session.go(self._session.held(text) if text else self._session.start)
         self._play_on()
 
     def _side(self, text: str) -> None:
-        self._sitting.sides = sides_of(text)
+        self._session.sides = sides_of(text)
         output.result(f"Now {self._role()}.")
         self._play_on()
 

@@ -13,7 +13,7 @@ from typing import Any
 import distributed
 
 from zermelo.cluster.address import Address
-from zermelo.cluster.crew import Cluster
+from zermelo.cluster.executor import Cluster
 from zermelo.model.errors import ZermeloError
 from zermelo.runtime.work import Work, cores
 

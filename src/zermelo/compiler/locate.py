@@ -13,8 +13,8 @@ from zermelo.compiler.mapping import Function
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.compiler.step import Step
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
@@ -43,4 +43,4 @@ def emit_locate(
 
             cases(c, [c.call(Const(represent), [position])], put)
 
-    return until_settled(int_bits, lambda c: Locate(c, old, rules, Tickets()).emit())
+    return until_settled(int_bits, lambda c: Locate(c, old, rules, Boxes()).emit())

@@ -5,7 +5,7 @@ from functools import partial
 
 from zermelo.compiler.core import arena, ir, tables
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import Meeting, branch, cases
+from zermelo.compiler.core.flow import JoinPoint, branch, cases
 from zermelo.compiler.core.ir import I1, I64
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
@@ -133,10 +133,10 @@ class Packer:
 
     def _word(self, shape: Symbols, text: Value) -> Scalar:
         """A string that was made at run time, in a field that has held only a few."""
-        c, meeting = self._c, Meeting(self._c)
+        c, join_point = self._c, JoinPoint(self._c)
 
         def found(code: int) -> None:
-            raise meeting.arrive(Int(self._type(code)))
+            raise join_point.arrive(Int(self._type(code)))
 
         def search() -> None:
             for code, symbol in enumerate(shape.values):
@@ -145,8 +145,8 @@ class Packer:
                     branch(c, is_it, partial(found, code))
             raise c.refuse(*_MISFIT)
 
-        meeting.follow(search)
-        return scalar_of(meeting.open())
+        join_point.follow(search)
+        return scalar_of(join_point.open())
 
     def _sequence(self, shape: Shape, value: Tuple | Vec) -> Scalar:
         c, count = self._c, sequences.length(self._c, value)

@@ -14,8 +14,8 @@ from zermelo.compiler.core.values import Const, Scalar, Value, class_of
 from zermelo.compiler.operations import iteration
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.compiler.step import Step
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import GOES_ON, Tickets
 from zermelo.model.guided import (
     GREATEST_DISTANCE,
     GREATEST_PRIORITY,
@@ -30,7 +30,7 @@ SIGNATURE_BITS = 12
 MIXER = 0x1E3779B97F4A7C15
 
 
-def emit_scan(rules: GuidedRules, layout: Layout, payoffs: Tickets, int_bits: int) -> Emitted:
+def emit_scan(rules: GuidedRules, layout: Layout, payoffs: Boxes, int_bits: int) -> Emitted:
     """Raises CompilerError."""
     return until_settled(int_bits, lambda c: _Scan(c, layout, rules, payoffs).emit())
 
@@ -45,17 +45,17 @@ class _Scan(Step):
             self._put_hint(column, I64(blank))
         super().position(index, position, first_arc)
 
-    def _put_payoff(self, index: Scalar, ticket: Scalar) -> None:
-        self._put_hint(0, ticket)
+    def _put_payoff(self, index: Scalar, box: Scalar) -> None:
+        self._put_hint(0, box)
 
     def _put_hint(self, column: int, scalar: Scalar) -> None:
         self.put(Slot.PAYOFF, self.c.b.add(self._row, I64(column)), scalar)
 
     def _before_moves(self, position: Value) -> None:
         if self._rules.estimates:
-            ticket = self._ticket("evaluate", position)
-            self.c.require(self.c.b.icmp_signed("!=", ticket, I64(GOES_ON)), "there is no estimate")
-            self._put_hint(1, ticket)
+            box = self._box("evaluate", position)
+            self.c.require(self.c.b.icmp_signed("!=", box, I64(GOES_ON)), "there is no estimate")
+            self._put_hint(1, box)
         elif self._rules.bounded:
             low, high = iteration.unpack(self.c, self._ask("bounds", position), 2)
             cases(self.c, [low], lambda bound: self._put_bound(1, bound))
@@ -65,7 +65,7 @@ class _Scan(Step):
         if issubclass(class_of(bound) or object, tuple):
             bound, distance = iteration.unpack(self.c, bound, 2)
             self._put_hint(column + 1, self._word("bounds", distance, 0, GREATEST_DISTANCE))
-        self._put_hint(column, self._as_ticket(bound))
+        self._put_hint(column, self._as_box(bound))
 
     def _add_moves(self, position: Value) -> None:
         c, add_all = self.c, super()._add_moves

@@ -27,16 +27,16 @@ from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
 from zermelo.compiler.operations.operators import truth
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
-from zermelo.keys import tickets
+from zermelo.keys import boxing
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import GOES_ON, Tickets
 from zermelo.model.game import Game
 from zermelo.model.numbers import as_payoff, as_weight
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 
 
-def emit_step(rules: Rules, layout: Layout, payoffs: Tickets, int_bits: int) -> Emitted:
+def emit_step(rules: Rules, layout: Layout, payoffs: Boxes, int_bits: int) -> Emitted:
     """Raises CompilerError."""
     return until_settled(int_bits, lambda c: Step(c, layout, rules, payoffs).emit())
 
@@ -44,7 +44,7 @@ def emit_step(rules: Rules, layout: Layout, payoffs: Tickets, int_bits: int) -> 
 class Step(BatchLoop):
     """Mirrors `Rules.expand` and `Rules.arcs`, and refuses wherever they would complain."""
 
-    def __init__(self, c: Context, layout: Layout, rules: Rules, payoffs: Tickets) -> None:
+    def __init__(self, c: Context, layout: Layout, rules: Rules, payoffs: Boxes) -> None:
         super().__init__(c, layout)
         self._rules, self._payoffs = rules, payoffs
         self._packer = Packer(c, layout, self.unpacker.origins)
@@ -52,13 +52,13 @@ class Step(BatchLoop):
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
         c = self.c
         self.put(Slot.TURN, index, self._turn(position))
-        ticket = self._ticket("payoff", position)
-        self._put_payoff(index, ticket)
+        box = self._box("payoff", position)
+        self._put_payoff(index, box)
 
         def stuck() -> None:
-            ticket = self._ticket("stuck", position)
-            c.require(c.b.icmp_signed("!=", ticket, I64(GOES_ON)), "it has no move and no payoff")
-            self._put_payoff(index, ticket)
+            box = self._box("stuck", position)
+            c.require(c.b.icmp_signed("!=", box, I64(GOES_ON)), "it has no move and no payoff")
+            self._put_payoff(index, box)
 
         def made() -> Scalar:
             return c.b.sub(c.b.load(I64, self.cursor), first_arc)
@@ -78,13 +78,13 @@ class Step(BatchLoop):
             tier = self._tier(position)
             arena.repeat(c, made(), lambda i: self._finish_arc(c.b.add(first_arc, i), tier))
 
-        branch(c, c.b.icmp_signed("==", ticket, I64(GOES_ON)), play)
+        branch(c, c.b.icmp_signed("==", box, I64(GOES_ON)), play)
 
     def _ask(self, method: str, position: Value) -> Value:
         return self.c.call(Const(getattr(self._rules.game, method)), [position])
 
-    def _put_payoff(self, index: Scalar, ticket: Scalar) -> None:
-        self.put(Slot.PAYOFF, index, ticket)
+    def _put_payoff(self, index: Scalar, box: Scalar) -> None:
+        self.put(Slot.PAYOFF, index, box)
 
     def _before_moves(self, position: Value) -> None:
         """For a subclass that has more to say of a position that is not an end."""
@@ -108,8 +108,8 @@ class Step(BatchLoop):
                 weight = cases(c, [weight], lambda one: fold(c, as_weight, [one]) or one)
             c.b.store(I1(1), any_given)
             c.require(truth(c, compare(c, operator.ge, weight, Const(0))), "a weight is negative")
-            ticket = self._as_ticket(weight)
-            branch(c, truth(c, weight), lambda: self._add_arc(successor, ticket))
+            box = self._as_box(weight)
+            branch(c, truth(c, weight), lambda: self._add_arc(successor, box))
 
         def each(outcomes: Value) -> None:
             if outcomes != Const(None):
@@ -186,14 +186,14 @@ class Step(BatchLoop):
         c.require(c.b.within(found, low, high), fault)
         return c.b.resize(found, I64)
 
-    def _ticket(self, method: str, position: Value) -> Scalar:
-        return self._as_ticket(self._ask(method, position))
+    def _box(self, method: str, position: Value) -> Scalar:
+        return self._as_box(self._ask(method, position))
 
-    def _as_ticket(self, number: Value) -> Scalar:
+    def _as_box(self, number: Value) -> Scalar:
         c = self.c
 
         def plain(value: Value) -> Value:
-            if folded := fold(c, self._ticket_of, [value]):
+            if folded := fold(c, self._box_of, [value]):
                 return Int(numbers.as_index(c, folded))
             if isinstance(value, Float):
                 size = c.b.intrinsic("llvm.fabs.f64", F64, value.ir)
@@ -201,16 +201,16 @@ class Step(BatchLoop):
                 return Int(c.b.resize(c.b.cast("bitcast", value.ir, I64), c.int_type))
             if not isinstance(value, Int):
                 raise c.raises("a payoff is not a number")
-            small = c.b.within(value.ir, 1 - tickets.INT_LIMIT, tickets.INT_LIMIT - 1)
+            small = c.b.within(value.ir, 1 - boxing.INT_LIMIT, boxing.INT_LIMIT - 1)
             c.require(
                 small, "a payoff is an integer of more than 49 bits", "Scale the payoffs down"
             )
-            return Int(c.b.add(value.ir, c.integer(tickets.INT_ZERO)))
+            return Int(c.b.add(value.ir, c.integer(boxing.INT_ZERO)))
 
         return c.b.resize(scalar_of(cases(c, [number], plain)), I64)
 
-    def _ticket_of(self, constant: Any) -> int:
-        return self._payoffs.ticket(as_payoff(constant))
+    def _box_of(self, constant: Any) -> int:
+        return self._payoffs.box(as_payoff(constant))
 
 
 def _pay_alike(game: Game, p: Position, representative: Position, swapped: bool) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from zermelo.compiler.core import arena, ir, templates
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import Meeting, branch
+from zermelo.compiler.core.flow import JoinPoint, branch
 from zermelo.compiler.core.ir import I1, I64
 from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import Bool, Const, Int, Options, Pick, Scalar, Tuple, Value, Vec
@@ -78,17 +78,17 @@ class Unpacker:
         return Int(c.b.resize(exact, c.int_type), shape.cls)
 
     def _either(self, shape: Either, code: Scalar) -> Value:
-        c, meeting, start = self._c, Meeting(self._c), 0
+        c, join_point, start = self._c, JoinPoint(self._c), 0
 
         def found(option: Shape, start: int) -> None:
-            raise meeting.arrive(self._field(option, c.b.sub(code, self._type(start)), 0))
+            raise join_point.arrive(self._field(option, c.b.sub(code, self._type(start)), 0))
 
         for option in shape.options[:-1]:
             is_it = c.b.icmp_unsigned("<", code, self._type(start + option.count))
             branch(c, is_it, partial(found, option, start))
             start += option.count
-        meeting.follow(partial(found, shape.options[-1], start))
-        return meeting.open()
+        join_point.follow(partial(found, shape.options[-1], start))
+        return join_point.open()
 
     def _row(self, shape: Row, code: Scalar) -> Value:
         c, bits = self._c, shape.item.bits

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from zermelo.disk.shelf import Shelf
+from zermelo.disk.checkpoints import CheckpointStore
 from zermelo.disk.tasks import Solve, solving
 from zermelo.formats.solution_file import series, tables
 from zermelo.runtime.work import Work
@@ -21,14 +21,14 @@ class Catalogue:
         self,
         stepper: CompiledStepper | DenseStepper,
         accuracy: Accuracy | None,
-        shelf: Shelf,
+        store: CheckpointStore,
         work: Work,
     ) -> None:
-        self._shelf, self._work = shelf, work
-        listed = shelf.open("table").directory
-        tiers = [found_tier(shelf, names, stepper.codec.words) for names in listed["tiers"]]
-        tickets = {stepper.tickets.ticket(series.text_number(text)) for text in listed["payoffs"]}
-        self._driver = Driver(stepper, Reached.of(tiers, tickets), accuracy, work)
+        self._store, self._work = store, work
+        listed = store.open("table").directory
+        tiers = [found_tier(store, names, stepper.codec.words) for names in listed["tiers"]]
+        boxes = {stepper.boxes.box(series.text_number(text)) for text in listed["payoffs"]}
+        self._driver = Driver(stepper, Reached.of(tiers, boxes), accuracy, work)
         self.table = self._driver.table
         self.tasks = [solving(n, t.low, len(t.index), n in t.leads_to) for n, t in enumerate(tiers)]
         self._unread = len(tiers)  # the tiers before this one have no columns yet
@@ -38,7 +38,7 @@ class Catalogue:
         tier, work = self.table.tiers[task.number], self._work
         is_whole = task.stop - task.start == len(tier.index)
         solved = self._driver.solve(task.number, None if is_whole else slice(task.start, task.stop))
-        with self._shelf.writing(task.name) as (writer, directory):
+        with self._store.writing(task.name) as (writer, directory):
             columns = {n: series.write_array(writer, c, work) for n, c in solved.columns.items()}
             directory.update(columns=columns, counts=solved.counts, longest=solved.longest)
             directory.update(leads_to=sorted(solved.leads_to))
@@ -50,7 +50,7 @@ class Catalogue:
         for number in reversed(range(first, self._unread)):
             tier, pieces = (
                 self.table.tiers[number],
-                [self._shelf.open(t.name) for t in self.tasks[number]],
+                [self._store.open(t.name) for t in self.tasks[number]],
             )
             facts = [piece.directory for piece in pieces]
             for name in facts[0]["columns"]:
@@ -62,9 +62,9 @@ class Catalogue:
             self._unread = number
 
 
-def found_tier(shelf: Shelf, names: list[str], words: int) -> Tier:
+def found_tier(store: CheckpointStore, names: list[str], words: int) -> Tier:
     """A tier without its columns, from its pieces of keys."""
-    pieces = map(shelf.open, names)
+    pieces = map(store.open, names)
     parts = [tables.read_tier(piece, piece.directory["tier"], words) for piece in pieces]
     indexes: Any = [part.index for part in parts]
     index = JoinedKeys(indexes) if len(parts) > 1 else indexes[0]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.disk.shelf import Shelf
+from zermelo.disk.checkpoints import CheckpointStore
 from zermelo.disk.tasks import ROOTS, Find
 from zermelo.formats.solution_file import series, tables
 from zermelo.formats.solution_file.container import Writer
@@ -15,9 +15,9 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.band import Band
 from zermelo.solvers.listing import Listing
 from zermelo.solvers.roots import add_roots
+from zermelo.solvers.tier_group import TierGroup
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.bitmap import Bitmap
@@ -29,8 +29,8 @@ from zermelo.store.table import Tier
 class Runs:
     """The sorted keys that earlier pieces lead to."""
 
-    def __init__(self, shelf: Shelf, words: int) -> None:
-        self._shelf, self._words = shelf, words
+    def __init__(self, store: CheckpointStore, words: int) -> None:
+        self._store, self._words = store, words
         self._of_piece = lru_cache(1024)(self._read)
 
     def into(self, task: Find) -> Iterator[SortedKeys]:
@@ -38,19 +38,21 @@ class Runs:
             yield from self._of_piece(source, task.low, task.high)
 
     def _read(self, source: str, low: int, high: int) -> list[SortedKeys]:
-        piece = self._shelf.open(source)
+        piece = self._store.open(source)
         wanted = (run for run in piece.directory["runs"] if low <= run["tier"] <= high)
         found: Any = [tables.read_index(piece, r["keys"], r["count"], self._words) for r in wanted]
         return list(found)
 
 
 class Finder:
-    def __init__(self, stepper: CompiledStepper | DenseStepper, shelf: Shelf, work: Work) -> None:
-        self._stepper, self._shelf, self._work = stepper, shelf, work
-        self._runs = Runs(shelf, stepper.codec.words)
+    def __init__(
+        self, stepper: CompiledStepper | DenseStepper, store: CheckpointStore, work: Work
+    ) -> None:
+        self._stepper, self._store, self._work = stepper, store, work
+        self._runs = Runs(store, stepper.codec.words)
 
     def find(self, task: Find) -> bool:
-        """False if the task was ill chosen: a band too large, or a range of a tier with cycles."""
+        """False if the task was ill chosen: a group too large, or a range of a tier with cycles."""
         if isinstance(self._stepper, DenseStepper):
             return self._find_dense(self._stepper, task)
         stepper, work, piles = self._stepper, self._work, Piles(Pile)
@@ -60,23 +62,23 @@ class Finder:
             return self._write(
                 task, Tier(0, SortedKeys.of(nothing, work), set(piles)), piles, set()
             )
-        band = Band(stepper, task.low, task.high, self._frontier(task), work)
-        while len(band.frontier):
-            if band.is_too_large:
+        group = TierGroup(stepper, task.low, task.high, self._frontier(task), work)
+        while len(group.frontier):
+            if group.is_too_large:
                 return False
-            band.advance()
-            if band.staying_arcs and not task.is_whole:
+            group.advance()
+            if group.staying_arcs and not task.is_whole:
                 return False
-            work.require(band.bytes_to_solve())
-        index = SortedKeys.of(union(band.seen.runs, work), work)
-        band.seen.runs.clear()
-        return self._write(task, Tier(task.low, index, band.leads_to), band.leaving, band.tickets)
+            work.require(group.bytes_to_solve())
+        index = SortedKeys.of(union(group.seen.runs, work), work)
+        group.seen.runs.clear()
+        return self._write(task, Tier(task.low, index, group.leads_to), group.leaving, group.boxes)
 
     def _found_before(self, task: Find) -> Tier | None:
         """If only its runs are missing, so may its sources' be."""
-        if not self._shelf.has(task.name):
+        if not self._store.has(task.name):
             return None
-        piece = self._shelf.open(task.name)
+        piece = self._store.open(task.name)
         return tables.read_tier(piece, piece.directory["tier"], self._stepper.codec.words)
 
     def _frontier(self, task: Find) -> Keys:
@@ -104,25 +106,25 @@ class Finder:
             for marks in self._marks(task):
                 listing.bits(task.low)[:] |= marks[:].astype(np.uint32)
             tier = listing.close(task.low)
-        return self._write(task, tier, listing.marks, listing.tickets)
+        return self._write(task, tier, listing.marks, listing.boxes)
 
     def _marks(self, task: Find) -> Iterator[Any]:
         if known := self._found_before(task):
             assert isinstance(known.index, Bitmap)
             yield from [known.index.bits] * bool(len(known.index))
             return
-        for piece in map(self._shelf.open, task.sources):
+        for piece in map(self._store.open, task.sources):
             runs = (run for run in piece.directory["runs"] if run["tier"] == task.low)
             yield from (series.StoredArray(piece, run["marks"]) for run in runs)
 
-    def _write(self, task: Find, tier: Tier, leaving: dict[int, Any], tickets: set[int]) -> bool:
+    def _write(self, task: Find, tier: Tier, leaving: dict[int, Any], boxes: set[int]) -> bool:
         """The runs first: the piece of keys says that the task is done."""
         work, counted = self._work, self._work.positions
-        with self._shelf.writing(task.runs) as (writer, directory):
+        with self._store.writing(task.runs) as (writer, directory):
             directory["runs"] = [self._run(writer, n, leaving.pop(n)) for n in sorted(leaving)]
-        with self._shelf.writing(task.name) as (writer, directory):
+        with self._store.writing(task.name) as (writer, directory):
             directory["tier"] = tables.write_tier(writer, tier, work)
-            payoffs = map(self._stepper.tickets.payoff, tickets)
+            payoffs = map(self._stepper.boxes.payoff, boxes)
             directory["payoffs"] = sorted(map(series.number_text, payoffs))
         work.positions = counted
         return True

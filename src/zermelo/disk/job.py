@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from zermelo.disk.checkpoints import CheckpointStore, DamagedPieceError, Stamp
 from zermelo.disk.folder import claimed, refusal
-from zermelo.disk.maker import Alone, Crew, CrewError, Maker, Order
 from zermelo.disk.schedule import Schedule
-from zermelo.disk.shelf import DamagedPieceError, Shelf, Stamp
 from zermelo.disk.tasks import digest
+from zermelo.disk.worker import Executor, JobSpec, LocalExecutor, Worker, WorkerError
 from zermelo.formats.solution_file import codecs
 from zermelo.formats.solution_file.container import DamageError
 from zermelo.keys.codec import NoKeyError
@@ -40,7 +40,10 @@ class Job(NamedTuple):
 
 
 def solve_in_pieces(
-    job: Job, directory: Path, crew: Callable[[], AbstractContextManager[Crew]], work: Work
+    job: Job,
+    directory: Path,
+    new_executor: Callable[[], AbstractContextManager[Executor]],
+    work: Work,
 ) -> tuple[Table, str | None]:
     """The table, and the stepper's note. Raises NotCompiledError.
 
@@ -48,14 +51,14 @@ def solve_in_pieces(
     fails, what was built on it is taken away again.
     """
     claim = claimed(directory, job.stamp, job.is_opaque, job.rules.dense and job.rules.trust, work)
-    with claim as (bare, layout), crew() as hands:
+    with claim as (bare, layout), new_executor() as executor:
         earlier = set(bare.names())
         inherits_doubt = bare.in_doubt and bool(earlier)
         try:
-            table, note, shelf = _run(job, bare, layout, hands, work)
+            table, note, store = _run(job, bare, layout, executor, work)
             if inherits_doubt:
                 job.prove(table, job.rules, work)
-        except (CrewError, DamageError, ResourceError):
+        except (WorkerError, DamageError, ResourceError):
             raise
         except (ZermeloError, codecs.UnknownClassError) as error:
             if not inherits_doubt and not isinstance(error, StaleError):
@@ -64,30 +67,32 @@ def solve_in_pieces(
             cause = f" {error}" if isinstance(error, ZermeloError) else ""
             title = (*bare.others, job.stamp)[0].title
             raise refusal(bare, title, f"with other rules.{cause}") from error
-        if not inherits_doubt and not isinstance(hands, Alone) and shelf.has_doubts():
+        if not inherits_doubt and not isinstance(executor, LocalExecutor) and store.has_doubts():
             _prove_workers(job, table, bare, earlier, work)
         return table, note
 
 
-def _prove_workers(job: Job, table: Table, shelf: Shelf, earlier: set[str], work: Work) -> None:
+def _prove_workers(
+    job: Job, table: Table, store: CheckpointStore, earlier: set[str], work: Work
+) -> None:
     try:
         job.prove(table, job.rules, work)
     except StaleError as error:
-        _keep_only(earlier, shelf)
+        _keep_only(earlier, store)
         raise ZermeloError(
             f"The workers' rules are not those that {job.rules.name} has here. {error} Give every "
             "worker the same files and environment, or pass what the rules read as a parameter."
         ) from error
 
 
-def _keep_only(names: set[str], shelf: Shelf) -> None:
-    for name in set(shelf.names()) - names:
-        shelf.discard(name)
+def _keep_only(names: set[str], store: CheckpointStore) -> None:
+    for name in set(store.names()) - names:
+        store.discard(name)
 
 
 def _run(
-    job: Job, bare: Shelf, stored_layout: Any, hands: Crew, work: Work
-) -> tuple[Table, str | None, Shelf]:
+    job: Job, bare: CheckpointStore, stored_layout: Any, executor: Executor, work: Work
+) -> tuple[Table, str | None, CheckpointStore]:
     def replay(table: Table, low: float, high: float) -> None:
         job.replay(table, job.rules, bare.in_doubt, low, high)
 
@@ -95,25 +100,27 @@ def _run(
     stepper, mends = _stepper(rules, stored_layout, work), Counter[str]()
     while True:
         layout = stepper.codec if isinstance(stepper.codec, Layout) else None
-        shelf = _for_layout(bare, layout)._replace(is_shared=not isinstance(hands, Alone))
-        order = Order(
-            rules.game, rules.symmetric, rules.trust, rules.start, layout, job.accuracy, shelf
+        store = _for_layout(bare, layout)._replace(
+            is_shared=not isinstance(executor, LocalExecutor)
+        )
+        spec = JobSpec(
+            rules.game, rules.symmetric, rules.trust, rules.start, layout, job.accuracy, store
         )
         try:
-            table = Schedule(Maker(order, stepper, work), hands, replay, work).run()
-            return table, stepper.note, shelf
+            table = Schedule(Worker(spec, stepper, work), executor, replay, work).run()
+            return table, stepper.note, store
         except NoKeyError as error:
             assert isinstance(stepper, CompiledStepper)
-            if bare.in_doubt and shelf.has("table"):  # to begin again would lose another's work
+            if bare.in_doubt and store.has("table"):  # to begin again would lose another's work
                 raise StaleError(str(missing(rules, error.positions[0]))) from None
             stepper.relayout(error.positions)
             work.note = "A position outgrew its key, so the work began again. limits() saves that."
         except DamagedPieceError as error:
-            shelf.discard(error.name)
+            store.discard(error.name)
             mends[error.name] += 1
             if mends[error.name] == _MOST_MENDS:
                 raise DamageError(
-                    f"{shelf.folder / error.name}.piece is damaged each time that it is made. "
+                    f"{store.folder / error.name}.piece is damaged each time that it is made. "
                     "Is the disk sound, and does every worker see the same folder there?"
                 ) from None
 
@@ -129,15 +136,15 @@ def _stepper(rules: Rules, stored_layout: Any, work: Work) -> CompiledStepper | 
     return CompiledStepper(rules, Layout(codecs.entry_shape(stored_layout, classes)), work)
 
 
-def _for_layout(bare: Shelf, layout: Layout | None) -> Shelf:
-    """The shelf, with only the pieces whose keys are of this layout."""
+def _for_layout(bare: CheckpointStore, layout: Layout | None) -> CheckpointStore:
+    """The store, with only the pieces whose keys are of this layout."""
     entry = layout and codecs.shape_entry(layout.shape)
-    shelf = bare._replace(stamp=bare.stamp._replace(keys=digest(VERSION, entry)))
-    for name in shelf.names():
+    store = bare._replace(stamp=bare.stamp._replace(keys=digest(VERSION, entry)))
+    for name in store.names():
         try:
-            shelf.open(name)
+            store.open(name)
         except DamagedPieceError:
-            shelf.discard(name)
-    if not shelf.has("layout"):
-        shelf.note("layout", layout=entry)
-    return shelf
+            store.discard(name)
+    if not store.has("layout"):
+        store.note("layout", layout=entry)
+    return store

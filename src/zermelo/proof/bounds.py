@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON, Tickets, distinct_tickets
+from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
@@ -26,10 +26,10 @@ _ROUNDING = 2.0**-53
 _UNDERFLOW = 1e-300
 
 
-def unproved_bounds(batch: Batch, own: Columns, theirs: Columns, tickets: Tickets) -> Array:
+def unproved_bounds(batch: Batch, own: Columns, theirs: Columns, boxes: Boxes) -> Array:
     """Which positions fail. `theirs` has the columns of each arc's target."""
     swapped, failed = batch.sign < 0, np.zeros(len(batch.turn), np.uint8)
-    weights = _weights(batch, tickets)
+    weights = _weights(batch, boxes)
     lower = np.where(swapped, -theirs["upper"], theirs["lower"])
     upper = np.where(swapped, -theirs["lower"], theirs["upper"])
     _check_side(batch, weights, 0, np.ascontiguousarray(own["lower"]), lower, failed)
@@ -41,14 +41,14 @@ def unproved_bounds(batch: Batch, own: Columns, theirs: Columns, tickets: Ticket
     verdicts: dict[tuple[int, float, float], bool] = {}
     for end, claim in zip(ends.tolist(), claims):
         if claim not in verdicts:  # Python compares a float with a fraction exactly
-            verdicts[claim] = claim[1] <= Fraction(tickets.payoff(claim[0])) <= claim[2]
+            verdicts[claim] = claim[1] <= Fraction(boxes.payoff(claim[0])) <= claim[2]
         failed[end] = not verdicts[claim]
     failed |= ~(np.isfinite(own["lower"]) & np.isfinite(own["upper"]))
     return failed
 
 
 def unproved_fractions(
-    batch: Batch, own: Columns, theirs: Columns, tickets: Tickets, values: Values
+    batch: Batch, own: Columns, theirs: Columns, boxes: Boxes, values: Values
 ) -> Array:
     failed = np.abs(own["codes"].astype(np.int64)) > values.greatest_code
     their_codes = np.clip(theirs["codes"], -values.greatest_code, values.greatest_code) * batch.sign
@@ -60,10 +60,10 @@ def unproved_fractions(
         value, rank = Fraction(values.value(int(own["codes"][i]))), int(own["distances"][i])
         options, turn = successors[start:end], int(batch.turn[i])
         if not options:
-            failed[i] = value != Fraction(tickets.payoff(int(batch.payoff[i])))
+            failed[i] = value != Fraction(boxes.payoff(int(batch.payoff[i])))
             continue
         if turn == CHANCE:
-            weights = [Fraction(tickets.payoff(t)) for t in batch.weight[start:end].tolist()]
+            weights = [Fraction(boxes.payoff(t)) for t in batch.weight[start:end].tolist()]
             backed_up = sum(w * v for w, v in zip(weights, options)) / Fraction(sum(weights))
         else:
             backed_up = min(options) if turn else max(options)
@@ -74,10 +74,10 @@ def unproved_fractions(
     return failed
 
 
-def _weights(batch: Batch, tickets: Tickets) -> Array:
+def _weights(batch: Batch, boxes: Boxes) -> Array:
     """Each arc's weight as the nearest float, and 0 for a player's move."""
-    known = distinct_tickets(batch.weight)
-    exact = [Fraction(tickets.payoff(ticket)) for ticket in known.tolist()]
+    known = distinct_boxes(batch.weight)
+    exact = [Fraction(boxes.payoff(box)) for box in known.tolist()]
     # Outside this range a share might underflow, so such a weight makes its position fail.
     floats = np.array([float(w) if 1e-101 < w < 1e101 else np.nan for w in exact] + [0.0])
     places = np.where(batch.weight == GOES_ON, len(known), known.searchsorted(batch.weight))

@@ -16,8 +16,8 @@ import numpy as np
 from zermelo.graphs.game import GraphGame
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
+from zermelo.keys.boxing import GOES_ON
 from zermelo.keys.codec import NoKeyError
-from zermelo.keys.tickets import GOES_ON
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import Rules
 from zermelo.model.types import FIRST, Position
@@ -102,7 +102,7 @@ class _Checker:
     def _check(self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> list[int]:
         """Check one batch. Gives its positions won, drawn and lost, and its greatest distance."""
         theirs = self._stored_at_arcs(tier, batch, founds)
-        codes, distances = backed_up(batch, theirs, self._table.values, self._stepper.tickets)
+        codes, distances = backed_up(batch, theirs, self._table.values, self._stepper.boxes)
         wrong = (codes != tier.codes[slots]) | (distances != tier.distances[slots])
         if wrong.any():
             i = int(wrong.argmax())
@@ -110,9 +110,7 @@ class _Checker:
             if batch.payoff[i] == GOES_ON:
                 truth = f"its moves give {self._entry_text(codes[i], distances[i])}"
             else:
-                truth = (
-                    f"it is an end that pays {self._stepper.tickets.payoff(int(batch.payoff[i]))}"
-                )
+                truth = f"it is an end that pays {self._stepper.boxes.payoff(int(batch.payoff[i]))}"
             raise self._unproved(tier.index.read(slots), i, f"{claimed}, but {truth}")
         self._work.advance(len(batch.turn))
         for_mover = np.where(batch.turn == FIRST, codes, -codes)
@@ -123,8 +121,8 @@ class _Checker:
         self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]
     ) -> None:
         theirs = self._stored_at_arcs(tier, batch, founds)
-        own, tickets = {name: c[slots] for name, c in tier.columns.items()}, self._stepper.tickets
-        if (wrong := unproved(batch, own, theirs, self._table, tickets)).any():
+        own, boxes = {name: c[slots] for name, c in tier.columns.items()}, self._stepper.boxes
+        if (wrong := unproved(batch, own, theirs, self._table, boxes)).any():
             i = int(wrong.argmax())
             if self._table.is_exact:
                 claimed = self._value_text(own["codes"][i])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON, Tickets, distinct_tickets
+from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.model.types import FIRST
 from zermelo.proof.bounds import Columns, unproved_bounds, unproved_fractions
 from zermelo.runtime.jit import Array, kernel
@@ -13,26 +13,24 @@ from zermelo.store.values import Values
 _NOT_A_VALUE = 2**62
 
 
-def unproved(batch: Batch, own: Columns, theirs: Columns, table: Table, tickets: Tickets) -> Array:
+def unproved(batch: Batch, own: Columns, theirs: Columns, table: Table, boxes: Boxes) -> Array:
     """Which positions fail. `theirs` has the columns of each arc's target."""
     if not table.is_exact:
-        return unproved_bounds(batch, own, theirs, tickets)
+        return unproved_bounds(batch, own, theirs, boxes)
     if table.has_chance:
-        return unproved_fractions(batch, own, theirs, tickets, table.values)
-    codes, distances = backed_up(batch, theirs, table.values, tickets)
+        return unproved_fractions(batch, own, theirs, boxes, table.values)
+    codes, distances = backed_up(batch, theirs, table.values, boxes)
     wrong: Array = (codes != own["codes"]) | (distances != own["distances"])
     return wrong
 
 
-def backed_up(
-    batch: Batch, theirs: Columns, values: Values, tickets: Tickets
-) -> tuple[Array, Array]:
+def backed_up(batch: Batch, theirs: Columns, values: Values, boxes: Boxes) -> tuple[Array, Array]:
     """Without chance: the code and the distance that each position must have."""
     codes, distances = np.zeros((2, len(batch.payoff)), np.int64)
-    ends, paid = np.flatnonzero(batch.payoff != GOES_ON), distinct_tickets(batch.payoff)
-    known = [values.code(tickets.payoff(ticket)) for ticket in paid.tolist()]
-    by_ticket = np.array([_NOT_A_VALUE if code is None else code for code in known], np.int64)
-    codes[ends] = by_ticket[paid.searchsorted(batch.payoff[ends])]
+    ends, paid = np.flatnonzero(batch.payoff != GOES_ON), distinct_boxes(batch.payoff)
+    known = [values.code(boxes.payoff(box)) for box in paid.tolist()]
+    by_box = np.array([_NOT_A_VALUE if code is None else code for code in known], np.int64)
+    codes[ends] = by_box[paid.searchsorted(batch.payoff[ends])]
     _back_up(batch, theirs["codes"], theirs["distances"], codes, distances)
     return codes, distances
 

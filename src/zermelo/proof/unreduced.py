@@ -81,7 +81,7 @@ class Unreduced:
         return signed(columns, located.sign), is_there & located.has_key
 
     def check(self, keys: Keys, batch: Batch, own: Columns, theirs: Columns, skip: Any = 0) -> None:
-        wrong = unproved(batch, own, theirs, self.table, self.stepper.tickets).astype(bool)
+        wrong = unproved(batch, own, theirs, self.table, self.stepper.boxes).astype(bool)
         if (wrong := wrong & np.logical_not(skip)).any():
             self.refute(self.position(keys, int(wrong.argmax())))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.tickets import GOES_ON, Tickets
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array
@@ -68,10 +68,10 @@ class Plies:
         frontier = arrays.sorted_distinct(batch.keys.copy())
         targets = arrays.comparable(frontier).searchsorted(arrays.comparable(batch.keys))
         is_end = batch.payoff[:, 0] != GOES_ON
-        static = _floats(np.where(is_end, batch.payoff[:, 0], batch.payoff[:, 1]), stepper.tickets)
+        static = _floats(np.where(is_end, batch.payoff[:, 0], batch.payoff[:, 1]), stepper.boxes)
         by_chance = np.repeat(batch.turn == CHANCE, batch.first)
         weight = np.zeros(len(targets))
-        weight[by_chance] = _floats(batch.weight[by_chance], stepper.tickets)
+        weight[by_chance] = _floats(batch.weight[by_chance], stepper.boxes)
         first = np.concatenate([[0], np.cumsum(batch.first)])
         self._plies.append(_Ply(batch.turn, is_end, static, first, targets, batch.sign, weight))
         self._frontier, self.nodes = frontier, self.nodes + len(is_end)
@@ -110,9 +110,9 @@ def backed_up(turn: Array, first: Array, arcs: Array, weight: Array) -> Array:
     )
 
 
-def _floats(tickets: Array, book: Tickets) -> Array:
-    distinct, places = np.unique(tickets, return_inverse=True)
-    return np.array([as_float(book.payoff(ticket)) for ticket in distinct.tolist()])[places]
+def _floats(boxes: Array, book: Boxes) -> Array:
+    distinct, places = np.unique(boxes, return_inverse=True)
+    return np.array([as_float(book.payoff(box)) for box in distinct.tolist()])[places]
 
 
 def as_float(number: Payoff) -> float:

@@ -5,7 +5,7 @@ bucket, so each needs only the low bits of its two ends:
 
     target in the bucket | source in the batch, 15 bits | swapped
 
-They are turned round a *shelf* of buckets at a time, and each shelf is then freed. So an arc never
+They are turned round a partition of the buckets at a time, which is then freed. So an arc never
 takes much more room than it does in the end.
 """
 
@@ -23,7 +23,7 @@ from zermelo.steppers.batch import Batch
 _SOURCE_BITS = 15
 _BUCKET_BITS, _WIDE_BUCKET_BITS = 16, 21
 _MOST_NARROW = 1 << 28  # positions, beyond which there would be too many narrow buckets
-_SHELVES = 16
+_PARTITIONS = 16
 
 
 class Predecessors(NamedTuple):
@@ -32,14 +32,14 @@ class Predecessors(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """The arcs from the batch that begins at slot `start` to one shelf."""
+    """The arcs from the batch that begins at slot `start` to one partition."""
 
     start: int
     edges: Array  # where each bucket's arcs begin, and where the last one's end
     arcs: Array
 
 
-class _Shelf(NamedTuple):
+class _Partition(NamedTuple):
     """Its parts, as rows."""
 
     starts: Array
@@ -53,8 +53,8 @@ class InnerArcs:
         is_narrow = size <= _MOST_NARROW
         self._bits, self._type = (_BUCKET_BITS, "u4") if is_narrow else (_WIDE_BUCKET_BITS, "i8")
         self._size, self._work, self._buckets = size, work, (size - 1 >> self._bits) + 1
-        self._ranges = pieces(self._buckets, max(-(-self._buckets // _SHELVES), work.threads))
-        self._shelves: list[list[_Part]] = [[] for _ in self._ranges]
+        self._ranges = pieces(self._buckets, max(-(-self._buckets // _PARTITIONS), work.threads))
+        self._partitions: list[list[_Part]] = [[] for _ in self._ranges]
 
     def add(self, start: int, batch: Batch, targets: Array) -> Array:
         """`targets` has each arc's slot, or -1 if it leaves. Returns how many stay, by position."""
@@ -66,29 +66,32 @@ class InnerArcs:
             )
             arcs = np.empty(first[-1] - first[0], self._type)
             _by_bucket(first, batch.sign, targets, self._bits, degrees[at], edges, arcs)
-            for buckets, shelf in zip(self._ranges, self._shelves):
+            for buckets, partition in zip(self._ranges, self._partitions):
                 own = edges[buckets.start + 1 : buckets.stop + 2]
                 if own[0] < own[-1]:
                     kept = (own - own[0]).astype(np.uint32), arcs[own[0] : own[-1]].copy()
-                    shelf.append(_Part(start + at.start, *kept))
+                    partition.append(_Part(start + at.start, *kept))
         return degrees
 
     def reversed(self) -> Predecessors:
-        work, total = self._work, sum(len(part.arcs) for shelf in self._shelves for part in shelf)
-        work.require(4 * self._size + 8 * total // len(self._shelves))
+        work, total = (
+            self._work,
+            sum(len(part.arcs) for partition in self._partitions for part in partition),
+        )
+        work.require(4 * self._size + 8 * total // len(self._partitions))
         first = np.zeros(self._size + 1, np.uint32 if total < 2**32 else np.int64)
         graph, done = Predecessors(first, np.empty(total, self.slot_type)), 0
-        for buckets, parts in zip(self._ranges, self._shelves):
-            shelf = self._gathered(parts, buckets.stop - buckets.start)
-            ends = done + np.cumsum([0, *np.diff(shelf.edges).sum(axis=0).tolist()])
+        for buckets, parts in zip(self._ranges, self._partitions):
+            partition = self._gathered(parts, buckets.stop - buckets.start)
+            ends = done + np.cumsum([0, *np.diff(partition.edges).sum(axis=0).tolist()])
             lows = range(buckets.start << self._bits, self._size, 1 << self._bits)
             jobs = zip(range(len(ends) - 1), lows, ends.tolist())
-            work.map(partial(self._turn_round, shelf, graph), jobs)
+            work.map(partial(self._turn_round, partition, graph), jobs)
             done = int(ends[-1])
         first[-1] = total
         return graph
 
-    def _gathered(self, parts: list[_Part], buckets: int) -> _Shelf:
+    def _gathered(self, parts: list[_Part], buckets: int) -> _Partition:
         """It empties the list."""
         self._work.require(2 * sum(part.arcs.nbytes for part in parts))
         edges = np.array([part.edges for part in parts], np.int64).reshape(-1, buckets + 1)
@@ -96,14 +99,16 @@ class InnerArcs:
         starts = np.array([part.start for part in parts], np.int64)
         arcs = np.concatenate([np.zeros(0, self._type), *(part.arcs for part in parts)])
         parts.clear()
-        if len(self._shelves) > 1:
+        if len(self._partitions) > 1:
             memory.give_back()
-        return _Shelf(starts, edges, arcs)
+        return _Partition(starts, edges, arcs)
 
-    def _turn_round(self, shelf: _Shelf, graph: Predecessors, job: tuple[int, int, int]) -> None:
+    def _turn_round(
+        self, partition: _Partition, graph: Predecessors, job: tuple[int, int, int]
+    ) -> None:
         bucket, low, before = job
         first = graph.first[low : min(low + (1 << self._bits), self._size)]
-        _by_target(shelf, bucket, before, first, graph.arcs)
+        _by_target(partition, bucket, before, first, graph.arcs)
         self._work.advance()
 
 
@@ -128,19 +133,19 @@ def _by_bucket(
 
 
 @kernel
-def _by_target(shelf: _Shelf, bucket: int, before: int, first: Array, arcs: Array) -> None:
+def _by_target(partition: _Partition, bucket: int, before: int, first: Array, arcs: Array) -> None:
     """Each `first[p]` begins at the end of p's arcs, and steps back as they are filled in."""
-    shelf, first, arcs = unwrapped((shelf, first, arcs))
-    for part in range(len(shelf.starts)):
-        for at in range(shelf.edges[part, bucket], shelf.edges[part, bucket + 1]):
-            first[shelf.arcs[at] >> _SOURCE_BITS + 1] += 1
+    partition, first, arcs = unwrapped((partition, first, arcs))
+    for part in range(len(partition.starts)):
+        for at in range(partition.edges[part, bucket], partition.edges[part, bucket + 1]):
+            first[partition.arcs[at] >> _SOURCE_BITS + 1] += 1
     for target in range(len(first)):
         before += first[target]
         first[target] = before
-    for part in range(len(shelf.starts)):
-        for at in range(shelf.edges[part, bucket], shelf.edges[part, bucket + 1]):
-            target = shelf.arcs[at] >> _SOURCE_BITS + 1
+    for part in range(len(partition.starts)):
+        for at in range(partition.edges[part, bucket], partition.edges[part, bucket + 1]):
+            target = partition.arcs[at] >> _SOURCE_BITS + 1
             first[target] -= 1
-            arcs[first[target]] = 2 * shelf.starts[part] + (
-                shelf.arcs[at] & (2 << _SOURCE_BITS) - 1
+            arcs[first[target]] = 2 * partition.starts[part] + (
+                partition.arcs[at] & (2 << _SOURCE_BITS) - 1
             )

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from zermelo.keys.tickets import distinct_tickets
+from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import Work
+from zermelo.solvers.backward_pass import BackwardPass
 from zermelo.solvers.chance.tiers import ChanceTiers
 from zermelo.solvers.listing import list_positions
 from zermelo.solvers.minimax import MinimaxTiers
 from zermelo.solvers.reach import Reached, reach
-from zermelo.solvers.survey import Survey
 from zermelo.solvers.untiered.solving import solve_untiered
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
@@ -56,20 +56,20 @@ class Driver:
     def __init__(
         self, stepper: AnyStepper, reached: Reached, accuracy: Accuracy | None, work: Work
     ) -> None:
-        self._survey = survey = Survey(stepper, reached, work)
-        self.table = table = survey.table
+        self._backward = backward = BackwardPass(stepper, reached, work)
+        self.table = table = backward.table
         self._method: ChanceTiers | MinimaxTiers
         if accuracy:
-            table.has_chance, table.payoffs_are_wins = True, are_wins(survey.payoffs)
+            table.has_chance, table.payoffs_are_wins = True, are_wins(backward.payoffs)
             patience = _PATIENT if len(table) > accuracy.exact_limit else _HASTY * len(table) ** 0.7
-            self._method = ChanceTiers(survey, accuracy.tolerance, patience, work)
+            self._method = ChanceTiers(backward, accuracy.tolerance, patience, work)
         else:
-            self._method = MinimaxTiers(survey, work)
+            self._method = MinimaxTiers(backward, work)
 
     def solve(self, number: int, slots: slice | None = None) -> Tier:
         """A tier, given the later ones. Of one that no move stays in, it may be just a part."""
         tier = self.table.tiers[number]
-        self._survey.lookup.prepare(number)
+        self._backward.lookup.prepare(number)
         if slots is not None:
             tier = Tier(tier.low, Part(tier.index, slots), tier.leads_to)
         self._method.solve(tier, has_cycles=number in tier.leads_to)
@@ -77,7 +77,7 @@ class Driver:
 
     def forget(self, number: int) -> None:
         """A tier's columns have moved to a file."""
-        self._survey.lookup.forget(number)
+        self._backward.lookup.forget(number)
 
 
 def find_positions(stepper: AnyStepper, work: Work) -> Reached:
@@ -86,4 +86,4 @@ def find_positions(stepper: AnyStepper, work: Work) -> Reached:
     if isinstance(stepper, CompiledStepper):
         return reach(stepper, work)
     tier = Tier(0, Consecutive(len(stepper.graph.turn)), leads_to={0})
-    return Reached([tier], set(distinct_tickets(stepper.graph.payoff).tolist()))
+    return Reached([tier], set(distinct_boxes(stepper.graph.payoff).tolist()))

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from zermelo.keys.arrays import signed
-from zermelo.keys.tickets import distinct_tickets
+from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.errors import VerificationError
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
@@ -24,21 +24,21 @@ def list_positions(stepper: DenseStepper, work: Work) -> Reached:
     listing = Listing(stepper, work)
     listing.mark_start()
     tiers = [tier for tier in map(listing.close, stepper.codec.sizes) if len(tier.index)]
-    return Reached.of(tiers, listing.tickets)
+    return Reached.of(tiers, listing.boxes)
 
 
 class Listing:
     def __init__(self, stepper: DenseStepper, work: Work) -> None:
         self._stepper, self._codec, self._work = stepper, stepper.codec, work
         self.marks: dict[int, Array] = {}  # by tier, the positions that are known to be wanted
-        self.tickets: set[int] = set()
+        self.boxes: set[int] = set()
         self._lock, rules = threading.Lock(), stepper.codec.rules
         # Whole tables need no stepping, unless their arcs or payoffs must be known first.
         is_simple = rules.has_roots and stepper.has_unmoves
         self._payoffs = possible_payoffs(rules.game) if is_simple else None
         for payoff in self._payoffs or ():
             twins = [payoff, *([int(payoff), float(payoff)] if payoff % 1 == 0 else []), -0.0]
-            self.tickets.update(map(stepper.tickets.ticket, twins))
+            self.boxes.update(map(stepper.boxes.box, twins))
 
     def mark_start(self) -> None:
         codec = self._codec
@@ -91,7 +91,7 @@ class Listing:
 
     def _step(self, tier: int, keys: Array) -> set[int]:
         batch, codec, leads_to = self._stepper.step(keys), self._codec, set()
-        self.tickets.update(distinct_tickets(batch.payoff).tolist())
+        self.boxes.update(distinct_boxes(batch.payoff).tolist())
         for reached, places in groups(batch.tier) if len(batch.tier) else ():
             targets = signed(batch.keys).take(places)
             end = codec.first_key(reached) + codec.sizes.get(reached, 0)

@@ -6,9 +6,9 @@ import numpy as np
 
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
+from zermelo.solvers.backward_pass import BackwardPass
 from zermelo.solvers.retrograde import Retrograde, bytes_needed
 from zermelo.solvers.scores import UNKNOWN, longest_of, read_scores, score_of, write_scores
-from zermelo.solvers.survey import Survey
 from zermelo.solvers.sweep import best_exits
 from zermelo.solvers.unmoving import UnmovesError, Unmoving
 from zermelo.steppers.batch import Batch
@@ -23,13 +23,13 @@ _Solved = tuple[Array, Array, list[MoverCounts]]  # the codes, the distances, an
 
 
 class MinimaxTiers:
-    def __init__(self, survey: Survey, work: Work) -> None:
-        self._survey, self._table, self._work = survey, survey.table, work
-        codes = (survey.table.values.code(payoff) or 0 for payoff in survey.payoffs)
+    def __init__(self, backward: BackwardPass, work: Work) -> None:
+        self._backward, self._table, self._work = backward, backward.table, work
+        codes = (backward.table.values.code(payoff) or 0 for payoff in backward.payoffs)
         self._end_scores = np.array([score_of(code, 0) for code in codes], np.int64)
 
     def solve(self, tier: Tier, has_cycles: bool) -> None:
-        stepper = self._survey.stepper
+        stepper = self._backward.stepper
         if not has_cycles:
             codes, distances, counts = self._by_sweep(tier)
         elif isinstance(stepper, DenseStepper) and stepper.has_unmoves and self._is_large(tier):
@@ -43,7 +43,7 @@ class MinimaxTiers:
     def _is_large(self, tier: Tier) -> bool:
         size = len(tier.index)
         sample = tier.index.open(self._work).keys_at(np.arange(0, size, size // 1000 + 1))
-        arcs = size * len(self._survey.stepper.step(sample).keys) // len(sample)
+        arcs = size * len(self._backward.stepper.step(sample).keys) // len(sample)
         return arcs > STORED_ARCS or 4 * bytes_needed(size, arcs) > self._work.spare()
 
     def _by_sweep(self, tier: Tier) -> _Solved:
@@ -55,13 +55,13 @@ class MinimaxTiers:
             write_scores(scores, codes[slots], distances[slots])
             return MoverCounts.of(codes[slots], batch.turn)
 
-        return codes, distances, self._survey.visit(tier, solve)
+        return codes, distances, self._backward.visit(tier, solve)
 
     def _by_retrograde(self, tier: Tier) -> _Solved:
         work, analysis = self._work, Retrograde(len(tier.index), self._work)
         self._feed(tier, analysis)
         if tier is self._table.tiers[0]:
-            self._survey.lookup.close()
+            self._backward.lookup.close()
         solved = analysis.solve()
         codes, distances = self._columns(tier, longest_of(solved.step_sizes))
         solved.write(codes, distances, work)
@@ -80,7 +80,7 @@ class MinimaxTiers:
 
     def _feed(self, tier: Tier, analysis: Retrograde | Unmoving) -> None:
         """Give it each batch, with the slot of each arc that stays, and the best of the others."""
-        survey = self._survey
+        backward = self._backward
 
         def add(slots: slice, batch: Batch, founds: list[Found]) -> None:
             targets = np.full(len(batch.keys), -1)
@@ -92,22 +92,22 @@ class MinimaxTiers:
 
         def add_dense(finder: Finder, slots: slice) -> None:
             """Most arcs stay, and a dense table finds them at once."""
-            batch = survey.step(tier, slots)
+            batch = backward.step(tier, slots)
             targets = finder.slots(batch.keys)
             exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
-            scores[exits] = _scores(tier, survey.find(tier, slots, batch, exits), len(exits))
+            scores[exits] = _scores(tier, backward.find(tier, slots, batch, exits), len(exits))
             analysis.add(slots, batch, targets, self._best(batch, scores))
 
-        if isinstance(survey.stepper, DenseStepper):
-            batches = pieces(len(tier.index), survey.stepper.batch_size)
+        if isinstance(backward.stepper, DenseStepper):
+            batches = pieces(len(tier.index), backward.stepper.batch_size)
             self._work.map(partial(add_dense, tier.index.open(self._work)), batches)
         else:
-            survey.visit(tier, add)
+            backward.visit(tier, add)
 
     def _best(self, batch: Batch, arc_scores: Array) -> Array:
         """Each position's payoff, or its best way out of the tier, or UNKNOWN."""
         best = np.empty(len(batch.turn), np.int64)
-        ends, places = self._survey.ends(batch)
+        ends, places = self._backward.ends(batch)
         best[ends] = self._end_scores[places]
         best_exits(batch, arc_scores, best)
         self._work.advance(len(best))

@@ -9,8 +9,8 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.band import Band, highest, next_span
 from zermelo.solvers.roots import add_roots
+from zermelo.solvers.tier_group import TierGroup, highest, next_span
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import SortedKeys
 from zermelo.store.runs import Pile, Piles, Rekey, pile_by_tier, union
@@ -19,15 +19,15 @@ from zermelo.store.table import Tier
 
 class Reached(NamedTuple):
     tiers: list[Tier]
-    tickets: set[int]  # of every payoff met
+    boxes: set[int]  # of every payoff met
 
     @classmethod
-    def of(cls, tiers: list[Tier], tickets: set[int]) -> "Reached":
+    def of(cls, tiers: list[Tier], boxes: set[int]) -> "Reached":
         """From tiers whose `leads_to` still has the game's own numbers."""
         lows = [tier.low for tier in tiers]
         for tier in tiers:
             tier.leads_to = {bisect.bisect_right(lows, reached) - 1 for reached in tier.leads_to}
-        return cls(tiers, tickets)
+        return cls(tiers, boxes)
 
 
 def reach(stepper: CompiledStepper, work: Work, more: Iterable[tuple[Keys, Array]] = ()) -> Reached:
@@ -40,7 +40,7 @@ class _Search:
     def __init__(self, stepper: CompiledStepper, work: Work) -> None:
         self._stepper, self._work, self._waiting = stepper, work, Piles(Pile)
         self._tiers: list[Tier] = []
-        self._tickets: set[int] = set()
+        self._boxes: set[int] = set()
         self._found = 0
 
     def run(self, more: Iterable[tuple[Keys, Array]]) -> Reached:
@@ -49,10 +49,10 @@ class _Search:
             pile_by_tier(self._waiting, keys, tiers, self._work)
         span = 1
         while self._waiting:
-            span = next_span(span, self._close_band(span))
-        return Reached.of(self._tiers, self._tickets)
+            span = next_span(span, self._close_group(span))
+        return Reached.of(self._tiers, self._boxes)
 
-    def _close_band(self, span: int) -> int | None:
+    def _close_group(self, span: int) -> int | None:
         """Store the next `span` tiers as one, and return its size; or None if it is too large."""
         work, low = self._work, min(self._waiting)
         members = [low] if span == 1 else [t for t in self._waiting if t < low + span]
@@ -60,23 +60,23 @@ class _Search:
         if span == 1:
             self._waiting[low] = Pile()  # there is no going back, so free its runs now
         work.positions = self._found
-        band = Band(self._stepper, low, highest(low, span), frontier, work)
+        group = TierGroup(self._stepper, low, highest(low, span), frontier, work)
         del frontier
-        while len(band.frontier):
-            if band.is_too_large:
+        while len(group.frontier):
+            if group.is_too_large:
                 return None
             try:
-                band.advance()
+                group.advance()
             except NoKeyError as error:
-                band.rekey(self._widen(error))
-            work.require(2 * self._found + band.bytes_to_solve())
+                group.rekey(self._widen(error))
+            work.require(2 * self._found + group.bytes_to_solve())
         for tier in members:
             del self._waiting[tier]
-        for tier, pile in band.leaving.items():
+        for tier, pile in group.leaving.items():
             self._waiting[tier].runs += pile.runs
-        index = SortedKeys.of(union(band.seen.runs, work), work)
-        self._tiers.append(Tier(low, index, band.leads_to))
-        self._tickets |= band.tickets
+        index = SortedKeys.of(union(group.seen.runs, work), work)
+        self._tiers.append(Tier(low, index, group.leads_to))
+        self._boxes |= group.boxes
         self._found += len(index)
         return len(index)
 

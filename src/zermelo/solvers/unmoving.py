@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON
+from zermelo.keys.boxing import GOES_ON
 from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped

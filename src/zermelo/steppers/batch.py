@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Expansion
 from zermelo.runtime.jit import Array
 
@@ -15,12 +15,12 @@ class Batch(NamedTuple):
     """Position i has the arcs `first[i]` to `first[i + 1]`, in the order of its moves."""
 
     turn: Array  # uint8, for each position: FIRST, SECOND or CHANCE
-    payoff: Array  # int64, for each position: a ticket, or GOES_ON
+    payoff: Array  # int64, for each position: a box, or GOES_ON
     first: Array  # int64
     keys: Keys  # for each arc: the representative that it leads to
     sign: Array  # int8, for each arc: -1 if the sides were swapped
     tier: Array  # int64, for each arc: the tier that it leads to
-    weight: Array  # int64, for each arc: a ticket, or GOES_ON for a move. Empty without chance
+    weight: Array  # int64, for each arc: a box, or GOES_ON for a move. Empty without chance
 
 
 def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
@@ -35,12 +35,12 @@ def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
     return Batch(batch.turn, batch.payoff, np.concatenate([[0], np.cumsum(degrees)]), *arcs)
 
 
-def weight_tickets(expansion: Expansion, tickets: Tickets) -> list[int]:
-    return list(map(tickets.ticket, expansion.weights or [None] * len(expansion.moves)))
+def weight_boxes(expansion: Expansion, boxes: Boxes) -> list[int]:
+    return list(map(boxes.box, expansion.weights or [None] * len(expansion.moves)))
 
 
 class Stepper(Protocol):
-    tickets: Tickets
+    boxes: Boxes
 
     @property
     def codec(self) -> Codec: ...

@@ -14,10 +14,10 @@ from zermelo.compiler.program import INT_BITS, Output, Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model.playouts import mean_degree, sample_positions
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -61,11 +61,11 @@ class CompiledStepper:
         layout: Layout,
         work: Work,
         sample: Sequence[Position] = (),
-        tickets: Tickets | None = None,
+        boxes: Boxes | None = None,
     ) -> None:
         self.rules, self.codec, self._work = rules, layout, work
         rules.note_packing(True)
-        self.tickets = tickets or Tickets()
+        self.boxes = boxes or Boxes()
         fitting = int(BATCH_ARCS / mean_degree(rules, sample or sample_positions(rules, 200)))
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
         self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
@@ -92,10 +92,10 @@ class CompiledStepper:
         layout: Layout,
         tried: list[Position],
         work: Work,
-        tickets: Tickets | None = None,
+        boxes: Boxes | None = None,
     ) -> Self:
         """One that agrees with the interpreter on some representatives. Raises NotCompiledError."""
-        stepper = cls(rules, layout, work, tried, tickets)
+        stepper = cls(rules, layout, work, tried, boxes)
         with or_not_compiled():
             stepper._twins.check_sample(rules, layout, [rules.start, *tried])
         stepper._try_out(tried)
@@ -142,7 +142,7 @@ class CompiledStepper:
 
     def disagreements(self, keys: Keys) -> list[Position]:
         """The positions where the compiled and the interpreted rules differ."""
-        expected = self._interpreter(self.rules, self.codec, self.tickets).step(keys)
+        expected = self._interpreter(self.rules, self.codec, self.boxes).step(keys)
         found = self.step(keys)
         if all(np.array_equal(a, b) for a, b in zip(found, expected)):
             return []
@@ -192,7 +192,7 @@ class CompiledStepper:
         self._program, self._int_bits, self._tally = program, int_bits, Tally()
 
     def _emit(self, int_bits: int) -> Emitted:
-        return emit_step(self.rules, self.codec, self.tickets, int_bits)
+        return emit_step(self.rules, self.codec, self.boxes, int_bits)
 
     def _widen_ints(self, program: Program, numbers: Array) -> bool:
         """Compile again with wider integers, if they overflow often. Says whether to try again."""
@@ -211,7 +211,7 @@ class CompiledStepper:
         self, program: Program, keys: Keys, output: Output, batch: Batch
     ) -> Batch:
         places = np.flatnonzero(output.refusal[: len(keys)])
-        interpreter, patches = self._interpreter(self.rules, self.codec, self.tickets), []
+        interpreter, patches = self._interpreter(self.rules, self.codec, self.boxes), []
         for piece in pieces(len(places), 256):
             refusals = [program.refusals[number - 1] for number in output.refusal[places[piece]]]
             chosen = keys[places[piece]]

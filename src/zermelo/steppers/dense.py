@@ -11,10 +11,10 @@ import numpy as np
 from zermelo.compiler.mapping import Function
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys, signed
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import WORD, DenseCodec
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model.dense import NOWHERE
 from zermelo.model.errors import VerificationError
 from zermelo.model.hooks import DenseTables, writes
@@ -45,7 +45,7 @@ class DenseStepper:
 
     def __init__(self, codec: DenseCodec, work: Work, proves: bool = False) -> None:
         self.codec, self._work, self._proves = codec, work, proves or not codec.rules.trust
-        self.rules, self.tickets = copy.copy(codec.rules), Tickets()
+        self.rules, self.boxes = copy.copy(codec.rules), Boxes()
         self.rules.tiered = False  # a key holds its tier
         self._lock, self._sample = threading.Lock(), codec.sample(_SAMPLE)
         self._mapping = cache(self._new_mapping)
@@ -158,7 +158,7 @@ class DenseStepper:
         with rules.lock, or_not_compiled():
             near = [q for p in self._sample for _, q in rules.expand(p).moves]
             layout = layout.holding([*misfits, *self._sample, *near])
-            inner = CompiledStepper.tried(rules, layout, self._sample, self._work, self.tickets)
+            inner = CompiledStepper.tried(rules, layout, self._sample, self._work, self.boxes)
             rank = numbers.proved_key_of if self._proves else numbers.key_of
             unrank = self._mapping(numbers.representative_at, WORD, inner.codec)
             return _Parts(unrank, inner, self._mapping(rank, inner.codec, WORD))

@@ -4,8 +4,8 @@ import numpy as np
 
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.arrays import Keys, signed
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.codec import Codec
-from zermelo.keys.tickets import GOES_ON, Tickets
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch
 
@@ -17,22 +17,22 @@ class GraphStepper:
 
     batch_size = 1 << 15
 
-    def __init__(self, codec: Codec, tickets: Tickets, graph: Batch) -> None:
+    def __init__(self, codec: Codec, boxes: Boxes, graph: Batch) -> None:
         self.codec = codec
-        self.tickets = tickets
+        self.boxes = boxes
         self.graph = graph
         self.is_large = max(len(graph.keys), len(graph.turn)) > _SMALL_GRAPH
 
     @classmethod
     def of(cls, game: GraphGame, work: Work) -> "GraphStepper":
-        graph, tickets = game.graph, Tickets()
+        graph, boxes = game.graph, Boxes()
         work.require((1 + 3 * graph.alternating) * (9 * len(graph.targets) + 24 * len(graph.names)))
-        by_place = np.array([*map(tickets.ticket, graph.numbers), GOES_ON], np.int64)
+        by_place = np.array([*map(boxes.box, graph.numbers), GOES_ON], np.int64)
         turn, payoff, first = graph.owners, by_place[graph.payoffs], graph.first
         keys = graph.targets.astype(np.uint64)
         if graph.alternating:  # each node twice, and each move leads to the other half
             stuck = (payoff == GOES_ON) & (first[1:] == first[:-1])
-            payoff = np.concatenate([np.where(stuck, tickets.ticket(n), payoff) for n in (-1, 1)])
+            payoff = np.concatenate([np.where(stuck, boxes.box(n), payoff) for n in (-1, 1)])
             turn = np.concatenate([turn, turn + 1])
             first = np.concatenate([first, first[1:] + first[-1]])
             keys = np.concatenate([keys + len(graph.names), keys])
@@ -44,7 +44,7 @@ class GraphStepper:
             keys, signs = keys[possible], signs[possible]
             weights = by_place[graph.probabilities[possible]]
         batch = Batch(turn, payoff, first, keys.reshape(-1, 1), signs, tiers, weights)
-        return cls(game, tickets, batch)
+        return cls(game, boxes, batch)
 
     def step(self, keys: Keys) -> Batch:
         graph, nodes = self.graph, signed(keys)

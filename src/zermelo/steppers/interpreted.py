@@ -4,20 +4,20 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec, NoKeyError
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Arc, Expansion, Rules
 from zermelo.model.types import Position
-from zermelo.steppers.batch import Batch, weight_tickets
+from zermelo.steppers.batch import Batch, weight_boxes
 
 
 class InterpretedStepper:
     batch_size = 1 << 10
 
-    def __init__(self, rules: Rules, codec: Codec, tickets: Tickets | None = None) -> None:
+    def __init__(self, rules: Rules, codec: Codec, boxes: Boxes | None = None) -> None:
         self.rules = rules
         self.codec = codec
-        self.tickets = tickets or Tickets()
+        self.boxes = boxes or Boxes()
 
     def step(self, keys: Keys) -> Batch:
         turns, payoffs, first = [], [], [0]
@@ -45,10 +45,10 @@ class InterpretedStepper:
         return self.rules.expand(p)
 
     def _payoff(self, p: Position, expansion: Expansion) -> int | list[int]:
-        return self.tickets.ticket(expansion.payoff)
+        return self.boxes.box(expansion.payoff)
 
     def _weights(self, p: Position, expansion: Expansion) -> list[int]:
-        return weight_tickets(expansion, self.tickets) if self.rules.has_chance else []
+        return weight_boxes(expansion, self.boxes) if self.rules.has_chance else []
 
 
 def keys_of(codec: Codec, arcs: list[Arc]) -> Keys:

@@ -8,13 +8,13 @@ from itertools import chain
 
 import numpy as np
 
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Numbering
-from zermelo.keys.tickets import Tickets
 from zermelo.model.errors import ResourceError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
-from zermelo.steppers.batch import Batch, weight_tickets
+from zermelo.steppers.batch import Batch, weight_boxes
 from zermelo.steppers.graph import GraphStepper
 
 _LONGEST_INT = 1 << 20  # bits
@@ -26,7 +26,7 @@ class Recorder:
     def __init__(self, rules: Rules, work: Work) -> None:
         self._rules, self._work = rules, work
         self._roots: Iterable[Position] = rules.roots()
-        self._tickets = Tickets()
+        self._boxes = Boxes()
         self._turn, self._payoff, self._first = array("B"), array("q"), array("q", [0])
         self._keys, self._sign, self._weight = array("Q"), array("b"), array("q")
         self.numbering = Numbering()
@@ -53,9 +53,9 @@ class Recorder:
                 self._keys.append(numbering.add(arc.representative))
                 self._sign.append(arc.sign)
             if rules.has_chance:
-                self._weight.extend(weight_tickets(expansion, self._tickets))
+                self._weight.extend(weight_boxes(expansion, self._boxes))
             self._turn.append(expansion.turn)
-            self._payoff.append(self._tickets.ticket(expansion.payoff))
+            self._payoff.append(self._boxes.box(expansion.payoff))
             self._first.append(len(self._keys))
             self._work.advance(1)
             # A dict grows by building a table twice the size beside the old one. And positions
@@ -85,7 +85,7 @@ class Recorder:
             np.zeros(0, np.int64),
             np.asarray(self._weight),
         )
-        return GraphStepper(self.numbering, self._tickets, graph)
+        return GraphStepper(self.numbering, self._boxes, graph)
 
 
 def _check_numbers(position: Position, found: int) -> None:

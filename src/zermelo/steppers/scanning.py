@@ -1,6 +1,6 @@
 """The steppers of a search. Their batches say more than the solver's do.
 
-`payoff` has a row for each position: its ticket, then its `Hints`, with tickets for their values.
+`payoff` has a row for each position: its box, then its `Hints`, with boxes for their values.
 A move's `weight` is its priority, shifted left over its *signature*: a hash of what it changes, by
 which a search knows the same move in another position.
 """
@@ -34,8 +34,8 @@ class InterpretedScanner(InterpretedStepper):
         return self.rules.scan(p)
 
     def _payoff(self, p: Position, expansion: Expansion) -> list[int]:
-        ticket, (low, near, high, far) = self.tickets.ticket, self.rules.hints(p)
-        return [ticket(expansion.payoff), ticket(low), near, ticket(high), far]
+        box, (low, near, high, far) = self.boxes.box, self.rules.hints(p)
+        return [box(expansion.payoff), box(low), near, box(high), far]
 
     def _weights(self, p: Position, expansion: Expansion) -> list[int]:
         if expansion.turn == CHANCE:
@@ -61,4 +61,4 @@ class CompiledScanner(CompiledStepper):
     _interpreter, _row = InterpretedScanner, (ROW,)
 
     def _emit(self, int_bits: int) -> Emitted:
-        return emit_scan(self.rules, self.codec, self.tickets, int_bits)
+        return emit_scan(self.rules, self.codec, self.boxes, int_bits)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from zermelo.analysis.namesakes import label_of, namesakes
+from zermelo.analysis.duplicate_labels import duplicate_labels, label_of
 from zermelo.analysis.phrases import decimal, value_or_range
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.formats.text import printable, printable_lines, value_text
@@ -57,7 +57,7 @@ class Records:
             places.setdefault((label_of(move), successor), []).append(place)
         weights = [Fraction(weight) for weight in expansion.weights]
         total, listed = sum(weights), []
-        shared = namesakes(expansion.moves)
+        shared = duplicate_labels(expansion.moves)
         for solved in moves:
             label = label_of(solved.move)
             place = places[label, solved.position].pop(0)

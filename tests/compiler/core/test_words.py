@@ -9,9 +9,9 @@ from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Number, Record
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 
@@ -83,7 +83,7 @@ def test_a_row_gets_its_own_key_or_is_refused_just_when_it_has_none(move, low, h
         for reach in range(6)
         for _ in range(100)
     ]
-    emitted = emit_step(Rules(OneMove(move, size)), layout, Tickets(), 64)
+    emitted = emit_step(Rules(OneMove(move, size)), layout, Boxes(), 64)
     with Work(threads=1) as work:
         program = Program(emitted, layout.words, work)
         output, _ = program.run(arrays.from_ints(list(map(layout.key, rows)), layout.words))

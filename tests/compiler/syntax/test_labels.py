@@ -7,8 +7,8 @@ import pytest
 import zermelo
 from tests.compiler.harness import ROWS, SMALL, check, check_game, check_refused, game_refusals
 from zermelo.compiler.step import emit_step
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
-from zermelo.keys.tickets import Tickets
 from zermelo.model.rules import Rules
 
 
@@ -70,7 +70,7 @@ def test_a_label_of_any_kind(style, label):
 
 def test_a_yielded_label_adds_no_code():
     def code(label):
-        return emit_step(Rules(Heap(label)), Layout().holding([(9, 1)]), Tickets(), 64).text
+        return emit_step(Rules(Heap(label)), Layout().holding([(9, 1)]), Boxes(), 64).text
 
     assert len({code(label) for label in LABELS.values()}) == 1
 

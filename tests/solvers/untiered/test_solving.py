@@ -11,18 +11,18 @@ from tests.support.oracles import by_thresholds
 from tests.support.tables import entries
 from zermelo.api import solving
 from zermelo.runtime import work
-from zermelo.solvers.untiered import chart, register, settling, sorting
+from zermelo.solvers.untiered import hash_index, passes, sorting, state_graph
 
 
 @pytest.fixture(autouse=True)
 def cut_small(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
-    monkeypatch.setattr(register, "_FIRST_CAPACITY", 16)
+    monkeypatch.setattr(hash_index, "_FIRST_CAPACITY", 16)
     monkeypatch.setattr(work, "_LEAST_SHARE", 50)
-    monkeypatch.setattr(chart, "_WORTH_PACKING", -(10**6))
-    monkeypatch.setattr(chart, "_MANY_ENDS", 0)
-    monkeypatch.setattr(settling, "_PIECE", 512)
-    monkeypatch.setattr(settling, "_PART", 400)
+    monkeypatch.setattr(state_graph, "_WORTH_PACKING", -(10**6))
+    monkeypatch.setattr(state_graph, "_MANY_ENDS", 0)
+    monkeypatch.setattr(passes, "_PIECE", 512)
+    monkeypatch.setattr(passes, "_PART", 400)
     monkeypatch.setattr(sorting, "_RUN", 700)
     monkeypatch.setattr(sorting, "_PIECE", 128)
 
@@ -44,11 +44,11 @@ def tangle(seed, payoffs):
     return with_mirror_image(graph, random.Random(seed))
 
 
-@pytest.mark.parametrize("passes", [0, 2, 200])
+@pytest.mark.parametrize("most", [0, 2, 200])
 @pytest.mark.parametrize("payoffs", ["wins", "mixed"])
-def test_the_passes_may_stop_at_any_time(monkeypatch, payoffs, passes):
-    monkeypatch.setattr(settling, "_MOST_PASSES", passes)
-    monkeypatch.setattr(settling, "_WORTH_GOING_ON", 1)
+def test_the_passes_may_stop_at_any_time(monkeypatch, payoffs, most):
+    monkeypatch.setattr(passes, "_MOST_PASSES", most)
+    monkeypatch.setattr(passes, "_WORTH_GOING_ON", 1)
     check(tangle(1, PAYOFFS[payoffs]))
 
 
@@ -66,11 +66,11 @@ def test_a_game_with_no_win_is_drawn_throughout():
 
 
 def test_numbers_may_take_64_bits(monkeypatch):
-    monkeypatch.setattr(register, "_MOST_IN_32_BITS", 500)
+    monkeypatch.setattr(hash_index, "_MOST_IN_32_BITS", 500)
     check(tangle(2, PAYOFFS["ints"]))
 
 
 def test_a_layered_game_needs_no_arcs_turned_round(monkeypatch):
-    monkeypatch.setattr(settling, "Retrograde", None)
+    monkeypatch.setattr(passes, "Retrograde", None)
     solution = zermelo.solve(Lines(3))
     assert (solution.engine, tuple(solution.mover_counts)) == ("compiled", (2836, 1068, 1574))

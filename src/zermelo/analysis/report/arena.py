@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON, Tickets, distinct_tickets
+from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.model.rules import Arc
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array
@@ -41,8 +41,8 @@ class _Part(NamedTuple):
     degrees: Array
     arcs: Array  # 2 * target + swapped
     best: Array
-    weight: Array  # tickets
-    payoff: Array  # tickets, of the ends alone
+    weight: Array  # boxes
+    payoff: Array  # boxes, of the ends alone
 
 
 class ArenaBuilder:
@@ -77,15 +77,15 @@ class ArenaBuilder:
             if not self.fits:
                 self._parts.clear()
 
-    def build(self, start: Arc, tickets: Tickets) -> Arena | None:
+    def build(self, start: Arc, boxes: Boxes) -> Arena | None:
         """None if it does not fit. `start` leads to the first position."""
         self._copies = max(self._copies, 1 + (start.sign < 0))
         if not self.fits:
             return None
         columns = zip(*(self._parts.pop(at) for at in sorted(self._parts)))
         turn, degrees, arcs, best, weight, payoff = map(np.concatenate, columns)
-        weight_places, weights = _numbers(weight, tickets)
-        payoff_places, payoffs = _numbers(payoff, tickets)
+        weight_places, weights = _numbers(weight, boxes)
+        payoff_places, payoffs = _numbers(payoff, boxes)
         tier, slot = self._table.locate(start)
         node = self._offsets[id(tier)] + int(slot) + self._size * (start.sign < 0)
         if self._copies == 2:
@@ -101,8 +101,8 @@ class ArenaBuilder:
         )
 
 
-def _numbers(column: Array, tickets: Tickets) -> tuple[Array, list[Fraction]]:
-    """Each ticket's place, or -1 for GOES_ON, in a list of the numbers that they stand for."""
-    distinct = distinct_tickets(column)
+def _numbers(column: Array, boxes: Boxes) -> tuple[Array, list[Fraction]]:
+    """Each box's place, or -1 for GOES_ON, in a list of the numbers that they stand for."""
+    distinct = distinct_boxes(column)
     places = np.where(column == GOES_ON, -1, distinct.searchsorted(column)).astype(np.int32)
-    return places, [Fraction(tickets.payoff(ticket)) for ticket in distinct.tolist()]
+    return places, [Fraction(boxes.payoff(box)) for box in distinct.tolist()]

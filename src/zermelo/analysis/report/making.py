@@ -143,7 +143,7 @@ def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
     for tier in lookup.backwards():
         batches = pieces(len(tier.index), stepper.batch_size)
         lookup.visit(tier, batches, partial(step, tier), partial(take, tier))
-    return builder.build(rules.arc_to(rules.start), stepper.tickets)
+    return builder.build(rules.arc_to(rules.start), stepper.boxes)
 
 
 def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzle:

@@ -35,8 +35,8 @@ def play(
     """Play a solved game in the terminal, with hints and undo."""
     from zermelo.analysis.report.rates import read_rate
     from zermelo.api.opening import solution_for
+    from zermelo.api.play_session import PlaySession
     from zermelo.api.progress import Display
-    from zermelo.api.sitting import Sitting
     from zermelo.cli.dialogue import Dialogue, sides_of
 
     sides, rate = sides_of(side), float(read_rate(error_rate))
@@ -44,4 +44,4 @@ def play(
         job = {"threads": threads, "memory": memory, "progress": display}
         title, solution = solution_for(source, parameters or [], game, job, position)
         display.note(solution.note)
-    Dialogue(Sitting(solution, position, sides, rate, seed)).run(title)
+    Dialogue(PlaySession(solution, position, sides, rate, seed)).run(title)

@@ -38,7 +38,7 @@ class _Arrival(NamedTuple):
     variables: Variables
 
 
-class Meeting:
+class JoinPoint:
     """A place that several paths lead to, each with a value."""
 
     def __init__(self, c: Context) -> None:
@@ -141,7 +141,7 @@ def each_variant(c: Context, values: Sequence[Value], operation: Operation) -> V
 
 
 def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEnd:
-    """Repeat `body`, which leaves by arriving at some Meeting. Raise the result.
+    """Repeat `body`, which leaves by arriving at some JoinPoint. Raise the result.
 
     Which variables change, and what they come to hold, is found by trial: compile the body, and
     if what comes round to the top does not fit there, take it back and widen the top.
@@ -221,12 +221,12 @@ def _held(variables: Variables, key: Hashable) -> Value:
 
 
 def _follow_each(c: Context, blocks: Sequence[ir.Block], paths: Sequence[Path]) -> Value:
-    meeting, variables = Meeting(c), c.variables
+    join_point, variables = JoinPoint(c), c.variables
     for block, path in zip(blocks, paths):
         c.b.block = block
         c.variables = dict(variables)
-        meeting.follow(path)
-    return meeting.open()
+        join_point.follow(path)
+    return join_point.open()
 
 
 def _leave_for(

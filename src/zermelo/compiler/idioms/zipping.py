@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import Meeting, branch, cases, counter
+from zermelo.compiler.core.flow import JoinPoint, branch, cases, counter
 from zermelo.compiler.core.values import Const, List, Scalar, Site, Stream, Tuple, Value, Vec
 from zermelo.compiler.operations import comparison, iteration, numbers, operators, sequences
 from zermelo.compiler.operations.inheritance import as_built_in
@@ -52,7 +52,7 @@ def _random_access(c: Context, row: Value, site: Site) -> Value:
 def _zip(
     c: Context, leader: Value, lead: int, others: Sequence[Value], strict: Value, body: Body
 ) -> None:
-    done = Meeting(c)
+    done = JoinPoint(c)
     with counter(c, "zip", Const(0)) as place:
 
         def is_used_up(row: Value) -> Scalar:

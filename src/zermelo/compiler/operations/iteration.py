@@ -8,7 +8,7 @@ from typing import Any
 
 from zermelo.compiler.core import templates
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import Meeting, branch, cases, counter, loop
+from zermelo.compiler.core.flow import JoinPoint, branch, cases, counter, loop
 from zermelo.compiler.core.values import (
     Const,
     Int,
@@ -224,7 +224,7 @@ def _iterate_sequence(c: Context, value: Value, body: Body) -> None:
     rounds = sequences.length(c, value).known
     if rounds is not None and _unroll(c, value, rounds, body):
         return
-    done = Meeting(c)
+    done = JoinPoint(c)
     with counter(c, "round", Int(c.integer(0))) as place:
 
         def leave() -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from zermelo.compiler.core.context import Context, Frame
-from zermelo.compiler.core.flow import Meeting
+from zermelo.compiler.core.flow import JoinPoint
 from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Closure, Const, Site, Value, is_data
 from zermelo.compiler.operations import sequences
@@ -66,7 +66,7 @@ class Callee:
     def inline(
         self, c: Context, bound: dict[str, Value], site: Site, on_yield: Body | None = None
     ) -> Value:
-        names, returned = scopes.local_names(self.node), Meeting(c)
+        names, returned = scopes.local_names(self.node), JoinPoint(c)
         frame = Frame(self.node, self.source, names, c.frame, site, self.enclosing)
         frame.on_return, frame.on_yield = returned, on_yield
         c.variables |= {(frame, name): value for name, value in bound.items()}

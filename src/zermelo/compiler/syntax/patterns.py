@@ -7,7 +7,7 @@ from functools import partial
 
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import Meeting, branch, cases
+from zermelo.compiler.core.flow import JoinPoint, branch, cases
 from zermelo.compiler.core.values import Const, Scalar, Value, class_of
 from zermelo.compiler.operations import access, comparison, iteration, sequences
 from zermelo.compiler.operations.inheritance import CONTAINING, as_built_in
@@ -24,9 +24,9 @@ _MATCHED_WHOLE = (bool, int, float, str, tuple, list)  # as in `case int(n)`
 
 @compiles(ast.Match)
 def _match(c: Context, node: ast.Match) -> None:
-    after = Meeting(c)
+    after = JoinPoint(c)
 
-    def attempt(case: ast.match_case, subject: Value, failed: Meeting) -> None:
+    def attempt(case: ast.match_case, subject: Value, failed: JoinPoint) -> None:
         for name, value in _captures(c, case.pattern, subject, failed).items():
             scopes.write(c, name, value)
         if case.guard:
@@ -36,7 +36,7 @@ def _match(c: Context, node: ast.Match) -> None:
     def whole() -> None:
         subject = evaluate(c, node.subject)
         for case in node.cases:
-            failed = Meeting(c)
+            failed = JoinPoint(c)
             after.follow(partial(attempt, case, subject, failed))
             failed.open()
 
@@ -44,14 +44,14 @@ def _match(c: Context, node: ast.Match) -> None:
     after.open()
 
 
-def _demand(c: Context, holds: Scalar, failed: Meeting) -> None:
+def _demand(c: Context, holds: Scalar, failed: JoinPoint) -> None:
     def fail() -> None:
         raise failed.arrive()
 
     branch(c, holds, lambda: None, fail)
 
 
-def _captures(c: Context, pattern: ast.pattern, subject: Value, failed: Meeting) -> Captures:
+def _captures(c: Context, pattern: ast.pattern, subject: Value, failed: JoinPoint) -> Captures:
     """Go on if the subject matches, with the names that the pattern binds."""
     inner: list[tuple[ast.pattern, Value]] = []
     found: Captures = {}
@@ -78,17 +78,17 @@ def _captures(c: Context, pattern: ast.pattern, subject: Value, failed: Meeting)
     return found
 
 
-def _either(c: Context, pattern: ast.MatchOr, subject: Value, failed: Meeting) -> Captures:
-    matched = Meeting(c)
+def _either(c: Context, pattern: ast.MatchOr, subject: Value, failed: JoinPoint) -> Captures:
+    matched = JoinPoint(c)
     names = sorted({name for inner in ast.walk(pattern) if (name := getattr(inner, "name", ""))})
 
-    def attempt(option: ast.pattern, otherwise: Meeting) -> Value:
+    def attempt(option: ast.pattern, otherwise: JoinPoint) -> Value:
         found = _captures(c, option, subject, otherwise)
         return sequences.make(c, [found[name] for name in names])
 
     def whole() -> Value:
         for option in pattern.patterns[:-1]:
-            otherwise = Meeting(c)
+            otherwise = JoinPoint(c)
             matched.follow(partial(attempt, option, otherwise))
             otherwise.open()
         return attempt(pattern.patterns[-1], failed)
@@ -97,7 +97,9 @@ def _either(c: Context, pattern: ast.MatchOr, subject: Value, failed: Meeting) -
     return dict(zip(names, iteration.unpack(c, matched.open(), len(names))))
 
 
-def _items(c: Context, pattern: ast.MatchSequence, subject: Value, failed: Meeting) -> list[Value]:
+def _items(
+    c: Context, pattern: ast.MatchSequence, subject: Value, failed: JoinPoint
+) -> list[Value]:
     count = len(pattern.patterns)
     star = next((i for i, p in enumerate(pattern.patterns) if isinstance(p, ast.MatchStar)), None)
 
@@ -118,7 +120,7 @@ def _items(c: Context, pattern: ast.MatchSequence, subject: Value, failed: Meeti
     return iteration.unpack(c, subject, *shape)
 
 
-def _fields(c: Context, pattern: ast.MatchClass, subject: Value, failed: Meeting) -> list[Value]:
+def _fields(c: Context, pattern: ast.MatchClass, subject: Value, failed: JoinPoint) -> list[Value]:
     cls, count = evaluate(c, pattern.cls), len(pattern.patterns)
     if not isinstance(cls, Const):
         raise c.refuse(*_UNKNOWN)

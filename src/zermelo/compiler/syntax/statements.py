@@ -5,7 +5,7 @@ import importlib
 import operator
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import Meeting, branch, each_variant, loop
+from zermelo.compiler.core.flow import JoinPoint, branch, each_variant, loop
 from zermelo.compiler.core.values import (
     NONE,
     UNBOUND,
@@ -122,7 +122,7 @@ def _if(c: Context, node: ast.If) -> None:
 
 @compiles(ast.For)
 def _for(c: Context, node: ast.For) -> None:
-    items, after = evaluate(c, node.iter), Meeting(c)
+    items, after = evaluate(c, node.iter), JoinPoint(c)
 
     def each(item: Value) -> None:
         assign(c, node.target, item)
@@ -138,7 +138,7 @@ def _for(c: Context, node: ast.For) -> None:
 
 @compiles(ast.While)
 def _while(c: Context, node: ast.While) -> None:
-    exhausted, after = Meeting(c), Meeting(c)
+    exhausted, after = JoinPoint(c), JoinPoint(c)
 
     def leave() -> None:
         raise exhausted.arrive()
@@ -157,8 +157,8 @@ def _while(c: Context, node: ast.While) -> None:
     after.open()
 
 
-def _round(c: Context, body: list[ast.stmt], after: Meeting) -> None:
-    loops, end = scopes.current(c).loops, Meeting(c)
+def _round(c: Context, body: list[ast.stmt], after: JoinPoint) -> None:
+    loops, end = scopes.current(c).loops, JoinPoint(c)
     loops.append((after, end))
     try:
         end.follow(lambda: execute(c, body))

@@ -13,7 +13,7 @@ from zermelo.formats.graph_files.legend import ENDS, NO_LEGEND, ROLES, Legend
 from zermelo.formats.graph_files.missing_cells import without_missing
 from zermelo.formats.graph_files.rows import Rows, looked_up, read_rows
 from zermelo.formats.graph_files.stray_rows import without_strays
-from zermelo.formats.lexicon import EMPTY
+from zermelo.formats.interner import EMPTY
 from zermelo.formats.numerals import Numerals
 from zermelo.formats.reading import heading
 from zermelo.formats.sheets import open_sheet

@@ -5,7 +5,7 @@ from collections.abc import Container
 import numpy as np
 
 from zermelo.formats.graph_files.rows import Column, Rows, looked_up
-from zermelo.formats.lexicon import EMPTY
+from zermelo.formats.interner import EMPTY
 from zermelo.formats.reading import MISSING, read_text
 
 # These are often names too.

@@ -12,7 +12,7 @@ import numpy as np
 
 from zermelo.formats.graph_files.extras import EXAMPLES, is_wanted
 from zermelo.formats.graph_files.legend import ENDS, ROLES, Legend
-from zermelo.formats.lexicon import EMPTY, Lexicon
+from zermelo.formats.interner import EMPTY, Interner
 from zermelo.formats.sheets import Sheet
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.runtime.jit import Array
@@ -101,7 +101,7 @@ def read_rows(sheet: Sheet, legend: Legend, work: Work) -> Rows:
     others, pool = _extra_columns(sheet, legend), Pool()
     work.require(len(sheet.body) * bool(others))
     ours = [sheet.columns[role] for role in ROLES if role in sheet.columns]
-    names, lexicons = Lexicon(work), {place: Lexicon(work) for place in (*ours, *others)}
+    names, interners = Interner(work), {place: Interner(work) for place in (*ours, *others)}
     examples: dict[int, list[int]] = {place: [] for place in others}
     parts: dict[str | int, list[Array]] = defaultdict(list)
     for cells in sheet.chunks(work):
@@ -110,14 +110,14 @@ def read_rows(sheet: Sheet, legend: Legend, work: Work) -> Rows:
         parts["alone"].append(np.diff(cells.first) == 1)
         parts["ends"].append(names.number(cells.text, ends.ravel()))
         for place in ours:
-            parts[place].append(lexicons[place].number(cells.text, cells.column(place)))
+            parts[place].append(interners[place].number(cells.text, cells.column(place)))
         offset = np.int64(pool.add(cells.text) if others else 0)
         for place in others:
             starts = cells.column(place)
             parts[place].append(np.where(cells.text.take(starts), starts + offset, EMPTY))
-            if (known := len(lexicons[place])) < EXAMPLES:
-                numbers = lexicons[place].number(cells.text, starts)
-                new = range(known, min(len(lexicons[place]), EXAMPLES))
+            if (known := len(interners[place])) < EXAMPLES:
+                numbers = interners[place].number(cells.text, starts)
+                new = range(known, min(len(interners[place]), EXAMPLES))
                 examples[place] += [parts[place][-1][(numbers == n).argmax()] for n in new]
     if not parts["line"]:
         raise sheet.fault(sheet.header_line, "there is a header but no row, so there is no game.")
@@ -129,7 +129,7 @@ def read_rows(sheet: Sheet, legend: Legend, work: Work) -> Rows:
     def column(place: int | None) -> Column:
         if place is None:
             return Column([], np.broadcast_to(np.int32(EMPTY), len(lines)))
-        return _tidied(lexicons[place].texts(), joined(place), work)
+        return _tidied(interners[place].texts(), joined(place), work)
 
     lines, alone = joined("line"), joined("alone")
     texts, ends = _tidied(names.texts(), joined("ends"), work)

@@ -6,7 +6,7 @@ import numpy as np
 
 from zermelo.formats.graph_files.legend import ENDS, Legend
 from zermelo.formats.graph_files.rows import Column, Rows
-from zermelo.formats.lexicon import EMPTY
+from zermelo.formats.interner import EMPTY
 
 _MARK = re.compile(r"#|//|/\*|<!--|(?:%|--|;)+ |:?(?:-{3,}|={3,}):?$")
 _MARK_STARTS = frozenset("#/<%-;:=")

@@ -5,10 +5,9 @@ an answer that rests on one is not *sure*. No answer depends on the path that le
 a repetition is searched on like anything else. So what the table calls sure holds by every path.
 """
 
-from zermelo.keys.tickets import GOES_ON
+from zermelo.keys.boxing import GOES_ON
 from zermelo.runtime.jit import inline, kernel
 from zermelo.runtime.primitives import unwrapped
-from zermelo.searchers.table.facts import MISSED, SURE, Facts, details_of, remember
 from zermelo.searchers.table.ordering import best_move, learn, list_moves, next_move
 from zermelo.searchers.table.scale import INFINITY, Score, delayed, exceeds, opposite
 from zermelo.searchers.table.stack import (
@@ -55,17 +54,18 @@ from zermelo.searchers.table.stack import (
     row_words,
 )
 from zermelo.searchers.table.stepping import Stepped, best_case, level_met, step
+from zermelo.searchers.table.transposition import MISSED, SURE, Entries, details_of, remember
 
 _CHECK_EVERY = 512  # nodes, between looks at what the other threads have answered
 
 
 @kernel
-def walk(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, last_node: int) -> None:
-    _walk(unwrapped(stack), unwrapped(facts), unwrapped(terms), unwrapped(stepped), last_node)
+def walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_node: int) -> None:
+    _walk(unwrapped(stack), unwrapped(entries), unwrapped(terms), unwrapped(stepped), last_node)
 
 
 @inline
-def _walk(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, last_node: int) -> None:
+def _walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_node: int) -> None:
     state = stack.state
     state[HELD] = -1  # the batch may have been used since the last call
     ply, phase, next_check = state[PLY], state[PHASE], state[NODES] + _CHECK_EVERY
@@ -75,23 +75,23 @@ def _walk(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, last_node:
                 break
             if terms.is_shared and state[NODES] >= next_check:
                 next_check = state[NODES] + _CHECK_EVERY
-                ply = _catch_up(stack, facts, terms, ply)
-            phase = _enter(stack, facts, terms, ply)
+                ply = _catch_up(stack, entries, terms, ply)
+            phase = _enter(stack, entries, terms, ply)
         if phase == STEP:
-            if not step(stack, facts, stepped, stack.plies[ply, ROW], stack.plies[ply, DRAFT]):
+            if not step(stack, entries, stepped, stack.plies[ply, ROW], stack.plies[ply, DRAFT]):
                 break
             phase = OPEN
         if phase == OPEN:
-            if stack.plies[ply, FIRST] + stepped.first[1] * row_words(facts) > len(stack.moves):
+            if stack.plies[ply, FIRST] + stepped.first[1] * row_words(entries) > len(stack.moves):
                 break
-            phase = _open(stack, facts, terms, stepped, ply)
+            phase = _open(stack, entries, terms, stepped, ply)
         while phase == RETURN and ply:
             ply -= 1
-            phase = _take(stack, facts, terms, ply)
+            phase = _take(stack, entries, terms, ply)
         if phase == RETURN:
             phase = DONE
             break
-        _descend(stack, facts, terms, ply)
+        _descend(stack, entries, terms, ply)
         ply, phase = ply + 1, ENTER
     state[PLY], state[PHASE] = ply, phase
 
@@ -103,10 +103,12 @@ def _answer(stack: Stack, score: Score, is_sure: bool) -> int:
 
 
 @inline
-def _enter(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
+def _enter(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     plies, row = stack.plies, stack.plies[ply, ROW]
     stack.state[NODES] += 1
-    score, draft, move = recall_row(stack, facts, terms, row, cut_at(stack, ply), plies[ply, DRAFT])
+    score, draft, move = recall_row(
+        stack, entries, terms, row, cut_at(stack, ply), plies[ply, DRAFT]
+    )
     if draft != MISSED and ply:  # the root must name its move
         return _answer(stack, score, draft == SURE)
     hashed = stack.moves[row + HASH]
@@ -119,7 +121,7 @@ def _enter(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
 
 
 @inline
-def _open(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, ply: int) -> int:
+def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int) -> int:
     """Answer for a position that has just been stepped, if that takes no search."""
     cut, state = cut_at(stack, ply), stack.state
     if stepped.row[0] != GOES_ON:
@@ -135,16 +137,16 @@ def _open(stack: Stack, facts: Facts, terms: Terms, stepped: Stepped, ply: int) 
         state[LEAVES] += 1
         level = level_met(stack, terms, stepped.row[1]) if terms.estimates else 0
         return _answer(stack, (level, 0), False)
-    list_moves(stack, facts, stepped, ply)
+    list_moves(stack, entries, stepped, ply)
     # The table's memory is slow to come. Meanwhile, step the move that will most likely be next.
-    step(stack, facts, stepped, best_move(stack, facts, ply), stack.plies[ply, DRAFT] - 1)
-    return _sift(stack, facts, terms, ply)
+    step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)
+    return _sift(stack, entries, terms, ply)
 
 
 @inline
-def _sift(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
+def _sift(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     """Ask the table about every move before any is searched, and keep those it knows nothing of."""
-    plies, moves, size = stack.plies, stack.moves, row_words(facts)
+    plies, moves, size = stack.plies, stack.moves, row_words(entries)
     later, side = delayed(cut_at(stack, ply), -1), plies[ply, SIDE]
     kept, cutter, cutting = plies[ply, FIRST], -1, (0, 0)
     plies[ply, BEST_LEVEL], plies[ply, BEST_PACE] = -INFINITY, 0
@@ -152,7 +154,7 @@ def _sift(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
     for row in range(plies[ply, FIRST], plies[ply, END], size):
         sign = moves[row + SIGN]
         cut = opposite(later, sign)
-        score, draft, _ = recall_row(stack, facts, terms, row, cut, plies[ply, DRAFT] - 1)
+        score, draft, _ = recall_row(stack, entries, terms, row, cut, plies[ply, DRAFT] - 1)
         if draft == MISSED:
             for word in range(size if kept < row and cutter < 0 else 0):
                 moves[kept + word] = moves[row + word]
@@ -160,13 +162,13 @@ def _sift(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
         elif not exceeds(opposite(score, sign * side), opposite(later, side)):
             _note(stack, ply, delayed(opposite(score, sign * side), 1), draft == SURE)
         elif draft == SURE:
-            return _close(stack, facts, terms, ply, delayed(opposite(score, sign), 1), True, row)
+            return _close(stack, entries, terms, ply, delayed(opposite(score, sign), 1), True, row)
         else:  # a sure cut may follow
             cutter, cutting = row, delayed(opposite(score, sign), 1)
     if cutter >= 0:
-        return _close(stack, facts, terms, ply, cutting, False, cutter)
+        return _close(stack, entries, terms, ply, cutting, False, cutter)
     plies[ply, END] = kept
-    return _go_on(stack, facts, terms, ply)
+    return _go_on(stack, entries, terms, ply)
 
 
 @inline
@@ -178,17 +180,17 @@ def _note(stack: Stack, ply: int, own: Score, is_sure: bool) -> None:
 
 
 @inline
-def _go_on(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
+def _go_on(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     plies = stack.plies
     if plies[ply, NEXT] < plies[ply, END]:
         return CHOOSE
     best = opposite((plies[ply, BEST_LEVEL], plies[ply, BEST_PACE]), plies[ply, SIDE])
-    return _close(stack, facts, terms, ply, best, plies[ply, IS_SURE] > 0, -1)
+    return _close(stack, entries, terms, ply, best, plies[ply, IS_SURE] > 0, -1)
 
 
 @inline
-def _descend(stack: Stack, facts: Facts, terms: Terms, ply: int) -> None:
-    plies, row = stack.plies, next_move(stack, facts, terms, ply)
+def _descend(stack: Stack, entries: Entries, terms: Terms, ply: int) -> None:
+    plies, row = stack.plies, next_move(stack, entries, terms, ply)
     cut = opposite(delayed(cut_at(stack, ply), -1), stack.moves[row + SIGN])
     plies[ply + 1, CUT_LEVEL], plies[ply + 1, CUT_PACE] = cut
     plies[ply + 1, DRAFT] = plies[ply, DRAFT] - 1
@@ -196,15 +198,15 @@ def _descend(stack: Stack, facts: Facts, terms: Terms, ply: int) -> None:
 
 
 @inline
-def _take(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
+def _take(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     """Take in the answer for the move just searched."""
     state, row, side = stack.state, stack.plies[ply + 1, ROW], stack.plies[ply, SIDE]
     score = delayed(opposite((state[LEVEL], state[PACE]), stack.moves[row + SIGN]), 1)
     if not exceeds(opposite(score, side), opposite(cut_at(stack, ply), side)):
         _note(stack, ply, opposite(score, side), state[SURELY] > 0)
-        return _go_on(stack, facts, terms, ply)
-    learn(stack, facts, ply, row, _effort(stack, ply) ** 2)
-    return _close(stack, facts, terms, ply, score, state[SURELY] > 0, row)
+        return _go_on(stack, entries, terms, ply)
+    learn(stack, entries, ply, row, _effort(stack, ply) ** 2)
+    return _close(stack, entries, terms, ply, score, state[SURELY] > 0, row)
 
 
 @inline
@@ -217,13 +219,13 @@ def _effort(stack: Stack, ply: int) -> int:
 
 @inline
 def _close(
-    stack: Stack, facts: Facts, terms: Terms, ply: int, score: Score, is_sure: bool, cutter: int
+    stack: Stack, entries: Entries, terms: Terms, ply: int, score: Score, is_sure: bool, cutter: int
 ) -> int:
     plies, row = stack.plies, stack.plies[ply, ROW]
     draft = SURE if is_sure and not terms.estimates else plies[ply, DRAFT]
     move = stack.moves[cutter + NUMBER] if cutter >= 0 else -1
     details = details_of(score, cut_at(stack, ply), draft, _effort(stack, ply), move + 1)
-    remember(facts, stack.moves[row + HASH], stack.moves, row + KEY, score[0], details)
+    remember(entries, stack.moves[row + HASH], stack.moves, row + KEY, score[0], details)
     if plies[ply, IS_PUBLISHED]:
         terms.busy[stack.moves[row + HASH] & BUSY_MARKS - 1] = 0
     stack.state[STORED] += 1
@@ -232,14 +234,14 @@ def _close(
 
 
 @inline
-def _catch_up(stack: Stack, facts: Facts, terms: Terms, last: int) -> int:
+def _catch_up(stack: Stack, entries: Entries, terms: Terms, last: int) -> int:
     """Tell the other threads what this one is in. Returns the first ply that they have answered."""
     plies, first = stack.plies, last
     for ply in range(1, last):
         row, hashed = plies[ply, ROW], stack.moves[plies[ply, ROW] + HASH]
         if first == last:
             _, draft, _ = recall_row(
-                stack, facts, terms, row, cut_at(stack, ply), plies[ply, DRAFT]
+                stack, entries, terms, row, cut_at(stack, ply), plies[ply, DRAFT]
             )
             first = last if draft == MISSED else ply
         if first <= ply or not plies[ply, IS_PUBLISHED]:

@@ -3,7 +3,6 @@ priority, then by how often the same move has made a cut elsewhere. Ties keep th
 
 from zermelo.compiler.scan import SIGNATURE_BITS
 from zermelo.runtime.jit import Array, inline
-from zermelo.searchers.table.facts import Facts, hash_of, look_ahead
 from zermelo.searchers.table.stack import (
     BUSY_MARKS,
     END,
@@ -21,6 +20,7 @@ from zermelo.searchers.table.stack import (
     row_words,
 )
 from zermelo.searchers.table.stepping import Stepped
+from zermelo.searchers.table.transposition import Entries, hash_of, look_ahead
 
 HISTORY_WORDS = 2 << SIGNATURE_BITS  # a credit for each signature and side
 _FIRST_OF_ALL, _PUT_OFF = 1 << 62, -(1 << 62)
@@ -28,13 +28,13 @@ _CREDIT_BITS, _SORTED_MOVES = 14, 24
 
 
 @inline
-def list_moves(stack: Stack, facts: Facts, stepped: Stepped, ply: int) -> None:
-    """Rank the moves of the position just stepped, and start to fetch their facts."""
-    plies, moves, width = stack.plies, stack.moves, len(facts.width)
+def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> None:
+    """Rank the moves of the position just stepped, and start to fetch their entries."""
+    plies, moves, width = stack.plies, stack.moves, len(entries.width)
     turn, favourite, row = stepped.turn[0], plies[ply, NEXT], plies[ply, FIRST]
     for arc in range(stepped.first[1]):
-        hashed = hash_of(facts, stepped.keys, arc * width)
-        look_ahead(facts, hashed)
+        hashed = hash_of(entries, stepped.keys, arc * width)
+        look_ahead(entries, hashed)
         priority = stepped.weight[arc] >> SIGNATURE_BITS
         place = 2 * (stepped.weight[arc] - (priority << SIGNATURE_BITS)) + turn
         rank = (priority << _CREDIT_BITS + 2) + stack.history[place]
@@ -43,14 +43,14 @@ def list_moves(stack: Stack, facts: Facts, stepped: Stepped, ply: int) -> None:
         moves[row + NUMBER], moves[row + HISTORY] = arc, place
         for word in range(width):
             moves[row + KEY + word] = stepped.keys[arc * width + word]
-        row += row_words(facts)
+        row += row_words(entries)
     plies[ply, NEXT], plies[ply, END], plies[ply, SIDE] = plies[ply, FIRST], row, 1 - 2 * turn
 
 
 @inline
-def best_move(stack: Stack, facts: Facts, ply: int) -> int:
+def best_move(stack: Stack, entries: Entries, ply: int) -> int:
     """The row of the best of the next few that are left."""
-    moves, size, row = stack.moves, row_words(facts), stack.plies[ply, NEXT]
+    moves, size, row = stack.moves, row_words(entries), stack.plies[ply, NEXT]
     best: int = row
     highest = moves[row + RANK]
     for other in range(row + size, min(stack.plies[ply, END], row + _SORTED_MOVES * size), size):
@@ -60,12 +60,12 @@ def best_move(stack: Stack, facts: Facts, ply: int) -> int:
 
 
 @inline
-def next_move(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
+def next_move(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     """The row of the best that is left. One that another thread is in waits till last."""
-    plies, moves, size = stack.plies, stack.moves, row_words(facts)
+    plies, moves, size = stack.plies, stack.moves, row_words(entries)
     row: int = plies[ply, NEXT]
     while True:
-        best = best_move(stack, facts, ply)
+        best = best_move(stack, entries, ply)
         if not terms.is_shared or row == plies[ply, FIRST] or moves[best + RANK] == _PUT_OFF:
             break
         if terms.busy[moves[best + HASH] & BUSY_MARKS - 1] != moves[best + HASH]:
@@ -78,10 +78,10 @@ def next_move(stack: Stack, facts: Facts, terms: Terms, ply: int) -> int:
 
 
 @inline
-def learn(stack: Stack, facts: Facts, ply: int, cutter: int, reward: int) -> None:
+def learn(stack: Stack, entries: Entries, ply: int, cutter: int, reward: int) -> None:
     """Credit the move that made a cut, at the cost of those that were tried before it."""
     _credit(stack.history, stack.moves[cutter + HISTORY], reward)
-    for failed in range(stack.plies[ply, FIRST], cutter, row_words(facts)):
+    for failed in range(stack.plies[ply, FIRST], cutter, row_words(entries)):
         _credit(stack.history, stack.moves[failed + HISTORY], -reward)
 
 

@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from zermelo.keys.tickets import INT_LIMIT, INT_ZERO, LISTED, Tickets
+from zermelo.keys.boxing import INT_LIMIT, INT_ZERO, LISTED, Boxes
 from zermelo.model.types import Payoff, negated
 from zermelo.runtime.jit import Array, inline
 
@@ -44,17 +44,17 @@ def delayed(score: Score, plies: int) -> Score:
 
 
 @inline
-def is_float(ticket: int) -> bool:
-    return not LISTED <= ticket < 0
+def is_float(box: int) -> bool:
+    return not LISTED <= box < 0
 
 
 @inline
-def level_of_ticket(ticket: int, listed: Array) -> int:
-    bits = ticket
-    if abs(ticket - INT_ZERO) < INT_LIMIT:
-        bits = int(np.float64(ticket - INT_ZERO).view(np.int64))
-    elif not is_float(ticket):
-        return int(listed[ticket - LISTED])
+def level_of_box(box: int, listed: Array) -> int:
+    bits = box
+    if abs(box - INT_ZERO) < INT_LIMIT:
+        bits = int(np.float64(box - INT_ZERO).view(np.int64))
+    elif not is_float(box):
+        return int(listed[box - LISTED])
     return bits if bits >= 0 else -(bits & 0x7FFFFFFFFFFFFFFF)
 
 
@@ -82,8 +82,8 @@ class Scale:
     one payoff, unless the search has met two that round alike.
     """
 
-    def __init__(self, tickets: Tickets, known: list[Payoff]) -> None:
-        self._tickets, self._listed = tickets, np.zeros(0, np.int64)
+    def __init__(self, boxes: Boxes, known: list[Payoff]) -> None:
+        self._boxes, self._listed = boxes, np.zeros(0, np.int64)
         self._exact: dict[int, set[Payoff]] = {}
         self.met_floats = False
         self._add(known)
@@ -93,10 +93,10 @@ class Scale:
         self._exact, self.met_floats = earlier._exact, earlier.met_floats
 
     def listed(self) -> Array:
-        """The levels of the tickets from LISTED on."""
+        """The levels of the boxes from LISTED on."""
         levels = self._listed
-        if len(levels) < len(self._tickets.listed):
-            new = self._add(self._tickets.listed[len(levels) :])
+        if len(levels) < len(self._boxes.listed):
+            new = self._add(self._boxes.listed[len(levels) :])
             self._listed = levels = np.append(levels, new)
         return levels
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from zermelo.runtime.jit import Array, inline
-from zermelo.searchers.table.facts import SURE, Facts, recall
 from zermelo.searchers.table.scale import Score
+from zermelo.searchers.table.transposition import SURE, Entries, recall
 
 MAX_PLY = 4096
 PATH_MARKS, BUSY_MARKS = 1 << 10, 1 << 12
@@ -46,8 +46,8 @@ class Terms(NamedTuple):
 
 
 @inline
-def row_words(facts: Facts) -> int:
-    return KEY + len(facts.width)
+def row_words(entries: Entries) -> int:
+    return KEY + len(entries.width)
 
 
 @inline
@@ -57,8 +57,8 @@ def cut_at(stack: Stack, ply: int) -> Score:
 
 @inline
 def recall_row(
-    stack: Stack, facts: Facts, terms: Terms, row: int, cut: Score, draft: int
+    stack: Stack, entries: Entries, terms: Terms, row: int, cut: Score, draft: int
 ) -> tuple[Score, int, int]:
-    """An estimate takes no deeper fact, so that it is just what minimax would give."""
+    """An estimate takes no deeper entry, so that it is just what minimax would give."""
     drafts = draft, draft if terms.estimates else SURE
-    return recall(facts, stack.moves[row + HASH], stack.moves, row + KEY, cut, drafts)
+    return recall(entries, stack.moves[row + HASH], stack.moves, row + KEY, cut, drafts)

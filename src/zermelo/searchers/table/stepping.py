@@ -3,20 +3,20 @@
 from typing import NamedTuple
 
 from zermelo.compiler.batches import FULL, Slot
-from zermelo.keys.tickets import GOES_ON
+from zermelo.keys.boxing import GOES_ON
 from zermelo.model.guided import NO_DISTANCE
 from zermelo.runtime.jit import Array, inline
 from zermelo.runtime.primitives import call_native
-from zermelo.searchers.table.facts import Facts
 from zermelo.searchers.table.scale import (
     SOMEDAY,
     Score,
     delayed,
     exceeds,
     is_float,
-    level_of_ticket,
+    level_of_box,
 )
 from zermelo.searchers.table.stack import FLOATS, HELD, KEY, Stack, Terms
+from zermelo.searchers.table.transposition import Entries
 
 _CAPACITY = int(Slot.CAPACITY)
 
@@ -36,7 +36,7 @@ class Stepped(NamedTuple):
 
 
 @inline
-def step(stack: Stack, facts: Facts, stepped: Stepped, row: int, draft: int) -> bool:
+def step(stack: Stack, entries: Entries, stepped: Stepped, row: int, draft: int) -> bool:
     """Says whether the batch now holds the position in this row of the moves.
 
     At the horizon it stops at the first move: it is enough to know that there is one.
@@ -44,7 +44,7 @@ def step(stack: Stack, facts: Facts, stepped: Stepped, row: int, draft: int) -> 
     if not stepped.address:
         return False
     state, moves, is_held = stack.state, stack.moves, stack.state[HELD] == draft
-    for word in range(len(facts.width)):
+    for word in range(len(entries.width)):
         is_held &= stack.held[word] == moves[row + KEY + word]
         stack.held[word] = moves[row + KEY + word]
     if is_held:
@@ -59,20 +59,20 @@ def step(stack: Stack, facts: Facts, stepped: Stepped, row: int, draft: int) -> 
 
 
 @inline
-def level_met(stack: Stack, terms: Terms, ticket: int) -> int:
-    if is_float(ticket):
+def level_met(stack: Stack, terms: Terms, box: int) -> int:
+    if is_float(box):
         stack.state[FLOATS] = 1
-    return level_of_ticket(ticket, terms.listed)
+    return level_of_box(box, terms.listed)
 
 
 @inline
 def best_case(stack: Stack, terms: Terms, stepped: Stepped, side: int) -> Score:
     """The most that one side can hope for at a position that is not an end, from that side."""
     best = delayed((terms.ceiling if side > 0 else -terms.floor, 0), 1)
-    ticket, distance = stepped.row[2 + side], stepped.row[3 + side]
-    if ticket == GOES_ON:
+    box, distance = stepped.row[2 + side], stepped.row[3 + side]
+    if box == GOES_ON:
         return best
-    level = side * level_met(stack, terms, ticket)
+    level = side * level_met(stack, terms, box)
     if distance == NO_DISTANCE:
         distance = 1 if level > 0 else SOMEDAY
     hinted = delayed((level, 0), distance)

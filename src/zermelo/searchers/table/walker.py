@@ -12,10 +12,10 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.alphabeta import walk
-from zermelo.searchers.table.facts import Table, hash_of
 from zermelo.searchers.table.ordering import HISTORY_WORDS
 from zermelo.searchers.table.scale import INFINITY, Scale, Score, level_of
 from zermelo.searchers.table.stepping import Stepped
+from zermelo.searchers.table.transposition import Table, hash_of
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner
 
@@ -40,7 +40,7 @@ class Commons:
         self, scanner: CompiledScanner | InterpretedScanner, known: list[Payoff], work: Work
     ) -> None:
         self.scanner, self.work, self._known = scanner, work, known
-        self.table, self.scale = Table(scanner.codec.words, work), Scale(scanner.tickets, known)
+        self.table, self.scale = Table(scanner.codec.words, work), Scale(scanner.boxes, known)
         self.levels = levels = sorted(set(map(level_of, known)))  # empty if they are not known
         self.range = (levels[0], levels[-1]) if levels else (-INFINITY, INFINITY)
         self.busy = np.zeros(stack.BUSY_MARKS, np.int64)
@@ -73,7 +73,7 @@ class Walker:
         if (key := codec.key(position)) is None:
             raise NoKeyError([position])
         words = arrays.from_ints([key], codec.words).view(np.int64)[0].tolist()
-        hashed = hash_of(self.commons.table.facts, words, 0)
+        hashed = hash_of(self.commons.table.entries, words, 0)
         root = [0, 1, hashed, 0, 0, *words]
         self._stack.moves[: len(root)] = root
         self._stack.plies[0, : stack.FIRST + 1] = *cut, draft, 0, len(root)
@@ -109,12 +109,12 @@ class Walker:
         estimates, listed = self._scanner.rules.estimates, commons.scale.listed()
         terms = stack.Terms(estimates, *commons.range, listed, commons.busy, self.is_shared)
         last_node = int(state[stack.NODES]) + _NODES_AT_A_TIME
-        walk(self._stack, commons.table.facts, terms, stepped, last_node)
+        walk(self._stack, commons.table.entries, terms, stepped, last_node)
         while state[stack.PHASE] == stack.OPEN:  # there is no room for the position's moves
             commons.work.require(2 * self._stack.moves.nbytes)
             moves = np.concatenate([self._stack.moves] * 2)
             self._stack = self._stack._replace(moves=moves, moves_address=moves.ctypes.data)
-            walk(self._stack, commons.table.facts, terms, stepped, last_node)
+            walk(self._stack, commons.table.entries, terms, stepped, last_node)
         commons.scale.met_floats |= bool(state[stack.FLOATS])
 
 

@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON, distinct_tickets
+from zermelo.keys.boxing import GOES_ON, distinct_boxes
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, SECOND, are_wins
 from zermelo.runtime.work import Work
@@ -46,7 +46,7 @@ def solve_exactly(stepper: GraphStepper, effort: float, work: Work) -> Table:
     tier = Tier(0, Consecutive(size), leads_to={0})
     tier.columns["codes"] = np.array([values.code(v) for v in game.values[:size]], values.dtype)
     tier.columns["distances"] = np.array([ranks.get(node, 0) for node in range(size)], np.uint32)
-    payoffs = map(stepper.tickets.payoff, distinct_tickets(stepper.graph.payoff).tolist())
+    payoffs = map(stepper.boxes.payoff, distinct_boxes(stepper.graph.payoff).tolist())
     return Table(stepper.codec, values, [tier], has_chance=True, payoffs_are_wins=are_wins(payoffs))
 
 
@@ -57,12 +57,12 @@ class _Game:
         graph, self._effort, self._work = stepper.graph, effort, work
         size, swapped = len(graph.turn), graph.sign < 0
         distinct = {*graph.payoff.tolist(), *graph.weight.tolist()} - {GOES_ON}
-        numbers = {ticket: Fraction(stepper.tickets.payoff(ticket)) for ticket in distinct}
+        numbers = {box: Fraction(stepper.boxes.payoff(box)) for box in distinct}
         if any(abs(number) > LARGEST_WITH_CHANCE for number in numbers.values()):
             raise ZermeloError("With chance, a payoff or a weight must be from -1e100 to 1e100.")
         spans = list(pairwise(graph.first.tolist()))
         self.turns: list[int] = graph.turn.tolist()
-        self.values = [numbers.get(ticket, Fraction(0)) for ticket in graph.payoff.tolist()]
+        self.values = [numbers.get(box, Fraction(0)) for box in graph.payoff.tolist()]
         weights = [tuple(graph.weight[a:b].tolist()) for a, b in spans]
         shares = {w: _shares([numbers[t] for t in w if t != GOES_ON]) for w in set(weights)}
         self._chances = [shares[row] for row in weights]

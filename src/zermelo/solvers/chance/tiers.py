@@ -5,24 +5,26 @@ from fractions import Fraction
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON, distinct_tickets
+from zermelo.keys.boxing import GOES_ON, distinct_boxes
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
+from zermelo.solvers.backward_pass import BackwardPass
 from zermelo.solvers.chance.iteration import Network, back_up_all, tighten
-from zermelo.solvers.survey import Survey
 from zermelo.steppers.batch import Batch
 from zermelo.store.found import Found
 from zermelo.store.table import Tier
 
 
 class ChanceTiers:
-    def __init__(self, survey: Survey, tolerance: float, patience: float, work: Work) -> None:
-        self._survey, self._patience, self._work = survey, patience, work
-        cyclic = sum(number in tier.leads_to for number, tier in enumerate(survey.table.tiers))
+    def __init__(
+        self, backward: BackwardPass, tolerance: float, patience: float, work: Work
+    ) -> None:
+        self._backward, self._patience, self._work = backward, patience, work
+        cyclic = sum(number in tier.leads_to for number, tier in enumerate(backward.table.tiers))
         self._allowance = 0.5 * tolerance / max(cyclic, 1)  # the rest is for the tolls
-        ends = [(_below(payoff), _below(-Fraction(payoff))) for payoff in survey.payoffs]
+        ends = [(_below(payoff), _below(-Fraction(payoff))) for payoff in backward.payoffs]
         self._end_bounds = np.array(ends).reshape(-1, 2)
         self._worst = self._end_bounds.min(initial=0)
 
@@ -38,7 +40,7 @@ class ChanceTiers:
 
         if has_cycles:
             net = self._joined(
-                self._survey.visit(
+                self._backward.visit(
                     tier, lambda _, batch, founds: self._network(tier, batch, founds, True)
                 )
             )
@@ -46,7 +48,7 @@ class ChanceTiers:
             tighten(net, self._allowance, self._patience, work)
             lower[:], upper[:] = _split(net)
         else:
-            self._survey.visit(tier, sweep)
+            self._backward.visit(tier, sweep)
         tier.columns.update(lower=lower, upper=upper)
 
     def _network(self, tier: Tier, batch: Batch, founds: list[Found], may_stay: bool) -> Network:
@@ -61,7 +63,7 @@ class ChanceTiers:
             exits.append(np.column_stack([found.column("lower"), -found.column("upper")]))
             numbered += len(found.slots)
         own = np.full((len(batch.turn), 2), self._worst)
-        ends, places = self._survey.ends(batch)
+        ends, places = self._backward.ends(batch)
         own[ends] = self._end_bounds[places]
         arcs = (2 * targets + (batch.sign < 0)).astype(np.uint32)
         bounds = np.concatenate([own, *exits]).reshape(-1)
@@ -89,14 +91,14 @@ class ChanceTiers:
 
     def _chances(self, batch: Batch) -> Array:
         """Each arc's share of its position's weight; 0 where a player moves."""
-        tickets = distinct_tickets(batch.weight)
-        weights = [self._survey.stepper.tickets.payoff(ticket) for ticket in tickets.tolist()]
+        boxes = distinct_boxes(batch.weight)
+        weights = [self._backward.stepper.boxes.payoff(box) for box in boxes.tolist()]
         if not all(
             Fraction(1, LARGEST_WITH_CHANCE) <= weight <= LARGEST_WITH_CHANCE for weight in weights
         ):
             raise ZermeloError("A weight must be from 1e-100 to 1e100, unless it is 0.")
         chances, arcs = np.zeros(len(batch.weight)), np.flatnonzero(batch.weight != GOES_ON)
-        chances[arcs] = np.array(weights, float)[tickets.searchsorted(batch.weight[arcs])]
+        chances[arcs] = np.array(weights, float)[boxes.searchsorted(batch.weight[arcs])]
         owners = np.arange(len(batch.turn)).repeat(np.diff(batch.first))[arcs]
         chances[arcs] /= np.bincount(owners, chances[arcs])[owners]
         return chances

@@ -2,19 +2,19 @@
 
 from zermelo.runtime import memory
 from zermelo.runtime.work import Work
-from zermelo.solvers.untiered.chart import chart
-from zermelo.solvers.untiered.settling import settle
+from zermelo.solvers.untiered.passes import settle
 from zermelo.solvers.untiered.sorting import in_order
+from zermelo.solvers.untiered.state_graph import find_state_graph
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.table import MoverCounts, Table, Tier
 from zermelo.store.values import Values
 
 
 def solve_untiered(stepper: CompiledStepper, work: Work) -> Table:
-    game = chart(stepper, work)
+    game = find_state_graph(stepper, work)
     memory.give_back()
     values = Values(game.payoffs[1:])
-    has_arcs = any(len(strip.states) for layer in game.layers for strip in layer)
+    has_arcs = any(len(block.states) for layer in game.layers for block in layer)
     work.begin("solving", len(game.keys))
     columns = [*settle(game, values, work)]
     counts, keys = MoverCounts.of(columns[0], game.notes), game.keys

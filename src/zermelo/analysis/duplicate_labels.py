@@ -12,7 +12,7 @@ def label_of(move: Move) -> str:
     return printable(move_text(move))
 
 
-def namesakes(moves: Iterable[tuple[Move, Position]]) -> dict[str, dict[Position, str]]:
+def duplicate_labels(moves: Iterable[tuple[Move, Position]]) -> dict[str, dict[Position, str]]:
     """For each shared label, what to write after it for each successor: " (1)", " (2)" and so on.
 
     They are numbered in the rules' order, which gives no hint.

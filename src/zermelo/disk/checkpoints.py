@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
     keys: str = ""  # and of what the keys mean
 
 
-class Shelf(NamedTuple):
+class CheckpointStore(NamedTuple):
     folder: Path
     stamp: Stamp
     # The stamp may not tell which rules made what is written now. So it must be proved to be used.

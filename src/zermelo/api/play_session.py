@@ -18,7 +18,7 @@ _READINGS: list[Callable[[str], str]] = [
 ]
 
 
-class Sitting:
+class PlaySession:
     def __init__(
         self,
         solution: Solution,

@@ -15,11 +15,11 @@ _PIECE = 1 << 18  # words
 _AHEAD = 32
 
 
-class Marks:
+class Bitset:
     """The keys of one tier: the first that it is given. Any thread may add to it."""
 
     @classmethod
-    def for_successors(cls, frontier: int, key_bits: int, work: Work) -> "Marks | None":
+    def for_successors(cls, frontier: int, key_bits: int, work: Work) -> "Bitset | None":
         """None unless it would be quicker than sorting the successors of so many keys."""
         is_worth = frontier >= _FEWEST_KEYS and 1 << key_bits <= _MOST_BITS_A_KEY * frontier
         return cls(key_bits) if is_worth and 1 << key_bits <= 2 * work.spare() else None

@@ -11,7 +11,7 @@ _MASK = 0xFFFFFFFF
 _AHEAD = 32  # cells between asking for memory and reading it
 
 
-class Lexicon:
+class Interner:
     """Texts are numbered from 0, in the order that they first come.
 
     The pool holds them end to end, each followed by a zero byte. A slot of the hash table is two

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from zermelo.disk.maker import CrewError, Order
+from zermelo.disk.worker import JobSpec, WorkerError
 from zermelo.formats.solution_file.fingerprint import Fingerprint
 from zermelo.model.game import Game
 from zermelo.model.source import source_of
@@ -31,26 +31,26 @@ class _Source(NamedTuple):
     is_package: bool
 
 
-class Parcel(NamedTuple):
+class Payload(NamedTuple):
     token: str
     modules: dict[str, _Source]
     texts: dict[str, str]  # by file name: a script's or a notebook's, whose functions are pickled
-    order: bytes
+    spec: bytes
     rules: str | None  # see `_hash`
 
     @classmethod
-    def of(cls, order: Order) -> "Parcel":
+    def of(cls, spec: JobSpec) -> "Payload":
         try:
-            (pickler := _Pickler(pickled := io.BytesIO())).dump(order)
-            token, modules = os.urandom(8).hex(), _users_modules(type(order.game))
-            return cls(token, modules, pickler.texts, pickled.getvalue(), _hash(order.game))
+            (pickler := _Pickler(pickled := io.BytesIO())).dump(spec)
+            token, modules = os.urandom(8).hex(), _users_modules(type(spec.game))
+            return cls(token, modules, pickler.texts, pickled.getvalue(), _hash(spec.game))
         except Exception as error:
-            raise CrewError(
-                f"{type(order.game).__name__} cannot be sent to the workers: {error}. Keep only "
+            raise WorkerError(
+                f"{type(spec.game).__name__} cannot be sent to the workers: {error}. Keep only "
                 "data and functions in its attributes."
             ) from error
 
-    def opened(self) -> Order:
+    def opened(self) -> JobSpec:
         """On a worker, where the modules of an earlier job must give way."""
         for finder in [finder for finder in sys.meta_path if isinstance(finder, _Importer)]:
             sys.meta_path.remove(finder)
@@ -59,11 +59,11 @@ class Parcel(NamedTuple):
         sys.meta_path.insert(0, _Importer(self.modules))
         for filename, text in self.texts.items():
             _remember(filename, text)
-        order: Order = cloudpickle.loads(self.order)
+        spec: JobSpec = cloudpickle.loads(self.spec)
         # Its modules were run again here, where they may have read other files or variables.
-        if self.rules is None or self.rules != _hash(order.game):
-            return order._replace(shelf=order.shelf._replace(in_doubt=True))
-        return order
+        if self.rules is None or self.rules != _hash(spec.game):
+            return spec._replace(store=spec.store._replace(in_doubt=True))
+        return spec
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

@@ -1,8 +1,8 @@
 """Running ahead in a game that is deep and narrow.
 
 Each frontier costs some calls from Python, which would add up in a game a million plies deep. The
-scout walks on alone, in native code, and brings back enough positions to fill a frontier. They are
-then stepped like any others, so the scout may skip whatever it finds awkward.
+lookahead walks on alone, in native code, and brings back enough positions to fill a frontier. They
+are then stepped like any others, so the lookahead may skip whatever it finds awkward.
 """
 
 import numpy as np
@@ -15,10 +15,10 @@ from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.runs import Seen
 
 _DISTANCE = 1 << 12
-_NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, the scout goes ahead
+_NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, the lookahead runs
 
 
-class Scout:
+class Lookahead:
     def __init__(self, stepper: CompiledStepper) -> None:
         self._stepper, self._narrow_frontiers = stepper, 0
 

@@ -3,15 +3,15 @@ from collections import Counter
 import pytest
 
 import zermelo
-from zermelo.api.sitting import Sitting
+from zermelo.api.play_session import PlaySession
 from zermelo.games import TicTacToe, Ur
 
 
 def replies(solution, start, error_rate, times):
-    sitting, counts = Sitting(solution, start, (), error_rate, seed=0), Counter()
+    session, counts = PlaySession(solution, start, (), error_rate, seed=0), Counter()
     for _ in range(times):
-        sitting.position = sitting.start
-        counts[sitting.reply().move] += 1
+        session.position = session.start
+        counts[session.reply().move] += 1
     return {move: count / times for move, count in counts.items()}
 
 

@@ -1,4 +1,4 @@
-"""A Dask cluster as a crew. Dask hands out the tasks, and gives a lost worker's to another."""
+"""A Dask cluster as an executor. Dask hands out the tasks, and gives a lost worker's to another."""
 
 import subprocess
 import time
@@ -11,9 +11,9 @@ from typing import Any
 
 import distributed
 
-from zermelo.cluster import worker
-from zermelo.cluster.parcel import Parcel
-from zermelo.disk.maker import CrewError, Maker, Task
+from zermelo.cluster import remote
+from zermelo.cluster.payload import Payload
+from zermelo.disk.worker import Task, Worker, WorkerError
 from zermelo.model.errors import ResourceError
 from zermelo.runtime.work import Work
 
@@ -30,7 +30,7 @@ class Cluster:
         work: Work,
     ) -> None:
         self._client, self._processes, self._terms, self._work = client, processes, terms, work
-        self._maker: Maker | None = None
+        self._worker: Worker | None = None
 
     @property
     def size(self) -> int:
@@ -38,24 +38,26 @@ class Cluster:
             return max(len(self._processes), len(self._client.nthreads()), 1)
         return 1
 
-    def run(self, maker: Maker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
         try:
-            if maker is not self._maker:
-                self._maker, self._parcel = maker, Parcel.of(maker.order)
+            if worker is not self._worker:
+                self._worker, self._payload = worker, Payload.of(worker.spec)
             yield from self._results(tasks)
         except distributed.KilledWorker as error:
             raise ResourceError(
                 f"One piece has killed several workers, perhaps for lack of memory. {_GO_ON}"
             ) from error
         except (CancelledError, OSError) as error:
-            raise CrewError(f"The scheduler was lost. {_GO_ON}") from error
+            raise WorkerError(f"The scheduler was lost. {_GO_ON}") from error
         except ModuleNotFoundError as error:
-            raise CrewError(f"A worker lacks the module {error.name}. Install it there.") from error
+            raise WorkerError(
+                f"A worker lacks the module {error.name}. Install it there."
+            ) from error
 
     def _results(self, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
         submit = self._client.submit
         running = {
-            submit(partial(worker.make, self._parcel, t, *self._terms), pure=False): t
+            submit(partial(remote.make, self._payload, t, *self._terms), pure=False): t
             for t in tasks
         }
         ended: SimpleQueue[Any] = SimpleQueue()

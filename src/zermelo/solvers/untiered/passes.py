@@ -1,4 +1,4 @@
-"""The values of a charted game: by passes while they pay, and then by retrograde analysis.
+"""The values of a state graph: by passes while they pay, and then by retrograde analysis.
 
 A pass drops each arc that leads to a settled position, and keeps the best of them as an exit. It
 settles a position that has no arcs left, or whose exit is as good as any arc could yet prove:
@@ -31,8 +31,8 @@ from zermelo.solvers.scores import (
     score_of,
     write_scores,
 )
-from zermelo.solvers.untiered.chart import Chart, exit_codes
-from zermelo.solvers.untiered.strips import Strip
+from zermelo.solvers.untiered.adjacency import AdjacencyBlock
+from zermelo.solvers.untiered.state_graph import StateGraph, exit_codes
 from zermelo.steppers.batch import Batch
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.values import Values
@@ -65,39 +65,39 @@ class _Known(NamedTuple):
     unknown: int  # the least number of their type
 
 
-def settle(chart: Chart, values: Values, work: Work) -> tuple[Array, Array]:
-    """The codes and the distances, by number. It empties the chart's layers."""
-    settling = _Settling(chart, values, work)
-    settling.pass_while_it_pays()
-    return settling.finish()
+def settle(graph: StateGraph, values: Values, work: Work) -> tuple[Array, Array]:
+    """The codes and the distances, by number. It empties the graph's layers."""
+    passes = _Passes(graph, values, work)
+    passes.pass_while_it_pays()
+    return passes.finish()
 
 
-class _Settling:
-    def __init__(self, chart: Chart, values: Values, work: Work) -> None:
-        self._chart, self._values, self._work = chart, values, work
+class _Passes:
+    def __init__(self, graph: StateGraph, values: Values, work: Work) -> None:
+        self._graph, self._values, self._work = graph, values, work
         code_bits = values.greatest_code.bit_length() + 1
         width = next(width for width in (16, 32, 64) if width - code_bits >= _LEAST_BITS)
-        work.require(len(chart.notes) * width // 8)
-        scores = np.empty(len(chart.notes), f"i{width // 8}")
+        work.require(len(graph.notes) * width // 8)
+        scores = np.empty(len(graph.notes), f"i{width // 8}")
         self._known = known = _Known(scores, min(width - code_bits, 32), -(1 << width - 1))
-        self._by_exit = (exit_codes(chart.payoffs, values) << known.bits).astype(scores.dtype)
+        self._by_exit = (exit_codes(graph.payoffs, values) << known.bits).astype(scores.dtype)
         self._by_exit[:2] = known.unknown
         self._parts: list[_Open] = []
 
         def score_ends(at: slice) -> None:
-            scores[at] = self._by_exit.take(chart.notes[at] >> 1 << 1)
-            work.advance(int(np.count_nonzero(chart.notes[at] > 1)))
+            scores[at] = self._by_exit.take(graph.notes[at] >> 1 << 1)
+            work.advance(int(np.count_nonzero(graph.notes[at] > 1)))
 
         work.map(score_ends, pieces(len(scores), _PIECE))
 
     def pass_while_it_pays(self) -> None:
-        layers, greatest = self._chart.layers, self._values.greatest_code << self._known.bits
+        layers, greatest = self._graph.layers, self._values.greatest_code << self._known.bits
 
-        def first_pass(strip: Strip) -> _Open:
-            return self._after_pass(self._opened(strip), greatest)
+        def first_pass(block: AdjacencyBlock) -> _Open:
+            return self._after_pass(self._opened(block), greatest)
 
         while layers:
-            layer = sorted(layers.pop(), key=lambda strip: strip.numbers.start)
+            layer = sorted(layers.pop(), key=lambda block: block.numbers.start)
             self._parts += self._work.drain(first_pass, layer)
         self._tidy()
         self._parts.sort(key=lambda part: -int(part.numbers[0]))
@@ -130,10 +130,10 @@ class _Settling:
             solved.write(codes, distances, work, rest)
         return codes, distances
 
-    def _opened(self, strip: Strip) -> _Open:
-        states, arcs = strip.opened()
-        numbers = strip.numbers.start + np.flatnonzero(self._chart.notes[strip.numbers] < 2)
-        return _Open(numbers.astype(arcs.dtype), states, self._by_exit.take(strip.exits), arcs)
+    def _opened(self, block: AdjacencyBlock) -> _Open:
+        states, arcs = block.opened()
+        numbers = block.numbers.start + np.flatnonzero(self._graph.notes[block.numbers] < 2)
+        return _Open(numbers.astype(arcs.dtype), states, self._by_exit.take(block.exits), arcs)
 
     def _size(self) -> int:
         return sum(part.size for part in self._parts)

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from zermelo.disk.catalogue import Catalogue
+from zermelo.disk.checkpoints import CheckpointStore
 from zermelo.disk.finding import Finder
-from zermelo.disk.shelf import Shelf
 from zermelo.disk.tasks import Find, Solve
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
@@ -22,7 +22,7 @@ from zermelo.steppers.dense import DenseStepper
 Task = Find | Solve
 
 
-class Order(NamedTuple):
+class JobSpec(NamedTuple):
     """All that another process needs, to make the same pieces."""
 
     game: Game
@@ -31,7 +31,7 @@ class Order(NamedTuple):
     start: Position
     layout: Layout | None  # None for dense tables
     accuracy: Accuracy | None
-    shelf: Shelf
+    store: CheckpointStore
 
     def stepper(self, work: Work) -> CompiledStepper | DenseStepper:
         work.compile_kernels()
@@ -41,27 +41,27 @@ class Order(NamedTuple):
         return CompiledStepper(rules, self.layout, work)
 
 
-class CrewError(ZermeloError):
-    """The crew failed, through no fault of the rules or of the pieces."""
+class WorkerError(ZermeloError):
+    """The executor failed, through no fault of the rules or of the pieces."""
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     @property
     def size(self) -> int:
         """How many tasks it does at once."""
 
-    def run(self, maker: "Maker", tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def run(self, worker: "Worker", tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
         """Each task and its result, as they end. It raises only once none is running."""
 
 
-class Maker:
-    def __init__(self, order: Order, stepper: CompiledStepper | DenseStepper, work: Work) -> None:
-        self.order, self.stepper, self._work = order, stepper, work
-        self._finder = Finder(stepper, order.shelf, work)
+class Worker:
+    def __init__(self, spec: JobSpec, stepper: CompiledStepper | DenseStepper, work: Work) -> None:
+        self.spec, self.stepper, self._work = spec, stepper, work
+        self._finder = Finder(stepper, spec.store, work)
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.stepper, self.order.accuracy, self.order.shelf, self._work)
+        return Catalogue(self.stepper, self.spec.accuracy, self.spec.store, self._work)
 
     def make(self, task: Task) -> bool:
         """False if a Find was ill chosen."""
@@ -71,13 +71,13 @@ class Maker:
         return True
 
 
-class Alone:
-    """The crew that is this process's threads, all on one task at a time."""
+class LocalExecutor:
+    """The executor that is this process's threads, all on one task at a time."""
 
     size = 1
 
-    def run(self, maker: Maker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
         for task in tasks:
-            yield task, (is_done := maker.make(task))
+            yield task, (is_done := worker.make(task))
             if not is_done:
                 return

@@ -15,7 +15,7 @@ _HALF = 1 << 15  # the gaps are from -_HALF up to _HALF
 _COLUMNS = 64  # of a position's arcs, so many have one of their own to be near
 
 
-class Strip(NamedTuple):
+class AdjacencyBlock(NamedTuple):
     """Each array has an item for each position in `numbers` that is not an end."""
 
     numbers: slice
@@ -26,7 +26,7 @@ class Strip(NamedTuple):
     far: Array
 
     @classmethod
-    def of(cls, numbers: slice, states: Array, exits: Array, arcs: Array) -> "Strip":
+    def of(cls, numbers: slice, states: Array, exits: Array, arcs: Array) -> "AdjacencyBlock":
         """`states` is of 32 bits."""
         is_far, gaps, far = (np.empty(len(arcs) + 1, kind) for kind in ("u1", "u2", arcs.dtype))
         count = _pack(states, arcs, np.zeros(_COLUMNS, np.int64), is_far, gaps, far)

@@ -1,13 +1,13 @@
 """The transposition table: bounds on positions' scores, shared by the threads.
 
-A *fact* is a whole key, a level, and a word of details:
+An *entry* is a whole key, a level, and a word of details:
 
     bits 32-63  the pace            bits 10-15  the logarithm of the nodes that it cost
     bits 16-31  the draft           bits 2-9    the move that made the cut, from 1
     bit 1       an upper bound      bit 0       in use
 
 The *draft* is how many plies were searched below the position, or SURE if no line was cut short.
-A bucket is a version and a few facts. The version is odd while one is written, and a reader who
+A bucket is a version and a few entries. The version is odd while one is written, and a reader who
 sees it change forgets what it read, so no hit is ever false.
 """
 
@@ -23,14 +23,14 @@ from zermelo.runtime.work import Work, pieces
 from zermelo.searchers.table.scale import Score, exceeds
 
 SURE = 0xFFFF
-MISSED = -1  # for a draft: no fact answers the question
+MISSED = -1  # for a draft: no entry answers the question
 _FIRST_BUCKETS, _LEAST_GROWN, _USUAL_BYTES = 1 << 12, 1 << 16, 1 << 30
 _GROWTH = 4
-# Most facts are cheap to find again, and past the processor's cache every look is slow.
-_CACHED_BYTES, _CROWDING = 16 << 20, 16  # facts stored for each bucket, before it grows
+# Most entries are cheap to find again, and past the processor's cache every look is slow.
+_CACHED_BYTES, _CROWDING = 16 << 20, 16  # entries stored for each bucket, before it grows
 
 
-class Facts(NamedTuple):
+class Entries(NamedTuple):
     words: Array  # int64
     shift: int  # a key's bucket is its hash shifted right by this
     width: tuple[int, ...]  # an item for each word of a key, so that its length is compiled in
@@ -40,12 +40,12 @@ class Table:
     """It starts small, as fresh memory is slow to come by, and grows up to a bound."""
 
     def __init__(self, key_words: int, work: Work) -> None:
-        self._work, self.facts = work, _empty(_FIRST_BUCKETS, (0,) * key_words)
+        self._work, self.entries = work, _empty(_FIRST_BUCKETS, (0,) * key_words)
         self._most_bytes = work.limit // 2 if work.limit_is_chosen else _USUAL_BYTES
 
     def make_room(self, stored: int) -> None:
         """Call it while no thread searches."""
-        old, work = self.facts, self._work
+        old, work = self.entries, self._work
         buckets = 1 << 63 - old.shift
         crowding = 1 if old.words.nbytes < _CACHED_BYTES else _CROWDING
         if stored < crowding * buckets:
@@ -55,74 +55,74 @@ class Table:
         if (grown := min(wanted, 1 << max(room.bit_length() - 1, 0))) > buckets:
             new = _empty(grown, old.width)
             work.map(lambda at: _move(old, at.start, at.stop, new), pieces(buckets, 1 << 18))
-            self.facts = new
+            self.entries = new
 
 
-def _empty(buckets: int, width: tuple[int, ...]) -> Facts:
-    size = buckets * _bucket_words(Facts(np.zeros(0), 0, width))
+def _empty(buckets: int, width: tuple[int, ...]) -> Entries:
+    size = buckets * _bucket_words(Entries(np.zeros(0), 0, width))
     words = memory.aligned_zeros(size, np.int64)  # a bucket keeps to its own cache lines
-    return Facts(words, 64 - buckets.bit_length(), width)
+    return Entries(words, 64 - buckets.bit_length(), width)
 
 
 @kernel
-def _move(old: Facts, start: int, stop: int, new: Facts) -> None:
-    """A bucket splits into several, so every fact finds a place."""
-    size, fact_size = _bucket_words(old), len(old.width) + 2
+def _move(old: Entries, start: int, stop: int, new: Entries) -> None:
+    """A bucket splits into several, so every entry finds a place."""
+    size, entry_size = _bucket_words(old), len(old.width) + 2
     for bucket in range(start * size, stop * size, size):
-        for fact in range(bucket + 1, bucket + size - fact_size + 1, fact_size):
-            if old.words[fact + fact_size - 1]:
-                place = _bucket(new, hash_of(old, old.words, fact)) + 1
-                while new.words[place + fact_size - 1]:
-                    place += fact_size
-                for word in range(fact_size):
-                    new.words[place + word] = old.words[fact + word]
+        for entry in range(bucket + 1, bucket + size - entry_size + 1, entry_size):
+            if old.words[entry + entry_size - 1]:
+                place = _bucket(new, hash_of(old, old.words, entry)) + 1
+                while new.words[place + entry_size - 1]:
+                    place += entry_size
+                for word in range(entry_size):
+                    new.words[place + word] = old.words[entry + word]
 
 
 @inline
-def _bucket_words(facts: Facts) -> int:
-    return 8 if len(facts.width) == 1 else 16
+def _bucket_words(entries: Entries) -> int:
+    return 8 if len(entries.width) == 1 else 16
 
 
 @inline
-def _bucket(facts: Facts, hashed: int) -> int:
-    return (hashed >> facts.shift) * _bucket_words(facts)
+def _bucket(entries: Entries, hashed: int) -> int:
+    return (hashed >> entries.shift) * _bucket_words(entries)
 
 
 @inline
-def hash_of(facts: Facts, keys: Array, at: int) -> int:
+def hash_of(entries: Entries, keys: Array, at: int) -> int:
     hashed = 0
-    for word in range(len(facts.width)):
+    for word in range(len(entries.width)):
         mixed = low_product(hashed ^ keys[at + word], MIXER)
         hashed = low_product(mixed ^ mixed >> 31, MIXER)
     return hashed
 
 
 @inline
-def look_ahead(facts: Facts, hashed: int) -> None:
-    for line in range(0, _bucket_words(facts), 8):
-        prefetch(facts.words, _bucket(facts, hashed) + line)
+def look_ahead(entries: Entries, hashed: int) -> None:
+    for line in range(0, _bucket_words(entries), 8):
+        prefetch(entries.words, _bucket(entries, hashed) + line)
 
 
 @inline
-def _is_about(facts: Facts, fact: int, keys: Array, at: int) -> bool:
+def _is_about(entries: Entries, entry: int, keys: Array, at: int) -> bool:
     same = True
-    for word in range(len(facts.width)):
-        same &= facts.words[fact + word] == keys[at + word]
+    for word in range(len(entries.width)):
+        same &= entries.words[entry + word] == keys[at + word]
     return same
 
 
 @inline
 def recall(
-    facts: Facts, hashed: int, keys: Array, at: int, cut: Score, drafts: tuple[int, int]
+    entries: Entries, hashed: int, keys: Array, at: int, cut: Score, drafts: tuple[int, int]
 ) -> tuple[Score, int, int]:
     """A bound beyond the cut, with a draft in this range; that draft, or MISSED; a move to try."""
-    words, bucket, width = facts.words, _bucket(facts, hashed), len(facts.width)
+    words, bucket, width = entries.words, _bucket(entries, hashed), len(entries.width)
     version, found, found_draft, move = words[bucket], (0, 0), MISSED, 0
     fence()
-    for fact in range(bucket + 1, bucket + _bucket_words(facts) - width - 1, width + 2):
-        details = words[fact + width + 1]
-        if _is_about(facts, fact, keys, at) and details:
-            score, draft = (words[fact + width], details >> 32), details >> 16 & SURE
+    for entry in range(bucket + 1, bucket + _bucket_words(entries) - width - 1, width + 2):
+        details = words[entry + width + 1]
+        if _is_about(entries, entry, keys, at) and details:
+            score, draft = (words[entry + width], details >> 32), details >> 16 & SURE
             move = max(move, details >> 2 & 0xFF)
             decides = exceeds(score, cut) != bool(details & 2)
             if decides and drafts[0] <= draft <= drafts[1] and draft > found_draft:
@@ -140,18 +140,20 @@ def details_of(score: Score, cut: Score, draft: int, effort: int, move: int) -> 
 
 
 @inline
-def remember(facts: Facts, hashed: int, keys: Array, at: int, level: int, details: int) -> None:
-    """It takes the place of the same bound of the same position, or else of the cheapest fact."""
-    words, bucket, width = facts.words, _bucket(facts, hashed), len(facts.width)
+def remember(entries: Entries, hashed: int, keys: Array, at: int, level: int, details: int) -> None:
+    """It takes the place of the same bound of the same position, or else of the cheapest entry."""
+    words, bucket, width = entries.words, _bucket(entries, hashed), len(entries.width)
     version = words[bucket] & ~1
     if not swap_if(words, bucket, version, version + 1):
         return
     place, least = 0, 1 << 16
-    for fact in range(bucket + 1, bucket + _bucket_words(facts) - width - 1, width + 2):
-        old = words[fact + width + 1]
-        cost = -1 if _is_about(facts, fact, keys, at) and old & 3 == details & 3 else old & 0xFC01
+    for entry in range(bucket + 1, bucket + _bucket_words(entries) - width - 1, width + 2):
+        old = words[entry + width + 1]
+        cost = (
+            -1 if _is_about(entries, entry, keys, at) and old & 3 == details & 3 else old & 0xFC01
+        )
         if cost < least:
-            place, least = fact, cost
+            place, least = entry, cost
     for word in range(width):
         words[place + word] = keys[at + word]
     words[place + width], words[place + width + 1] = level, details

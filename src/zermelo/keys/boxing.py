@@ -1,6 +1,6 @@
-"""Tickets: 64-bit stand-ins for exact payoffs, so that arrays can carry any of them.
+"""NaN-boxing: a box of 64 bits stands for an exact payoff, so that arrays can carry any of them.
 
-A float's ticket is its own bits. No payoff is NaN, so the other tickets use a NaN's bits:
+A float's box is its own bits. No payoff is NaN, so the other boxes use a NaN's bits:
 
     -1                   GOES_ON: the game is not over
     INT_ZERO + n         the int n, if it is smaller than INT_LIMIT
@@ -21,19 +21,19 @@ INT_LIMIT = 1 << 49
 LISTED = -(1 << 52)
 
 
-def distinct_tickets(payoffs: Array) -> Array:
-    """The tickets of the ends, in order, each once."""
+def distinct_boxes(payoffs: Array) -> Array:
+    """The boxes of the ends, in order, each once."""
     ordered = np.sort(payoffs.compress(payoffs != GOES_ON))
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
 
 
-class Tickets:
+class Boxes:
     def __init__(self) -> None:
         self.listed: list[Payoff] = []
         self._places: dict[tuple[type, Payoff], int] = {}
         self._lock = threading.Lock()
 
-    def ticket(self, payoff: Payoff | None) -> int:
+    def box(self, payoff: Payoff | None) -> int:
         if payoff is None:
             return GOES_ON
         if isinstance(payoff, float):
@@ -46,9 +46,9 @@ class Tickets:
                 self.listed.append(payoff)
         return LISTED + place
 
-    def payoff(self, ticket: int) -> Payoff:
-        if abs(ticket - INT_ZERO) < INT_LIMIT:
-            return ticket - INT_ZERO
-        if LISTED <= ticket < 0:
-            return self.listed[ticket - LISTED]
-        return float(struct.unpack("d", struct.pack("q", ticket))[0])
+    def payoff(self, box: int) -> Payoff:
+        if abs(box - INT_ZERO) < INT_LIMIT:
+            return box - INT_ZERO
+        if LISTED <= box < 0:
+            return self.listed[box - LISTED]
+        return float(struct.unpack("d", struct.pack("q", box))[0])

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from zermelo.keys.tickets import GOES_ON
+from zermelo.keys.boxing import GOES_ON
 from zermelo.model.errors import ZermeloError
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
@@ -23,12 +23,12 @@ from zermelo.store.values import Values
 R = TypeVar("R")
 
 
-class Survey:
+class BackwardPass:
     def __init__(self, stepper: Stepper, reached: Reached, work: Work) -> None:
-        work.require(400 * len(reached.tickets))
+        work.require(400 * len(reached.boxes))
         self.stepper, self._work = stepper, work
-        self._tickets = np.array(sorted(reached.tickets), np.int64)
-        self.payoffs = [stepper.tickets.payoff(ticket) for ticket in self._tickets.tolist()]
+        self._boxes = np.array(sorted(reached.boxes), np.int64)
+        self.payoffs = [stepper.boxes.payoff(box) for box in self._boxes.tolist()]
         self.table = Table(stepper.codec, Values(self.payoffs), reached.tiers)
         self.lookup = Lookup(self.table, work)
 
@@ -66,25 +66,25 @@ class Survey:
     def ends(self, batch: Batch) -> tuple[Array, Array]:
         """Which positions are ends, and the place of each one's payoff in `payoffs`."""
         ends, places = np.empty((2, len(batch.payoff)), np.int64)
-        if (count := _find_ends(batch.payoff, self._tickets, ends, places)) < 0:
+        if (count := _find_ends(batch.payoff, self._boxes, ends, places)) < 0:
             raise _unsteady()
         return ends[:count], places[:count]
 
 
 @kernel
-def _find_ends(payoffs: Array, tickets: Array, ends: Array, places: Array) -> int:
-    """Returns how many there are, or -1 if one's ticket is not among the sorted `tickets`."""
-    payoffs, tickets, ends, places = unwrapped((payoffs, tickets, ends, places))
+def _find_ends(payoffs: Array, boxes: Array, ends: Array, places: Array) -> int:
+    """Returns how many there are, or -1 if one's box is not among the sorted `boxes`."""
+    payoffs, boxes, ends, places = unwrapped((payoffs, boxes, ends, places))
     count = 0
     for i in range(len(payoffs)):
         ends[count] = i
         count += payoffs[i] != GOES_ON
     for end in range(count):
-        ticket, place, left = payoffs[ends[end]], 0, len(tickets)
+        box, place, left = payoffs[ends[end]], 0, len(boxes)
         while left > 1:
-            place += (left >> 1) * (tickets[place + (left >> 1)] <= ticket)
+            place += (left >> 1) * (boxes[place + (left >> 1)] <= box)
             left -= left >> 1
-        if not left or tickets[place] != ticket:
+        if not left or boxes[place] != box:
             return -1
         places[end] = place
     return count

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from zermelo.keys import arrays
-from zermelo.solvers.untiered import register
-from zermelo.solvers.untiered.register import FullError, Register
+from zermelo.solvers.untiered import hash_index
+from zermelo.solvers.untiered.hash_index import FullError, HashIndex
 
 
 def awkward_keys(rng, words, count):
@@ -20,8 +20,8 @@ def awkward_keys(rng, words, count):
 
 @pytest.mark.parametrize("words", [1, 2])
 def test_keys_are_numbered_as_they_come(kernels, monkeypatch, work, words):
-    monkeypatch.setattr(register, "_FIRST_CAPACITY", 8)
-    rng, table, expected = random.Random(words), Register(words, work), {}
+    monkeypatch.setattr(hash_index, "_FIRST_CAPACITY", 8)
+    rng, table, expected = random.Random(words), HashIndex(words, work), {}
     pool = awkward_keys(rng, words, 1500)
     for size in (0, 1, 5, 40, 300, 300, 900, 900):
         keys = rng.choices(pool, k=size)
@@ -38,7 +38,7 @@ def test_keys_are_numbered_as_they_come(kernels, monkeypatch, work, words):
 
 def test_keys_with_one_tag_are_told_apart(work):
     """As in the largest tables, which have no bits to spare for tags."""
-    table = Register(1, work)
+    table = HashIndex(1, work)
     table._table = table._table._replace(tag_mask=0)
     keys = np.random.default_rng(1).integers(0, 60_000, (45_000, 1), np.uint64)
     numbers = np.concatenate([table.numbers(part) for part in np.split(keys, 9)])
@@ -47,7 +47,7 @@ def test_keys_with_one_tag_are_told_apart(work):
 
 
 def test_threads_agree_on_each_keys_number(work):
-    rng, table = np.random.default_rng(2), Register(1, work)
+    rng, table = np.random.default_rng(2), HashIndex(1, work)
     batches = [rng.integers(0, 3000 * n + 1, (20_000, 1), np.uint64) << 20 for n in range(100)]
     numbered = {}
 

@@ -9,49 +9,49 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
+from zermelo.keys.boxing import GOES_ON, distinct_boxes
 from zermelo.keys.codec import NoKeyError
-from zermelo.keys.tickets import GOES_ON, distinct_tickets
 from zermelo.model.types import FIRST, Payoff
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
+from zermelo.solvers.lookahead import Lookahead
 from zermelo.solvers.roots import add_roots
-from zermelo.solvers.scout import Scout
-from zermelo.solvers.untiered.register import FullError, Register
-from zermelo.solvers.untiered.strips import Strip
+from zermelo.solvers.untiered.adjacency import AdjacencyBlock
+from zermelo.solvers.untiered.hash_index import FullError, HashIndex
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.runs import Pile, Piles, Seen
 from zermelo.store.values import Values
 
-_RECENT = 1 << 13  # so many of the latest positions are shown to the scout
+_RECENT = 1 << 13  # so many of the latest positions are shown to the lookahead
 _WORTH_PACKING = 1 << 16  # positions
 _MANY_ENDS = 0.1  # of the positions; with fewer, arcs to them are not looked for
 _LEAST_BYTES = 16  # that a position takes, so no more than that many will fit
 _AHEAD = 32
 
 
-class Chart(NamedTuple):
+class StateGraph(NamedTuple):
     keys: Keys  # by number
     notes: Array  # by number: 2 * (the place of its payoff) + turn
     payoffs: list[Payoff]  # place 0 is for the positions that are not ends
-    layers: list[list[Strip]]  # an arc leads at most one layer on
+    layers: list[list[AdjacencyBlock]]  # an arc leads at most one layer on
 
 
 class _Loose(NamedTuple):
-    """A Strip that is not yet packed."""
+    """An AdjacencyBlock that is not yet packed."""
 
     numbers: slice
     states: Array
     arcs: Array
 
 
-def chart(stepper: CompiledStepper, work: Work) -> Chart:
+def find_state_graph(stepper: CompiledStepper, work: Work) -> StateGraph:
     work.begin("finding positions")
     return _Search(stepper, work).run()
 
 
 def exit_codes(payoffs: list[Payoff], values: Values) -> Array:
-    """The code of the value for each exit that a Strip may have."""
+    """The code of the value for each exit that an AdjacencyBlock may have."""
     codes = np.array([values.code(payoff) for payoff in payoffs], np.int64)
     return np.column_stack([codes, -codes]).reshape(-1)
 
@@ -59,29 +59,29 @@ def exit_codes(payoffs: list[Payoff], values: Values) -> Array:
 class _Search:
     def __init__(self, stepper: CompiledStepper, work: Work) -> None:
         self._stepper, self._work, self._lock = stepper, work, threading.Lock()
-        self._layers: list[list[Strip]] = []
+        self._layers: list[list[AdjacencyBlock]] = []
         self._loose: list[list[_Loose]] = []  # the layers after those
-        self._places = {GOES_ON: 0}  # of each payoff, by its ticket
+        self._places = {GOES_ON: 0}  # of each payoff, by its box
         self._notes = np.zeros(0, np.uint8)
         self._stepped = self._ends = self._last_size = 0
         self._forecast = 0  # of the positions in the game
 
-    def run(self) -> Chart:
-        register, scout = self._roots(), Scout(self._stepper)
-        while self._stepped < len(register):
-            if scout.is_due(len(register) - self._stepped):
-                recent, keys = Seen(), register.keys
+    def run(self) -> StateGraph:
+        index, lookahead = self._roots(), Lookahead(self._stepper)
+        while self._stepped < len(index):
+            if lookahead.is_due(len(index) - self._stepped):
+                recent, keys = Seen(), index.keys
                 recent.add(arrays.sorted_distinct(keys[-_RECENT:].copy()), self._work)
-                self._enter(register, scout.ahead(keys[self._stepped :], recent, 0))
+                self._enter(index, lookahead.ahead(keys[self._stepped :], recent, 0))
                 del keys
-            self._step_layer(register)
+            self._step_layer(index)
             size = self._loose[-1][0].numbers.start - self._loose[0][0].numbers.start
             if size >= _WORTH_PACKING + 100 * len(self._places):
                 self._pack(len(self._loose) - 1)  # all that these lead to has been stepped
         self._pack(len(self._loose))
-        return Chart(register.keys, self._notes[: len(register)], self._payoffs(), self._layers)
+        return StateGraph(index.keys, self._notes[: len(index)], self._payoffs(), self._layers)
 
-    def _roots(self) -> Register:
+    def _roots(self) -> HashIndex:
         piles = Piles(Pile)
 
         def widen(error: NoKeyError) -> None:
@@ -89,31 +89,31 @@ class _Search:
             piles[0].rekey(lambda keys: arrays.sorted_distinct(convert(keys)))
 
         add_roots(self._stepper, piles, widen, self._work)
-        register = Register(self._stepper.codec.words, self._work)
+        index = HashIndex(self._stepper.codec.words, self._work)
         while piles[0].runs:
             run = piles[0].runs.pop()
             for piece in pieces(len(run), 1 << 16):
-                self._enter(register, run[piece])
-        return register
+                self._enter(index, run[piece])
+        return index
 
-    def _enter(self, register: Register, keys: Keys) -> None:
+    def _enter(self, index: HashIndex, keys: Keys) -> None:
         try:
-            register.numbers(keys)
+            index.numbers(keys)
         except FullError as error:
-            self._grow(register, *error.args)
-            register.numbers(keys)
+            self._grow(index, *error.args)
+            index.numbers(keys)
 
-    def _grow(self, register: Register, least: int) -> None:
-        needed = len(register) + least
+    def _grow(self, index: HashIndex, least: int) -> None:
+        needed = len(index) + least
         wanted = 4 * needed if needed < 1 << 18 else self._forecast
-        affordable = len(register) + self._work.spare() // _LEAST_BYTES
-        register.grow(max(min(wanted, affordable), needed * 17 // 16))
+        affordable = len(index) + self._work.spare() // _LEAST_BYTES
+        index.grow(max(min(wanted, affordable), needed * 17 // 16))
 
-    def _step_layer(self, register: Register) -> None:
-        work, start, size = self._work, self._stepped, len(register) - self._stepped
-        self._forecast = _forecast(len(register), size, size / (self._last_size or size))
-        if len(self._notes) < len(register):
-            self._notes.resize(len(register) + len(register) // 16, refcheck=False)
+    def _step_layer(self, index: HashIndex) -> None:
+        work, start, size = self._work, self._stepped, len(index) - self._stepped
+        self._forecast = _forecast(len(index), size, size / (self._last_size or size))
+        if len(self._notes) < len(index):
+            self._notes.resize(len(index) + len(index) // 16, refcheck=False)
         shares = work.shared_out(size, self._stepper.batch_size)
         batches = [slice(start + at.start, start + at.stop) for at in shares]
         done: dict[int, _Loose] = {}
@@ -122,11 +122,11 @@ class _Search:
         def step(numbers: slice) -> None:
             try:
                 if not mends:
-                    done[numbers.start] = self._step(register, numbers)
+                    done[numbers.start] = self._step(index, numbers)
             except FullError as error:
-                mends.append(partial(self._grow, register, *error.args))
+                mends.append(partial(self._grow, index, *error.args))
             except NoKeyError as error:
-                mends.append(partial(self._widen, register, error.positions))
+                mends.append(partial(self._widen, index, error.positions))
 
         while left := [batch for batch in batches if batch.start not in done]:
             work.map(step, left)
@@ -136,12 +136,12 @@ class _Search:
         self._loose.append([done[batch.start] for batch in batches])
         self._stepped, self._last_size = start + size, size
 
-    def _widen(self, register: Register, positions: list[object]) -> None:
-        register.grow(len(register) * 3 // 2 + 1, self._stepper.widen(positions))
+    def _widen(self, index: HashIndex, positions: list[object]) -> None:
+        index.grow(len(index) * 3 // 2 + 1, self._stepper.widen(positions))
 
-    def _step(self, register: Register, numbers: slice) -> _Loose:
-        batch = self._stepper.step(register.keys[numbers])
-        arcs = register.numbers(batch.keys)
+    def _step(self, index: HashIndex, numbers: slice) -> _Loose:
+        batch = self._stepper.step(index.keys[numbers])
+        arcs = index.numbers(batch.keys)
         arcs += arcs
         arcs += batch.sign < 0
         goes_on = batch.payoff == GOES_ON
@@ -151,10 +151,10 @@ class _Search:
         return _Loose(numbers, states, arcs)
 
     def _note(self, numbers: slice, payoff: Array, turn: Array, ends: int) -> None:
-        tickets = np.sort([GOES_ON, *distinct_tickets(payoff).tolist()])
-        which = tickets.searchsorted(payoff)
+        boxes = np.sort([GOES_ON, *distinct_boxes(payoff).tolist()])
+        which = boxes.searchsorted(payoff)
         with self._lock:
-            places = [self._places.setdefault(t, len(self._places)) for t in tickets.tolist()]
+            places = [self._places.setdefault(t, len(self._places)) for t in boxes.tolist()]
             kind = np.min_scalar_type(2 * len(self._places))
             self._notes = self._notes.astype(kind, copy=False)
             self._notes[numbers] = 2 * np.array(places, kind).take(which) + turn
@@ -162,19 +162,19 @@ class _Search:
 
     def _payoffs(self) -> list[Payoff]:
         self._work.require(400 * len(self._places))
-        return [0, *map(self._stepper.tickets.payoff, list(self._places)[1:])]
+        return [0, *map(self._stepper.boxes.payoff, list(self._places)[1:])]
 
     def _pack(self, count: int) -> None:
         """Pack the first loose layers. Of a position's arcs to ends only the best need be kept."""
         codes = exit_codes(payoffs := self._payoffs(), Values(payoffs))
 
-        def pack(loose: _Loose) -> Strip:
+        def pack(loose: _Loose) -> AdjacencyBlock:
             numbers, states, arcs = loose
             exits = np.zeros(len(states), np.int64)
             if self._ends >= _MANY_ENDS * self._stepped:
                 arcs = arcs[: _fold_ends(states, arcs, self._notes, codes, exits)]
             self._work.advance()
-            return Strip.of(numbers, states, exits, arcs)
+            return AdjacencyBlock.of(numbers, states, exits, arcs)
 
         self._layers += [self._work.drain(pack, layer) for layer in self._loose[:count]]
         del self._loose[:count]

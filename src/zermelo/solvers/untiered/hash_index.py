@@ -36,7 +36,7 @@ _NEW, _FURTHER = -1, -2  # for a number: the search met a 0, or the end of a gro
 
 
 class FullError(Exception):
-    """The register must grow, by at least the argument."""
+    """The index must grow, by at least the argument."""
 
 
 class _Table(NamedTuple):
@@ -59,7 +59,7 @@ class _Searches(NamedTuple):
         return cls(*np.zeros((3, count + _AHEAD), np.int64))
 
 
-class Register:
+class HashIndex:
     def __init__(self, words: int, work: Work) -> None:
         self._work, self._lock = work, threading.Lock()
         self._keys, self._count, self._most = np.empty((0, words), np.uint64), 0, 0
