@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from tests.compiler import random_classes, random_containers, random_functions, random_rules
 from tests.compiler.harness import Raised, in_python, native_outcomes, spelling
-from zermelo.compiler.core.refusals import CompilerError, Refusal
+from zermelo.compiler.core.bailouts import Bailout, CompilerError
 from zermelo.formats.rules_file import game_class
 from zermelo.keys import arrays
 from zermelo.keys.inference import UnpackableError
@@ -100,12 +100,12 @@ def _compare(module, inputs):
         if error.__cause__:
             raise
         return Trial(0, [], [error])  # it is too long, so it would be interpreted
-    # What was refused comes last, since in Python it may change a table.
-    for arguments, found in sorted(pairs, key=lambda pair: isinstance(pair[1], Refusal)):
+    # What bailed out comes last, since in Python it may change a table.
+    for arguments, found in sorted(pairs, key=lambda pair: isinstance(pair[1], Bailout)):
         for cached in filter(lambda one: hasattr(type(one), "cache_clear"), module.values()):
             cached.cache_clear()
         expected = in_python(function, arguments)
-        if isinstance(found, Refusal):
+        if isinstance(found, Bailout):
             needless += [] if isinstance(expected, Raised) else [found]
             continue
         compared += 1
@@ -131,7 +131,7 @@ def main(seconds, first=0):
             except Exception as error:  # in the compiler itself
                 trial = Trial(0, [f"seed {seed}: {error!r}, from {error.__cause__!r}"], [])
         totals.update(programs=1, compiled=trial.compared > 0, answers=trial.compared)
-        totals.update(refused=len(trial.needless), wrong=bool(trial.wrong))
+        totals.update(bailed_out=len(trial.needless), wrong=bool(trial.wrong))
         if trial.wrong:
             print(trial.wrong[0], flush=True)
         else:
@@ -141,7 +141,7 @@ def main(seconds, first=0):
     print(
         f"Seeds {first} to {seed}, in {taken:.0f} s: {totals['programs']} programs, of which "
         f"{totals['compiled']} ran as machine code and {totals['wrong']} were at fault. "
-        f"{totals['answers']} answers were compared, and {totals['refused']} left to Python."
+        f"{totals['answers']} answers were compared, and {totals['bailed_out']} left to Python."
     )
     return int(totals["wrong"] > 0)
 

@@ -14,9 +14,9 @@ from itertools import islice, product
 import numpy as np
 from zermelo.compiler.batches import BatchLoop, Slot
 from zermelo.compiler.core import arena
+from zermelo.compiler.core.bailouts import Bailout
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I64
-from zermelo.compiler.core.refusals import Refusal
 from zermelo.compiler.core.values import Bool, Const, Float, Int, List, Pick, Tuple, Vec
 from zermelo.compiler.operations import iteration, sequences
 from zermelo.compiler.passes import until_settled
@@ -40,15 +40,17 @@ class Raised:
         self.error = error
 
 
-def check(function, *columns, bits=64, may_refuse=None):
+def check(function, *columns, bits=64, may_bail_out=None):
     """The function, on every combination of the columns, gives natively just what Python does.
 
-    A position may be refused only where Python raises, or where `may_refuse(refusal, *arguments)`.
+    The code may bail out only where Python raises, or where `may_bail_out(bailout, *arguments)`.
     """
     compared = 0
     for arguments, found, expected in outcomes(function, list(product(*columns)), bits):
-        if isinstance(found, Refusal):
-            allowed = isinstance(expected, Raised) or (may_refuse and may_refuse(found, *arguments))
+        if isinstance(found, Bailout):
+            allowed = isinstance(expected, Raised) or (
+                may_bail_out and may_bail_out(found, *arguments)
+            )
             assert allowed, f"{arguments} was refused: {found}"
         else:
             assert not isinstance(expected, Raised), (
@@ -59,11 +61,11 @@ def check(function, *columns, bits=64, may_refuse=None):
     assert compared, "no answer was compared"
 
 
-def check_refused(function, *columns, saying):
+def check_bails_out(function, *columns, saying):
     """It is never wrong, and where Python has an answer it is refused at least once, saying so."""
     said = []
     for arguments, found, expected in outcomes(function, list(product(*columns)), 64):
-        if not isinstance(found, Refusal):
+        if not isinstance(found, Bailout):
             assert not isinstance(expected, Raised), (
                 f"{arguments}: Python raised {expected.error!r}"
             )
@@ -74,7 +76,7 @@ def check_refused(function, *columns, saying):
 
 
 def outcomes(function, inputs, bits=64):
-    """Each input, its native answer or Refusal, and Python's answer or what it Raised."""
+    """Each input, its native answer or Bailout, and Python's answer or what it Raised."""
     found = native_outcomes(function, inputs, bits)
     return [(one, native, in_python(function, one)) for one, native in zip(inputs, found)]
 
@@ -88,8 +90,8 @@ def native_outcomes(function, inputs, bits=64):
         output, _ = (program := Program(emitted, 1, work)).run(_keys(layout, inputs))
 
     def outcome(place):
-        if number := output.refusal[place]:
-            return program.refusals[number - 1]
+        if number := output.bailout[place]:
+            return program.bailouts[number - 1]
         words = output.keys[output.first[place] : output.first[place + 1], 0]
         return _read(readers, iter(words.tolist()))
 
@@ -118,12 +120,12 @@ def spelling(value):
 
 def check_game(game, most=300, bits=64):
     """Its first positions, breadth first, step natively just as they do in Python."""
-    refusals = game_refusals(game, most, bits)
-    assert not any(refusals), next(str(refusal) for refusal in refusals if refusal)
+    bailouts = game_bailouts(game, most, bits)
+    assert not any(bailouts), next(str(bailout) for bailout in bailouts if bailout)
 
 
-def game_refusals(game, most=300, bits=64):
-    """For each of its first positions a Refusal, or None where the native step was right."""
+def game_bailouts(game, most=300, bits=64):
+    """For each of its first positions a Bailout, or None where the native step was right."""
     rules, boxes = Rules(game), Boxes()
     positions = list(islice(_breadth_first(rules), most))
     ahead = [q for p in positions for _, q in rules.expand(p).moves]
@@ -132,13 +134,13 @@ def game_refusals(game, most=300, bits=64):
         program = Program(emit_step(rules, layout, boxes, bits), layout.words, work)
         output, _ = program.run(keys := _keys(layout, positions))
     interpreter = InterpretedStepper(rules, layout, boxes)
-    for place in np.flatnonzero(output.refusal[: len(keys)] == 0):
+    for place in np.flatnonzero(output.bailout[: len(keys)] == 0):
         turn, payoff, _, *arcs = interpreter.step(keys[place : place + 1])
         span = slice(*output.first[place : place + 2])
         found = [output.turn[place], output.payoff[place], *(c[span] for c in output[3:6])]
         same = all(map(np.array_equal, found, [turn[0], payoff[0], *arcs]))
         assert same, f"the compiled rules differ at {positions[place]}"
-    return [program.refusals[n - 1] if n else None for n in output.refusal[: len(keys)]]
+    return [program.bailouts[n - 1] if n else None for n in output.bailout[: len(keys)]]
 
 
 def _breadth_first(rules):

@@ -1,7 +1,7 @@
 """Random classes that override what a compiler might take for granted, and random uses of them.
 
 A program is a few related classes, a table of instances of each, and one function whose argument
-`case` chooses among several uses, so that the refusal of one does not hide the others.
+`case` chooses among several uses, so that the bailout of one does not hide the others.
 """
 
 import random

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 import zermelo
 from hypothesis import given, reject, settings
-from tests.compiler.harness import check_game, game_refusals
+from tests.compiler.harness import check_game, game_bailouts
 from tests.support.positions import families
-from zermelo.compiler.core.refusals import Cause
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.games import TicTacToe
@@ -98,7 +98,7 @@ def test_a_kind_of_position(first, after):
 
 def test_a_field_wider_than_the_integers_is_refused_only_when_it_is_large():
     game = Walk(1, lambda p: p * 2 if p.bit_length() < 100 else 1)
-    assert [refusal is None for refusal in game_refusals(game)] == [n < 62 for n in range(100)]
+    assert [bailout is None for bailout in game_bailouts(game)] == [n < 62 for n in range(100)]
     check_game(game, bits=128)
 
 
@@ -109,7 +109,7 @@ def test_a_position_that_does_not_fit_is_refused(stranger, is_constant, work):
     rules = Rules(Walk((0, 0), lambda p: stranger if is_constant else table[p[0] % 2]))
     program = Program(emit_step(rules, Layout().holding([(3, 3)]), Boxes(), 64), 1, work)
     output, _ = program.run(arrays.from_ints([0], 1))
-    assert program.refusals[output.refusal[0] - 1].remedy is Cause.LAYOUT
+    assert program.bailouts[output.bailout[0] - 1].remedy is Cause.LAYOUT
 
 
 @settings(max_examples=40)

@@ -9,10 +9,10 @@ from functools import cache, cached_property
 import numpy as np
 import pytest
 import zermelo
-from tests.compiler.harness import check_game, game_refusals
+from tests.compiler.harness import check_game, game_bailouts
 from tests.rules.chopsticks import Chopsticks
 from tests.rules.lines import Lines
-from zermelo.compiler.core.refusals import Cause
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
@@ -172,7 +172,7 @@ def test_a_move_is_indexed_as_the_interpreter_indexes_it():
                 yield self.pair(label, after)
 
     check_game(Wrapped(Wordy))
-    assert "given as a Masked" in str(game_refusals(Wrapped(Masked))[0])
+    assert "given as a Masked" in str(game_bailouts(Wrapped(Masked))[0])
 
 
 def test_a_weight_counts_as_its_int_whatever_its_class_says():
@@ -203,8 +203,8 @@ def test_a_fault_in_the_rules_is_left_for_the_interpreter_to_report(method, work
     rules = Rules(type("Faulty", (Heap,), {method: FAULTS[method]})())
     layout = Layout().holding([(12, 1)])
     program = Program(emit_step(rules, layout, Boxes(), 64), 1, work)
-    output, refused = program.run(arrays.from_ints([layout.key((12, 0))], 1))
-    assert refused == 1 and program.refusals[output.refusal[0] - 1].remedy is Cause.RAISES
+    output, bailed_out = program.run(arrays.from_ints([layout.key((12, 0))], 1))
+    assert bailed_out == 1 and program.bailouts[output.bailout[0] - 1].remedy is Cause.RAISES
 
 
 def test_the_buffers_grow_for_a_position_with_very_many_moves():

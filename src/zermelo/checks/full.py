@@ -71,7 +71,7 @@ def _examine(examination: Examination, solve: Callable[[], Truth], work: Work) -
             if examination.gravity < Gravity.CHAOS:
                 witness.check()
             elif UNSTEADY in examination.found:
-                witness.check_twins()
+                witness.check_equality()
         has_claims = rules.symmetric or any(check.applies(rules) for check in BY_VALUE)
         if has_claims and examination.complete and examination.gravity < Gravity.WRONG:
             examination.run_exactly(solve())

@@ -112,8 +112,8 @@ def _result(value: Payoff, distance: int) -> _Result:
 
 
 def _earlier(result: _Result) -> _Result:
-    value, pace = result
-    return value, pace - (value > 0) + (value < 0)
+    value, signed_distance = result
+    return value, signed_distance - (value > 0) + (value < 0)
 
 
 def _from_side(bounds: tuple[_Result, _Result], turn: int) -> tuple[_Result, _Result]:
@@ -122,5 +122,5 @@ def _from_side(bounds: tuple[_Result, _Result], turn: int) -> tuple[_Result, _Re
 
 
 def _text(result: _Result) -> str:
-    value, pace = result
-    return f"{payoff_text(value)} at distance {abs(pace):g}" if value else "0"
+    value, signed_distance = result
+    return f"{payoff_text(value)} at distance {abs(signed_distance):g}" if value else "0"

@@ -51,7 +51,7 @@ def estimate_size(step: Step, roots: Keys, effort: Effort) -> Size:
             one.advance(len(one.frontier))
         if not len(one.frontier):
             return Size(len(one.seen), "exact")
-        others.append(one.twin())
+        others.append(one.collision())
         plies = max(effort.plies - len(one.layers), 4)
         # A quarter of the arcs is kept back, in case the game is longer than it seemed.
         width = int(0.75 * (effort.arcs - one.arcs) / (2 * plies * effort.branching)) + 1
@@ -74,10 +74,14 @@ class _Search:
         self.arcs, self.whole = 0, True
         self._meet(roots)
 
-    def twin(self) -> "_Search":
-        twin = copy.copy(self)
-        twin._random, twin.layers, twin.arcs = np.random.default_rng(1), [*self.layers], 0
-        return twin
+    def collision(self) -> "_Search":
+        collision = copy.copy(self)
+        collision._random, collision.layers, collision.arcs = (
+            np.random.default_rng(1),
+            [*self.layers],
+            0,
+        )
+        return collision
 
     def advance(self, width: int) -> None:
         if len(self.frontier) > width:

@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from zermelo.checks import twins
+from zermelo.checks import equality
 from zermelo.checks.budget import Budget
 from zermelo.checks.content import content
 from zermelo.checks.quick import QuickCheckError, UnsteadyError
@@ -30,10 +30,10 @@ from zermelo.runtime.work import CutShortError, Work
 
 _MOST_POSITIONS = 300_000  # to keep, unless the job keeps them all anyway
 _SPARE_BYTES_EACH = 4096
-_MOST_TWINS = 300_000
+_MOST_COLLISIONS = 300_000
 _MOST_ENDS = 12
 # Each test may take so many seconds, or else such a share of the job's time.
-_FOR_TWINS, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.1, 0.25)
+_FOR_EQUALITY, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.1, 0.25)
 _IN_A_HURRY = 0.02
 _RANDOM_TRIES = 300
 _FOR_ENDS = 0.1
@@ -56,12 +56,12 @@ class Witness:
         self.is_listening, self.is_packed = True, False
         self._most_doubts, self._tries_left = 100, 100 * _RANDOM_TRIES
         self._first_draws, self._has_drawn = self._state.draws(), False
-        self.left_twins = False  # whether some equal positions were not compared
+        self.left_some = False  # whether some equal positions were not compared
         self._answers: dict[_Exact, int] = {}  # a hash of what was first said
         self._unasked: list[_Exact] = []
         self._suspects: list[Position] = []  # they got two answers
         self._first: dict[Position, _Exact] = {}
-        self._twins: set[_Exact] = set()
+        self._collisions: set[_Exact] = set()
         self._uncompared: deque[Position] = deque()
         self._ends: list[Position] = []
         self._since = time.monotonic()
@@ -111,26 +111,26 @@ class Witness:
             self.is_listening = False
             try:
                 self._ask_again(changed, deadline(_FOR_CHANGES if changed else _OTHERWISE))
-                self._compare_twins(deadline(_FOR_TWINS))
+                self._compare_collisions(deadline(_FOR_EQUALITY))
                 if self._suspects:
                     raise self._unsteady(self._suspects[0], changed, lambda: None)
                 self._judge_ends()
             finally:
                 self.is_listening, self._since = True, time.monotonic()
 
-    def check_twins(self) -> None:
+    def check_equality(self) -> None:
         """Equal positions alone, for a moment. Raises EqualityError."""
         self.is_listening = False
-        self._compare_twins(time.monotonic() + _FOR_TWINS[0])
+        self._compare_collisions(time.monotonic() + _FOR_EQUALITY[0])
 
     @property
     def trusted(self) -> list[str]:
-        return ["__eq__"] * bool(self.left_twins or self._uncompared)
+        return ["__eq__"] * bool(self.left_some or self._uncompared)
 
     def close(self) -> None:
         self.is_listening = False
         self._state.note_caches()
-        for name in ("_answers", "_first", "_twins", "_unasked", "_state"):
+        for name in ("_answers", "_first", "_collisions", "_unasked", "_state"):
             delattr(self, name)  # copies of the rules still point here
 
     def _meet(self, p: Position) -> None:
@@ -138,20 +138,20 @@ class Witness:
             if len(self._first) < self.room:
                 self._first[p] = p, content(p, self._state.shared)
         elif first[0] is not p and (own := content(p, self._state.shared)) != first[1]:
-            if len(self._twins) >= _MOST_TWINS:
-                self.left_twins = True
-            elif (p, own) not in self._twins:
-                self._twins.add((p, own))
+            if len(self._collisions) >= _MOST_COLLISIONS:
+                self.left_some = True
+            elif (p, own) not in self._collisions:
+                self._collisions.add((p, own))
                 self._uncompared.append(p)
 
-    def _compare_twins(self, deadline: float) -> None:
+    def _compare_collisions(self, deadline: float) -> None:
         rules = self._rules
         while self._uncompared and self._has_time(deadline):
-            twin = self._uncompared.popleft()
-            first, expansion = self._first[twin], rules.expand(twin)
+            collision = self._uncompared.popleft()
+            first, expansion = self._first[collision], rules.expand(collision)
             said = self._answers.get(first) or _digest(rules.expand(first[0]))
             is_suspect = rules.symmetric or _digest(expansion) != said
-            if is_suspect and (message := twins.difference(rules, first[0], twin)):
+            if is_suspect and (message := equality.difference(rules, first[0], collision)):
                 raise EqualityError(message)
             for _, successor in expansion.moves:
                 self._meet(successor)
@@ -244,7 +244,7 @@ def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
     except (EqualityError, HiddenStateError, CutShortError, MemoryError, ResourceError):
         raise
     except UnsteadyError:
-        witness.check_twins()
+        witness.check_equality()
         raise
     except Exception as error:
         if not isinstance(error, QuickCheckError):

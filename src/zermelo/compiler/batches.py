@@ -3,7 +3,7 @@
     int64 step(int64 *frame, uint64 *keys, int64 count)
 
 The frame holds the fields of `Slot`, then the addresses of the large tables. The result is how many
-positions were not refused, or FULL if there was no room for the arcs.
+positions did not bail out, or FULL if there was no room for the arcs.
 """
 
 import enum
@@ -11,10 +11,10 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 
 from zermelo.compiler.core import arena
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.code import Runtime
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I16, I64, POINTER
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Scalar, Value
 from zermelo.compiler.unpacking import Unpacker
 from zermelo.keys.layout import Layout
@@ -32,7 +32,7 @@ class Slot(enum.IntEnum):
     SIGN = enum.auto()
     TIER = enum.auto()
     WEIGHT = enum.auto()
-    REFUSAL = enum.auto()  # uint16 for each position: 0, or the number of a Refusal
+    BAILOUT = enum.auto()  # uint16 for each position: 0, or the number of a Bailout
     ARENA = enum.auto()
     CAPACITY = enum.auto()  # in arcs
     AUDIT = enum.auto()  # 1 to test that `canonical` keeps each payoff
@@ -83,10 +83,10 @@ class BatchLoop(ABC):
         c.b.store(c.b.select(has_fuel, I64(FUEL), I64(0)), runtime.fuel)
         with suppress(DeadEnd):
             self.position(index, self.unpacker.read(self._keys, index), first_arc)
-            self.put(Slot.REFUSAL, index, I16(0))
+            self.put(Slot.BAILOUT, index, I16(0))
             c.b.store(c.b.add(c.b.load(I64, self._accepted), I64(1)), self._accepted)
             c.b.branch(done)
-        self.put(Slot.REFUSAL, index, c.begin_refused())
+        self.put(Slot.BAILOUT, index, c.begin_bailout())
         c.b.store(first_arc, self.cursor)
         c.b.branch(done)
         c.b.block = done

@@ -4,10 +4,10 @@ import operator
 from functools import partial
 
 from zermelo.compiler.core import arena, ir, tables
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import JoinPoint, branch, cases
 from zermelo.compiler.core.ir import I1, I64
-from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
     Bool,
     Const,
@@ -58,7 +58,7 @@ class Packer:
             _, old_shape, old_code = self._origins.get((id(value), offset), (None, None, None))
             if isinstance(value, Const):
                 if (known := self._encode(shape, value.obj)) is None:
-                    raise c.refuse(*_MISFIT)
+                    raise c.bail_out(*_MISFIT)
                 constant |= known << offset
             elif (
                 isinstance(shape, Number)
@@ -110,7 +110,7 @@ class Packer:
                 return self._word(shape, value)
             if isinstance(value, Tuple | Vec):
                 return self._sequence(shape, value)
-        raise c.refuse(*_MISFIT)
+        raise c.bail_out(*_MISFIT)
 
     def _number(self, shape: Number, value: Int | Bool) -> Scalar:
         c, number = self._c, numbers.integer_of(self._c, value)
@@ -143,7 +143,7 @@ class Packer:
                 if type(symbol) is str:
                     is_it = truth(c, comparison.compare(c, operator.eq, text, Const(symbol)))
                     branch(c, is_it, partial(found, code))
-            raise c.refuse(*_MISFIT)
+            raise c.bail_out(*_MISFIT)
 
         join_point.follow(search)
         return scalar_of(join_point.open())

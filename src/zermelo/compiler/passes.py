@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import zermelo.compiler.idioms  # noqa: F401  (importing them registers them)
+from zermelo.compiler.core.bailouts import Bailout, CompilerError, Place
 from zermelo.compiler.core.context import Context, Facts
-from zermelo.compiler.core.refusals import CompilerError, Place, Refusal
 from zermelo.compiler.syntax.calls import call
 from zermelo.compiler.syntax.walk import TOO_LONG
 
@@ -16,7 +16,7 @@ _MOST_INSTRUCTIONS = 300_000  # LLVM cannot be interrupted, and would take minut
 
 class Emitted(NamedTuple):
     text: str  # LLVM assembly
-    refusals: list[Refusal]  # number 1 first
+    bailouts: list[Bailout]  # number 1 first
     large_tables: list[Any]
     blurs_classes: bool
     tests_class_of_int: Place | None
@@ -49,5 +49,5 @@ def _finished(c: Context) -> Emitted:
     if sum(map(len, blocks)) > _MOST_INSTRUCTIONS:
         raise CompilerError(*TOO_LONG)
     return Emitted(
-        c.module.text(), list(c.refusals), c.large_tables, c.blurs_classes, c.tests_class_of_int
+        c.module.text(), list(c.bailouts), c.large_tables, c.blurs_classes, c.tests_class_of_int
     )

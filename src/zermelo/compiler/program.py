@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.compiler.batches import ARENA_BYTES, FULL, Slot
-from zermelo.compiler.core.refusals import CompilerError
+from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
@@ -28,14 +28,14 @@ class Output(NamedTuple):
     sign: Array
     tier: Array
     weight: Array
-    refusal: Array
+    bailout: Array
     arena: Array
 
 
 class Program:
     def __init__(self, emitted: Emitted, words: int, work: Work, row: tuple[int, ...] = ()) -> None:
         self._row = row
-        self.refusals = emitted.refusals
+        self.bailouts = emitted.bailouts
         try:
             self.native = NativeFunction(emitted.text)
         except RuntimeError as error:
@@ -46,7 +46,7 @@ class Program:
     def run(
         self, keys: Keys, audit: bool = False, doubt: Callable[[Keys], None] = lambda keys: None
     ) -> tuple[Output, int]:
-        """This thread's output, and how many positions were refused.
+        """This thread's output, and how many positions bailed out.
 
         `doubt` is called if the arcs pile up: some position's moves may never end.
         """

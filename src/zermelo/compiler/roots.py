@@ -6,9 +6,9 @@ In place of keys it is given `int64 take(int64 count)`, which returns 0 to stop 
 from contextlib import suppress
 
 from zermelo.compiler.batches import FUEL, BatchLoop, Slot
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I64
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Const, Scalar, Value
 from zermelo.compiler.operations import iteration
 from zermelo.compiler.packing import Packer
@@ -35,7 +35,7 @@ class _Roots(BatchLoop):
         with suppress(DeadEnd):
             iteration.iterate(c, c.call(Const(self._game.positions), []), self._add)
             c.b.ret(self._hand_over())
-        c.begin_refused()
+        c.begin_bailout()
         c.b.ret(I64(0))
 
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:

@@ -42,7 +42,7 @@ def emit_step(rules: Rules, layout: Layout, payoffs: Boxes, int_bits: int) -> Em
 
 
 class Step(BatchLoop):
-    """Mirrors `Rules.expand` and `Rules.arcs`, and refuses wherever they would complain."""
+    """Mirrors `Rules.expand` and `Rules.arcs`, and bails out wherever they would complain."""
 
     def __init__(self, c: Context, layout: Layout, rules: Rules, payoffs: Boxes) -> None:
         super().__init__(c, layout)
@@ -127,7 +127,7 @@ class Step(BatchLoop):
                 raise c.raises("a move is given without its label or its position")
             row = as_built_in(c, item, "__len__", "__getitem__")  # the interpreter indexes it
             if class_of(row) not in (tuple, list):
-                raise c.refuse(f"a move is given as {describe(item)}", "Give a plain tuple")
+                raise c.bail_out(f"a move is given as {describe(item)}", "Give a plain tuple")
             return row
 
         return iteration.unpack(c, cases(c, [item], plain), count)

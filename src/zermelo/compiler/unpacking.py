@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from zermelo.compiler.core import arena, ir, templates
+from zermelo.compiler.core import arena, ir, static_types
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import JoinPoint, branch
 from zermelo.compiler.core.ir import I1, I64
-from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import Bool, Const, Int, Options, Pick, Scalar, Tuple, Value, Vec
 from zermelo.compiler.operations import integers
 from zermelo.compiler.operations.folding import closed
@@ -102,7 +102,7 @@ class Unpacker:
         def each(i: Scalar) -> None:
             shift = c.b.mul(c.b.resize(i, self._type), self._type(bits))
             item = self._field(shape.item, c.b.lshr(code, shift), 0)
-            arena.write(c, templates.convert(c, item, element), data, i)
+            arena.write(c, static_types.convert(c, item, element), data, i)
 
         arena.repeat(c, count, each)
         return Vec(element, shape.cls, data=data, length=count)

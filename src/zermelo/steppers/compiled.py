@@ -1,4 +1,4 @@
-"""The stepper that runs compiled rules, and hands the positions that they refuse to Python."""
+"""The stepper that runs compiled rules, and hands a position to Python where they bail out."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from zermelo.compiler.batches import Slot
-from zermelo.compiler.core.refusals import Cause, CompilerError
+from zermelo.compiler.core.bailouts import Cause, CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import INT_BITS, Output, Program
 from zermelo.compiler.step import emit_step
@@ -26,9 +26,9 @@ from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch, spliced
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.steppers.mapping import rekeying
+from zermelo.steppers.mixed_types import MixedTypes
 from zermelo.steppers.roots import Take, stream_roots
 from zermelo.steppers.tally import Tally
-from zermelo.steppers.twins import Twins
 
 _COMPILER_BYTES = 90 << 20
 BATCH_ARCS, _LARGEST_BATCH = 1 << 17, 1 << 15
@@ -69,7 +69,7 @@ class CompiledStepper:
         fitting = int(BATCH_ARCS / mean_degree(rules, sample or sample_positions(rules, 200)))
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
         self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
-        self._lock, self._twins = threading.Lock(), Twins()
+        self._lock, self._mixed_types = threading.Lock(), MixedTypes()
         work.require(_COMPILER_BYTES)
         self._compile(self._int_bits)
 
@@ -97,7 +97,7 @@ class CompiledStepper:
         """One that agrees with the interpreter on some representatives. Raises NotCompiledError."""
         stepper = cls(rules, layout, work, tried, boxes)
         with or_not_compiled():
-            stepper._twins.check_sample(rules, layout, [rules.start, *tried])
+            stepper._mixed_types.check_sample(rules, layout, [rules.start, *tried])
         stepper._try_out(tried)
         return stepper
 
@@ -111,8 +111,10 @@ class CompiledStepper:
 
     def step(self, keys: Keys) -> Batch:
         program, count = self._program, len(keys)
-        output, refused = program.run(keys, self._tally.stepped < _AUDITED, self._check_moves_end)
-        if refused and self._widen_ints(program, output.refusal[:count]):
+        output, bailed_out = program.run(
+            keys, self._tally.stepped < _AUDITED, self._check_moves_end
+        )
+        if bailed_out and self._widen_ints(program, output.bailout[:count]):
             return self.step(keys)
         self._tally.add(count)
         arcs = slice(output.first[count])
@@ -125,7 +127,7 @@ class CompiledStepper:
             output.tier[arcs],
             output.weight[arcs if self.rules.has_chance or self._row else slice(0)],
         )
-        return self._interpret_refused(program, keys, output, batch) if refused else batch
+        return self._interpret_bailouts(program, keys, output, batch) if bailed_out else batch
 
     def native(self) -> Native:
         """For a kernel on this thread that steps one position at a time."""
@@ -181,13 +183,13 @@ class CompiledStepper:
         with self.rules.lock, or_not_compiled():
             ahead = sample_positions(self.rules, 500, positions[:100])
             self.codec = self.codec.holding([*positions, *ahead])
-            self._twins.check_sample(self.rules, self.codec, [self.rules.start, *ahead])
+            self._mixed_types.check_sample(self.rules, self.codec, [self.rules.start, *ahead])
         self._compile(self._int_bits)
 
     def _compile(self, int_bits: int) -> None:
         with self.rules.lock, or_not_compiled():  # the compiler reads the game's properties
             emitted = self._emit(int_bits)
-            self._twins.check_code(self.codec, emitted)
+            self._mixed_types.check_code(self.codec, emitted)
             program = Program(emitted, self.codec.words, self._work, self._row)
         self._program, self._int_bits, self._tally = program, int_bits, Tally()
 
@@ -196,31 +198,31 @@ class CompiledStepper:
 
     def _widen_ints(self, program: Program, numbers: Array) -> bool:
         """Compile again with wider integers, if they overflow often. Says whether to try again."""
-        overflow = np.array([False] + [r.remedy is Cause.OVERFLOW for r in program.refusals])
+        overflow = np.array([False] + [r.remedy is Cause.OVERFLOW for r in program.bailouts])
         if not (count := int(np.count_nonzero(overflow[numbers]))):
             return False
         with self._lock:
-            count += self._tally.refused(Cause.OVERFLOW)
+            count += self._tally.bailed_out(Cause.OVERFLOW)
             often = count > max(4, _WORTH_WIDER_INTS * (self._tally.stepped + len(numbers)))
             if self._program is program and often and self._wider_bits:
                 with suppress(NotCompiledError):  # the narrow ones are still right
                     self._compile(self._wider_bits.pop(0))
         return self._program is not program
 
-    def _interpret_refused(
+    def _interpret_bailouts(
         self, program: Program, keys: Keys, output: Output, batch: Batch
     ) -> Batch:
-        places = np.flatnonzero(output.refusal[: len(keys)])
+        places = np.flatnonzero(output.bailout[: len(keys)])
         interpreter, patches = self._interpreter(self.rules, self.codec, self.boxes), []
         for piece in pieces(len(places), 256):
-            refusals = [program.refusals[number - 1] for number in output.refusal[places[piece]]]
+            bailouts = [program.bailouts[number - 1] for number in output.bailout[places[piece]]]
             chosen = keys[places[piece]]
-            self._demand_room(chosen[[refusal.remedy is Cause.LAYOUT for refusal in refusals]])
+            self._demand_room(chosen[[bailout.remedy is Cause.LAYOUT for bailout in bailouts]])
             patches.append(interpreter.step(chosen))
             with or_not_compiled():
-                self._twins.check_refusals(refusals)
+                self._mixed_types.check_bailouts(bailouts)
             self._work.advance()
-            self._tally.add(0, refusals)
+            self._tally.add(0, bailouts)
         return spliced(batch, places, patches)
 
     def _check_moves_end(self, keys: Keys) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from zermelo.compiler.core.refusals import Cause
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.mapping import Function, emit_map
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import INT_BITS, Output, Program
@@ -38,12 +38,12 @@ class Mapping:
 
     def _run(self, keys: Keys) -> Output:
         program, count = self._program, len(keys)
-        output, refused = program.run(keys)
-        places = np.flatnonzero(output.refusal[:count]) if refused else np.zeros(0, np.int64)
-        refusals = [program.refusals[number - 1] for number in output.refusal[places]]
-        self.tally.add(count, refusals)
+        output, bailed_out = program.run(keys)
+        places = np.flatnonzero(output.bailout[:count]) if bailed_out else np.zeros(0, np.int64)
+        bailouts = [program.bailouts[number - 1] for number in output.bailout[places]]
+        self.tally.add(count, bailouts)
         with self._lock:
-            overflows = self._widths and self.tally.refused(Cause.OVERFLOW) > _MANY_OVERFLOWS
+            overflows = self._widths and self.tally.bailed_out(Cause.OVERFLOW) > _MANY_OVERFLOWS
             if self._program is program and overflows:
                 self._compile()
         if self._program is not program:

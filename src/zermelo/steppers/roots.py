@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
-from zermelo.compiler.core.refusals import CompilerError
+from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.compiler.program import INT_BITS, Program
 from zermelo.compiler.roots import emit_roots
 from zermelo.keys.arrays import Keys, signed

@@ -1,41 +1,41 @@
-"""How many positions compiled rules have stepped, and which refusals sent some to Python."""
+"""How many positions compiled rules have stepped, and which bailouts sent some to Python."""
 
 import threading
 from collections import Counter
 from collections.abc import Iterable
 
-from zermelo.compiler.core.refusals import Cause, Refusal
+from zermelo.compiler.core.bailouts import Bailout, Cause
 
 _WORTH_A_NOTE = 0.01  # a share of the positions
 _MOST_REASONS = 3
-_MINOR = 0.1  # a reason for a smaller share of the refusals than this goes unsaid
+_MINOR = 0.1  # a reason for a smaller share of the bailouts than this goes unsaid
 
 
 class Tally:
     def __init__(self) -> None:
         self.stepped = 0
-        self._refusals = Counter[Refusal]()
+        self._bailouts = Counter[Bailout]()
         self._lock = threading.Lock()
 
-    def add(self, stepped: int, refusals: Iterable[Refusal] = ()) -> None:
+    def add(self, stepped: int, bailouts: Iterable[Bailout] = ()) -> None:
         with self._lock:
             self.stepped += stepped
-            self._refusals.update(refusals)
+            self._bailouts.update(bailouts)
 
-    def refused(self, cause: Cause | None = None) -> int:
+    def bailed_out(self, cause: Cause | None = None) -> int:
         with self._lock:
             return sum(
-                n for refusal, n in self._refusals.items() if cause in (None, refusal.remedy)
+                n for bailout, n in self._bailouts.items() if cause in (None, bailout.remedy)
             )
 
     @property
     def share(self) -> float:
-        return self.refused() / max(self.stepped, 1)
+        return self.bailed_out() / max(self.stepped, 1)
 
     @property
     def note(self) -> str | None:
         """Why positions were interpreted, if enough were for it to matter."""
-        if self.share < _WORTH_A_NOTE or self.refused() < 1000:
+        if self.share < _WORTH_A_NOTE or self.bailed_out() < 1000:
             return None
         share = f"{self.share:.0%} of the positions"
         return f"{share} ran interpreted, which is slower. {self.reasons()}"
@@ -43,6 +43,6 @@ class Tally:
     def reasons(self) -> str:
         """The commonest, each with its line and its advice."""
         with self._lock:
-            least = _MINOR * max(self._refusals.values(), default=0)
-            common = self._refusals.most_common(_MOST_REASONS)
-        return "\n".join(str(refusal) for refusal, count in common if count >= least)
+            least = _MINOR * max(self._bailouts.values(), default=0)
+            common = self._bailouts.most_common(_MOST_REASONS)
+        return "\n".join(str(bailout) for bailout, count in common if count >= least)

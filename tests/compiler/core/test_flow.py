@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 
 def test_a_variable_may_hold_a_different_kind_on_each_path():
@@ -95,7 +95,7 @@ def test_tuples_that_nest_ever_deeper_are_left_to_python():
         return chained(n - 1, (n, rest)) if n > 0 else rest is None
 
     for function in (nested, linked, chained):
-        check_refused(function, SMALL, saying="tuples nest ever deeper")
+        check_bails_out(function, SMALL, saying="tuples nest ever deeper")
 
 
 def test_a_tuple_indexed_at_run_time_is_read_afresh_each_round():
@@ -125,7 +125,7 @@ def test_a_loop_too_long_to_write_out():
 
 
 def test_a_position_that_fills_the_arena_is_left_to_python():
-    check_refused(lambda n: len(tuple(range(n))), [3, 10**6], saying="too much memory")
+    check_bails_out(lambda n: len(tuple(range(n))), [3, 10**6], saying="too much memory")
 
 
 def test_variants_that_are_alike_become_one():

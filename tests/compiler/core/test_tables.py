@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 
 class Step(NamedTuple):
@@ -61,7 +61,7 @@ def test_a_loop_meets_every_item(table):
 def test_wide_integers_need_wide_code():
     table = [2**64 - 1, 5, -(2**100)]
     check(lambda i: table[i], range(3), bits=128)
-    check_refused(lambda i: table[i], range(3), saying="too large")
+    check_bails_out(lambda i: table[i], range(3), saying="too large")
     words = np.array([2**64 - 1, 5], np.uint64)
     check(lambda i: words[i], range(2), bits=128)
 
@@ -129,8 +129,8 @@ def test_a_constant_slice_of_an_array():
 
 def test_an_array_is_not_indexed_by_a_tuple_within_a_tuple_or_by_a_bool():
     grid = np.arange(12).reshape(3, 4)
-    check_refused(lambda i: len(grid[(0, i), 1]), range(3), saying="one int for each dimension")
-    check_refused(lambda b: len(grid[b]), [False, True], saying="one int for each dimension")
+    check_bails_out(lambda i: len(grid[(0, i), 1]), range(3), saying="one int for each dimension")
+    check_bails_out(lambda b: len(grid[b]), [False, True], saying="one int for each dimension")
 
 
 def test_members_of_a_large_enum_are_told_apart():
@@ -148,4 +148,4 @@ def test_a_table_cannot_be_changed():
     def scribble(i):
         table[i] = table[i]
 
-    check_refused(scribble, range(3), saying="outlives the call")
+    check_bails_out(scribble, range(3), saying="outlives the call")

@@ -5,7 +5,7 @@ import random
 import pytest
 import zermelo
 from tests.compiler.harness import BOARDS, check
-from zermelo.compiler.core.refusals import Cause
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
@@ -88,11 +88,11 @@ def test_a_row_gets_its_own_key_or_is_refused_just_when_it_has_none(move, low, h
         program = Program(emitted, layout.words, work)
         output, _ = program.run(arrays.from_ints(list(map(layout.key, rows)), layout.words))
     keys = arrays.to_ints(output.keys[: output.first[len(rows)]])
-    for row, refusal, arc in zip(rows, output.refusal, output.first):
+    for row, bailout, arc in zip(rows, output.bailout, output.first):
         if (expected := layout.key(move(row))) is None:
-            assert refusal and program.refusals[refusal - 1].remedy is Cause.LAYOUT, row
+            assert bailout and program.bailouts[bailout - 1].remedy is Cause.LAYOUT, row
         else:
-            assert not refusal and keys[arc] == expected, row
+            assert not bailout and keys[arc] == expected, row
 
 
 @pytest.mark.parametrize("bits", [64, 128])

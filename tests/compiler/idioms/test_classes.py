@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from tests.compiler.harness import ROWS, SMALL, check, check_refused
+from tests.compiler.harness import ROWS, SMALL, check, check_bails_out
 
 Old = namedtuple("Old", "a b", defaults=[7])
 
@@ -57,7 +57,7 @@ def test_a_wrong_field_is_left_to_python():
 
 
 def test_a_constructor_of_its_own_is_left_to_python():
-    check_refused(lambda n: Sorted(n, 1).low, SMALL, saying="a constructor of its own")
+    check_bails_out(lambda n: Sorted(n, 1).low, SMALL, saying="a constructor of its own")
 
 
 def test_getters():
@@ -76,8 +76,8 @@ def test_a_shallow_copy():
 
 
 def test_a_library_call_is_refused_with_advice():
-    check_refused(lambda n: random.randint(n, n), SMALL, saying="depend on the position alone")
-    check_refused(lambda n: copy.deepcopy([n]), SMALL, saying="Copy each row")
+    check_bails_out(lambda n: random.randint(n, n), SMALL, saying="depend on the position alone")
+    check_bails_out(lambda n: copy.deepcopy([n]), SMALL, saying="Copy each row")
 
 
 class Scale:
@@ -103,4 +103,4 @@ def test_an_object_that_can_be_called():
 
 def test_an_arrays_other_methods_are_left_to_python():
     grid = np.arange(6).reshape(2, 3)
-    check_refused(lambda i: grid[i].cumsum()[0], range(2), saying="cumsum() is not compiled")
+    check_bails_out(lambda i: grid[i].cumsum()[0], range(2), saying="cumsum() is not compiled")

@@ -1,7 +1,7 @@
 from itertools import combinations, combinations_with_replacement, permutations, product
 
 import pytest
-from tests.compiler.harness import ROWS, check, check_refused
+from tests.compiler.harness import ROWS, check, check_bails_out
 
 
 def test_product():
@@ -19,7 +19,7 @@ def test_all_permutations():
 
 
 def test_a_large_size_is_left_to_python():
-    check_refused(lambda n: list(combinations(range(12), n)), [2, 11], saying="is large")
+    check_bails_out(lambda n: list(combinations(range(12), n)), [2, 11], saying="is large")
 
 
 @pytest.mark.parametrize(

@@ -101,4 +101,4 @@ def test_a_loop_is_refused_if_the_keys_change_even_though_their_number_does_not(
                 table[key + 10] = table.pop(key)
         return seen
 
-    check(renamed, SMALL, may_refuse=lambda refusal, n: n in (0, 1, 2))
+    check(renamed, SMALL, may_bail_out=lambda bailout, n: n in (0, 1, 2))

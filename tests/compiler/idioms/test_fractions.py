@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 
 def test_one_part_or_both_may_be_found_at_run_time():
@@ -16,4 +16,4 @@ def test_constants():
 
 
 def test_large_parts_are_left_to_python():
-    check_refused(lambda n: Fraction(n, 7), [512, 513, -513], saying="beyond 512")
+    check_bails_out(lambda n: Fraction(n, 7), [512, 513, -513], saying="beyond 512")

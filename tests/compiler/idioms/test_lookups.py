@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 import numpy as np
 import pytest
-from tests.compiler.harness import ROWS, SMALL, check, check_refused
+from tests.compiler.harness import ROWS, SMALL, check, check_bails_out
 
 
 class Side(enum.Enum):
@@ -90,4 +90,4 @@ def test_a_dict_is_walked_in_order():
 def test_a_counter_gives_0_and_a_defaultdict_is_not_changed():
     counts, lists = Counter([1, 1, 3]), defaultdict(list, {1: [5]})
     check(lambda n: (counts[n], lists.get(n), lists[1]), SMALL)
-    check_refused(lambda n: lists[n], [1, 2], saying="Use .get(key, default)")
+    check_bails_out(lambda n: lists[n], [1, 2], saying="Use .get(key, default)")

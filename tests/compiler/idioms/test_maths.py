@@ -26,5 +26,5 @@ def test_floor_and_ceil_of_numpys_integers_are_as_exact_as_in_python():
     check(
         lambda n: (math.floor(np.int64(n)), math.ceil(np.int64(n))),
         [-3, 5, 2**53 - 1, 2**60 + 1],
-        may_refuse=lambda refusal, n: n > 2**53,
+        may_bail_out=lambda bailout, n: n > 2**53,
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 each_kind = pytest.mark.parametrize("rows", [BOARDS, ROWS], ids=["fixed", "varying"])
 
@@ -103,4 +103,4 @@ def test_reduce_and_prod(rows):
 
 def test_reverse_must_be_a_flag():
     check(lambda row, n: sorted(row, reverse=n), ROWS, [0, 2])
-    check_refused(lambda row: sorted(row, reverse=np.int8(1)), ROWS, saying="reverse=")
+    check_bails_out(lambda row: sorted(row, reverse=np.int8(1)), ROWS, saying="reverse=")

@@ -1,7 +1,7 @@
 """Sets that the rules build."""
 
 import pytest
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 CORNERS = frozenset({0, 3})
 
@@ -80,7 +80,7 @@ def test_uses_to_which_the_order_cannot_matter():
     ],
 )
 def test_uses_that_would_show_the_order_are_left_to_python(use):
-    check_refused(lambda row: use({8 - x for x in row}), BOARDS, saying="the order of a set")
+    check_bails_out(lambda row: use({8 - x for x in row}), BOARDS, saying="the order of a set")
 
 
 def test_an_intersection_keeps_the_one_of_two_equal_items_that_python_keeps():
@@ -123,7 +123,7 @@ def test_so_one_that_walks_a_set_may_not_look_at_it():
         return items
 
     check(blind, ROWS)
-    check_refused(looking, ROWS, saying="the order of a set")
+    check_bails_out(looking, ROWS, saying="the order of a set")
 
 
 def test_an_intersection_takes_no_more_from_a_generator_than_python_does():

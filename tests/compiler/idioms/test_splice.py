@@ -21,4 +21,4 @@ def test_a_place_outside_the_row_is_left_to_python():
     def spliced(row, i):
         return row[:i] + (9,) + row[i + 1 :]
 
-    check(spliced, BOARDS, range(-5, 6), may_refuse=lambda _, row, i: i not in range(4))
+    check(spliced, BOARDS, range(-5, 6), may_bail_out=lambda _, row, i: i not in range(4))

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from tests.compiler.harness import BOARDS, ROWS, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, check, check_bails_out
 
 FLOATS = [0.1, 1.0, 1e16, -1e16, -0.0, 1.5e308, math.inf]
 
@@ -73,5 +73,5 @@ def test_floats_after_constants_that_outgrow_a_word():
 
 def test_floats_from_a_set_compile_only_if_no_order_can_round():
     check(lambda row: sum({x / 4 for x in row}), ROWS)
-    check_refused(lambda row: sum({x / 10 for x in row}), ROWS, saying="order")
-    check_refused(lambda n: sum({n * 1e16, n * -1e16, 1.0}), range(4), saying="order")
+    check_bails_out(lambda row: sum({x / 10 for x in row}), ROWS, saying="order")
+    check_bails_out(lambda n: sum({n * 1e16, n * -1e16, 1.0}), range(4), saying="order")

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 BOARDS = ["".join(letters) for letters in product("Xo.", repeat=3)]
 STRIPS = ["", "X", *BOARDS, "XX.XX"]
@@ -69,8 +69,8 @@ def test_none_among_letters():
 
 
 def test_other_text_is_only_a_label():
-    check_refused(lambda n: len(str(n)), SMALL, saying="labels of moves")
-    check_refused(lambda s: s.strip(".") == "X", BOARDS, saying="str.strip() is not compiled")
+    check_bails_out(lambda n: len(str(n)), SMALL, saying="labels of moves")
+    check_bails_out(lambda s: s.strip(".") == "X", BOARDS, saying="str.strip() is not compiled")
 
 
 def test_an_f_string_of_constants():

@@ -1,7 +1,7 @@
 import itertools
 from collections import deque
 
-from tests.compiler.harness import BOARDS, ROWS, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, check, check_bails_out
 
 
 def test_zip_stops_with_the_shortest():
@@ -43,7 +43,7 @@ def test_zip_reads_a_list_as_it_is_then():
 
 
 def test_two_generators_are_left_to_python():
-    check_refused(lambda a: [*zip((x for x in a), (x for x in a))], ROWS, saying="two generators")
+    check_bails_out(lambda a: [*zip((x for x in a), (x for x in a))], ROWS, saying="two generators")
 
 
 def test_a_deque_is_read_as_the_loop_goes():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 
 def test_a_cached_list_may_be_read_and_its_copy_changed():
@@ -31,7 +31,7 @@ def test_a_cached_list_may_not_be_changed():
         steps(n)[1].append(9)
         return len(steps(n)[1])
 
-    check_refused(changed, SMALL, saying="changes a result that is cached")
+    check_bails_out(changed, SMALL, saying="changes a result that is cached")
 
 
 def test_nor_may_that_of_a_cached_property():
@@ -48,7 +48,7 @@ def test_nor_may_that_of_a_cached_property():
         heap.takes.pop()
         return len(heap.takes)
 
-    check_refused(changed, SMALL, saying="changes a result that is cached")
+    check_bails_out(changed, SMALL, saying="changes a result that is cached")
 
 
 def test_a_cached_generator_is_refused():
@@ -56,7 +56,7 @@ def test_a_cached_generator_is_refused():
     def steps(n):
         yield from range(n)
 
-    check_refused(lambda n: sum(steps(n)) + sum(steps(n)), SMALL, saying="would be used up")
+    check_bails_out(lambda n: sum(steps(n)) + sum(steps(n)), SMALL, saying="would be used up")
 
 
 def test_a_cache_inside_the_rules_remembers():

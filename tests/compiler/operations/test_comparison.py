@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 OPERATORS = [operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge]
 
@@ -78,7 +78,7 @@ def test_is_with_none_bools_and_enums():
 
 
 def test_is_between_ints_or_tuples_is_left_to_python():
-    check_refused(lambda a, b: a is b, SMALL, SMALL, saying="Use == and !=")
+    check_bails_out(lambda a, b: a is b, SMALL, SMALL, saying="Use == and !=")
 
 
 def test_a_class_without_equality_is_equal_only_to_itself():
@@ -86,7 +86,7 @@ def test_a_class_without_equality_is_equal_only_to_itself():
         token = Token(n)
         return token == token
 
-    check_refused(twice, SMALL, saying="is an accident")
+    check_bails_out(twice, SMALL, saying="is an accident")
 
 
 def test_only_the_operator_that_a_class_defines_is_its_own():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 import numpy as np
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 Pair = namedtuple("Pair", "x y")
 
@@ -106,7 +106,7 @@ def test_a_sequence_pattern_is_not_matched_past_an_override():
                 return y
         return -1
 
-    check_refused(matched, SMALL, saying="pattern")
+    check_bails_out(matched, SMALL, saying="pattern")
 
 
 def test_missing():
@@ -121,7 +121,7 @@ def test_a_dicts_other_methods_ignore_its_getitem():
 
 def test_a_proxy_does_not_hide_an_override():
     table = MappingProxyType(Doubled({1: 5, 2: 6}))
-    check_refused(lambda a: table[a], SMALL, saying="proxy")
+    check_bails_out(lambda a: table[a], SMALL, saying="proxy")
 
 
 def test_a_subclass_of_int_keeps_the_operators_that_it_inherits():
@@ -157,14 +157,14 @@ def test_replace_and_copy_may_be_overridden():
             return 0
 
     check(lambda a: Stubborn(a, 1)._replace(), SMALL)
-    check_refused(lambda a: copy.copy(Stubborn(a, 1)), SMALL, saying="copy")
+    check_bails_out(lambda a: copy.copy(Stubborn(a, 1)), SMALL, saying="copy")
 
 
 def test_an_override_that_is_no_plain_function_is_refused():
     class Long(Pair):
         __len__ = functools.partialmethod(lambda self, extra: 2 + extra, 3)
 
-    check_refused(lambda a: len(Long(a, 1)), SMALL, saying="len() of a Long")
+    check_bails_out(lambda a: len(Long(a, 1)), SMALL, saying="len() of a Long")
 
 
 def test_an_operation_that_is_forbidden_is_left_to_python():
@@ -188,4 +188,4 @@ def test_a_metaclass_decides_what_a_call_gives():
 
 def test_a_subclass_of_an_array_is_not_indexed_as_one():
     masked = np.ma.array([1, 2, 3], mask=[0, 1, 0])
-    check_refused(lambda a: masked[a % 3] is np.ma.masked, SMALL, saying="MaskedArray")
+    check_bails_out(lambda a: masked[a % 3] is np.ma.masked, SMALL, saying="MaskedArray")

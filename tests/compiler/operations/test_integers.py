@@ -4,8 +4,8 @@ import operator
 
 import pytest
 import zermelo
-from tests.compiler.harness import SMALL, Raised, check, check_game, check_refused, outcomes
-from zermelo.compiler.core.refusals import Cause
+from tests.compiler.harness import SMALL, Raised, check, check_bails_out, check_game, outcomes
+from zermelo.compiler.core.bailouts import Cause
 
 WIDTHS = [64, 128, 256, 576]
 FULL = 2**64 - 1
@@ -23,22 +23,22 @@ def fits(number, bits):
 
 
 def overflows(function, bits):
-    """A refusal is in order only if the answer is too large for the width."""
-    return lambda refusal, *arguments: (
-        refusal.remedy is Cause.OVERFLOW and not fits(function(*arguments), bits)
+    """A bailout is in order only if the answer is too large for the width."""
+    return lambda bailout, *arguments: (
+        bailout.remedy is Cause.OVERFLOW and not fits(function(*arguments), bits)
     )
 
 
 @pytest.mark.parametrize("bits", WIDTHS)
 @pytest.mark.parametrize("op", [operator.add, operator.sub, operator.mul, operator.floordiv])
 def test_an_operator_is_exact_or_says_that_it_overflowed(op, bits):
-    check(op, edges(bits), edges(bits), bits=bits, may_refuse=overflows(op, bits))
+    check(op, edges(bits), edges(bits), bits=bits, may_bail_out=overflows(op, bits))
 
 
 @pytest.mark.parametrize("bits", WIDTHS)
 def test_a_remainder_has_the_sign_of_the_divisor(bits):
     excused = overflows(operator.floordiv, bits)
-    check(operator.mod, edges(bits), edges(bits), bits=bits, may_refuse=excused)
+    check(operator.mod, edges(bits), edges(bits), bits=bits, may_bail_out=excused)
 
 
 @pytest.mark.parametrize("bits", WIDTHS)
@@ -60,7 +60,7 @@ def test_constant_divisors_of_each_sign_and_size(bits):
 @pytest.mark.parametrize("bits", WIDTHS[:3])
 @pytest.mark.parametrize("op", [operator.neg, abs])
 def test_the_least_integer_has_no_opposite(op, bits):
-    check(op, edges(bits), bits=bits, may_refuse=overflows(op, bits))
+    check(op, edges(bits), bits=bits, may_bail_out=overflows(op, bits))
 
 
 @pytest.mark.parametrize("bits", WIDTHS)
@@ -71,23 +71,23 @@ def test_bits_are_counted_without_the_sign(bits):
 @pytest.mark.parametrize("bits", WIDTHS)
 @pytest.mark.parametrize("op", [operator.lshift, operator.rshift])
 def test_a_shift_by_any_count(op, bits):
-    def excused(refusal, a, count):
-        return refusal.remedy is Cause.OVERFLOW and not fits(abs(op(a, count)), bits)
+    def excused(bailout, a, count):
+        return bailout.remedy is Cause.OVERFLOW and not fits(abs(op(a, count)), bits)
 
     counts = [-1, 0, 1, 31, 62, 63, 64, 65, bits - 2, bits - 1, bits, bits + 1, 1000]
-    check(op, edges(bits), counts, bits=bits, may_refuse=excused)
+    check(op, edges(bits), counts, bits=bits, may_bail_out=excused)
 
 
 @pytest.mark.parametrize("count", [0, 1, 62, 63, 64, 200])
 def test_a_shift_by_a_constant(count):
     check(lambda a: a >> count, edges(64))
-    check(lambda a: a << count, edges(64), may_refuse=lambda _, a: abs(a << count) >= 2**63)
+    check(lambda a: a << count, edges(64), may_bail_out=lambda _, a: abs(a << count) >= 2**63)
 
 
 @pytest.mark.parametrize("bits", WIDTHS[:3])
 def test_a_power_is_exact_or_overflows(bits):
     bases, exponents = [-3, -2, -1, 0, 1, 2, 3, 10, 2**31], [0, 1, 2, 3, 39, 40, 62, 63, 64, 127]
-    check(pow, bases, exponents, bits=bits, may_refuse=overflows(pow, bits))
+    check(pow, bases, exponents, bits=bits, may_bail_out=overflows(pow, bits))
 
 
 def test_a_power_with_a_modulus():
@@ -95,15 +95,15 @@ def test_a_power_with_a_modulus():
 
 
 def test_a_negative_power_is_left_to_python():
-    check_refused(lambda a, b: a**b, [1, 2, -2], SMALL, saying="gives a float")
+    check_bails_out(lambda a, b: a**b, [1, 2, -2], SMALL, saying="gives a float")
 
 
 def test_a_constant_may_be_wider_than_a_word():
     def top_bit(a):
         return (a | 0x8000000000000000) > 0
 
-    ((_, refusal, _),) = outcomes(top_bit, [(1,)])
-    assert refusal.remedy is Cause.OVERFLOW
+    ((_, bailout, _),) = outcomes(top_bit, [(1,)])
+    assert bailout.remedy is Cause.OVERFLOW
     check(top_bit, edges(64), bits=128)
 
 
@@ -156,4 +156,4 @@ def test_a_shift_by_at_least_the_greatest_count_is_refused_unless_it_is_of_zero(
     def function(a, more):
         return a << bits - 1 + more
 
-    check(function, [-1, 0, 1], range(4), bits=bits, may_refuse=lambda _, a, more: a != 0)
+    check(function, [-1, 0, 1], range(4), bits=bits, may_bail_out=lambda _, a, more: a != 0)

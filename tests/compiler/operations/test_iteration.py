@@ -50,4 +50,4 @@ def test_a_deque_that_grows_during_a_loop_backwards():
                 queue.append(7)
         return queue
 
-    check(grown, SMALL, may_refuse=lambda refusal, n: n == 0)
+    check(grown, SMALL, may_bail_out=lambda bailout, n: n == 0)

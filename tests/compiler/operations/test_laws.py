@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 Pair = namedtuple("Pair", "x y")
 NAN = float("nan")
@@ -26,29 +26,29 @@ class Hand(Pair):
 
 def test_a_key_whose_hash_disagrees_with_its_equality_is_refused():
     table = {Loose(1, 0): 5}
-    check_refused(lambda a: len({Loose(1, a), Loose(1, 0)}), SMALL, saying="used as a key")
-    check_refused(lambda a: table.get(Loose(1, a)), SMALL, saying="used as a key")
-    check_refused(lambda a: Loose(1, a) in {Loose(1, 0), 2}, SMALL, saying="used as a key")
+    check_bails_out(lambda a: len({Loose(1, a), Loose(1, 0)}), SMALL, saying="used as a key")
+    check_bails_out(lambda a: table.get(Loose(1, a)), SMALL, saying="used as a key")
+    check_bails_out(lambda a: Loose(1, a) in {Loose(1, 0), 2}, SMALL, saying="used as a key")
 
 
 def test_sets_are_sorted_only_where_their_order_is_total():
     check(lambda a: sorted([{a, 7, 8}, {a}, {a, 7}]), SMALL)
-    check_refused(lambda a: sorted([{a, 1}, {2}, {a}, {1}]), SMALL, saying="order is not total")
+    check_bails_out(lambda a: sorted([{a, 1}, {2}, {a}, {1}]), SMALL, saying="order is not total")
 
 
 def test_an_order_that_goes_round_is_not_sorted():
-    check_refused(
+    check_bails_out(
         lambda a: sorted([Hand(a, 0), Hand(a + 1, 0), Hand(a + 2, 0)]), SMALL, saying="not total"
     )
 
 
 def test_the_greatest_of_a_set_is_refused_where_the_sets_order_would_decide():
-    check_refused(lambda a: max({Hand(a, 0), Hand(a + 1, 0)}), SMALL, saying="order")
-    check_refused(lambda a: max(n > 0 or n + 1 for n in {a, 0}), SMALL, saying="order")
+    check_bails_out(lambda a: max({Hand(a, 0), Hand(a + 1, 0)}), SMALL, saying="order")
+    check_bails_out(lambda a: max(n > 0 or n + 1 for n in {a, 0}), SMALL, saying="order")
 
 
 def test_a_container_finds_by_identity_what_does_not_equal_itself():
-    check_refused(lambda a: [x in [x] for x in [NAN * a]], SMALL, saying="does not equal itself")
+    check_bails_out(lambda a: [x in [x] for x in [NAN * a]], SMALL, saying="does not equal itself")
 
 
 def test_a_record_whose_attributes_cannot_be_read_is_still_a_key():

@@ -1,6 +1,6 @@
 """A list is one object, whatever names it goes by."""
 
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 
 def test_a_tuple_is_made_a_list_changed_and_turned_back():
@@ -132,7 +132,7 @@ def test_a_default_list_outlives_the_call():
     def remember(n, seen=[]):  # noqa: B006
         seen.append(n)
 
-    check_refused(remember, SMALL, saying="outlives the call")
+    check_bails_out(remember, SMALL, saying="outlives the call")
 
 
 def test_a_changed_board_is_made_a_tuple_and_indexed_in_each_of_two_branches():

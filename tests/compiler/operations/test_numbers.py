@@ -6,7 +6,7 @@ import operator
 
 import numpy as np
 import pytest
-from tests.compiler.harness import SMALL, check, check_refused
+from tests.compiler.harness import SMALL, check, check_bails_out
 
 BOOLS = [False, True]
 FLOATS = [0.0, -0.0, 0.5, -1.5, 2.5, 3.0, 1e300, -1e-300, math.inf, math.nan]
@@ -59,7 +59,7 @@ def test_a_large_int_is_not_rounded_by_a_float_on_another_path():
     "function", [lambda n: n == 2.0**53, lambda n: n > 2.0**53, lambda n: n / 3, float]
 )
 def test_an_int_that_a_float_would_round_is_left_to_python(function):
-    check_refused(function, [2**53 - 1, 2**53, 2**53 + 1, -(2**62) - 1], saying="53 bits")
+    check_bails_out(function, [2**53 - 1, 2**53, 2**53 + 1, -(2**62) - 1], saying="53 bits")
 
 
 def test_each_way_to_round():
@@ -70,7 +70,7 @@ def test_each_way_to_round():
 
 
 def test_a_float_too_large_for_an_int_is_left_to_python():
-    check_refused(lambda i: int(FLOATS[i]), PLACES, saying="too large")
+    check_bails_out(lambda i: int(FLOATS[i]), PLACES, saying="too large")
 
 
 @pytest.mark.parametrize("cls", NUMPY)

@@ -1,7 +1,7 @@
 """Indexes, slices and joins."""
 
 import pytest
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 BOUNDS = [None, -(2**63), -6, -4, -1, 0, 1, 3, 4, 6, 2**63 - 1]
 SEQUENCES = {"fixed": BOARDS, "varying": ROWS}
@@ -48,7 +48,7 @@ def test_a_slice_that_is_kept_in_a_table():
 
 
 def test_a_step_must_be_constant():
-    check_refused(lambda row, step: row[::step], BOARDS, [1, 2], saying="step is not constant")
+    check_bails_out(lambda row, step: row[::step], BOARDS, [1, 2], saying="step is not constant")
 
 
 @each_kind

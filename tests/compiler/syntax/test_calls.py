@@ -1,6 +1,6 @@
 import functools
 
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 SHADOWED = 100
 
@@ -40,7 +40,7 @@ def test_wrong_arguments_are_left_to_python():
 
 
 def test_a_star_needs_a_known_length():
-    check_refused(lambda row: spread(1, *row), ROWS, saying="length is not known")
+    check_bails_out(lambda row: spread(1, *row), ROWS, saying="length is not known")
 
 
 def test_decorated_cached_and_partial_functions():
@@ -129,7 +129,7 @@ def test_a_closure_is_not_kept_from_one_round_to_the_next():
             last = lambda item=item: item  # noqa: E731
         return last()
 
-    check_refused(chained, ROWS, saying="from one round of a loop to the next")
+    check_bails_out(chained, ROWS, saying="from one round of a loop to the next")
 
 
 def test_global_in_an_inner_function_passes_over_a_local():

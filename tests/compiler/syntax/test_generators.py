@@ -1,4 +1,4 @@
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
 
 
 def evens(row):
@@ -89,8 +89,8 @@ def test_a_generator_used_twice_is_left_to_python():
         first = any(items) if n > 0 else None
         return first, list(items)
 
-    check(twice, ROWS, SMALL, may_refuse=lambda _, row, n: n > 0)
-    check_refused(twice, ROWS, SMALL, saying="Make a list of it first")
+    check(twice, ROWS, SMALL, may_bail_out=lambda _, row, n: n > 0)
+    check_bails_out(twice, ROWS, SMALL, saying="Make a list of it first")
 
 
 def test_a_generator_used_in_each_round_is_left_to_python():
@@ -98,4 +98,4 @@ def test_a_generator_used_in_each_round_is_left_to_python():
         items = evens(row)
         return [sum(items) for _ in row]
 
-    check_refused(again, ROWS, saying="Make a list of it first")
+    check_bails_out(again, ROWS, saying="Make a list of it first")

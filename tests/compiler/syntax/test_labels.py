@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 import zermelo
-from tests.compiler.harness import ROWS, SMALL, check, check_game, check_refused, game_refusals
+from tests.compiler.harness import ROWS, SMALL, check, check_bails_out, check_game, game_bailouts
 from zermelo.compiler.step import emit_step
 from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
@@ -111,7 +111,7 @@ def test_a_first_item_that_was_put_off_is_refused_where_it_is_used():
         return json.dumps(n), n
 
     check(lambda n: pair(n)[1], SMALL)
-    check_refused(lambda n: len(pair(n)[0]), SMALL, saying="return json.dumps(n), n")
+    check_bails_out(lambda n: len(pair(n)[0]), SMALL, saying="return json.dumps(n), n")
 
 
 def test_a_label_in_try_is_worked_out_since_it_may_raise():
@@ -123,4 +123,4 @@ def test_a_label_in_try_is_worked_out_since_it_may_raise():
                 except IndexError:
                     return
 
-    assert [refusal is None for refusal in game_refusals(Tried())].count(True) == 6
+    assert [bailout is None for bailout in game_bailouts(Tried())].count(True) == 6

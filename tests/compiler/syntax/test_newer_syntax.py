@@ -4,9 +4,9 @@ import runpy
 import sys
 
 import pytest
-from tests.compiler.harness import ROWS, check, check_refused
+from tests.compiler.harness import ROWS, check, check_bails_out
 
-# The Python that brought it, the body of a function of `row`, and what a refusal must say.
+# The Python that brought it, the body of a function of `row`, and what a bailout must say.
 CASES = {
     "the oldest": ((3, 11), "def g(x): return x\nreturn g(row)", None),
     "generic": ((3, 12), "def g[T](x: T) -> T: return x\nreturn g(row)", None),
@@ -24,10 +24,10 @@ CASES = {
 
 @pytest.mark.parametrize("name", [name for name in CASES if sys.version_info >= CASES[name][0]])
 def test_it_means_what_it_does_in_python_or_is_refused(tmp_path, name):
-    _, body, refusal = CASES[name]
+    _, body, bailout = CASES[name]
     (path := tmp_path / "rules.py").write_text(f"def f(row):\n{body}".replace("\n", "\n    "))
     function = runpy.run_path(str(path))["f"]
-    if refusal:
-        check_refused(function, ROWS, saying=refusal)
+    if bailout:
+        check_bails_out(function, ROWS, saying=bailout)
     else:
         check(function, ROWS)

@@ -2,7 +2,7 @@ import enum
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tests.compiler.harness import ROWS, SMALL, check, check_refused
+from tests.compiler.harness import ROWS, SMALL, check, check_bails_out
 
 
 class Phase(enum.Enum):
@@ -81,4 +81,4 @@ def test_a_mapping_pattern_is_left_to_python():
             case {"n": found}:
                 return found
 
-    check_refused(read, SMALL, saying="if and elif")
+    check_bails_out(read, SMALL, saying="if and elif")

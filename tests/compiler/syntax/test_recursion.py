@@ -1,6 +1,6 @@
 import functools
 
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused, native_outcomes
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out, native_outcomes
 
 
 def factorial(n):
@@ -24,7 +24,7 @@ def splits(n, most):
 
 
 def test_a_function_calls_itself():
-    check(factorial, range(25), may_refuse=lambda _, n: n > 20)
+    check(factorial, range(25), may_bail_out=lambda _, n: n > 20)
 
 
 def test_two_functions_call_each_other():
@@ -107,7 +107,7 @@ def test_a_default_that_is_found_at_run_time_is_left_to_python():
 
         return count(3)
 
-    check_refused(outer, SMALL, saying="a function that holds a value")
+    check_bails_out(outer, SMALL, saying="a function that holds a value")
 
 
 def test_a_recursive_generator():
@@ -139,7 +139,7 @@ def test_a_list_that_changes_under_a_recursive_generator_is_left_to_python():
         path = []
         return [len(path) for _ in walk(path, n)]
 
-    check_refused(lengths, range(4), saying="a list changes while")
+    check_bails_out(lengths, range(4), saying="a list changes while")
 
 
 def test_so_is_a_variable():
@@ -155,21 +155,21 @@ def test_so_is_a_variable():
             limit -= 1
         return seen
 
-    check_refused(shrinking, range(8), saying="limit changes while")
+    check_bails_out(shrinking, range(8), saying="limit changes while")
 
 
 def test_very_deep_recursion_is_left_to_python():
     def depth(n):
         return n and 1 + depth(n - 1)
 
-    check_refused(depth, [3, 500], saying="very deep")
+    check_bails_out(depth, [3, 500], saying="very deep")
 
 
 def test_large_frames_do_not_overflow_the_stack():
     def heavy(row, n):
         return n and row[n % 64] + heavy(row[1:] + (n,), n - 1)
 
-    check_refused(lambda n: heavy((n,) * 64, n), [3, 390], saying="very deep")
+    check_bails_out(lambda n: heavy((n,) * 64, n), [3, 390], saying="very deep")
 
 
 def test_recursion_that_would_take_years_is_handed_to_python():

@@ -1,7 +1,7 @@
 import contextlib
 
 from tests.compiler.asserting import strict
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_refused, native_outcomes
+from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out, native_outcomes
 
 COUNTED = 0
 
@@ -98,7 +98,7 @@ def test_an_assert_that_pytest_has_rewritten_is_not_its_source():
         assert n != 1
         return n
 
-    check_refused(rewritten, SMALL, saying="source")
+    check_bails_out(rewritten, SMALL, saying="source")
 
 
 def test_try_runs_natively_until_something_is_raised():
@@ -110,8 +110,8 @@ def test_try_runs_natively_until_something_is_raised():
         else:
             return found
 
-    check(place, BOARDS, SMALL, may_refuse=lambda _, board, n: n not in board)
-    check_refused(place, BOARDS, SMALL, saying="test with `if` instead of `try`")
+    check(place, BOARDS, SMALL, may_bail_out=lambda _, board, n: n not in board)
+    check_bails_out(place, BOARDS, SMALL, saying="test with `if` instead of `try`")
 
 
 def test_a_call_in_try_is_not_skipped_though_its_result_is_unused():
@@ -122,7 +122,7 @@ def test_a_call_in_try_is_not_skipped_though_its_result_is_unused():
             return False
         return True
 
-    check_refused(is_letter, SMALL, saying="text that is made at run time")
+    check_bails_out(is_letter, SMALL, saying="text that is made at run time")
 
 
 def test_an_import_inside_a_function():
@@ -142,7 +142,7 @@ def test_a_global_is_read_but_not_set():
             COUNTED = 0
         return COUNTED + n
 
-    check_refused(count, SMALL, saying="it sets COUNTED")
+    check_bails_out(count, SMALL, saying="it sets COUNTED")
 
 
 def test_an_endless_loop_is_handed_to_python():
@@ -169,6 +169,6 @@ def test_what_is_not_compiled_is_refused_with_advice():
         items = [n]
         items *= 2
 
-    check_refused(guarded, SMALL, saying="`with` is not compiled. Take it out")
-    check_refused(final, SMALL, saying="`finally` is not compiled. Put its lines")
-    check_refused(doubled, SMALL, saying="Write x = x * y")
+    check_bails_out(guarded, SMALL, saying="`with` is not compiled. Take it out")
+    check_bails_out(final, SMALL, saying="`finally` is not compiled. Put its lines")
+    check_bails_out(doubled, SMALL, saying="Write x = x * y")

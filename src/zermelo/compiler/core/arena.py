@@ -8,9 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from zermelo.compiler.core import ir
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I1, I64, POINTER
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Scalar, Value, rebuild, scalars
 
 _FULL = (
@@ -19,8 +19,8 @@ _FULL = (
 )
 
 
-def size_of(c: Context, template: Value | None) -> int:
-    return len(scalars(template)) * c.cell if template else 0
+def size_of(c: Context, static_type: Value | None) -> int:
+    return len(scalars(static_type)) * c.cell if static_type else 0
 
 
 def allocate(c: Context, count: Scalar, size: int) -> Scalar:
@@ -40,11 +40,11 @@ def write(c: Context, value: Value, base: Scalar, index: Scalar | int = 0) -> No
         c.b.store(scalar, c.address(address, cell, c.cell))
 
 
-def read(c: Context, template: Value, base: Scalar, index: Scalar | int = 0) -> Value:
-    address = c.address(base, index, size_of(c, template))
-    kinds = enumerate(c.scalar_types(template))
+def read(c: Context, static_type: Value, base: Scalar, index: Scalar | int = 0) -> Value:
+    address = c.address(base, index, size_of(c, static_type))
+    kinds = enumerate(c.scalar_types(static_type))
     leaves = [c.b.load(kind, c.address(address, cell, c.cell)) for cell, kind in kinds]
-    return rebuild(template, iter(leaves), c.b.block)
+    return rebuild(static_type, iter(leaves), c.b.block)
 
 
 def copy(c: Context, target: Scalar, source: Scalar, count: Scalar, size: int) -> None:

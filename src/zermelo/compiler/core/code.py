@@ -1,4 +1,4 @@
-"""The code being emitted: its functions, tables and refusals, and taking code back."""
+"""The code being emitted: its functions, tables and bailouts, and taking code back."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from zermelo.compiler.core import ir
+from zermelo.compiler.core.bailouts import Bailout, Cause, DeadEnd, Place, Remedy
 from zermelo.compiler.core.builder import Builder
 from zermelo.compiler.core.ir import F64, I1, I16, I64, POINTER
-from zermelo.compiler.core.refusals import Cause, DeadEnd, Place, Refusal, Remedy
 from zermelo.compiler.core.values import (
     Bool,
     Float,
@@ -39,10 +39,10 @@ class Runtime(NamedTuple):
 class Function:
     """What the native function that is being emitted needs to hand."""
 
-    refused: ir.Block
+    bailed_out: ir.Block
     runtime: Runtime = field(init=False)
     depth: Scalar = None  # of recursion, in a function other than the first
-    refusals: list[tuple[Scalar, ir.Block]] = field(default_factory=list)
+    bailouts: list[tuple[Scalar, ir.Block]] = field(default_factory=list)
 
 
 class Mark(NamedTuple):
@@ -60,8 +60,8 @@ class Code:
         self.module = ir.Module()
         self.b: Builder
         self.function: Function
-        self.refusals: dict[Refusal, int] = {}  # numbered from 1
-        self.last_refusal: Refusal | None = None
+        self.bailouts: dict[Bailout, int] = {}  # numbered from 1
+        self.last_bailout: Bailout | None = None
         self.large_tables: list[np.ndarray[Any, Any]] = []
         self._undo: list[Callable[[], object]] = []
 
@@ -79,19 +79,19 @@ class Code:
         self.b.block = body
         return self.b.function.arguments
 
-    def begin_refused(self) -> Scalar:
-        """Go to the block that every refusal leads to. Returns the refusal's number."""
-        self.b.block = self.function.refused
-        if not self.function.refusals:
+    def begin_bailout(self) -> Scalar:
+        """Go to the block that every bailout leads to. Returns the bailout's number."""
+        self.b.block = self.function.bailed_out
+        if not self.function.bailouts:
             return I16(0)
-        return self.b.merge(*zip(*self.function.refusals))
+        return self.b.merge(*zip(*self.function.bailouts))
 
     def block(self) -> ir.Block:
         return self.b.function.new_block()
 
     def integer(self, number: int) -> Scalar:
         if not self.int_type.holds(number, number):
-            raise self.refuse("an integer is too large", Cause.OVERFLOW)
+            raise self.bail_out("an integer is too large", Cause.OVERFLOW)
         return self.int_type(number)
 
     def address(self, base: Scalar, index: Scalar | int, size: int) -> Scalar:
@@ -109,8 +109,8 @@ class Code:
             return self.b.load_constant(POINTER, address)
         return self.module.table(array.tobytes())
 
-    def scalar_types(self, template: Value) -> list[ir.Type]:
-        match template:
+    def scalar_types(self, static_type: Value) -> list[ir.Type]:
+        match static_type:
             case Bool():
                 return [I1]
             case Float():
@@ -119,25 +119,25 @@ class Code:
                 return [POINTER]
             case Vec():
                 return [POINTER, self.int_type]
-        own = [self.int_type] * isinstance(template, Int | Pick | Union)
-        return own + [kind for part in children(template) for kind in self.scalar_types(part)]
+        own = [self.int_type] * isinstance(static_type, Int | Pick | Union)
+        return own + [kind for part in children(static_type) for kind in self.scalar_types(part)]
 
-    def refuse(self, reason: str, remedy: Remedy, place: Place | None = None) -> DeadEnd:
+    def bail_out(self, reason: str, remedy: Remedy, place: Place | None = None) -> DeadEnd:
         """Hand any position that gets here to the interpreter. Raise the result."""
-        self._refusing(self._number(reason, remedy, place))
-        self.b.branch(self.function.refused)
+        self._bailing_out(self._number(reason, remedy, place))
+        self.b.branch(self.function.bailed_out)
         return DeadEnd()
 
     def raises(self, reason: str) -> DeadEnd:
         """Python would raise an exception here. Raise the result."""
-        return self.refuse(reason, Cause.RAISES)
+        return self.bail_out(reason, Cause.RAISES)
 
     def require(self, condition: Scalar, reason: str, remedy: Remedy = Cause.RAISES) -> None:
-        """Refuse the position unless the condition holds."""
+        """Bail out unless the condition holds."""
         if condition.known is None:
             self.require_else(condition, self._number(reason, remedy))
         elif not condition.known:
-            raise self.refuse(reason, remedy)
+            raise self.bail_out(reason, remedy)
 
     def burn_fuel(self) -> None:
         """Native code cannot be interrupted, so whatever may be endless goes to the interpreter."""
@@ -147,20 +147,20 @@ class Code:
         self.b.store(self.b.sub(fuel, I64(1)), self.function.runtime.fuel)
 
     def require_else(self, condition: Scalar, number: Scalar) -> None:
-        self._refusing(number)
+        self._bailing_out(number)
         onward = self.block()
-        self.b.cbranch(condition, onward, self.function.refused, likely=True)
+        self.b.cbranch(condition, onward, self.function.bailed_out, likely=True)
         self.b.block = onward
 
     def _number(self, reason: str, remedy: Remedy, place: Place | None = None) -> Scalar:
         if remedy is Cause.RAISES and self.is_in_rewrite():
             reason = "it raises an exception"  # the details would be of code that is not theirs
-        self.last_refusal = refusal = Refusal(reason, remedy, place or self.place())
-        return I16(self.refusals.setdefault(refusal, len(self.refusals) + 1))
+        self.last_bailout = bailout = Bailout(reason, remedy, place or self.place())
+        return I16(self.bailouts.setdefault(bailout, len(self.bailouts) + 1))
 
-    def _refusing(self, number: Scalar) -> None:
-        self.function.refusals.append((number, self.b.block))
-        self.on_rollback(self.function.refusals.pop)
+    def _bailing_out(self, number: Scalar) -> None:
+        self.function.bailouts.append((number, self.b.block))
+        self.on_rollback(self.function.bailouts.pop)
 
     def mark(self) -> Mark:
         block = self.b.block

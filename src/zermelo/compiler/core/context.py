@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from zermelo.compiler.core.bailouts import Place
 from zermelo.compiler.core.code import Code, Mark
-from zermelo.compiler.core.refusals import Place
 from zermelo.compiler.core.values import Options, Scalar, Site, Value, parts
 from zermelo.model.source import Source
 
@@ -16,7 +16,7 @@ Variables = dict[Hashable, Value]
 
 @dataclass(eq=False)
 class ListFacts:
-    element: Value | None = None  # a template
+    element: Value | None = None  # a type
     lengths: set[int | None] = field(default_factory=set)  # None for one that is not known
     needs_memory: bool = False  # if not, a board's items are only ever in registers
     counts_removals: bool = False  # a dict or a deque, which may lose no item during a loop over it
@@ -52,7 +52,7 @@ class Facts:
     options: dict[int, tuple[Any, Options]] = field(default_factory=dict)
 
     def forget_stale(self) -> None:
-        """An item's template may still show, as left alone, a list since found to change."""
+        """An item's type may still show, as left alone, a list since found to change."""
         for facts in self.lists.values():
             inside = parts(facts.element) if facts.element else ()
             if any(self.lists.keys() & getattr(part, "sites", ()) for part in inside):

@@ -8,9 +8,9 @@ from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from zermelo.compiler.core import ir, tables
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context, Frame, Variables
-from zermelo.compiler.core.refusals import DeadEnd
-from zermelo.compiler.core.templates import FORGOTTEN, NESTS_DEEPER, convert, join, join_all
+from zermelo.compiler.core.static_types import FORGOTTEN, NESTS_DEEPER, convert, join, join_all
 from zermelo.compiler.core.values import (
     NONE,
     UNBOUND,
@@ -70,25 +70,25 @@ class JoinPoint:
         return c.variables.pop(_RESULT)
 
     def _merge(self, arrivals: list[_Arrival]) -> Variables:
-        c, merged, templates = self._c, dict(arrivals[0].variables), {}
+        c, merged, static_types = self._c, dict(arrivals[0].variables), {}
         for key in _differing([arrival.variables for arrival in arrivals]):
             values = [_held(arrival.variables, key) for arrival in arrivals]
             if _may_be_unbound(c, key) or not any(value is UNBOUND for value in values):
-                templates[key] = join_all(c, values)
+                static_types[key] = join_all(c, values)
             else:
                 merged.pop(key, None)
         block, incoming = c.block(), []
         for arrival in arrivals:
             c.b.block = arrival.block
             with suppress(DeadEnd):
-                incoming.append(_leave_for(c, block, arrival.variables, templates))
+                incoming.append(_leave_for(c, block, arrival.variables, static_types))
         c.b.block = block
         if not incoming:
             c.b.unreachable()
             raise DeadEnd
         rows, sources = zip(*incoming)
         leaves = (c.b.merge(column, sources) for column in zip(*rows))
-        return merged | {key: rebuild(kind, leaves, block) for key, kind in templates.items()}
+        return merged | {key: rebuild(kind, leaves, block) for key, kind in static_types.items()}
 
 
 def branch(c: Context, condition: Scalar, then: Path, otherwise: Path = lambda: None) -> Value:
@@ -113,7 +113,7 @@ def cases(c: Context, values: Sequence[Value], operation: Operation) -> Value:
     def known(*values: Value) -> Value | None:
         for value in values:
             if isinstance(value, Opaque):
-                raise c.refuse(value.reason, value.advice, value.place)
+                raise c.bail_out(value.reason, value.advice, value.place)
         return operation(*values)
 
     if _NOT_PLAIN.isdisjoint(map(type, values)):
@@ -163,7 +163,7 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
             return DeadEnd()
         wider, newly_lost = _misfits(c, top, carried)
         if not wider and not newly_lost:
-            known.update({_name(key): template for key, template in carried.items()})
+            known.update({_name(key): static_type for key, static_type in carried.items()})
             with suppress(DeadEnd):
                 leaves, source = _leave_for(c, header, c.variables, carried)
                 for phi, scalar in zip(phis, leaves):
@@ -172,7 +172,7 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
         c.rollback(mark)
         lost |= newly_lost
         carried = {key: value for key, value in (carried | wider).items() if key not in lost}
-    return c.refuse(*NESTS_DEEPER)
+    return c.bail_out(*NESTS_DEEPER)
 
 
 class Counter:
@@ -230,15 +230,17 @@ def _follow_each(c: Context, blocks: Sequence[ir.Block], paths: Sequence[Path]) 
 
 
 def _leave_for(
-    c: Context, block: ir.Block, variables: Variables, templates: Variables
+    c: Context, block: ir.Block, variables: Variables, static_types: Variables
 ) -> tuple[list[Scalar], ir.Block]:
-    leaves = _leaves(c, variables, templates)
+    leaves = _leaves(c, variables, static_types)
     c.b.branch(block)
     return leaves, c.b.block
 
 
-def _leaves(c: Context, variables: Variables, templates: Variables) -> list[Scalar]:
-    values = [convert(c, _held(variables, key), template) for key, template in templates.items()]
+def _leaves(c: Context, variables: Variables, static_types: Variables) -> list[Scalar]:
+    values = [
+        convert(c, _held(variables, key), static_type) for key, static_type in static_types.items()
+    ]
     return [scalar for value in values for scalar in scalars(value)]
 
 
@@ -252,7 +254,7 @@ def _enter(c: Context, carried: Variables, lost: set[Hashable]) -> tuple[ir.Bloc
         phi.add_incoming(scalar, source)
     rest = iter(phis)
     c.variables = {key: value for key, value in c.variables.items() if key not in lost}
-    c.variables |= {key: rebuild(template, rest, header) for key, template in carried.items()}
+    c.variables |= {key: rebuild(static_type, rest, header) for key, static_type in carried.items()}
     return header, phis
 
 
@@ -263,10 +265,10 @@ def _misfits(c: Context, top: Variables, carried: Variables) -> tuple[Variables,
             if _may_be_unbound(c, key) and _is_running(c, key):
                 wider[key] = value if is_data(value) else FORGOTTEN
         elif key in carried or not is_unchanged(value, top[key]):
-            # Each trial makes its functions afresh, so no template would ever hold them.
-            template = join(c, top[key], value) if is_data(value) else FORGOTTEN
-            if key not in carried or template != carried[key]:
-                wider[key] = template
+            # Each trial makes its functions afresh, so no type would ever hold them.
+            static_type = join(c, top[key], value) if is_data(value) else FORGOTTEN
+            if key not in carried or static_type != carried[key]:
+                wider[key] = static_type
     return wider, top.keys() - c.variables.keys()
 
 

@@ -7,9 +7,9 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from zermelo.compiler.core import ir
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import F64, I1, I64
-from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
     Bool,
     Const,
@@ -32,7 +32,7 @@ LONGEST_OPEN_RECORD = 64  # a longer constant tuple is a table, not a record
 _SHORT_TABLE = 1 << 11  # NumPy is quicker at reading a longer one
 
 
-def number_template(cls: type) -> Int | Bool | Float | None:
+def number_type(cls: type) -> Int | Bool | Float | None:
     if cls in (bool, np.bool_):
         return Bool(None, cls)
     if cls is int or cls in NUMPY_INTEGERS:
@@ -95,14 +95,14 @@ def _reader(options: Options) -> Callable[[Context, Scalar], Value]:
     if isinstance(items, np.ndarray):
         if items.ndim > 1:
             return lambda c, index: Pick(options, index)
-        if number_template(items.dtype.type):
+        if number_type(items.dtype.type):
             return _number_reader(items, items.dtype.type)
         items = options.constants
     elif options.classes == [int] and any(item != items[0] for item in items):
         return _number_reader(items, int)  # large tables are often these, so spare them the rest
     if len(set(options.places)) == 1:
         return lambda c, index: Const(items[0])
-    if len(options.classes) == 1 and number_template(options.classes[0]):
+    if len(options.classes) == 1 and number_type(options.classes[0]):
         return _number_reader(items, options.classes[0])
     families = [_family(item) for item in items]
     if len({family for family in families if family and family[0] is tuple}) > 1:
@@ -130,7 +130,7 @@ def _pick_reader(options: Options) -> Callable[[Context, Scalar], Value]:
 
 
 def _family(constant: Any) -> tuple[type, int] | None:
-    if number_template(type(constant)):
+    if number_type(type(constant)):
         return type(constant), 0
     fields = record_fields(constant)
     return None if fields is None else (type(constant), len(fields))
@@ -148,12 +148,12 @@ def _union_reader(
 
 
 def _number_reader(items: Any, cls: type) -> Callable[[Context, Scalar], Value]:
-    template = number_template(cls)
-    if isinstance(template, Float):
+    static_type = number_type(cls)
+    if isinstance(static_type, Float):
         floats = np.ascontiguousarray(items, np.float64)
         return lambda c, index: Float(_load(c, floats, F64, index), cls)
     read = _integer_reader(items)
-    if isinstance(template, Bool):
+    if isinstance(static_type, Bool):
         return lambda c, index: Bool(c.b.resize(read(c, index), I1), cls)
     return lambda c, index: Int(read(c, index), cls)
 

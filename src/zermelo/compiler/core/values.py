@@ -1,7 +1,7 @@
 """What the compiler knows about a Python value.
 
-A value is a tree with LLVM *scalars* at its leaves. The same tree without them is a *template*:
-the value's type. Two values are equal when their templates are.
+A value is a tree with LLVM *scalars* at its leaves. The same tree without them is a *type*:
+the value's type. Two values are equal when their types are.
 """
 
 import ast
@@ -15,10 +15,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from zermelo.compiler.core.refusals import Place
+from zermelo.compiler.core.bailouts import Place
 from zermelo.model import records
 
-Scalar: TypeAlias = Any  # an ir.Scalar, or None in a template
+Scalar: TypeAlias = Any  # an ir.Scalar, or None in a type
 Site: TypeAlias = Hashable  # a place in the source, and the calls that led there
 
 
@@ -140,7 +140,7 @@ class Tuple(Value):
 class Vec(Value):
     """The same when the length is only known at run time. The items are in memory."""
 
-    element: Value | None  # a template; None if it is always empty
+    element: Value | None  # a type; None if it is always empty
     cls: type = tuple
     sites: frozenset[Site] = frozenset()
     data: Scalar = field(default=None, compare=False)
@@ -236,25 +236,25 @@ def scalar_of(value: Value) -> Scalar:
     return scalar
 
 
-def rebuild(template: Value, leaves: Iterator[Scalar], home: Any = None) -> Value:
-    """The value with this template and these scalars."""
-    match template:
+def rebuild(static_type: Value, leaves: Iterator[Scalar], home: Any = None) -> Value:
+    """The value with this type and these scalars."""
+    match static_type:
         case Int() | Bool() | Float():
-            return type(template)(next(leaves), template.cls)
+            return type(static_type)(next(leaves), static_type.cls)
         case Pick() | List():
-            return replace(template, ir=next(leaves))
+            return replace(static_type, ir=next(leaves))
         case Vec():
-            return replace(template, data=next(leaves), length=next(leaves))
+            return replace(static_type, data=next(leaves), length=next(leaves))
         case Tuple():
-            items = tuple(rebuild(item, leaves, home) for item in template.items)
-            return Tuple(items, template.cls, template.sites, home)
+            items = tuple(rebuild(item, leaves, home) for item in static_type.items)
+            return Tuple(items, static_type.cls, static_type.sites, home)
         case Union():
             tag = next(leaves)
-            return Union(tuple(rebuild(v, leaves, home) for v in template.variants), tag)
+            return Union(tuple(rebuild(v, leaves, home) for v in static_type.variants), tag)
         case Active():
-            captured = tuple(rebuild(part, leaves, home) for part in template.captured)
-            return replace(template, captured=captured)
-    return template
+            captured = tuple(rebuild(part, leaves, home) for part in static_type.captured)
+            return replace(static_type, captured=captured)
+    return static_type
 
 
 def parts(value: Value) -> Iterator[Value]:

@@ -64,7 +64,7 @@ def call_object(c: Context, target: Const, /, *arguments: Value, **named: Value)
         cls = function.__self__
         return _make(c, cls, iteration.unpack(c, values[0], len(cls._fields)))
     is_enum = member(type(function), "__call__") is enum.EnumType.__call__
-    is_number = isinstance(function, type) and tables.number_template(function)
+    is_number = isinstance(function, type) and tables.number_type(function)
     is_pure = any(function is pure for pure in _PURE) or _module_of(function) == "math"
     is_pure = is_pure or bool(is_number) or is_enum
     if is_pure and (result := fold(c, with_keywords(function, *named), values)):
@@ -75,10 +75,10 @@ def call_object(c: Context, target: Const, /, *arguments: Value, **named: Value)
         return cases(c, arguments, lambda number: numbers.to_numpy(c, number, function))
     name = getattr(function, "__qualname__", type(function).__name__)
     advice = _ADVICE.get(name) or _ADVICE.get(_module_of(function))
-    refusal = f"{name}() is not compiled", advice or "Use a loop, or a table made in __init__"
+    bailout = f"{name}() is not compiled", advice or "Use a loop, or a table made in __init__"
     if isinstance(function, type) and not any(map(can_change, values)):
-        return Opaque(*refusal, c.place())  # it may be only a label
-    raise c.refuse(*refusal)
+        return Opaque(*bailout, c.place())  # it may be only a label
+    raise c.bail_out(*bailout)
 
 
 @primitive((operator.itemgetter, "call"))
@@ -119,7 +119,7 @@ def replace_items(c: Context, record: Value, /, **changes: Value) -> Value:
     if not changes.keys() <= set(cls._fields):
         raise c.raises("it replaces a field that is not there")
     if not access.is_named_tuples(cls._make, "_make"):
-        raise c.refuse(f"{cls.__name__} has a _make of its own", "Call its constructor")
+        raise c.bail_out(f"{cls.__name__} has a _make of its own", "Call its constructor")
     old = iteration.unpack(c, record, len(cls._fields))
     return _make(c, cls, [changes.get(name, item) for name, item in zip(cls._fields, old)])
 
@@ -152,11 +152,11 @@ def super_(c: Context, *arguments: Value) -> Value:
     if not arguments:
         frame = scopes.current(c)
         if frame.enclosing or not frame.source.function.__code__.co_argcount:
-            raise c.refuse(*_SUPER)
+            raise c.bail_out(*_SUPER)
         first = frame.source.function.__code__.co_varnames[0]
         arguments = scopes.read(c, "__class__"), scopes.read(c, first)
     if not all(isinstance(argument, Const) for argument in arguments):
-        raise c.refuse(*_SUPER)
+        raise c.bail_out(*_SUPER)
     return fold(c, super, arguments) or Const(None)
 
 
@@ -165,7 +165,7 @@ def array_method(c: Context, array: Value, name: Const, *arguments: Value) -> Va
     method = getattr(np.ndarray, name.obj)
     if name.obj in _ARRAY_METHODS and (result := fold(c, method, [array, *arguments])):
         return c.call(Const(_own_copy), [result]) if name.obj == "tolist" else result
-    raise c.refuse(f"an array's {name.obj}() is not compiled", _ADVICE["numpy"])
+    raise c.bail_out(f"an array's {name.obj}() is not compiled", _ADVICE["numpy"])
 
 
 @rewrite(copy.copy)
@@ -198,7 +198,7 @@ def _construct(c: Context, cls: type, arguments: Any, named: dict[str, Value]) -
     names, constructor = records.field_names(cls) or (), _generated_constructor(cls)
     if constructor is None or _signature(constructor).parameters.keys() != set(names):
         reason = f"{cls.__name__} has a constructor of its own"
-        raise c.refuse(reason, "Move its work to a function or a class method")
+        raise c.bail_out(reason, "Move its work to a function or a class method")
     signature, owner = _signature(constructor), records.generated_for(cls, "__init__")
     try:
         given = signature.bind(*arguments, **named).arguments

@@ -132,7 +132,7 @@ def getattr_(c: Context, value: Value, name: Value) -> Value:
 
     names = constants_of(name)
     if not names or not all(type(text) is str for text in names):
-        raise c.refuse("getattr() is given a name that is made at run time", "Choose with `if`")
+        raise c.bail_out("getattr() is given a name that is made at run time", "Choose with `if`")
     return switch(c, name.ir if isinstance(name, Pick) else c.integer(0), list(map(named, names)))
 
 

@@ -31,7 +31,7 @@ def _display(c: Context, node: ast.Dict) -> Value:
     entries = []
     for key, value in zip(node.keys, node.values):
         if key is None:
-            raise c.refuse("** in a dict is not compiled", "Copy the dict, and set each key")
+            raise c.bail_out("** in a dict is not compiled", "Copy the dict, and set each key")
         entries.append(sequences.make(c, [evaluate(c, key), evaluate(c, value)]))
     pairs, site = sequences.make(c, entries), c.site("dict")
     if entries and isinstance(pairs, Const) and site not in c.facts.lists:
@@ -74,14 +74,14 @@ def counter(items: Any = ()) -> Any:
 @primitive(defaultdict)
 def default_dict(c: Context, factory: Value) -> Value:
     if not isinstance(factory, Const):
-        raise c.refuse("defaultdict() is given a lambda", "Use a dict, with setdefault()")
+        raise c.bail_out("defaultdict() is given a lambda", "Use a dict, with setdefault()")
     return replace(lists.in_memory(c, c.site("dict"), Tuple(()), defaultdict), factory=factory)
 
 
 @emits
 def default_of(c: Context, mapping: Value) -> Value:
     if not isinstance(mapping, List) or mapping.factory is None:
-        raise c.refuse("a key is missing from a defaultdict", "Use .get(key, default)")
+        raise c.bail_out("a key is missing from a defaultdict", "Use .get(key, default)")
     return c.call(mapping.factory, [])
 
 

@@ -28,7 +28,7 @@ def fraction(c: Context, numerator: Value, denominator: Value = _ONE) -> Value:
 def scaled(c: Context, a: Value, b: Value) -> Value:
     """A fraction times a small integer, such as a sign."""
     if Fraction not in (class_of(a), class_of(b)):
-        raise c.refuse(f"* is not compiled for {describe(a)} and {describe(b)}", PLAINER)
+        raise c.bail_out(f"* is not compiled for {describe(a)} and {describe(b)}", PLAINER)
     is_constant = isinstance(a, Const) or isinstance(b, Const)
     return folded(c, operator.mul, *(_as_pick(c, x, _ALONE if is_constant else 1) for x in (a, b)))
 

@@ -174,7 +174,9 @@ def _search(bucket: list[int], keys: list[Any], key: Any) -> int:
 
 def _index(c: Context, container: Any) -> _Index:
     if class_of(container) is MappingProxyType and not all(map(_is_plain, constants_of(container))):
-        raise c.refuse("a proxy hides a mapping that overrides its methods", "Give it a plain dict")
+        raise c.bail_out(
+            "a proxy hides a mapping that overrides its methods", "Give it a plain dict"
+        )
     if isinstance(container, Pick):
         options = container.options
         return tables.derive(options, "index", lambda: _Index(options.constants))
@@ -233,7 +235,7 @@ def _digest(c: Context, value: Value) -> Scalar:
             return Int(c.b.resize(numbers.integer_of(c, number), I64))
         is_row = isinstance(value, Tuple | Vec) and (value.cls is str or is_plain_record(value.cls))
         if not is_row:
-            raise c.refuse(f"{describe(value)} is not compiled as a key", "Use an int or a tuple")
+            raise c.bail_out(f"{describe(value)} is not compiled as a key", "Use an int or a tuple")
         total = c.b.local(I64)
         c.b.store(I64(0), total)
 

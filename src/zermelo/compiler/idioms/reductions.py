@@ -8,7 +8,7 @@ import math
 import operator
 from typing import Any
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.values import NONE, Const, Tuple, Value
@@ -18,7 +18,7 @@ from zermelo.compiler.idioms.tools import (
     give_up,
     is_totally_ordered,
     is_unordered,
-    may_be_twins,
+    may_differ_in_type,
 )
 from zermelo.compiler.operations import iteration, laws, operators, sequences
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
@@ -79,7 +79,7 @@ def _extreme(beats: Any, arguments: Any, key: Any, default: Any) -> Any:
         if not found:
             best, best_rank, found = item, rank, True
         elif key is None:
-            if is_unordered(items) and may_be_twins(item, best) and item == best:
+            if is_unordered(items) and may_differ_in_type(item, best) and item == best:
                 give_up(*iteration.SET_ORDER)
             best = choose(beats(item, best), item, best)
         elif beats(rank, best_rank):
@@ -90,7 +90,7 @@ def _extreme(beats: Any, arguments: Any, key: Any, default: Any) -> Any:
 @emits
 def choose(c: Context, condition: Value, a: Value, b: Value) -> Value:
     """`a if condition else b`, with no branch to mispredict."""
-    return templates.select(c, operators.truth(c, condition), a, b)
+    return static_types.select(c, operators.truth(c, condition), a, b)
 
 
 @primitive(sorted)
@@ -123,8 +123,8 @@ def _demand_flag(reverse: Any) -> None:
 
 
 def _may_tie(c: Context, row: Value) -> bool:
-    element = templates.element_of(c, row) if isinstance(row, Tuple) else row
-    return not laws.is_totally_ordered(c, row) or bool(element and laws.may_hold_twins(c, element))
+    element = static_types.element_of(c, row) if isinstance(row, Tuple) else row
+    return not laws.is_totally_ordered(c, row) or bool(element and laws.may_mix_types(c, element))
 
 
 def _demand_no_ties(row: list[Any]) -> None:

@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import each_variant
 from zermelo.compiler.core.values import Const, List, Stream, Value
@@ -64,7 +64,7 @@ def update(items: Any, *rows: Any) -> None:
 
 def _add_all(items: Any, row: Any, is_shuffled: bool) -> None:
     for item in row:
-        if is_shuffled and holds_twins(items, item) and item in items:
+        if is_shuffled and holds_mixed_types(items, item) and item in items:
             give_up(*SET_ORDER)  # of 1 and True, a set keeps the one that came first
         add(items, item)
 
@@ -82,16 +82,16 @@ def changes_to(c: Context, items: Value, row: Value) -> Value:
         target, start = c.facts.lists[lists.changeable(c, items).site], len(c.lists_read)
         found = iteration.collect(c, iteration.in_any_order(c, row))
         if any(facts is target for facts in c.lists_read[start:]):
-            raise c.refuse(*SET_ORDER)
+            raise c.bail_out(*SET_ORDER)
         return found
 
     return each_variant(c, [row], plain)
 
 
 @emits
-def holds_twins(c: Context, items: List, item: Value) -> Value:
-    element = templates.join(c, c.facts.lists[items.site].element, item)
-    return Const(laws.may_hold_twins(c, element))
+def holds_mixed_types(c: Context, items: List, item: Value) -> Value:
+    element = static_types.join(c, c.facts.lists[items.site].element, item)
+    return Const(laws.may_mix_types(c, element))
 
 
 @rewrite((set, "remove"))

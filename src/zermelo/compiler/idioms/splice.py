@@ -2,7 +2,7 @@
 
 import ast
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import LONGEST_TUPLE, Const, Int, Tuple, Value
 from zermelo.compiler.operations import sequences
@@ -48,5 +48,5 @@ def _with_item(c: Context, row: Value, at: Value, new: Value) -> Value | None:
         inside, "the place where a row is spliced is not in it", "Use a list, and assign to it"
     )
     item = sequences.item(c, new, c.integer(0))
-    items = templates.replaced(c, row.items, at.ir.narrowed(0, len(row.items) - 1), item)
+    items = static_types.replaced(c, row.items, at.ir.narrowed(0, len(row.items) - 1), item)
     return sequences.make(c, items, cls or tuple)

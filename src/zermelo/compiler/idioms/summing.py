@@ -64,7 +64,7 @@ def _add(total: Any, item: Any, lost: float, is_fast: Any) -> tuple[Any, float, 
 
 @emits
 def _is_narrow(c: Context, total: Value, item: Value) -> Value:
-    """Whether they are ints whose sum fits C's long, or else overflows and is refused."""
+    """Whether they are ints whose sum fits C's long, or else overflows and bails out."""
     are_ints = set(classes_of(total)) == {int} and set(classes_of(item)) <= {int, bool}
     if not are_ints or c.int_bits > _LONGEST.bit_length() + 1:
         return Const(False)

@@ -39,7 +39,7 @@ def any_method(c: Context, text: Value, name: Const, *arguments: Value, **named:
         return c.call(Const(_by_letter), [text, Const(getattr(str, name.obj)), *arguments])
     reason = f"str.{name.obj}() is not compiled for text that is made at run time"
     if any(isinstance(part, Stream) for value in arguments for part in parts(value)):
-        raise c.refuse(reason, "Loop over its letters")
+        raise c.bail_out(reason, "Loop over its letters")
     return Opaque(reason, "Loop over its letters", c.place(), is_text=True)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.values import (
@@ -32,7 +32,7 @@ MISSING: Any = object()  # an argument that was not given
 @emits
 def give_up(c: Context, reason: Const, advice: Const) -> None:
     """Leave this position to the interpreter."""
-    raise c.refuse(reason.obj, advice.obj)
+    raise c.bail_out(reason.obj, advice.obj)
 
 
 @emits
@@ -85,9 +85,9 @@ def is_totally_ordered(c: Context, value: Value) -> Value:
 
 
 @emits
-def may_be_twins(c: Context, a: Value, b: Value) -> Value:
+def may_differ_in_type(c: Context, a: Value, b: Value) -> Value:
     """Whether the two could be equal and yet differ."""
-    return Const(laws.may_hold_twins(c, templates.join(c, a, b)))
+    return Const(laws.may_mix_types(c, static_types.join(c, a, b)))
 
 
 @emits
@@ -134,7 +134,7 @@ def folded(c: Context, function: Any, *values: Value) -> Value:
     """The result of a function that compiles only where it can be worked out beforehand."""
     if (result := fold(c, function, values)) is None:
         reason = f"{function.__name__}() of {describe(values[0])} is not compiled"
-        raise c.refuse(reason, operators.PLAINER)
+        raise c.bail_out(reason, operators.PLAINER)
     return result
 
 

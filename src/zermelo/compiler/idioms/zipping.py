@@ -22,7 +22,7 @@ def zip_(c: Context, *rows: Value, strict: Value = _FALSE) -> Value:
     streams = [place for place, row in enumerate(rows) if isinstance(row, Stream)]
     lazy = [place for place in streams if not iteration.is_steady(rows[place])]
     if len(lazy) > 1:
-        raise c.refuse(*_TWO)
+        raise c.bail_out(*_TWO)
     lead, site = [*lazy, *streams, 0][0], c.site()
 
     def run(body: Body, strict: Value, *rows: Value) -> None:
@@ -43,7 +43,7 @@ def _random_access(c: Context, row: Value, site: Site) -> Value:
     def plain(row: Value) -> Value:
         row = as_built_in(c, row, "__iter__") if isinstance(row, Tuple | Vec) else row
         if _is_deque(row) or not (sequences.is_sequence(row) or iteration.is_steady(row)):
-            raise c.refuse("zip() is given a set, a dict or a generator", "Make a list of it")
+            raise c.bail_out("zip() is given a set, a dict or a generator", "Make a list of it")
         return iteration.indexable(c, row, site)
 
     return cases(c, [row], plain)

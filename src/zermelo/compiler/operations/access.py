@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import tables, templates
+from zermelo.compiler.core import static_types, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases, cases_or_opaque
 from zermelo.compiler.core.values import (
@@ -96,7 +96,7 @@ def sliced(c: Context, container: Value, *bounds: Value) -> Value:
         if part := _folded_item(c, _slice, container, *bounds):
             return part
         reason = f"this slice of {describe(container)} is not compiled"
-        raise c.refuse(reason, "Slice a tuple, a list or a string, or loop over a range")
+        raise c.bail_out(reason, "Slice a tuple, a list or a string, or loop over a range")
 
     return cases_or_opaque(c, [container, *bounds], plain)
 
@@ -151,7 +151,7 @@ def _item(c: Context, container: Value, index: Value) -> Value:
 
 
 def _array_item(c: Context, array: Value, index: Value) -> Value:
-    axes = templates.opened(as_built_in(c, index, *CONTAINING))
+    axes = static_types.opened(as_built_in(c, index, *CONTAINING))
     steps = axes.items if isinstance(axes, Tuple) and axes.cls is tuple else (index,)
 
     def plain(*steps: Value) -> Value:
@@ -160,7 +160,7 @@ def _array_item(c: Context, array: Value, index: Value) -> Value:
             cls = class_of(step) or object
             is_integer = issubclass(cls, int | np.integer) and inherits(cls, "__index__")
             if cls is bool or not is_integer:
-                raise c.refuse(f"an array is indexed by {describe(step)}", _ARRAY_ADVICE)
+                raise c.bail_out(f"an array is indexed by {describe(step)}", _ARRAY_ADVICE)
             if class_of(found) is not np.ndarray:
                 raise c.raises("an array is given too many indexes")
             found = sequences.item(c, found, sequences.checked_index(c, found, step))
@@ -193,7 +193,7 @@ def _attribute(c: Context, value: Value, name: str) -> Value:
     else:
         result = _class_attribute(c, value, name) if cls and is_usual else None
     if result is None:
-        raise c.refuse(f".{name} of {describe(value)} is not compiled", operators.PLAINER)
+        raise c.bail_out(f".{name} of {describe(value)} is not compiled", operators.PLAINER)
     return result
 
 

@@ -20,7 +20,7 @@ def call_cached(
 def shared(c: Context, result: Value) -> Value:
     """A result that every caller would be given, so that none may change it."""
     if any(isinstance(part, Stream) for part in parts(result)):
-        raise c.refuse("a generator is cached, and would be used up", "Return a tuple")
+        raise c.bail_out("a generator is cached, and would be used up", "Return a tuple")
     return _frozen(c, result, ())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import ordering, tables, templates
+from zermelo.compiler.core import ordering, static_types, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I1
@@ -61,7 +61,7 @@ def identical(c: Context, left: Value, right: Value) -> Value:
 def matches(c: Context, a: Value, b: Value) -> Value:
     """`a is b or a == b`, which is how containers compare their items.
 
-    Identity is not followed, so refuse wherever it could matter: where one does not equal itself.
+    Identity is not followed, so bail out where it could matter: where one does not equal itself.
     """
 
     def plain(a: Value, b: Value) -> Value:
@@ -80,7 +80,7 @@ def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
     if tables.is_mixed(a) or tables.is_mixed(b):
         return compare(c, op, tables.by_class(c, a), tables.by_class(c, b))
     if any(isinstance(value, Stream) and value.view for value in (a, b)):
-        raise c.refuse("a view of a dict is compared", "Put set(...) or list(...) round it")
+        raise c.bail_out("a view of a dict is compared", "Put set(...) or list(...) round it")
     attempt = dispatch.deciding(op, a, b)
     if attempt is None and op in _EQUALITIES:
         return _negated_if(c, op is operator.ne, _identical(c, a, b))
@@ -119,7 +119,7 @@ def _identical(c: Context, a: Value, b: Value) -> Value:
     classes = class_of(a), class_of(b)
     if isinstance(a, List) and isinstance(b, List):
         if lists.is_frozen(c, a) or lists.is_frozen(c, b):
-            raise c.refuse("`is` is given a result that is cached", "Use == and !=")
+            raise c.bail_out("`is` is given a result that is cached", "Use == and !=")
         return Bool(c.b.icmp_unsigned("==", lists.header_of(c, a), lists.header_of(c, b)))
     if classes == (bool, bool):
         return _compare(c, operator.eq, a, b)
@@ -128,7 +128,7 @@ def _identical(c: Context, a: Value, b: Value) -> Value:
     if None not in classes and classes[0] is not classes[1]:
         return Const(False)
     if not (_is_unique(a) or _is_unique(b)):
-        raise c.refuse(f"whether {describe(a)} `is` another is an accident", "Use == and !=")
+        raise c.bail_out(f"whether {describe(a)} `is` another is an accident", "Use == and !=")
     if isinstance(a, Pick) and isinstance(b, Pick):
         numbers = {id(option): place for place, option in enumerate(a.options.constants)}
         found = tables.lookup(c, [numbers.get(id(x), -1) for x in b.options.constants], b.ir)
@@ -157,7 +157,7 @@ def _compare_rows(c: Context, op: Operator, a: Value, b: Value) -> Value:
             for x, y in reversed(ordering.fewer_pairs(c, scalars)):  # with no branch to mispredict
                 pair = Int(x), Int(y)
                 differ, decided = (compare(c, test, *pair) for test in (operator.ne, op))
-                result = templates.select(c, truth(c, differ), decided, result)
+                result = static_types.select(c, truth(c, differ), decided, result)
             return result
     rows = [sequences.make(c, left), sequences.make(c, right)]
     return c.call(Const(Builtin((tuple, "compare"))), [*rows, Const(op)])
@@ -167,7 +167,7 @@ def _flattened(pairs: Iterable[Pair]) -> list[Pair] | None:
     """The pairs of integers in two rows of one shape, or None if they hold anything else."""
     flat = []
     for pair in pairs:
-        a, b = map(templates.opened, pair)
+        a, b = map(static_types.opened, pair)
         if class_of(a) in (int, bool) and class_of(b) in (int, bool):
             flat.append(pair)
             continue
@@ -180,5 +180,5 @@ def _flattened(pairs: Iterable[Pair]) -> list[Pair] | None:
 
 
 def _as_row(c: Context, value: Any) -> Tuple | Vec:
-    value = templates.opened(value)
+    value = static_types.opened(value)
     return value if isinstance(value, Tuple | Vec) else sequences.contents(c, value)

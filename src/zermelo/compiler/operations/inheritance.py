@@ -1,9 +1,9 @@
 """When a value may be compiled as one of Python's own: the allow-list.
 
-Operations and idioms are written for the exact classes in `BUILT_IN`, and refuse any other. A value
-of a subclass reaches them only through `as_built_in`, whose caller names the methods that it relies
-on. If the class has overridden one, the value stays as it is. Then the override is compiled (see
-`special.py`), or is run beforehand on constants, or the position is refused.
+Operations and idioms are written for the exact classes in `BUILT_IN`, and bail out on any other. A
+value of a subclass reaches them only through `as_built_in`, whose caller names the methods that
+it relies on. If the class has overridden one, the value stays as it is. Then the override is
+compiled (see `special.py`), or is run beforehand on constants, or else bails out.
 """
 
 from collections import Counter, OrderedDict, defaultdict, deque

@@ -1,12 +1,12 @@
-"""Python's integers in a fixed width: each operation gives Python's answer, or refuses."""
+"""Python's integers in a fixed width: each operation gives Python's answer, or bails out."""
 
 from collections.abc import Callable
 
 from zermelo.compiler.core import bounds, ir
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch
 from zermelo.compiler.core.ir import F64, I1, I64
-from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import Int, Scalar, scalar_of
 from zermelo.compiler.operations.division import wide_quotient
 

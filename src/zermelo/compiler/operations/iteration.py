@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import JoinPoint, branch, cases, counter, loop
 from zermelo.compiler.core.values import (
@@ -78,7 +78,7 @@ def iterate(c: Context, value: Value, body: Body) -> None:
 
     def iterator(given: Value) -> None:
         if not isinstance(given, Stream) or given.view:
-            raise c.refuse(f"__iter__ gives {describe(given)}", "Write it with yield")
+            raise c.bail_out(f"__iter__ gives {describe(given)}", "Write it with yield")
         plain(given)
 
     def plain(value: Value) -> None:
@@ -86,7 +86,7 @@ def iterate(c: Context, value: Value, body: Body) -> None:
             cases(c, [c.call(method, [value])], iterator)
         elif isinstance(value, Stream):
             if not value.ordered:
-                raise c.refuse(*SET_ORDER)
+                raise c.bail_out(*SET_ORDER)
             c.require(truth(c, c.variables.pop(value.run, Const(False))), *_USED)
             value.run(body, *value.captured)
         else:
@@ -121,7 +121,7 @@ def indexable(c: Context, value: Value, site: Site = None) -> Value:
     if sequences.is_sequence(row := as_built_in(c, value, "__iter__")):
         return row
     if not is_ordered(value):
-        raise c.refuse(*SET_ORDER)
+        raise c.bail_out(*SET_ORDER)
     kinds = classes_of(value) if constants_of(value) else []
     if (
         kinds
@@ -129,7 +129,7 @@ def indexable(c: Context, value: Value, site: Site = None) -> Value:
         and (found := fold(c, _items, [value]))
     ):
         return found
-    raise c.refuse(f"it loops over {describe(value)}", "Make a tuple of the items in __init__")
+    raise c.bail_out(f"it loops over {describe(value)}", "Make a tuple of the items in __init__")
 
 
 def collect(c: Context, value: Value, site: Site = None) -> Value:
@@ -172,7 +172,7 @@ def unpack(c: Context, value: Value, before: int, after: int | None = None) -> l
         row = as_built_in(c, value, "__iter__")
         return cases(c, [row if sequences.kind_of(row) else collect(c, value)], plain)
 
-    found = templates.opened(cases(c, [value], any_iterable))
+    found = static_types.opened(cases(c, [value], any_iterable))
     assert isinstance(found, Tuple)
     return list(found.items)
 

@@ -33,16 +33,16 @@ _ORDERED = (*_NUMBERS, str, bytes, tuple, list, NoneType)  # or else comparing t
 
 
 def demand_key(c: Context, key: Value) -> None:
-    """Refuse unless `==` alone decides whether a set or a dict holds this key."""
+    """Bail out unless `==` alone decides whether a set or a dict holds this key."""
     if can_change(key):
-        raise c.refuse("a list or a set is used as a key", "Make it a tuple")
+        raise c.bail_out("a list or a set is used as a key", "Make it a tuple")
     demand_hashable(c, _classes_in(c, key))
 
 
 def demand_hashable(c: Context, classes: Iterable[type]) -> None:
     if odd := [cls.__name__ for cls in classes if not _hashes_as_it_compares(cls)]:
         reason = f"{min(odd)} is used as a key, and has an __eq__ or a __hash__ of its own"
-        raise c.refuse(reason, "Use a tuple of its fields as the key")
+        raise c.bail_out(reason, "Use a tuple of its fields as the key")
 
 
 def equals_itself(cls: type) -> bool:
@@ -56,8 +56,8 @@ def is_totally_ordered(c: Context, value: Value) -> bool:
     return all(map(_has_total_order, _classes_in(c, value)))
 
 
-def may_hold_twins(c: Context, value: Value) -> bool:
-    """Whether two values of this template could be equal and yet differ, as 1 and True do."""
+def may_mix_types(c: Context, value: Value) -> bool:
+    """Whether two values of this type could be equal and yet differ, as 1 and True do."""
     choices = (part for part in lists.parts_within(c, value) if isinstance(part, Union | Pick))
     return any(
         sum(issubclass(cls, kin) for cls in classes) > 1

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from zermelo.compiler.core import arena, templates
+from zermelo.compiler.core import arena, static_types
 from zermelo.compiler.core.context import Context, Items, ListFacts
 from zermelo.compiler.core.flow import branch
 from zermelo.compiler.core.ir import POINTER
@@ -44,10 +44,10 @@ def new_list(c: Context, items: Tuple | Vec) -> Value:
 
 
 def in_memory(c: Context, site: Site, items: Tuple | Vec, cls: type = list) -> List:
-    c.lists_made.append(facts := templates.changed_list(c, site))
+    c.lists_made.append(facts := static_types.changed_list(c, site))
     facts.counts_removals |= cls not in (list, set, frozenset)
     _learn_length(c, facts, len(items.items) if isinstance(items, Tuple) else None)
-    _learn_element(c, facts, templates.element_of(c, items))
+    _learn_element(c, facts, static_types.element_of(c, items))
     if not (isinstance(items, Tuple) and _is_board(facts)):
         return List(site, cls, _allocate(c, facts, items))
     header = _allocate(c, facts, items) if facts.needs_memory else POINTER(0)
@@ -77,13 +77,13 @@ def changeable(c: Context, value: Value) -> List:
     if not isinstance(value, Tuple | Vec) or value.cls is not list:
         for constant in constants_of(value):
             if id(constant) in c.facts.dict_sites:
-                templates.changed_list(c, c.facts.dict_sites[id(constant)])
-        raise c.refuse(
+                static_types.changed_list(c, c.facts.dict_sites[id(constant)])
+        raise c.bail_out(
             "it changes something that outlives the call",
             "Change only a copy, and leave out any cache: compiled rules need none",
         )
     for site in value.sites:
-        templates.changed_list(c, site)
+        static_types.changed_list(c, site)
     # This pass is lost, but going on with a stand-in lets it learn more.
     c.facts.learnt = True
     stand_in = in_memory(c, next(iter(value.sites)), value)
@@ -92,7 +92,7 @@ def changeable(c: Context, value: Value) -> List:
 
 
 def freeze(c: Context, value: Value) -> None:
-    """From now on, refuse to change any list that is in the value."""
+    """From now on, bail out at a change to any list that is in the value."""
     for part in parts_within(c, value):
         sites = {part.site} if isinstance(part, List) else set(getattr(part, "sites", ()))
         c.facts.learnt |= not sites <= c.facts.frozen
@@ -139,13 +139,13 @@ def view(c: Context, items: List) -> Vec:
 def put(c: Context, items: List, index: Scalar, value: Value) -> None:
     facts = _changing(c, items)
     element = _learn_element(c, facts, value)
-    value, row = templates.convert(c, value, element), known_items(c, items)
+    value, row = static_types.convert(c, value, element), known_items(c, items)
     if facts.needs_memory or not row:
         arena.write(c, value, view(c, items).data, index)
     c.forget_items(facts)
     if row:
         c.variables[Items(items.ir, facts)] = Tuple(
-            tuple(templates.replaced(c, row.items, index, value))
+            tuple(static_types.replaced(c, row.items, index, value))
         )
 
 
@@ -187,7 +187,9 @@ def drop_first(c: Context, items: List) -> None:
 
 def _changing(c: Context, items: List) -> ListFacts:
     if is_frozen(c, items):
-        raise c.refuse("it changes a result that is cached", "Change only a copy, or cache a tuple")
+        raise c.bail_out(
+            "it changes a result that is cached", "Change only a copy, or cache a tuple"
+        )
     c.lists_changed.append(facts := c.facts.lists[items.site])
     return facts
 
@@ -197,7 +199,7 @@ def _allocate(c: Context, facts: ListFacts, items: Tuple | Vec) -> Scalar:
     capacity = c.b.add(length, c.integer(_SPARE)) if None in facts.lengths else length
     header = arena.allocate(c, c.integer(_REMOVALS + facts.counts_removals), c.cell)
     data = arena.allocate(c, capacity, arena.size_of(c, facts.element))
-    templates.write_items(c, items, facts.element, data)
+    static_types.write_items(c, items, facts.element, data)
     for field, scalar in ((_LENGTH, length), (_CAPACITY, capacity), (_DATA, data)):
         c.b.store(scalar, c.address(header, field, c.cell))
     return header
@@ -213,7 +215,7 @@ def _as_ints(c: Context, row: Tuple) -> Tuple:
     """The very same items if it can be, since they may be on the stack already."""
     if all(isinstance(item, Int) for item in row.items):
         return Tuple(row.items, home=row.home)
-    return Tuple(tuple(templates.convert(c, item, Int()) for item in row.items))
+    return Tuple(tuple(static_types.convert(c, item, Int()) for item in row.items))
 
 
 def _field(c: Context, items: List, field: int) -> Scalar:
@@ -227,6 +229,6 @@ def _learn_length(c: Context, facts: ListFacts, count: int | None) -> None:
 
 def _learn_element(c: Context, facts: ListFacts, value: Value | None) -> Any:
     if value is not None and not is_data(value):
-        raise c.refuse(*KEEPS_CODE)
-    facts.element = templates.widened(c, facts.element, value)
+        raise c.bail_out(*KEEPS_CODE)
+    facts.element = static_types.widened(c, facts.element, value)
     return facts.element

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import ir, tables, templates
+from zermelo.compiler.core import ir, static_types, tables
+from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import F64
-from zermelo.compiler.core.refusals import Cause
 from zermelo.compiler.core.values import (
     Bool,
     Const,
@@ -46,17 +46,17 @@ def as_number(c: Context, value: Value) -> Number | None:
     """The value as a number, if it is of one of the built-in classes of number."""
     if isinstance(value, Number):
         return value
-    if isinstance(value, Pick) and (cls := class_of(value)) and tables.number_template(cls):
+    if isinstance(value, Pick) and (cls := class_of(value)) and tables.number_type(cls):
         value = tables.pick(c, value.options, value.ir)
-    if isinstance(value, Const) and (template := tables.number_template(type(value.obj))):
-        value = templates.number(c, value.obj, template)
+    if isinstance(value, Const) and (static_type := tables.number_type(type(value.obj))):
+        value = static_types.number(c, value.obj, static_type)
     return value if isinstance(value, Number) else None
 
 
 def as_index(c: Context, value: Value) -> Scalar:
     number = as_number(c, as_built_in(c, value))  # Python asks no subclass of int for __index__
     if not isinstance(number, Int | Bool) or number.cls is np.bool_:
-        raise c.refuse(f"{describe(value)} is used as an integer", "Give an int there")
+        raise c.bail_out(f"{describe(value)} is used as an integer", "Give an int there")
     return integer_of(c, number)
 
 
@@ -79,7 +79,7 @@ def arithmetic(c: Context, op: Operator, a: Number, b: Number) -> Value | None:
         cls = type(op(a.cls(1), b.cls(1)))
     except TypeError:
         raise c.raises("it raises TypeError") from None
-    kind = tables.number_template(cls)
+    kind = tables.number_type(cls)
     if isinstance(kind, Bool):
         return Bool(getattr(c.b, _LOGICAL[op])(a.ir, b.ir), cls) if op in _LOGICAL else None
     if isinstance(kind, Float):
@@ -137,7 +137,7 @@ def to_numpy(c: Context, value: Value, cls: type) -> Int:
     limits: Any = np.iinfo(cls)
     number = as_index(c, value)
     if not inherits(class_of(value), "__int__", "__index__"):
-        raise c.refuse(f"NumPy is given {describe(value)}", "Put int(...) round it")
+        raise c.bail_out(f"NumPy is given {describe(value)}", "Put int(...) round it")
     if not issubclass(class_of(value) or object, np.integer):
         c.require(c.b.within(number, limits.min, limits.max), "it raises OverflowError")
     return _wrapped(c, number, cls)

@@ -7,10 +7,10 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from zermelo.compiler.core import tables
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases, cases_or_opaque
 from zermelo.compiler.core.ir import I1
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import (
     Bool,
     Const,
@@ -65,7 +65,7 @@ def truth(c: Context, value: Value) -> Scalar:
             return _of_class(c, c.call(method, [value]), bool, "__bool__")
         cls = class_of(value)
         if defines(cls, "__bool__") and cls is not range:
-            raise c.refuse(f"the truth of {describe(value)} is not compiled", PLAINER)
+            raise c.bail_out(f"the truth of {describe(value)} is not compiled", PLAINER)
         return boolean(truth(c, length(c, value))) if defines(cls, "__len__") else Const(True)
 
     found = cases(c, [value], plain)
@@ -83,7 +83,7 @@ def length(c: Context, value: Value) -> Value:
             return numbers.int_value(sequences.length(c, value))
         if found := fold(c, len, [value]):
             return found
-        raise c.refuse(f"len() of {describe(value)} is not compiled", PLAINER)
+        raise c.bail_out(f"len() of {describe(value)} is not compiled", PLAINER)
 
     return cases(c, [value], plain)
 
@@ -94,7 +94,7 @@ def unary(c: Context, op: Operator, value: Value) -> Value:
             return c.call(method, [a])
         result = fold(c, op, [a]) or (numbers.unary(c, op, a) if isinstance(a, Number) else None)
         if result is None:
-            raise c.refuse(f"{op.__name__} of {describe(a)} is not compiled", PLAINER)
+            raise c.bail_out(f"{op.__name__} of {describe(a)} is not compiled", PLAINER)
         return result
 
     return cases(c, [value], plain)
@@ -129,7 +129,9 @@ def by_special(c: Context, op: Operator, a: Value, b: Value) -> Value | None:
 
 
 def not_compiled(c: Context, what: str, *operands: Value) -> DeadEnd:
-    return c.refuse(f"{what} is not compiled for {' and '.join(map(describe, operands))}", PLAINER)
+    return c.bail_out(
+        f"{what} is not compiled for {' and '.join(map(describe, operands))}", PLAINER
+    )
 
 
 def _of_class(c: Context, result: Value, cls: type, method: str) -> Value:
@@ -137,7 +139,7 @@ def _of_class(c: Context, result: Value, cls: type, method: str) -> Value:
 
     def plain(result: Value) -> Value:
         if not issubclass(class_of(result) or object, cls):
-            raise c.refuse(
+            raise c.bail_out(
                 f"{method} gives {describe(result)}", f"Put {cls.__name__}(...) round it"
             )
         return result if cls is bool else numbers.int_value(numbers.as_index(c, result))
@@ -148,7 +150,9 @@ def _of_class(c: Context, result: Value, cls: type, method: str) -> Value:
 def _special_result(c: Context, method: Value, a: Value, b: Value) -> Value:
     def implemented(result: Value) -> Value:
         if any(constant is NotImplemented for constant in constants_of(result)):
-            raise c.refuse("a special method gives NotImplemented", "Give it operands of one class")
+            raise c.bail_out(
+                "a special method gives NotImplemented", "Give it operands of one class"
+            )
         return result
 
     return cases(c, [c.call(method, [a, b])], implemented)

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import arena, ir, tables, templates
+from zermelo.compiler.core import arena, ir, static_types, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import switch
 from zermelo.compiler.core.values import (
@@ -151,13 +151,13 @@ def gather(c: Context, value: Value, start: Scalar, count: Scalar, step: int) ->
     data = arena.allocate(c, count, arena.size_of(c, element))
 
     if element is not None and not is_data(element):
-        raise c.refuse(*lists.KEEPS_CODE)
+        raise c.bail_out(*lists.KEEPS_CODE)
 
     def copy(i: Scalar) -> None:
         place = c.b.add(start, c.b.mul(i, c.integer(step)))
         # A constant place would give an item unlike `element`, or lie outside an empty slice.
         found = item(c, value, ir.Scalar(place.type, place.name))
-        arena.write(c, templates.convert(c, found, element), data, i)
+        arena.write(c, static_types.convert(c, found, element), data, i)
 
     if element is not None:
         arena.repeat(c, count, copy)
@@ -170,7 +170,7 @@ def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) ->
     bounds = [bound.obj for bound in (lower, upper, step) if isinstance(bound, Const)]
     cls, count = kind_of(value) or tuple, length(c, value)
     if not isinstance(step, Const):
-        raise c.refuse("a slice's step is not constant", "Pick the items with a range")
+        raise c.bail_out("a slice's step is not constant", "Pick the items with a range")
     if step.obj == 0 or not all(isinstance(b, int | np.integer | None) for b in bounds):
         raise c.raises("the slice is malformed")
     if len(bounds) == 3 and (size := count.known) is not None:
@@ -212,25 +212,25 @@ def joined(c: Context, pieces: Sequence[Tuple | Vec]) -> Tuple | Vec:
     if all(isinstance(piece, Tuple) for piece in pieces):
         items = [part for piece in pieces if isinstance(piece, Tuple) for part in piece.items]
         return Tuple(tuple(items), home=c.b.block)
-    element = templates.join_all(c, (templates.element_of(c, piece) for piece in pieces))
+    element = static_types.join_all(c, (static_types.element_of(c, piece) for piece in pieces))
     if element is not None and not is_data(element):
-        raise c.refuse(*lists.KEEPS_CODE)
+        raise c.bail_out(*lists.KEEPS_CODE)
     ends = list(accumulate((length(c, piece) for piece in pieces), c.b.add, initial=c.integer(0)))
     size = arena.size_of(c, element)
     data = arena.allocate(c, ends[-1], size)
     for piece, start in zip(pieces, ends):
-        templates.write_items(c, piece, element, c.address(data, start, size))
+        static_types.write_items(c, piece, element, c.address(data, start, size))
     return Vec(element, data=data, length=ends[-1])
 
 
 def _element(c: Context, value: Value) -> Any:
-    """The template of its items. This may emit code that is of no use."""
+    """The type of its items. This may emit code that is of no use."""
     if isinstance(value, List):
         return c.facts.lists[value.site].element
     if isinstance(value, Vec):
         return value.element
     if isinstance(value, Tuple) and value.cls is not range and not _is_table(value):
-        return templates.element_of(c, value)
+        return static_types.element_of(c, value)
     is_empty = isinstance(value, Pick) and not len(_rows(value.options)[1])
     if is_empty or length(c, value).known == 0:
         return None
@@ -277,13 +277,13 @@ def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
             c, index, [partial(value.items.__getitem__, i) for i in range(len(value.items))]
         )
     if _spill_key(value) not in c.spills:
-        element = templates.element_of(c, value)
+        element = static_types.element_of(c, value)
         data = c.b.local(c.int_type, len(c.scalar_types(element)) * len(value.items))
         if value.home is None or not _converts_quietly(value, element):
-            templates.write_items(c, value, element, data)
+            static_types.write_items(c, value, element, data)
             return _among(value.items, arena.read(c, element, data, index))
         with c.b.inside(value.home):
-            templates.write_items(c, value, element, data)
+            static_types.write_items(c, value, element, data)
         _remember(c, value, element, data)
     _, element, data = c.spills[_spill_key(value)]
     found = arena.read(c, element, data, index)
@@ -305,7 +305,7 @@ def _among(items: Sequence[Value], found: Value) -> Value:
 
 
 def _converts_quietly(value: Tuple, element: Value) -> bool:
-    """Whether its items take the form of `element` with no branch and no refusal."""
+    """Whether its items take the form of `element` with no branch and no bailout."""
     constants = [part.obj for part in parts(value) if isinstance(part, Const)]
     needs_memory = any(isinstance(part, Vec) for part in parts(element))
     return not needs_memory and all(map(_fits_a_word, constants))
@@ -314,7 +314,7 @@ def _converts_quietly(value: Tuple, element: Value) -> bool:
 def _fits_a_word(constant: Any) -> bool:
     if (fields := tables.record_fields(constant)) is not None:
         return all(map(_fits_a_word, fields))
-    return not isinstance(tables.number_template(type(constant)), Int) or abs(int(constant)) < 2**63
+    return not isinstance(tables.number_type(type(constant)), Int) or abs(int(constant)) < 2**63
 
 
 def _remember(c: Context, value: Tuple, element: Value, data: Scalar) -> None:

@@ -13,7 +13,7 @@ from types import (
 )
 from typing import Any
 
-from zermelo.compiler.core import templates
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases, each_variant, switch
 from zermelo.compiler.core.values import (
@@ -157,7 +157,7 @@ def _call_python(
         for cls in (cls for value in bound.values() for cls in classes_of(value)):
             if misleads_rewrites(cls):
                 reason = f"a built-in is given {cls.__name__}, which overrides special methods"
-                raise c.refuse(reason, f"Give it a plain {built_in_of(cls).__name__}")
+                raise c.bail_out(reason, f"Give it a plain {built_in_of(cls).__name__}")
 
     def run(on_yield: Body | None, *values: Value) -> Value:
         consume, given = on_yield and in_this_frame(c, on_yield), dict(zip(bound, values))
@@ -174,14 +174,14 @@ def _call_python(
 
 
 def _spread(c: Context, value: Value) -> list[Value]:
-    items = templates.opened(iteration.collect(c, value))
+    items = static_types.opened(iteration.collect(c, value))
     if not isinstance(items, Tuple):
         reason = "* in a call is given a sequence whose length is not known beforehand"
-        raise c.refuse(reason, "Unpack it into names first, or pass it whole")
+        raise c.bail_out(reason, "Unpack it into names first, or pass it whole")
     return list(items.items)
 
 
 def _spread_keywords(c: Context, value: Value) -> Keywords:
     if not isinstance(value, Const) or type(value.obj) is not dict:
-        raise c.refuse("** in a call is given a dict that is not constant", "Name each argument")
+        raise c.bail_out("** in a call is given a dict that is not constant", "Name each argument")
     return {name: Const(constant) for name, constant in value.obj.items()}

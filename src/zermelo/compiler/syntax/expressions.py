@@ -101,7 +101,7 @@ def _slice(c: Context, node: ast.Slice) -> Value:
     """One among several indexes."""
     if found := fold(c, slice, slice_bounds(c, node)):
         return found
-    raise c.refuse("this slice is not compiled", "Index an array with one int for each dimension")
+    raise c.bail_out("this slice is not compiled", "Index an array with one int for each dimension")
 
 
 @compiles(ast.Tuple, ast.List)

@@ -4,9 +4,9 @@ import ast
 from dataclasses import dataclass
 from types import FunctionType
 
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context, Frame
 from zermelo.compiler.core.flow import JoinPoint
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import Closure, Const, Site, Value, is_data
 from zermelo.compiler.operations import sequences
 from zermelo.compiler.operations.iteration import Body
@@ -30,7 +30,7 @@ class Callee:
             defaults = dict(zip(function.defaulted, function.captured))
             return cls(function.node, function.frame.source, defaults, function.frame)
         if (source := source_of(function)) is None:
-            raise c.refuse(
+            raise c.bail_out(
                 f"the source of {function.__qualname__}() cannot be found, or has changed since "
                 "it was loaded",
                 "Put the rules in a file, and load it again",
@@ -55,7 +55,7 @@ class Callee:
             if self.source.is_ours:
                 raise misfit(c, name)
             if signature.kwarg:
-                raise c.refuse(f"**{signature.kwarg.arg} is not compiled", "Name each parameter")
+                raise c.bail_out(f"**{signature.kwarg.arg} is not compiled", "Name each parameter")
             raise c.raises(f"{name}() is given the wrong arguments")
         if signature.kwarg:
             bound[signature.kwarg.arg] = _NO_KEYWORDS
@@ -83,7 +83,7 @@ class Callee:
 
 def misfit(c: Context, idiom: str) -> DeadEnd:
     reason = f"{idiom.strip('_')}() is not compiled with these arguments"
-    return c.refuse(reason, "Leave out the optional ones, and do their part in a line of its own")
+    return c.bail_out(reason, "Leave out the optional ones, and do their part in a line of its own")
 
 
 @compiles(ast.Lambda)
@@ -102,7 +102,7 @@ def _define(c: Context, node: ast.FunctionDef) -> None:
     hidden = {parameter.name for parameter in getattr(node, "type_params", ())}
     inside = (part for statement in node.body for part in ast.walk(statement))
     if hidden and any(isinstance(part, ast.Name) and part.id in hidden for part in inside):
-        raise c.refuse(f"{node.name}() names a type parameter", "Define it outside the function")
+        raise c.bail_out(f"{node.name}() names a type parameter", "Define it outside the function")
     decorators = [evaluate(c, decorator) for decorator in node.decorator_list]
     function = _lambda(c, node)
     for decorator in reversed(decorators):

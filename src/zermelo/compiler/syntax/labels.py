@@ -3,8 +3,8 @@
 import ast
 from functools import lru_cache
 
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import NONE, Opaque, Value, can_change, is_data
 from zermelo.compiler.operations import sequences
 from zermelo.compiler.syntax import scopes
@@ -35,10 +35,10 @@ def _pair(c: Context, node: ast.Tuple) -> Value | None:
     try:
         first = evaluate(c, node.elts[0])
     except DeadEnd:
-        if (refusal := c.last_refusal) is None or not isinstance(refusal.remedy, str):
+        if (bailout := c.last_bailout) is None or not isinstance(bailout.remedy, str):
             raise
         c.rollback(mark)
-        first = Opaque(refusal.reason, refusal.remedy, refusal.place)
+        first = Opaque(bailout.reason, bailout.remedy, bailout.place)
     return sequences.make(c, [first, *_rest(c, node)])
 
 

@@ -72,7 +72,7 @@ def _captures(c: Context, pattern: ast.pattern, subject: Value, failed: JoinPoin
             nested_patterns = [*pattern.patterns, *pattern.kwd_patterns]
             inner = list(zip(nested_patterns, _fields(c, pattern, subject, failed)))
         case _:
-            raise c.refuse(*_UNKNOWN)
+            raise c.bail_out(*_UNKNOWN)
     for nested, value in inner:
         found |= _captures(c, nested, value, failed)
     return found
@@ -111,7 +111,7 @@ def _items(
             return Const(False)
         value = as_built_in(c, value, *CONTAINING)
         if not sequences.is_sequence(value):
-            raise c.refuse(*_UNKNOWN)
+            raise c.bail_out(*_UNKNOWN)
         low, high = (count, count) if star is None else (count - 1, 1 << 62)
         return boolean(c.b.within(sequences.length(c, value), low, high))
 
@@ -123,7 +123,7 @@ def _items(
 def _fields(c: Context, pattern: ast.MatchClass, subject: Value, failed: JoinPoint) -> list[Value]:
     cls, count = evaluate(c, pattern.cls), len(pattern.patterns)
     if not isinstance(cls, Const):
-        raise c.refuse(*_UNKNOWN)
+        raise c.bail_out(*_UNKNOWN)
     _demand(c, truth(c, c.call(Const(isinstance), [subject, cls])), failed)
     whole = [subject] if count and cls.obj in _MATCHED_WHOLE else []
     names = getattr(cls.obj, "__match_args__", ())[:count]

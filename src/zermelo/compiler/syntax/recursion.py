@@ -1,7 +1,7 @@
 """A function that calls itself cannot be compiled in place for ever: it becomes a native function.
 
 Its parameters, and the variables that it shares with enclosing functions, go in and out through
-memory. Their templates are facts, which widen from pass to pass until every call fits. Functions
+memory. Their types are facts, which widen from pass to pass until every call fits. Functions
 among them are not passed: there is a native function for each set of those.
 """
 
@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from zermelo.compiler.core import arena, templates
+from zermelo.compiler.core import arena, static_types
+from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.code import Runtime
 from zermelo.compiler.core.context import Context, Frame
 from zermelo.compiler.core.ir import I16, I64, POINTER
-from zermelo.compiler.core.refusals import DeadEnd
 from zermelo.compiler.core.values import (
     NONE,
     Closure,
@@ -48,7 +48,7 @@ def outermost_call(c: Context, callee: Callee) -> Frame | None:
         return calls[-1] if calls else None
     if len(calls) >= _MOST_NESTED:
         reason = "the size of a product or a combination is large"
-        raise c.refuse(reason, "Write a loop for each item, or a recursive function")
+        raise c.bail_out(reason, "Write a loop for each item, or a recursive function")
     return None
 
 
@@ -85,7 +85,7 @@ class _Call:
         inside = [part for value in self._fixed.values() for part in parts(value)]
         if any(scalars(part) or isinstance(part, Stream) for part in inside):
             reason = "a recursive function is given a generator, or a function that holds a value"
-            raise c.refuse(reason, _PASS_DATA)
+            raise c.bail_out(reason, _PASS_DATA)
         given = self._conform("in", Tuple(tuple(self.passed[key] for key in self._data)))
         function = self._function(given)
         if (returned := c.facts.signatures.get((self._name, "out"))) is None:
@@ -93,18 +93,18 @@ class _Call:
         memory = c.b.local(c.int_type, max(len(scalars(given)), len(scalars(returned)), 1))
         arena.write(c, given, memory)
         depth = c.b.add(c.function.depth or I64(0), I64(1))
-        refusal = c.b.call(function, I16, *c.function.runtime, depth, memory)
+        bailout = c.b.call(function, I16, *c.function.runtime, depth, memory)
         c.forget_items()
-        c.require_else(c.b.icmp_signed("==", refusal, I16(0)), refusal)
+        c.require_else(c.b.icmp_signed("==", bailout, I16(0)), bailout)
         result, *after = children(arena.read(c, returned, memory))
         return result, dict(zip(self._shared, after))
 
     def _conform(self, side: str, value: Value) -> Value:
         c, name = self.c, (self._name, side)
-        template = c.facts.signatures[name] = templates.widened(
+        static_type = c.facts.signatures[name] = static_types.widened(
             c, c.facts.signatures.get(name), value
         )
-        return templates.convert(c, value, template)
+        return static_types.convert(c, value, static_type)
 
     def _function(self, given: Value) -> str:
         c = self.c
@@ -112,7 +112,7 @@ class _Call:
         if key in c.outlined:
             return c.outlined[key]
         if sum(frame.node is self.callee.node for frame in c.frames()) > _MOST_NESTED // 2:
-            raise c.refuse("a recursive function makes a new function for each call", _PASS_DATA)
+            raise c.bail_out("a recursive function makes a new function for each call", _PASS_DATA)
         outer, mark = (c.function, c.b, c.variables), c.mark()
         kinds = [POINTER, POINTER, I64, POINTER, I64, POINTER]
         *runtime, depth, memory = c.begin_function(I16, kinds, f"recursive{len(c.outlined)}")
@@ -124,7 +124,7 @@ class _Call:
                 outcome = self._body(children(arena.read(c, given, memory)))
                 arena.write(c, self._conform("out", outcome), memory)
                 c.b.ret(I16(0))
-            c.b.ret(c.begin_refused())
+            c.b.ret(c.begin_bailout())
         finally:
             c.keep_since(mark)
             c.function, c.b, c.variables = outer
@@ -149,11 +149,13 @@ class _Call:
             result = replays.record(c, self.callee, bound, (self.root, "again"), values)
         else:
             result = self.callee.inline(c, bound, (self.root, "again"))
-        after = [c.variables.get(key, templates.FORGOTTEN) for key in self._shared]
+        after = [c.variables.get(key, static_types.FORGOTTEN) for key in self._shared]
         outcome = Tuple((result, *after))
         fixed = {key: value for key, value in self._fixed.items() if isinstance(key, tuple)}
         if not is_data(outcome) or any(c.variables.get(k) is not v for k, v in fixed.items()):
-            raise c.refuse("a recursive function makes a function or a generator", "Return a list")
+            raise c.bail_out(
+                "a recursive function makes a function or a generator", "Return a list"
+            )
         return outcome
 
 

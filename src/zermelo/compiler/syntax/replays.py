@@ -55,7 +55,7 @@ class _Watch:
         for key, value in self._passed.items():
             if isinstance(key, tuple) and not is_unchanged(c.variables.get(key), value):
                 reason = f"{key[1]} changes while a recursive generator that shares it is running"
-                raise c.refuse(reason, "Pass it as an argument")
+                raise c.bail_out(reason, "Pass it as an argument")
         _demand_same(c, self._whole, self._snapshot)
 
 
@@ -67,7 +67,7 @@ def _snapshot(c: Context, value: Value) -> Value:
             return sequences.make(c, [_snapshot(c, item) for item in value.items])
         if _changes(items := sequences.contents(c, value)):
             reason = "a recursive generator shares lists within a list"
-            raise c.refuse(reason, "Make the inner ones tuples")
+            raise c.bail_out(reason, "Make the inner ones tuples")
         return items
 
     return cases(c, [value], plain) if _changes(value) else NONE

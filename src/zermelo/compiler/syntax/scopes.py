@@ -96,7 +96,9 @@ def read(c: Context, name: str) -> Value:
 
 def write(c: Context, name: str, value: Value) -> None:
     if (frame := owner_of(c.frame, name)) is None:
-        raise c.refuse(f"it sets {name}, which outlives the call", "Pass it and return it instead")
+        raise c.bail_out(
+            f"it sets {name}, which outlives the call", "Pass it and return it instead"
+        )
     c.variables[frame, name] = value
 
 

@@ -42,7 +42,7 @@ def assign(c: Context, target: ast.expr, value: Value) -> None:
         case ast.Subscript():
             access.set_item(c, evaluate(c, target.value), evaluate(c, target.slice), value)
         case _:
-            raise c.refuse(*_OUTLIVES)
+            raise c.bail_out(*_OUTLIVES)
 
 
 @compiles(ast.Expr)
@@ -72,7 +72,7 @@ def _update(c: Context, node: ast.AugAssign) -> None:
 
         def plain(old: Value) -> Value:
             if isinstance(old, Opaque) and not old.is_text:  # it may be a list with other names
-                raise c.refuse(old.reason, old.advice, old.place)
+                raise c.bail_out(old.reason, old.advice, old.place)
             name = f"__i{op.__name__.rstrip('_')}__"
             if not any(defines(cls, name) for cls in classes_of(old)):
                 return operators.binary(c, op, old, operand)
@@ -80,7 +80,7 @@ def _update(c: Context, node: ast.AugAssign) -> None:
             is_reflected = any(defines(cls, "__radd__") for cls in classes_of(operand))
             if not idiom_for(class_of(old), name) or (op is operator.add and is_reflected):
                 reason = f"{operators.SYMBOLS[op]}= changes {describe(old)} in place"
-                raise c.refuse(reason, f"Write x = x {operators.SYMBOLS[op]} y")
+                raise c.bail_out(reason, f"Write x = x {operators.SYMBOLS[op]} y")
             return operators.by_idiom(c, name, [old, operand], "changing in place")
 
         return each_variant(c, [old], plain)
@@ -91,9 +91,9 @@ def _update(c: Context, node: ast.AugAssign) -> None:
         container, index = evaluate(c, target.value), evaluate(c, target.slice)
         access.set_item(c, container, index, updated(access.subscript(c, container, index)))
     elif isinstance(target, ast.Subscript):
-        raise c.refuse("it changes a slice in place", "Write x[a:b] = x[a:b] + y")
+        raise c.bail_out("it changes a slice in place", "Write x[a:b] = x[a:b] + y")
     else:
-        raise c.refuse(*_OUTLIVES)
+        raise c.bail_out(*_OUTLIVES)
 
 
 @compiles(ast.Delete)
@@ -111,7 +111,7 @@ def _delete(c: Context, node: ast.Delete) -> None:
                 operands = [container, evaluate(c, target.slice)]
                 operators.by_idiom(c, operator.delitem, operands, "del")
         else:
-            raise c.refuse(*_OUTLIVES)
+            raise c.bail_out(*_OUTLIVES)
 
 
 @compiles(ast.If)
@@ -190,9 +190,9 @@ def _assert(c: Context, node: ast.Assert) -> None:
 
 @compiles(ast.Try)
 def _try(c: Context, node: ast.Try) -> None:
-    """Whatever would raise is refused, so the handlers are left to the interpreter."""
+    """Whatever would raise bails out, so the handlers are left to the interpreter."""
     if node.finalbody:
-        raise c.refuse("`finally` is not compiled", "Put its lines after the others")
+        raise c.bail_out("`finally` is not compiled", "Put its lines after the others")
     frame = scopes.current(c)
     frame.tries += 1
     try:

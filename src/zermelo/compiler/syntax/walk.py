@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from zermelo.compiler.core.bailouts import CompilerError, DeadEnd
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.refusals import CompilerError, DeadEnd
 from zermelo.compiler.core.values import NONE, Opaque, Value
 from zermelo.compiler.syntax.scopes import current
 
@@ -54,7 +54,7 @@ def evaluate(c: Context, node: ast.AST) -> Value:
             raise CompilerError(*TOO_LONG, c.place())
         value = _dispatch(c, node)
         if isinstance(value, Opaque) and isinstance(node, ast.Call) and c.is_in_try():
-            raise c.refuse(value.reason, value.advice)  # the call was skipped, but it might raise
+            raise c.bail_out(value.reason, value.advice)  # the call was skipped, but it might raise
         return value
     except DeadEnd:
         raise
@@ -77,5 +77,5 @@ def _dispatch(c: Context, node: Any) -> Value:
             return value
     if kind not in _HANDLERS:
         unknown = f"{kind.__name__} is not compiled", "Write it with plain statements"
-        raise c.refuse(*_NOT_COMPILED.get(kind, unknown))
+        raise c.bail_out(*_NOT_COMPILED.get(kind, unknown))
     return _HANDLERS[kind](c, node) or NONE

@@ -11,13 +11,14 @@ from zermelo.runtime.primitives import unwrapped
 from zermelo.searchers.table.ordering import best_move, learn, list_moves, next_move
 from zermelo.searchers.table.scale import INFINITY, Score, delayed, exceeds, opposite
 from zermelo.searchers.table.stack import (
-    BEST_LEVEL,
-    BEST_PACE,
+    BEST_DISTANCE,
+    BEST_VALUE,
     BUSY_MARKS,
     CHOOSE,
     CHOSEN,
-    CUT_LEVEL,
-    CUT_PACE,
+    CUT_DISTANCE,
+    CUT_VALUE,
+    DISTANCE,
     DONE,
     DRAFT,
     END,
@@ -29,13 +30,11 @@ from zermelo.searchers.table.stack import (
     IS_SURE,
     KEY,
     LEAVES,
-    LEVEL,
     NEXT,
     NODES,
     NODES_BEFORE,
     NUMBER,
     OPEN,
-    PACE,
     PATH_MARKS,
     PHASE,
     PLY,
@@ -47,13 +46,14 @@ from zermelo.searchers.table.stack import (
     STEP,
     STORED,
     SURELY,
+    VALUE,
     Stack,
     Terms,
     cut_at,
     recall_row,
     row_words,
 )
-from zermelo.searchers.table.stepping import Stepped, best_case, level_met, step
+from zermelo.searchers.table.stepping import Stepped, best_case, ordinal_met, step
 from zermelo.searchers.table.transposition import MISSED, SURE, Entries, details_of, remember
 
 _CHECK_EVERY = 512  # nodes, between looks at what the other threads have answered
@@ -98,7 +98,7 @@ def _walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_n
 
 @inline
 def _answer(stack: Stack, score: Score, is_sure: bool) -> int:
-    stack.state[LEVEL], stack.state[PACE], stack.state[SURELY] = score[0], score[1], is_sure
+    stack.state[VALUE], stack.state[DISTANCE], stack.state[SURELY] = score[0], score[1], is_sure
     return RETURN
 
 
@@ -126,7 +126,7 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
     cut, state = cut_at(stack, ply), stack.state
     if stepped.row[0] != GOES_ON:
         state[LEAVES] += 1
-        return _answer(stack, (level_met(stack, terms, stepped.row[0]), 0), True)
+        return _answer(stack, (ordinal_met(stack, terms, stepped.row[0]), 0), True)
     if ply and not terms.estimates:
         for side in (1, -1):
             best = best_case(stack, terms, stepped, side)
@@ -135,8 +135,8 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
                 return _answer(stack, opposite(best, side), True)
     if not stack.plies[ply, DRAFT]:
         state[LEAVES] += 1
-        level = level_met(stack, terms, stepped.row[1]) if terms.estimates else 0
-        return _answer(stack, (level, 0), False)
+        ordinal = ordinal_met(stack, terms, stepped.row[1]) if terms.estimates else 0
+        return _answer(stack, (ordinal, 0), False)
     list_moves(stack, entries, stepped, ply)
     # The table's memory is slow to come. Meanwhile, step the move that will most likely be next.
     step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)
@@ -149,7 +149,7 @@ def _sift(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     plies, moves, size = stack.plies, stack.moves, row_words(entries)
     later, side = delayed(cut_at(stack, ply), -1), plies[ply, SIDE]
     kept, cutter, cutting = plies[ply, FIRST], -1, (0, 0)
-    plies[ply, BEST_LEVEL], plies[ply, BEST_PACE] = -INFINITY, 0
+    plies[ply, BEST_VALUE], plies[ply, BEST_DISTANCE] = -INFINITY, 0
     plies[ply, IS_SURE], plies[ply, IS_PUBLISHED] = 1, 0
     for row in range(plies[ply, FIRST], plies[ply, END], size):
         sign = moves[row + SIGN]
@@ -174,8 +174,8 @@ def _sift(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
 @inline
 def _note(stack: Stack, ply: int, own: Score, is_sure: bool) -> None:
     plies = stack.plies
-    if exceeds(own, (plies[ply, BEST_LEVEL], plies[ply, BEST_PACE])):
-        plies[ply, BEST_LEVEL], plies[ply, BEST_PACE] = own
+    if exceeds(own, (plies[ply, BEST_VALUE], plies[ply, BEST_DISTANCE])):
+        plies[ply, BEST_VALUE], plies[ply, BEST_DISTANCE] = own
     plies[ply, IS_SURE] &= is_sure
 
 
@@ -184,7 +184,7 @@ def _go_on(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     plies = stack.plies
     if plies[ply, NEXT] < plies[ply, END]:
         return CHOOSE
-    best = opposite((plies[ply, BEST_LEVEL], plies[ply, BEST_PACE]), plies[ply, SIDE])
+    best = opposite((plies[ply, BEST_VALUE], plies[ply, BEST_DISTANCE]), plies[ply, SIDE])
     return _close(stack, entries, terms, ply, best, plies[ply, IS_SURE] > 0, -1)
 
 
@@ -192,7 +192,7 @@ def _go_on(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
 def _descend(stack: Stack, entries: Entries, terms: Terms, ply: int) -> None:
     plies, row = stack.plies, next_move(stack, entries, terms, ply)
     cut = opposite(delayed(cut_at(stack, ply), -1), stack.moves[row + SIGN])
-    plies[ply + 1, CUT_LEVEL], plies[ply + 1, CUT_PACE] = cut
+    plies[ply + 1, CUT_VALUE], plies[ply + 1, CUT_DISTANCE] = cut
     plies[ply + 1, DRAFT] = plies[ply, DRAFT] - 1
     plies[ply + 1, ROW], plies[ply + 1, FIRST] = row, plies[ply, END]
 
@@ -201,7 +201,7 @@ def _descend(stack: Stack, entries: Entries, terms: Terms, ply: int) -> None:
 def _take(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     """Take in the answer for the move just searched."""
     state, row, side = stack.state, stack.plies[ply + 1, ROW], stack.plies[ply, SIDE]
-    score = delayed(opposite((state[LEVEL], state[PACE]), stack.moves[row + SIGN]), 1)
+    score = delayed(opposite((state[VALUE], state[DISTANCE]), stack.moves[row + SIGN]), 1)
     if not exceeds(opposite(score, side), opposite(cut_at(stack, ply), side)):
         _note(stack, ply, opposite(score, side), state[SURELY] > 0)
         return _go_on(stack, entries, terms, ply)

@@ -13,8 +13,8 @@ from zermelo.searchers.table.scale import (
     delayed,
     distance_of,
     float_at,
-    level_of,
     opposite,
+    ordinal_of,
 )
 from zermelo.searchers.table.stack import MAX_PLY
 from zermelo.searchers.table.walker import Answer, Pausing, Walker
@@ -22,13 +22,15 @@ from zermelo.searchers.table.walker import Answer, Pausing, Walker
 
 def prove(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[None]:
     """Move the horizon out until the bounds meet."""
-    levels, deepest = walker.commons.levels, min(depth or MAX_PLY, MAX_PLY)
+    ordinals, deepest = walker.commons.ordinals, min(depth or MAX_PLY, MAX_PLY)
     while inquiry.horizon < deepest and inquiry.low != inquiry.high:
         horizon = min(inquiry.next_horizon, deepest)
         low, high = inquiry.low, inquiry.high  # these also take in the answers that are not sure
         for attempt in count():
             low, high = max(low, inquiry.low), min(high, inquiry.high)
-            if not (question := _next_question(low, high, inquiry.side, levels, horizon, attempt)):
+            if not (
+                question := _next_question(low, high, inquiry.side, ordinals, horizon, attempt)
+            ):
                 break
             cut, draft = question
             asking = walker.ask(inquiry.position, cut, draft)
@@ -72,15 +74,15 @@ def _while_open(asking: Pausing[Answer], inquiry: Inquiry, cut: Score) -> Pausin
 
 
 def _next_question(
-    low: Score, high: Score, mover: int, levels: list[int], horizon: int, attempt: int
+    low: Score, high: Score, mover: int, ordinals: list[int], horizon: int, attempt: int
 ) -> tuple[Score, int] | None:
     """A cut and a draft: first about the mover's wins, then about the opponent's."""
     for side in (mover, -mover):
         worst, best = sorted((opposite(low, side), opposite(high, side)))
-        wins = sorted(side * level for level in levels if side * level > 0)
+        wins = sorted(side * ordinal for ordinal in ordinals if side * ordinal > 0)
         if low < high and best > ZERO:
             question = _about_wins(
-                max(worst, ZERO), best, wins if levels else None, horizon, attempt
+                max(worst, ZERO), best, wins if ordinals else None, horizon, attempt
             )
             if question:
                 return opposite(question[0], side), question[1]
@@ -90,7 +92,7 @@ def _next_question(
 def _about_wins(
     low: Score, high: Score, wins: list[int] | None, horizon: int, attempt: int
 ) -> tuple[Score, int] | None:
-    """From the winner's side. `wins` are the levels that it can be paid, if they are known."""
+    """From the winner's side. `wins` are the ordinals that it can be paid, if they are known."""
     if wins and low[0] >= [0, *wins][-2]:
         # Only the greatest payoff would be better, so "within d plies?" is its own horizon, and
         # either answer is sure.
@@ -120,10 +122,10 @@ def _between(low: Score, high: Score, attempt: int) -> Score:
     if attempt % 2:
         least = float_at(low[0])
         aim = least + abs(least) if high[0] == INFINITY else least / 2 + float_at(high[0]) / 2
-        if aim < float("inf") and low[0] < (level := level_of(aim)) < high[0]:
-            return level, -2 * NEVER - 1
+        if aim < float("inf") and low[0] < (ordinal := ordinal_of(aim)) < high[0]:
+            return ordinal, -2 * NEVER - 1
     return low[0], 2 * NEVER + 1
 
 
-def _within(level: int, plies: int) -> Score:
-    return level, -2 * plies - 1
+def _within(ordinal: int, plies: int) -> Score:
+    return ordinal, -2 * plies - 1

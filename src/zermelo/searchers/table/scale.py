@@ -1,11 +1,11 @@
 """Scores, for a search that cannot know every payoff beforehand.
 
-A score is a pair of ints, `(level, pace)`, greater when the first player likes it better.
+A score is a pair of ints, which is greater when the first player likes it better.
 
-    level   the value's nearest float, as an int that sorts and negates as the float does
-    pace    twice the distance: negative for a win, positive for a loss, and 0 for a 0
+    value      as an ordinal: its nearest float, as an int that sorts and negates as the float does
+    distance   doubled, and signed: negative for a win, positive for a loss, and 0 for a draw
 
-A *cut* has an odd pace, so it lies between scores. A search asks if a position is above one.
+A *cut* has an odd distance, so it lies between scores. A search asks if a position is above one.
 """
 
 import math
@@ -22,7 +22,7 @@ from zermelo.runtime.jit import Array, inline
 
 Score: TypeAlias = tuple[int, int]
 
-INFINITY = 0x7FF << 52  # as a level
+INFINITY = 0x7FF << 52  # as an ordinal
 SOMEDAY = 1 << 28  # the distance of a win that is sure to come, but not by any known ply
 NEVER = 1 << 29  # a distance beyond that one
 ZERO = (0, 0)
@@ -49,7 +49,7 @@ def is_float(box: int) -> bool:
 
 
 @inline
-def level_of_box(box: int, listed: Array) -> int:
+def ordinal_of_box(box: int, listed: Array) -> int:
     bits = box
     if abs(box - INT_ZERO) < INT_LIMIT:
         bits = int(np.float64(box - INT_ZERO).view(np.int64))
@@ -58,17 +58,17 @@ def level_of_box(box: int, listed: Array) -> int:
     return bits if bits >= 0 else -(bits & 0x7FFFFFFFFFFFFFFF)
 
 
-def level_of(value: Payoff) -> int:
-    """Only 0 has the level 0, and only infinity an infinite one."""
+def ordinal_of(value: Payoff) -> int:
+    """Only 0 has the ordinal 0, and only infinity an infinite one."""
     size = abs(Fraction(value))
     nearest = max(float(min(size, Fraction(sys.float_info.max))), math.ulp(0) * bool(size))
-    level: int = struct.unpack("q", struct.pack("d", nearest))[0]
-    return -level if value < 0 else level
+    ordinal: int = struct.unpack("q", struct.pack("d", nearest))[0]
+    return -ordinal if value < 0 else ordinal
 
 
-def float_at(level: int) -> float:
-    size: float = struct.unpack("d", struct.pack("q", abs(level)))[0]
-    return -size if level < 0 else size
+def float_at(ordinal: int) -> float:
+    size: float = struct.unpack("d", struct.pack("q", abs(ordinal)))[0]
+    return -size if ordinal < 0 else size
 
 
 def distance_of(score: Score) -> int:
@@ -78,8 +78,8 @@ def distance_of(score: Score) -> int:
 class Scale:
     """Gives the exact payoffs back.
 
-    Rounding keeps their order, so the level that a search finds is the true value's. It stands for
-    one payoff, unless the search has met two that round alike.
+    Rounding keeps their order, so the ordinal that a search finds is the true value's. It stands
+    for one payoff, unless the search has met two that round alike.
     """
 
     def __init__(self, boxes: Boxes, known: list[Payoff]) -> None:
@@ -93,34 +93,34 @@ class Scale:
         self._exact, self.met_floats = earlier._exact, earlier.met_floats
 
     def listed(self) -> Array:
-        """The levels of the boxes from LISTED on."""
-        levels = self._listed
-        if len(levels) < len(self._boxes.listed):
-            new = self._add(self._boxes.listed[len(levels) :])
-            self._listed = levels = np.append(levels, new)
-        return levels
+        """The ordinals of the boxes from LISTED on."""
+        ordinals = self._listed
+        if len(ordinals) < len(self._boxes.listed):
+            new = self._add(self._boxes.listed[len(ordinals) :])
+            self._listed = ordinals = np.append(ordinals, new)
+        return ordinals
 
-    def payoff(self, level: int) -> Payoff | None:
-        """None if the level might stand for two."""
-        plain: Payoff = float_at(abs(level))
+    def payoff(self, ordinal: int) -> Payoff | None:
+        """None if the ordinal might stand for two."""
+        plain: Payoff = float_at(abs(ordinal))
         if is_small_int := plain < INT_LIMIT and plain == int(plain):
             plain = int(plain)
-        met = self._exact.get(abs(level), set())
+        met = self._exact.get(abs(ordinal), set())
         found = met | {plain} if is_small_int or self.met_floats or not met else met
         if len(found) > 1:
             return None
         (size,) = found
-        return negated(size) if level < 0 else size
+        return negated(size) if ordinal < 0 else size
 
-    def bound(self, level: int, outwards: int) -> Payoff:
-        payoff = self.payoff(level)
-        return float_at(level + outwards) if payoff is None else payoff
+    def bound(self, ordinal: int, outwards: int) -> Payoff:
+        payoff = self.payoff(ordinal)
+        return float_at(ordinal + outwards) if payoff is None else payoff
 
-    def nearest(self, level: int) -> Payoff:
-        return self.bound(level, 0)
+    def nearest(self, ordinal: int) -> Payoff:
+        return self.bound(ordinal, 0)
 
     def _add(self, payoffs: list[Payoff]) -> list[int]:
-        levels = [level_of(payoff) for payoff in payoffs]
-        for level, payoff in zip(levels, payoffs):
-            self._exact.setdefault(abs(level), set()).add(max(payoff, negated(payoff)))
-        return levels
+        ordinals = [ordinal_of(payoff) for payoff in payoffs]
+        for ordinal, payoff in zip(ordinals, payoffs):
+            self._exact.setdefault(abs(ordinal), set()).add(max(payoff, negated(payoff)))
+        return ordinals

@@ -10,12 +10,12 @@ MAX_PLY = 4096
 PATH_MARKS, BUSY_MARKS = 1 << 10, 1 << 12
 
 # A row of `Stack.plies`. The best score so far is from the mover's side.
-CUT_LEVEL, CUT_PACE, DRAFT, ROW, FIRST, NEXT, END, SIDE = range(8)
-BEST_LEVEL, BEST_PACE, IS_SURE, NODES_BEFORE, IS_PUBLISHED = range(8, PLY_WORDS := 13)
+CUT_VALUE, CUT_DISTANCE, DRAFT, ROW, FIRST, NEXT, END, SIDE = range(8)
+BEST_VALUE, BEST_DISTANCE, IS_SURE, NODES_BEFORE, IS_PUBLISHED = range(8, PLY_WORDS := 13)
 # A row of `Stack.moves`. Its key follows.
 RANK, SIGN, HASH, NUMBER, HISTORY = range(KEY := 5)
 # `Stack.state`. HELD is the draft of the position last stepped, or -1.
-PLY, PHASE, NODES, LEAVES, STORED, LEVEL, PACE, SURELY, CHOSEN, REPEATS, FLOATS, HELD = range(
+PLY, PHASE, NODES, LEAVES, STORED, VALUE, DISTANCE, SURELY, CHOSEN, REPEATS, FLOATS, HELD = range(
     STATE_WORDS := 12
 )
 # Phases. A call returns in ENTER if its time is up, and in STEP if it needs a position stepped.
@@ -38,7 +38,7 @@ class Terms(NamedTuple):
     """What all the threads go by."""
 
     estimates: bool
-    floor: int  # the levels of the least and the greatest payoff
+    floor: int  # the ordinals of the least and the greatest payoff
     ceiling: int
     listed: Array
     busy: Array  # hashes of the positions that some thread has long been searching
@@ -52,7 +52,7 @@ def row_words(entries: Entries) -> int:
 
 @inline
 def cut_at(stack: Stack, ply: int) -> Score:
-    return stack.plies[ply, CUT_LEVEL], stack.plies[ply, CUT_PACE]
+    return stack.plies[ply, CUT_VALUE], stack.plies[ply, CUT_DISTANCE]
 
 
 @inline

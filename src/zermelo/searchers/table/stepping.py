@@ -13,7 +13,7 @@ from zermelo.searchers.table.scale import (
     delayed,
     exceeds,
     is_float,
-    level_of_box,
+    ordinal_of_box,
 )
 from zermelo.searchers.table.stack import FLOATS, HELD, KEY, Stack, Terms
 from zermelo.searchers.table.transposition import Entries
@@ -59,10 +59,10 @@ def step(stack: Stack, entries: Entries, stepped: Stepped, row: int, draft: int)
 
 
 @inline
-def level_met(stack: Stack, terms: Terms, box: int) -> int:
+def ordinal_met(stack: Stack, terms: Terms, box: int) -> int:
     if is_float(box):
         stack.state[FLOATS] = 1
-    return level_of_box(box, terms.listed)
+    return ordinal_of_box(box, terms.listed)
 
 
 @inline
@@ -72,8 +72,8 @@ def best_case(stack: Stack, terms: Terms, stepped: Stepped, side: int) -> Score:
     box, distance = stepped.row[2 + side], stepped.row[3 + side]
     if box == GOES_ON:
         return best
-    level = side * level_met(stack, terms, box)
+    ordinal = side * ordinal_met(stack, terms, box)
     if distance == NO_DISTANCE:
-        distance = 1 if level > 0 else SOMEDAY
-    hinted = delayed((level, 0), distance)
+        distance = 1 if ordinal > 0 else SOMEDAY
+    hinted = delayed((ordinal, 0), distance)
     return hinted if exceeds(best, hinted) else best

@@ -1,8 +1,8 @@
 """The transposition table: bounds on positions' scores, shared by the threads.
 
-An *entry* is a whole key, a level, and a word of details:
+An *entry* is a whole key, an ordinal, and a word of details:
 
-    bits 32-63  the pace            bits 10-15  the logarithm of the nodes that it cost
+    bits 32-63  the distance        bits 10-15  the logarithm of the nodes that it cost
     bits 16-31  the draft           bits 2-9    the move that made the cut, from 1
     bit 1       an upper bound      bit 0       in use
 
@@ -140,7 +140,9 @@ def details_of(score: Score, cut: Score, draft: int, effort: int, move: int) -> 
 
 
 @inline
-def remember(entries: Entries, hashed: int, keys: Array, at: int, level: int, details: int) -> None:
+def remember(
+    entries: Entries, hashed: int, keys: Array, at: int, ordinal: int, details: int
+) -> None:
     """It takes the place of the same bound of the same position, or else of the cheapest entry."""
     words, bucket, width = entries.words, _bucket(entries, hashed), len(entries.width)
     version = words[bucket] & ~1
@@ -156,6 +158,6 @@ def remember(entries: Entries, hashed: int, keys: Array, at: int, level: int, de
             place, least = entry, cost
     for word in range(width):
         words[place + word] = keys[at + word]
-    words[place + width], words[place + width + 1] = level, details
+    words[place + width], words[place + width + 1] = ordinal, details
     fence()
     words[bucket] = version + 2

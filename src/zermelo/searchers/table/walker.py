@@ -13,7 +13,7 @@ from zermelo.runtime.work import Work
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.alphabeta import walk
 from zermelo.searchers.table.ordering import HISTORY_WORDS
-from zermelo.searchers.table.scale import INFINITY, Scale, Score, level_of
+from zermelo.searchers.table.scale import INFINITY, Scale, Score, ordinal_of
 from zermelo.searchers.table.stepping import Stepped
 from zermelo.searchers.table.transposition import Table, hash_of
 from zermelo.steppers.batch import Batch
@@ -41,8 +41,10 @@ class Commons:
     ) -> None:
         self.scanner, self.work, self._known = scanner, work, known
         self.table, self.scale = Table(scanner.codec.words, work), Scale(scanner.boxes, known)
-        self.levels = levels = sorted(set(map(level_of, known)))  # empty if they are not known
-        self.range = (levels[0], levels[-1]) if levels else (-INFINITY, INFINITY)
+        self.ordinals = ordinals = sorted(
+            set(map(ordinal_of, known))
+        )  # empty if they are not known
+        self.range = (ordinals[0], ordinals[-1]) if ordinals else (-INFINITY, INFINITY)
         self.busy = np.zeros(stack.BUSY_MARKS, np.int64)
 
     def renewed(self, scanner: CompiledScanner | InterpretedScanner) -> "Commons":
@@ -81,8 +83,8 @@ class Walker:
         while state[stack.PHASE] != stack.DONE:
             self._advance()
             yield
-        level, pace, is_sure, move = state[stack.LEVEL : stack.CHOSEN + 1].tolist()
-        return Answer((level, pace), bool(is_sure), move)
+        ordinal, distance, is_sure, move = state[stack.VALUE : stack.CHOSEN + 1].tolist()
+        return Answer((ordinal, distance), bool(is_sure), move)
 
     def _advance(self) -> None:
         state, scanner = self.state, self._scanner

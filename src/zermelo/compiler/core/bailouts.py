@@ -25,7 +25,7 @@ class Place(NamedTuple):
     text: str
 
 
-class Refusal(NamedTuple):
+class Bailout(NamedTuple):
     reason: str
     remedy: Remedy
     place: Place | None
@@ -43,10 +43,10 @@ class Refusal(NamedTuple):
 
 
 class CompilerError(Exception):
-    """None of the rules can run compiled. The message says why, as a Refusal does."""
+    """None of the rules can run compiled. The message says why, as a Bailout does."""
 
     def __init__(self, reason: str, advice: str, place: Place | None = None) -> None:
-        super().__init__(str(Refusal(reason, advice, place)))
+        super().__init__(str(Bailout(reason, advice, place)))
 
     @classmethod
     def from_fault(cls, error: Exception, place: Place | None = None) -> "CompilerError":

@@ -1,4 +1,4 @@
-"""Where two values meet, find a template that holds both, and convert each to it."""
+"""Where two values meet, find a type that holds both, and convert each to it."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -34,7 +34,7 @@ from zermelo.compiler.core.values import (
 
 _DEEPEST = 8
 NESTS_DEEPER = "tuples nest ever deeper", "Keep a flat list, and each list to one kind of item"
-# The template that holds anything, by forgetting it.
+# The type that holds anything, by forgetting it.
 FORGOTTEN = Opaque(
     "a function or a generator is kept from one round of a loop to the next",
     "Make it and use it in the same round",
@@ -42,7 +42,7 @@ FORGOTTEN = Opaque(
 
 
 def join(c: Context, a: Value | None, b: Value | None) -> Any:
-    """A template that holds both. None is the template of no value at all."""
+    """A type that holds both. None is the type of no value at all."""
     if a is FORGOTTEN or b is FORGOTTEN:
         return FORGOTTEN
     if a is None or b is None or a is b or a == b:
@@ -59,65 +59,65 @@ def join(c: Context, a: Value | None, b: Value | None) -> Any:
 
 
 def join_all(c: Context, values: Iterable[Value | None]) -> Any:
-    template = None
+    static_type = None
     for value in values:
-        template = join(c, template, value)
-    return template
+        static_type = join(c, static_type, value)
+    return static_type
 
 
 def widened(c: Context, known: Value | None, value: Value | None) -> Any:
-    """A fact's template once it holds this value too. It must not grow for ever."""
-    template = join(c, known, value)
-    if template != known:
-        if _depth(template) > _DEEPEST:
-            raise c.refuse(*NESTS_DEEPER)
+    """A fact's type once it holds this value too. It must not grow for ever."""
+    static_type = join(c, known, value)
+    if static_type != known:
+        if _depth(static_type) > _DEEPEST:
+            raise c.bail_out(*NESTS_DEEPER)
         c.facts.learnt = True
-    return template
+    return static_type
 
 
-def convert(c: Context, value: Value, template: Value) -> Value:
-    """The same value in the form of a template that holds it."""
-    if value == template:
+def convert(c: Context, value: Value, static_type: Value) -> Value:
+    """The same value in the form of a type that holds it."""
+    if value == static_type:
         return value
-    if isinstance(template, Union):
-        return _to_union(c, value, template)
-    if isinstance(template, Opaque):
-        return template
+    if isinstance(static_type, Union):
+        return _to_union(c, value, static_type)
+    if isinstance(static_type, Opaque):
+        return static_type
     if isinstance(value, Union):  # its variants are of one family
-        return _from_union(c, value, template)
+        return _from_union(c, value, static_type)
     if isinstance(value, Const):
-        if isinstance(template, Pick):
-            return Pick(template.options, c.integer(_places(template)[identity(value.obj)]))
-        if isinstance(template, Int | Bool | Float):
-            return number(c, value.obj, template)
+        if isinstance(static_type, Pick):
+            return Pick(static_type.options, c.integer(_places(static_type)[identity(value.obj)]))
+        if isinstance(static_type, Int | Bool | Float):
+            return number(c, value.obj, static_type)
         value = opened(value)
-    match value, template:
+    match value, static_type:
         case Pick(), Pick():
-            places = _places(template)
+            places = _places(static_type)
             renumbered = [places[option] for option in value.options.places]
-            return Pick(template.options, tables.lookup(c, renumbered, value.ir))
+            return Pick(static_type.options, tables.lookup(c, renumbered, value.ir))
         case Tuple(), Tuple():
-            items = tuple(convert(c, *pair) for pair in zip(value.items, template.items))
-            return replace(template, items=items, home=None)
+            items = tuple(convert(c, *pair) for pair in zip(value.items, static_type.items))
+            return replace(static_type, items=items, home=None)
         case Tuple() | Vec(), Vec():
-            return to_vec(c, value, template)
+            return to_vec(c, value, static_type)
         case List(), List():
-            return replace(template, ir=value.ir)
+            return replace(static_type, ir=value.ir)
         case Active(), Active():
-            pairs = zip(value.captured, template.captured)
-            return replace(template, captured=tuple(convert(c, *pair) for pair in pairs))
-    assert c.facts.learnt, (value, template)  # a list has just been found to change
-    return placeholder(c, template)
+            pairs = zip(value.captured, static_type.captured)
+            return replace(static_type, captured=tuple(convert(c, *pair) for pair in pairs))
+    assert c.facts.learnt, (value, static_type)  # a list has just been found to change
+    return placeholder(c, static_type)
 
 
 def select(c: Context, condition: Scalar, a: Value, b: Value) -> Value:
     """`a if condition else b`, with no branch."""
     if condition.known is not None:
         return a if condition.known else b
-    template = join(c, a, b)
-    pairs = zip(scalars(convert(c, a, template)), scalars(convert(c, b, template)))
+    static_type = join(c, a, b)
+    pairs = zip(scalars(convert(c, a, static_type)), scalars(convert(c, b, static_type)))
     leaves = [x if x is y else c.b.select(condition, x, y) for x, y in pairs]
-    return rebuild(template, iter(leaves), c.b.block)
+    return rebuild(static_type, iter(leaves), c.b.block)
 
 
 def replaced(c: Context, row: Sequence[Value], index: Scalar, new: Value) -> list[Value]:
@@ -134,12 +134,12 @@ def replaced(c: Context, row: Sequence[Value], index: Scalar, new: Value) -> lis
     return items
 
 
-def number(c: Context, constant: Any, template: Int | Bool | Float) -> Value:
-    if isinstance(template, Int):
-        return Int(c.integer(int(constant)), template.cls)
-    if isinstance(template, Bool):
-        return Bool(I1(int(constant)), template.cls)
-    return Float(F64(float(constant)), template.cls)
+def number(c: Context, constant: Any, static_type: Int | Bool | Float) -> Value:
+    if isinstance(static_type, Int):
+        return Int(c.integer(int(constant)), static_type.cls)
+    if isinstance(static_type, Bool):
+        return Bool(I1(int(constant)), static_type.cls)
+    return Float(F64(float(constant)), static_type.cls)
 
 
 def opened(value: Value) -> Value:
@@ -149,19 +149,19 @@ def opened(value: Value) -> Value:
     return value
 
 
-def placeholder(c: Context, template: Value) -> Value:
+def placeholder(c: Context, static_type: Value) -> Value:
     """A value that will not be used."""
-    return rebuild(template, (kind(0) for kind in c.scalar_types(template)))
+    return rebuild(static_type, (kind(0) for kind in c.scalar_types(static_type)))
 
 
-def to_vec(c: Context, value: Tuple | Vec, template: Vec) -> Vec:
-    element = template.element
+def to_vec(c: Context, value: Tuple | Vec, static_type: Vec) -> Vec:
+    element = static_type.element
     if isinstance(value, Vec) and (value.element is None or value.element == element):
-        return replace(template, data=value.data, length=value.length)
+        return replace(static_type, data=value.data, length=value.length)
     length = value.length if isinstance(value, Vec) else c.integer(len(value.items))
     data = arena.allocate(c, length, arena.size_of(c, element))
     write_items(c, value, element, data)
-    return replace(template, data=data, length=length)
+    return replace(static_type, data=data, length=length)
 
 
 def write_items(c: Context, value: Tuple | Vec, element: Any, data: Scalar) -> None:
@@ -203,9 +203,9 @@ def _variants(value: Value) -> tuple[Value, ...]:
 
 
 def _family(value: Value) -> Any:
-    """Values of one family share a template. Those of different ones make a Union."""
+    """Values of one family share a type. Those of different ones make a Union."""
     if isinstance(value, Const):
-        if tables.number_template(type(value.obj)) or tables.is_record(value.obj):
+        if tables.number_type(type(value.obj)) or tables.is_record(value.obj):
             return type(value.obj)
         return UNBOUND if value is UNBOUND else Pick
     if isinstance(value, List) and value.factory:
@@ -227,8 +227,8 @@ def _join_alike(c: Context, a: Value, b: Value) -> Value:
         for place in known.places:
             extra.pop(place, None)
         return Pick(Options([*known.constants, *extra.values()]) if extra else known)
-    if isinstance(family, type) and (template := tables.number_template(family)):
-        return template
+    if isinstance(family, type) and (static_type := tables.number_type(family)):
+        return static_type
     a, b = opened(a), opened(b)
     if isinstance(a, List) or isinstance(b, List):
         return _join_lists(c, a, b)
@@ -256,25 +256,25 @@ def _options(value: Any) -> Options:
     return value.options if isinstance(value, Pick) else Options([value.obj])
 
 
-def _places(template: Pick) -> dict[Hashable, int]:
-    options = template.options
+def _places(static_type: Pick) -> dict[Hashable, int]:
+    options = static_type.options
     return tables.derive(options, "at", lambda: {p: at for at, p in enumerate(options.places)})
 
 
-def _from_union(c: Context, value: Union, template: Value) -> Value:
-    merged = convert(c, value.variants[0], template)
+def _from_union(c: Context, value: Union, static_type: Value) -> Value:
+    merged = convert(c, value.variants[0], static_type)
     for place, variant in enumerate(value.variants[1:], 1):
         is_it = c.b.icmp_signed("==", value.ir, c.integer(place))
-        merged = select(c, is_it, convert(c, variant, template), merged)
+        merged = select(c, is_it, convert(c, variant, static_type), merged)
     return merged
 
 
-def _to_union(c: Context, value: Value, template: Union) -> Value:
-    families = [_family(variant) for variant in template.variants]
-    variants = [placeholder(c, variant) for variant in template.variants]
+def _to_union(c: Context, value: Value, static_type: Union) -> Value:
+    families = [_family(variant) for variant in static_type.variants]
+    variants = [placeholder(c, variant) for variant in static_type.variants]
     tags = [families.index(_family(variant)) for variant in _variants(value)]
     for place, (tag, variant) in enumerate(zip(tags, _variants(value))):
-        converted = convert(c, variant, template.variants[tag])
+        converted = convert(c, variant, static_type.variants[tag])
         if isinstance(value, Union) and tag in tags[:place]:
             is_it = c.b.icmp_signed("==", value.ir, c.integer(place))
             converted = select(c, is_it, converted, variants[tag])
