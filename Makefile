@@ -25,9 +25,9 @@ OF_PYTHON := tests/model tests/keys tests/compiler/idioms tests/compiler/operati
 OF_LIBRARIES := tests/runtime/test_cache.py tests/runtime/test_jit.py tests/runtime/test_memory.py \
 	tests/compiler/operations/test_numbers.py tests/formats/test_version_1.py \
 	$(patsubst %,tests/formats/graph_files/test_%.py,from_networkx graphml lookalikes node_link) \
-	$(patsubst %,tests/cli/test_%.py,bad_input match progress) tests/web/test_server.py \
-	tests/disk/test_resume.py::test_a_folder_in_use_is_refused \
-	tests/cluster/test_standing_cluster.py::test_it_serves_one_job_after_another
+	$(patsubst %,tests/cli/test_%.py,bad_input match progress) tests/tools/explorer/test_server.py \
+	tests/solvers/external/disk/test_resume.py::test_a_folder_in_use_is_refused \
+	tests/solvers/external/cluster/test_standing_cluster.py::test_it_serves_one_job_after_another
 
 .PHONY: run test newest oldest lint wheel bench endings fuzz
 

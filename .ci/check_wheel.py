@@ -101,7 +101,7 @@ def check_cached(user):
 
 def check_pages(user, source):
     user.zermelo("report tic-tac-toe --html report.html")
-    style = (source / "zermelo/analysis/report/page.css").read_text(encoding="utf-8")
+    style = (source / "zermelo/tools/report/page.css").read_text(encoding="utf-8")
     assert style.strip() in (user.home / "report.html").read_text(encoding="utf-8")
 
     command = [*user.command, "explore", "tic-tac-toe", "--no-browser", "--port", "0"]
@@ -110,7 +110,7 @@ def check_pages(user, source):
         try:
             found = (re.search(r"http://127\.0\.0\.1:\d+/", line) for line in server.stdout)
             url, get = next(filter(None, found))[0], build_opener(ProxyHandler({})).open
-            for file in (source / "zermelo/web/static").iterdir():
+            for file in (source / "zermelo/tools/explorer/static").iterdir():
                 assert get(url + file.name, timeout=60).read() == file.read_bytes(), file.name
             assert len(json.load(get(url + "api/position", timeout=60))["moves"]) == 9
         finally:

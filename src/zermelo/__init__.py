@@ -13,8 +13,6 @@ from zermelo.model.presentation import Picture, Presentation
 from zermelo.model.symmetries import Symmetries
 
 if TYPE_CHECKING:
-    from zermelo.analysis.grade.grading import grade
-    from zermelo.analysis.report.making import report
     from zermelo.api.checking import check
     from zermelo.api.games import read_graph
     from zermelo.api.loading import load
@@ -22,7 +20,9 @@ if TYPE_CHECKING:
     from zermelo.api.solution import Solution
     from zermelo.api.solving import solve
     from zermelo.api.verifying import verify
-    from zermelo.matches.odds import match
+    from zermelo.tools.grade.grading import grade
+    from zermelo.tools.matches.odds import match
+    from zermelo.tools.report.making import report
 
 __all__ = [
     "DenseTables",
@@ -52,11 +52,11 @@ _LATE = {
     "SearchResult": "api.searching",
     "Solution": "api.solution",
     "check": "api.checking",
-    "grade": "analysis.grade.grading",
+    "grade": "tools.grade.grading",
     "load": "api.loading",
-    "match": "matches.odds",
+    "match": "tools.matches.odds",
     "read_graph": "api.games",
-    "report": "analysis.report.making",
+    "report": "tools.report.making",
     "search": "api.searching",
     "solve": "api.solving",
     "verify": "api.verifying",

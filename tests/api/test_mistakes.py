@@ -10,7 +10,7 @@ import pytest
 import zermelo
 from tests.rules.mistaken import MISTAKEN, Stones
 from zermelo.api.games import open_game
-from zermelo.solvers import minimax
+from zermelo.solvers.methods import minimax
 
 CASES = Path(__file__).parents[1] / "cases" / "mistakes"
 A_POSITION = re.compile(r"position \S*\(|\(\d+, \d+|\d+ stones")

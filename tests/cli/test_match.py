@@ -19,7 +19,7 @@ def test_the_next_colour_follows_from_the_score(cli):
 
 def test_a_match_loads_no_compiler(cli):
     imports = cli("match", "--games", "24", *EVEN, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "zermelo.matches.odds" in imports
+    assert "zermelo.tools.matches.odds" in imports
     assert not [heavy for heavy in ("numba", "llvmlite", "zermelo.api") if heavy in imports]
 
 

@@ -63,4 +63,11 @@ def test_solve_loads_no_other_command_and_no_library_that_it_does_not_use(cli):
     loaded = set(re.findall(r"^import '([\w.]+)'", run.stderr, re.MULTILINE))
     commands = {name for name in loaded if name.startswith("zermelo.cli.commands.")}
     assert commands == {"zermelo.cli.commands.solve"}
-    assert not loaded & {"rich", "networkx", "numba", "starlette", "zermelo.web", "zermelo.disk"}
+    assert not loaded & {
+        "rich",
+        "networkx",
+        "numba",
+        "starlette",
+        "zermelo.tools.explorer",
+        "zermelo.solvers.external.disk",
+    }

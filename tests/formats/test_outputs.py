@@ -3,7 +3,7 @@ import pytest
 import zermelo
 from zermelo import trees
 from zermelo.api.training import write_arrays
-from zermelo.web.export import export_game
+from zermelo.tools.explorer.export import export_game
 
 GAME = [[1, 2], [3, 4]]
 WRITERS = {

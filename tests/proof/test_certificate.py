@@ -11,7 +11,7 @@ from tests.support.graphs import PAYOFFS, Graph, game_of, side_by_side, small_gr
 from tests.support.tables import stored
 from zermelo.keys.codec import Numbering
 from zermelo.proof.certificate import check_certificate
-from zermelo.solvers import tier_group
+from zermelo.solvers.enumerate import tier_group
 from zermelo.steppers.fresh import fresh_stepper
 from zermelo.store.index import Consecutive, SortedKeys
 from zermelo.store.table import MoverCounts

@@ -9,7 +9,7 @@ from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
 from zermelo.api import solving
 from zermelo.keys.dense import DenseCodec
-from zermelo.solvers import minimax, unmoving
+from zermelo.solvers.methods import minimax, unmoving
 from zermelo.steppers import roots
 
 LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]

@@ -16,7 +16,8 @@ from tests.support.graphs import (
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers, entries
 from zermelo.api import solving
-from zermelo.solvers import retrograde, tier_group
+from zermelo.solvers.enumerate import tier_group
+from zermelo.solvers.methods import retrograde
 from zermelo.store import runs
 
 # (tier, size, the share of moves that stay): swept, cyclic and tiny tiers, with gaps between them.

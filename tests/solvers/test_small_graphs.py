@@ -8,7 +8,7 @@ import zermelo
 from tests.support.graphs import PAYOFFS, Graph, game_of, side_by_side, small_graph
 from tests.support.oracles import brute_force, by_thresholds, liking, play, strategies
 from tests.support.tables import answers, entries
-from zermelo.solvers import tier_group
+from zermelo.solvers.enumerate import tier_group
 from zermelo.steppers import compiled
 
 

@@ -29,9 +29,9 @@ from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position, are_wins
 from zermelo.proof.lifting import NotStoredError
 from zermelo.runtime.work import CutShortError, Work, with_fewer_threads_if_need_be
-from zermelo.solvers.chance.exact import TooHardError, solve_exactly
 from zermelo.solvers.driver import Accuracy, solve_table
-from zermelo.solvers.reach import reach
+from zermelo.solvers.enumerate.reach import reach
+from zermelo.solvers.methods.chance.exact import TooHardError, solve_exactly
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper

@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, NamedTuple
 from zermelo.api.games import as_path
 from zermelo.api.identity import Identity
 from zermelo.api.replaying import replay
-from zermelo.cluster.address import Address
 from zermelo.formats.files import DiskFullError
 from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.solvers.driver import Accuracy
+from zermelo.solvers.external.cluster.address import Address
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.store.table import Table
 
 if TYPE_CHECKING:
-    from zermelo.disk.worker import Executor
+    from zermelo.solvers.external.disk.worker import Executor
 
 
 class Spill(NamedTuple):
@@ -66,9 +66,9 @@ class Spill(NamedTuple):
 
     def solve(self, accuracy: Accuracy | None, work: Work) -> tuple[Table, str | None]:
         from zermelo.api.proving import prove
-        from zermelo.disk.checkpoints import Stamp
-        from zermelo.disk.job import Job, solve_in_pieces
-        from zermelo.disk.tasks import digest
+        from zermelo.solvers.external.disk.checkpoints import Stamp
+        from zermelo.solvers.external.disk.job import Job, solve_in_pieces
+        from zermelo.solvers.external.disk.tasks import digest
 
         title = " ".join([self.title, *self._options(accuracy)])
         stamp = Stamp(title, digest(self.identity.fingerprint, self._options(accuracy)))
@@ -96,10 +96,10 @@ class Spill(NamedTuple):
         return options + ([f"--tolerance {accuracy.tolerance!r}"] if accuracy else [])
 
     def _executor(self, work: Work) -> "Callable[[], AbstractContextManager[Executor]]":
-        from zermelo.disk.worker import LocalExecutor
+        from zermelo.solvers.external.disk.worker import LocalExecutor
 
         if self.cluster is None:
             return lambda: nullcontext(LocalExecutor())
-        from zermelo.cluster.connection import connected
+        from zermelo.solvers.external.cluster.connection import connected
 
         return partial(connected, self.cluster, self.threads, work)

@@ -7,14 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from zermelo.analysis.duplicate_labels import duplicate_labels, label_of
-from zermelo.analysis.phrases import who_wins
-from zermelo.api.play_session import PlaySession
 from zermelo.api.solution import SolvedMove
 from zermelo.cli import output
 from zermelo.cli.views.solution import position_lines
 from zermelo.model.errors import ZermeloError, nearest, quoted
 from zermelo.model.types import PLAYER_NAMES, Move, Position
+from zermelo.tools.duplicate_labels import duplicate_labels, label_of
+from zermelo.tools.phrases import who_wins
+from zermelo.tools.play.session import PlaySession
 
 _PROMPT = "> "
 _MOST_REPLIES = 200  # in a row: play may go on for ever with no move of the person's

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import Work
-from zermelo.solvers.backward_pass import BackwardPass
-from zermelo.solvers.chance.tiers import ChanceTiers
-from zermelo.solvers.listing import list_positions
-from zermelo.solvers.minimax import MinimaxTiers
-from zermelo.solvers.reach import Reached, reach
-from zermelo.solvers.untiered.solving import solve_untiered
+from zermelo.solvers.enumerate.listing import list_positions
+from zermelo.solvers.enumerate.reach import Reached, reach
+from zermelo.solvers.methods.backward_pass import BackwardPass
+from zermelo.solvers.methods.chance.tiers import ChanceTiers
+from zermelo.solvers.methods.minimax import MinimaxTiers
+from zermelo.solvers.untiered import solve_untiered
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper

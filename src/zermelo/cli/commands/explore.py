@@ -49,7 +49,7 @@ def explore(
 
 def _export(source: str, parameters: list[str], game: str | None, page: Path, job: Job) -> None:
     from zermelo.formats.text import counted
-    from zermelo.web.export import export_game
+    from zermelo.tools.explorer.export import export_game
 
     if page.suffix.lower() not in (".html", ".htm"):
         raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
@@ -68,8 +68,8 @@ def _serve(
 ) -> None:
     from zermelo.api.opening import solution_for
     from zermelo.api.progress import Display
-    from zermelo.web import server
-    from zermelo.web.records import Records
+    from zermelo.tools.explorer import server
+    from zermelo.tools.explorer.records import Records
 
     def announce(url: str) -> None:
         output.result(f"Exploring {records.title} at {url}", "Press Ctrl-C to stop.")

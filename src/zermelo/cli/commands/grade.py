@@ -30,11 +30,11 @@ def grade(
     memory: options.Memory = None,
 ) -> None:
     """Find how far an agent is from perfect play."""
-    from zermelo.analysis.grade.agent import as_agent
     from zermelo.api.opening import solution_for
     from zermelo.api.progress import Display
     from zermelo.api.training import write_arrays
     from zermelo.cli.views import grade as view
+    from zermelo.tools.grade.agent import as_agent
 
     output.reserve_stdout()  # agents print
     check_targets({"--arrays": arrays}, {**sources(source, game), "agent": agent})

@@ -91,7 +91,7 @@ def match(
     """Give the odds of a title match. The champion keeps the title on a tie."""
     terms = {name: value for name, value in locals().items() if name != "json"}
     from zermelo.cli.views import match as view
-    from zermelo.matches import odds
+    from zermelo.tools.matches import odds
 
     spare_inputs("--plot", plot, {"PGN file": pgn})
     found = odds.match(**terms)

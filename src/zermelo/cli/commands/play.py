@@ -33,11 +33,11 @@ def play(
     memory: options.Memory = None,
 ) -> None:
     """Play a solved game in the terminal, with hints and undo."""
-    from zermelo.analysis.report.rates import read_rate
     from zermelo.api.opening import solution_for
-    from zermelo.api.play_session import PlaySession
     from zermelo.api.progress import Display
     from zermelo.cli.dialogue import Dialogue, sides_of
+    from zermelo.tools.play.session import PlaySession
+    from zermelo.tools.report.rates import read_rate
 
     sides, rate = sides_of(side), float(read_rate(error_rate))
     with Display() as display:

@@ -20,10 +20,10 @@ def probe(
     json: options.Json = False,
 ) -> None:
     """Look positions up in a solution file."""
-    from zermelo.analysis import convention
     from zermelo.api.loading import open_solution
     from zermelo.cli.views import solution as view
     from zermelo.formats.reading import read_lines
+    from zermelo.tools import convention
 
     if position is not None and positions is not None:
         raise ZermeloError("Give one POSITION or --positions, not both.")

@@ -42,12 +42,12 @@ def report(
     memory: options.Memory = None,
 ) -> None:
     """Describe a game's design, or compare its variants."""
-    from zermelo.analysis.report import json_record, page, wording
-    from zermelo.analysis.report.making import check_puzzles
-    from zermelo.analysis.report.rates import read_rates
-    from zermelo.analysis.report.variants import report_or_compare
     from zermelo.api.progress import Display
     from zermelo.cli.views import report as view
+    from zermelo.tools.report import json_record, page, wording
+    from zermelo.tools.report.making import check_puzzles
+    from zermelo.tools.report.rates import read_rates
+    from zermelo.tools.report.variants import report_or_compare
 
     if json:
         output.reserve_stdout()

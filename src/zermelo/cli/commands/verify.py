@@ -92,9 +92,9 @@ def _verify_table(
     job: dict[str, Any],
     proof: dict[str, bool],
 ) -> tuple[dict[str, Any], list[str]]:
-    from zermelo.analysis import convention
-    from zermelo.api.comparing import compare_table
     from zermelo.cli.views import comparison, trust
+    from zermelo.tools import convention
+    from zermelo.tools.comparing import compare_table
 
     started, keywords = chosen.open(job)
     solution = zermelo.solve(started.named.game, trust=proof["trust"], **keywords, **job)

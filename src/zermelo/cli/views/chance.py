@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from zermelo.analysis.phrases import decimal, value_or_range
 from zermelo.api.solution import Solution
 from zermelo.cli.views.move_table import move_table
 from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
+from zermelo.tools.phrases import decimal, value_or_range
 
 _LONGEST_FRACTION = 60  # characters; --json has a longer one whole
 

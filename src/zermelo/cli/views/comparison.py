@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from zermelo.api.comparing import Comparison, Fault
 from zermelo.formats.text import counted
+from zermelo.tools.comparing import Comparison, Fault
 
 _MOST_LISTED = 50
 

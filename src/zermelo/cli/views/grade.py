@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from zermelo.analysis.grade.records import Grade, Mistake
 from zermelo.api.solution import Solution
 from zermelo.cli.output import columns
 from zermelo.cli.views.chance import number
@@ -11,6 +10,7 @@ from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.text import counted, value_text
 from zermelo.model.blame import move_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
+from zermelo.tools.grade.records import Grade, Mistake
 
 _LONGEST_FRACTION = 20  # characters
 

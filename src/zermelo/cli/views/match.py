@@ -6,7 +6,7 @@ from typing import Any
 
 from zermelo.cli.output import columns
 from zermelo.formats.text import counted, value_text
-from zermelo.matches.records import Advice, GamesNeeded, MatchOdds
+from zermelo.tools.matches.records import Advice, GamesNeeded, MatchOdds
 
 _SHOWN = 5e-7  # a smaller chance prints as 0.0000%
 

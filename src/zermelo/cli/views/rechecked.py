@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from zermelo.analysis import convention
 from zermelo.api.rechecking import Rechecked
 from zermelo.cli.views.solution import proved
+from zermelo.tools import convention
 
 
 def record(found: Rechecked) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """What `report` says to a person."""
 
-from zermelo.analysis.report import wording
-from zermelo.analysis.report.records import Report, Variant
 from zermelo.cli.output import columns
+from zermelo.tools.report import wording
+from zermelo.tools.report.records import Report, Variant
 
 
 def lines(report: Report) -> list[str]:

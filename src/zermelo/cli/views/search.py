@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-from zermelo.analysis import convention
-from zermelo.analysis.phrases import who_wins
 from zermelo.cli.views import trace, trust
 from zermelo.formats import json_numbers
 from zermelo.formats.text import counted
@@ -14,6 +12,8 @@ from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 from zermelo.model.types import Payoff
 from zermelo.searchers.result import SearchResult
+from zermelo.tools import convention
+from zermelo.tools.phrases import who_wins
 
 _PLIES_SHOWN = 50
 

@@ -4,8 +4,6 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from zermelo.analysis import convention
-from zermelo.analysis.phrases import who_wins
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.cli.output import columns
 from zermelo.cli.views import chance, trust
@@ -16,6 +14,8 @@ from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
+from zermelo.tools import convention
+from zermelo.tools.phrases import who_wins
 
 _PLIES_SHOWN = 50
 _PLIES_FOLLOWED = 1000  # of a drawn line, to see whether it ends or repeats

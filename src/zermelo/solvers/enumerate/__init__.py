@@ -1,0 +1,1 @@
+"""Finding the positions: by sorting, by a dense index, or by hashing."""

@@ -1,0 +1,1 @@
+"""Solving in pieces: on disk, and on a cluster."""

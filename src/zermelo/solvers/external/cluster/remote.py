@@ -1,0 +1,46 @@
+"""What runs on a worker. It keeps its compiled rules and its open tiers from task to task."""
+
+import threading
+from contextlib import ExitStack
+from importlib.metadata import version
+
+from zermelo.runtime.work import Work
+from zermelo.solvers.external.cluster.payload import Payload
+from zermelo.solvers.external.disk.worker import Task, Worker, WorkerError
+
+_lock = threading.Lock()  # one task at a time: each has threads of its own
+_current: dict[str, tuple[Worker, Work, ExitStack]] = {}  # by its payload's token
+
+
+def make(
+    payload: Payload, task: Task, release: str, threads: int | None, limit: int | None
+) -> bool:
+    with _lock:
+        if payload.token not in _current:
+            _end_the_last_job()
+            with ExitStack() as stack:
+                work = stack.enter_context(Work(threads, limit))
+                _current[payload.token] = _worker(payload, release, work), work, stack.pop_all()
+        worker, work, _ = _current[payload.token]
+        work.begin("making a piece on a worker")
+        return worker.make(task)
+
+
+def _end_the_last_job() -> None:
+    """Its memory must be free before the next job's limit is set."""
+    if _current:
+        work, stack = _current.popitem()[1][1:]
+        stack.close()
+        work.join()
+
+
+def _worker(payload: Payload, release: str, work: Work) -> Worker:
+    if (own := version("zermelo")) != release:
+        raise WorkerError(f"A worker has zermelo {own}, and this is {release}. They must match.")
+    spec = payload.opened()
+    if not (spec.store.folder.is_dir() and spec.store.wait_for("layout")):
+        raise WorkerError(
+            f"A worker cannot see {spec.store.folder}. The work directory must be on storage that "
+            "every worker has at that same path."
+        )
+    return Worker(spec, spec.stepper(work), work)

@@ -1,0 +1,71 @@
+"""A table whose arrays are in pieces."""
+
+from typing import Any
+
+from zermelo.formats.solution_file import series, tables
+from zermelo.runtime.work import Work
+from zermelo.solvers.driver import Accuracy, Driver
+from zermelo.solvers.enumerate.reach import Reached
+from zermelo.solvers.external.disk.checkpoints import CheckpointStore
+from zermelo.solvers.external.disk.tasks import Solve, solving
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
+from zermelo.store.joined import JoinedColumn, JoinedKeys
+from zermelo.store.table import MoverCounts, Tier
+
+
+class Catalogue:
+    """Once every position is found. It gives the driver each tier's columns as they are needed."""
+
+    def __init__(
+        self,
+        stepper: CompiledStepper | DenseStepper,
+        accuracy: Accuracy | None,
+        store: CheckpointStore,
+        work: Work,
+    ) -> None:
+        self._store, self._work = store, work
+        listed = store.open("table").directory
+        tiers = [found_tier(store, names, stepper.codec.words) for names in listed["tiers"]]
+        boxes = {stepper.boxes.box(series.text_number(text)) for text in listed["payoffs"]}
+        self._driver = Driver(stepper, Reached.of(tiers, boxes), accuracy, work)
+        self.table = self._driver.table
+        self.tasks = [solving(n, t.low, len(t.index), n in t.leads_to) for n, t in enumerate(tiers)]
+        self._unread = len(tiers)  # the tiers before this one have no columns yet
+
+    def solve(self, task: Solve) -> None:
+        self.read_columns(task.number + 1)
+        tier, work = self.table.tiers[task.number], self._work
+        is_whole = task.stop - task.start == len(tier.index)
+        solved = self._driver.solve(task.number, None if is_whole else slice(task.start, task.stop))
+        with self._store.writing(task.name) as (writer, directory):
+            columns = {n: series.write_array(writer, c, work) for n, c in solved.columns.items()}
+            directory.update(columns=columns, counts=solved.counts, longest=solved.longest)
+            directory.update(leads_to=sorted(solved.leads_to))
+        tier.columns.clear()
+        self._driver.forget(task.number)
+
+    def read_columns(self, first: int) -> None:
+        """Of this tier and all later ones, which must be solved."""
+        for number in reversed(range(first, self._unread)):
+            tier, pieces = (
+                self.table.tiers[number],
+                [self._store.open(t.name) for t in self.tasks[number]],
+            )
+            facts = [piece.directory for piece in pieces]
+            for name in facts[0]["columns"]:
+                parts = [series.StoredArray(p, p.directory["columns"][name]) for p in pieces]
+                tier.columns[name] = JoinedColumn(parts) if len(parts) > 1 else parts[0]
+            tier.counts = MoverCounts(*map(sum, zip(*(fact["counts"] for fact in facts))))
+            tier.longest = max(fact["longest"] for fact in facts)
+            tier.leads_to.update(*(fact["leads_to"] for fact in facts))
+            self._unread = number
+
+
+def found_tier(store: CheckpointStore, names: list[str], words: int) -> Tier:
+    """A tier without its columns, from its pieces of keys."""
+    pieces = map(store.open, names)
+    parts = [tables.read_tier(piece, piece.directory["tier"], words) for piece in pieces]
+    indexes: Any = [part.index for part in parts]
+    index = JoinedKeys(indexes) if len(parts) > 1 else indexes[0]
+    return Tier(parts[0].low, index, set().union(*(part.leads_to for part in parts)))

@@ -1,0 +1,207 @@
+"""Which pieces to make, and in what order. A piece that is already there is passed over."""
+
+import math
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from zermelo.formats.files import DiskFullError
+from zermelo.model.errors import ResourceError
+from zermelo.runtime.memory import format_size
+from zermelo.runtime.work import BYTES_A_THREAD, Work
+from zermelo.solvers.enumerate.tier_group import LARGEST_GROUP, highest, next_span
+from zermelo.solvers.external.disk.catalogue import found_tier
+from zermelo.solvers.external.disk.finding import Runs
+from zermelo.solvers.external.disk.tasks import ROOTS, Find, Solve, digest
+from zermelo.solvers.external.disk.worker import Executor, Task, Worker
+from zermelo.steppers.compiled import BATCH_ARCS
+from zermelo.steppers.dense import DenseStepper
+from zermelo.store.index import BLOCK
+from zermelo.store.table import Table
+from zermelo.store.values import Values
+
+MOST_BLOCKS = 256  # of runs, for one Find: no more work than this is lost in a crash
+_FEWEST_BLOCKS = 8
+_BYTES_AN_ARC = 20
+_LEAST_ROOM = 1 << 20
+
+
+class Schedule:
+    def __init__(
+        self,
+        worker: Worker,
+        executor: Executor,
+        replay: Callable[[Table, float, float], None],
+        work: Work,
+    ) -> None:
+        """`replay` is shown what earlier runs left, from one tier to another, before it is used."""
+        self._worker, self._executor, self._work, self._store = (
+            worker,
+            executor,
+            work,
+            worker.spec.store,
+        )
+        self._is_dense = isinstance(worker.stepper, DenseStepper)
+        self._sizes = {name: self._store.size_of(name) for name in self._store.names()}
+        self._used, self._place = sum(self._sizes.values()), ""
+        self._found = self._solved = 0
+        # By tier: the tasks that lead to it, and those whose runs it is the last to need.
+        self._waiting: defaultdict[int, list[Find]] = defaultdict(list)
+        self._last_uses: defaultdict[int, list[Find]] = defaultdict(list)
+        self._payoffs: set[str] = set()
+        self._tiers: list[list[str]] = []  # the pieces of each that has been found
+        self._replay, self._high, self._has_begun = replay, -math.inf, False
+
+    def run(self) -> Table:
+        try:
+            self._find_all()
+            return self._solve_all()
+        except DiskFullError as error:
+            raise ResourceError(f"{error} {self._room_needed()}") from error
+
+    def _find_all(self) -> None:
+        self._work.begin("finding positions")
+        self._do([ROOTS] * (not self._store.has(ROOTS.name)))
+        self._take_in(ROOTS)
+        span = 1
+        while self._waiting:
+            high = highest(min(self._waiting), span)
+            if (done := self._find_group(high)) is None:
+                span = next_span(span, None)
+                continue
+            counts = {task.name: self._take_in(task) for task in done}
+            if names := [name for name, count in counts.items() if count]:
+                self._tiers.append(names)
+            self._high = high
+            self._found = self._work.positions = self._found + sum(counts.values())
+            span = 1 if self._is_dense else next_span(span, sum(counts.values()))
+            for number in [n for n in self._waiting if n <= high]:
+                del self._waiting[number]
+                self._discard([task.runs for task in self._last_uses.pop(number, [])])
+        if not self._store.has("table"):
+            self._store.note("table", tiers=self._tiers, payoffs=sorted(self._payoffs))
+
+    def _take_in(self, task: Find) -> int:
+        """Note what a finished task leads to, and give its number of positions."""
+        facts = self._store.open(task.name).directory
+        later = [n for n in facts["tier"]["leads_to"] if task == ROOTS or n > task.high]
+        for number in later:
+            self._waiting[number].append(task)
+        self._last_uses[max(later, default=task.low)].append(task)
+        self._payoffs.update(facts["payoffs"])
+        return int(facts["tier"]["count"])
+
+    def _find_group(self, high: int) -> list[Find] | None:
+        """Its finished tasks, or None if it is too large to be one group."""
+        waiting, low = self._waiting, min(self._waiting)
+        sources = list(dict.fromkeys(t for n in waiting if n <= high for t in waiting[n]))
+        whole = Find(low, high, sources=tuple(task.runs for task in sources))
+        plan, self._place = f"plan-{digest(low, high)}", f", tier {low:,}"
+        if not self._store.has(plan):
+            self._store.note(plan, cuts=self._cuts(whole, sources))
+        while (cuts := self._store.open(plan).directory["cuts"]) is not None:
+            tasks = [whole._replace(start=a, stop=b) for a, b in pairwise([None, *cuts, None])]
+            if missing := [task for task in tasks if not self._store.has(task.name)]:
+                self._have_runs(sources)
+            if self._do(missing):
+                return tasks
+            self._discard([name for task in tasks for name in (task.name, task.runs)])
+            self._store.note(plan, cuts=[] if cuts else None)
+        return None
+
+    def _have_runs(self, sources: list[Find]) -> None:
+        self._do([task for task in sources if not self._store.has(task.runs)])
+
+    def _cuts(self, whole: Find, sources: list[Find]) -> list[int] | None:
+        """Keys that cut a tier into ranges that fit. None if a group of several is too large."""
+        if self._is_dense:
+            return []
+        self._have_runs(sources)
+        stepper, work = self._worker.stepper, self._work
+        runs = list(Runs(self._store, stepper.codec.words).into(whole))
+        if whole.high > whole.low:
+            return None if max(map(len, runs)) > LARGEST_GROUP else []
+        firsts = sorted(key for run in runs for key in run.first_keys)
+        a_block = BLOCK * BATCH_ARCS // stepper.batch_size * stepper.codec.words * _BYTES_AN_ARC
+        fitting = (work.spare() - work.threads * BYTES_A_THREAD) // a_block
+        shared = len(firsts) // (2 * self._executor.size - 1) + 1
+        blocks = min(max(min(fitting, shared), _FEWEST_BLOCKS), MOST_BLOCKS)
+        return sorted(set(firsts[blocks::blocks]))
+
+    def _solve_all(self) -> Table:
+        catalogue, work = self._worker.catalogue, self._work
+        work.begin("solving", len(catalogue.table))
+        numbers = range(len(catalogue.tasks))
+        unsolved = [
+            n for n in numbers if not all(self._store.has(t.name) for t in catalogue.tasks[n])
+        ]
+        self._replay_values(max(unsolved, default=-1) + 1)
+        for done, tasks in enumerate(reversed(catalogue.tasks)):
+            self._place = f", tier {done + 1:,} of {len(catalogue.tasks):,}"
+            missing = [task for task in tasks if not self._store.has(task.name)]
+            skipped = sum(task.stop - task.start for task in set(tasks) - set(missing))
+            work.skip(skipped)
+            self._solved += skipped
+            self._do(missing)
+        catalogue.read_columns(0)
+        return catalogue.table
+
+    def _replay_values(self, first: int) -> None:
+        """Of this tier and all later ones, which were solved before."""
+        catalogue = self._worker.catalogue
+        if solved := catalogue.table.tiers[first:]:
+            catalogue.read_columns(first)
+            low = solved[0].low if first else -math.inf
+            self._replay(replace(catalogue.table, tiers=solved), low, math.inf)
+
+    def _replay_keys(self) -> None:
+        codec = self._worker.stepper.codec
+        if found := [found_tier(self._store, names, codec.words) for names in self._tiers]:
+            high = self._high if self._waiting else math.inf
+            self._replay(Table(codec, Values(()), found), -math.inf, high)
+
+    def _do(self, tasks: Sequence[Task]) -> bool:
+        """Says whether all were well chosen."""
+        if tasks and not self._has_begun:
+            self._has_begun = True
+            self._replay_keys()
+        work, are_done = self._work, True
+        counted = work.positions
+        self._account([])
+        for task, is_done in self._executor.run(self._worker, list(tasks)) if tasks else ():
+            are_done &= is_done
+            if isinstance(task, Solve):
+                self._solved += task.stop - task.start
+                work.positions = counted = counted + task.stop - task.start
+            names = [task.name, task.runs] if isinstance(task, Find) else [task.name]
+            for name in names if is_done else ():
+                self._store.wait_for(name)
+            self._account(names)
+        return are_done
+
+    def _discard(self, names: list[str]) -> None:
+        for name in names:
+            self._store.discard(name)
+        self._account(names)
+
+    def _account(self, names: list[str]) -> None:
+        for name in names:
+            size = self._store.size_of(name)
+            self._used, self._sizes[name] = self._used + size - self._sizes.get(name, 0), size
+        self._work.detail = f"{self._place}, {format_size(self._used)} on disk"
+        self._work.advance()
+
+    def _room_needed(self) -> str:
+        values = sum(size for name, size in self._sizes.items() if name.startswith("values"))
+        if self._store.has("table"):
+            rate = max(values / self._solved, 0.25) if self._solved else 1
+            needed = f"about {format_size(max(rate * (self._found - self._solved), _LEAST_ROOM))}"
+        else:
+            needed = f"perhaps {format_size(max(2 * self._used, _LEAST_ROOM))}, or far"
+        free = shutil.disk_usage(self._store.folder).free
+        return (
+            f"The work so far takes {format_size(self._used)}, and is kept. It needs {needed} "
+            f"more, and {format_size(free)} is free. Make room, and give the same command to go on."
+        )

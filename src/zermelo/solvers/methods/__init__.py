@@ -1,0 +1,1 @@
+"""Giving one tier its values, once the later tiers have theirs."""

@@ -1,0 +1,187 @@
+"""Retrograde analysis: the values of a tier that has moves inside it, cycles included.
+
+A solved position *offers* its score, one ply earlier, to each position that can move to it. Ends,
+and moves that leave the tier, make the first offers. Offers are made in order of falling size: the
+greatest payoff first, whichever player it favours, and of equal ones the nearest first.
+
+    A player takes the first offer that favours them: every later one is smaller or slower.
+    A player is stuck with an offer against them only when it is their last move: every earlier
+    one was larger or quicker.
+
+Taking an offer makes only smaller ones, so a plain queue keeps the order. A position that never
+takes one has a move to another such position or to a 0, and no move that wins: its value is 0.
+Each arc carries one offer, so the time is linear in the arcs. docs/theory.md has the full proof.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.model.types import FIRST
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
+from zermelo.runtime.work import Work, pieces
+from zermelo.solvers.methods.arcs import InnerArcs, Predecessors
+from zermelo.solvers.methods.scores import UNKNOWN, write_scores
+from zermelo.steppers.batch import Batch
+
+_OFFERS_AT_A_TIME = 1 << 22
+_AHEAD = 8  # how far down the queue to prefetch
+
+
+def bytes_needed(positions: int, arcs: int) -> int:
+    return 8 * positions + 5 * arcs
+
+
+class _Seeds(NamedTuple):
+    """The first offers: of an end to itself, and of a position's best move out of the tier."""
+
+    slots: Array
+    scores: Array
+
+
+class _Queue(NamedTuple):
+    """The solved positions, in the order that they were solved. Scores fall along it in steps."""
+
+    entries: Array  # 2 * slot, + 1 if the score is negative
+    step_starts: Array  # where each step begins
+    step_sizes: Array  # the absolute score of its positions
+    cursors: Array  # how far the work has got, at the places named below
+
+
+_NEXT_SEED, _HEAD, _HEAD_STEP, _TAIL, _STEPS = range(5)
+
+
+class Solved(NamedTuple):
+    """Every position's turn, and the finished queue: the positions whose value is not 0."""
+
+    turns: Array
+    entries: Array
+    step_starts: Array
+    step_sizes: Array
+
+    def write(
+        self,
+        codes: Array,
+        distances: Array,
+        work: Work,
+        rows: Array | None = None,
+    ) -> None:
+        """Fill in the columns, where the value is not 0. `rows` has each slot's place in them."""
+
+        def write(piece: slice) -> None:
+            slots, scores = self._scores(piece)
+            parts = np.empty(len(slots), codes.dtype), np.empty(len(slots), distances.dtype)
+            write_scores(scores, *parts)
+            places = slots if rows is None else rows.take(slots)
+            codes[places], distances[places] = parts
+
+        work.map(write, pieces(len(self.entries), 1 << 17))
+
+    def _scores(self, piece: slice) -> tuple[Array, Array]:
+        """The slots and the scores of a piece of the queue."""
+        low, high = self.step_starts.searchsorted([piece.start, piece.stop - 1], "right") - 1
+        counts = np.diff([piece.start, *self.step_starts[low + 1 : high + 1].tolist(), piece.stop])
+        sizes, entries = self.step_sizes[low : high + 1].repeat(counts), self.entries[piece]
+        return entries >> 1, np.where(entries & 1, -sizes, sizes)
+
+
+class Retrograde:
+    """Give it every batch of a tier, on any threads, and then solve."""
+
+    def __init__(self, size: int, work: Work) -> None:
+        work.require(bytes_needed(size, 0))
+        self._work, self._arcs = work, InnerArcs(size, work)
+        self._states: dict[int, Array] = {}
+        self._seeds: list[_Seeds] = []
+
+    def add(self, slots: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
+        """`targets` has the slot of each arc that stays in the tier, and -1 for the others."""
+        has_exit = best_exits != UNKNOWN  # only the best of the exits matters: count them as one
+        state = 2 * (self._arcs.add(slots.start, batch, targets) + has_exit) + batch.turn
+        self._states[slots.start] = state.astype(np.min_scalar_type(state.max()))
+        seeds = np.flatnonzero(has_exit & (best_exits != 0))
+        places = (slots.start + seeds).astype(self._arcs.slot_type)
+        self._seeds.append(_Seeds(places, best_exits[seeds]))
+
+    def solve(self) -> Solved:
+        work, predecessors = self._work, self._arcs.reversed()
+        size = len(predecessors.first) - 1
+        work.require(8 * size + 40 * sum(len(part.slots) for part in self._seeds))
+        # 2 * (moves not yet offered) + turn; less than 2 once the position is solved.
+        state = np.concatenate([self._states.pop(start) for start in sorted(self._states)])
+        seeds = _Seeds(*map(np.concatenate, zip(*self._seeds)))
+        order = _falling_order(np.abs(seeds.scores))
+        seeds, self._seeds = _Seeds(seeds.slots[order], seeds.scores[order]), []
+        starts, sizes = np.empty((2, size), np.int64)  # touched only as far as there are steps
+        queue = _Queue(np.empty(size, seeds.slots.dtype), starts, sizes, np.zeros(5, np.int64))
+        while _propagate(predecessors, state, seeds, queue):
+            work.advance()
+        tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
+        turns = np.bitwise_and(state, 1, out=state).astype(np.uint8, copy=False)
+        return Solved(turns, queue.entries[:tail], starts[:steps], sizes[:steps])
+
+
+def _falling_order(sizes: Array) -> Array:
+    """A radix sort, so linear: NumPy's stable sort is one, on digits of 16 bits."""
+    order = np.arange(len(sizes))
+    for shift in range(0, 64, 16):
+        digits = ~(sizes >> shift).astype(np.uint16)
+        if len(digits) and digits.min() < digits.max():
+            order = order[digits[order].argsort(kind="stable")]
+    return order
+
+
+@kernel
+def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) -> bool:
+    """Make offers in order, from the seeds or the queue. Returns True if there are more to make."""
+    graph, state, seeds, queue = unwrapped((graph, state, seeds, queue))
+    cursors, made = queue.cursors, 0
+    while made < _OFFERS_AT_A_TIME:
+        seed, head, size = cursors[_NEXT_SEED], cursors[_HEAD], 0
+        if head < cursors[_TAIL]:
+            following = cursors[_HEAD_STEP] + 1
+            cursors[_HEAD_STEP] += (
+                following < cursors[_STEPS] and head == queue.step_starts[following]
+            )
+            size = queue.step_sizes[cursors[_HEAD_STEP]] - 1  # one ply earlier
+        if seed < len(seeds.slots) and abs(seeds.scores[seed]) >= size:
+            _offer(state, queue, seeds.slots[seed], abs(seeds.scores[seed]), seeds.scores[seed] < 0)
+            cursors[_NEXT_SEED] += 1
+        elif size:
+            if head + 3 * _AHEAD < cursors[_TAIL]:
+                _look_ahead(graph, state, queue.entries, head)
+            entry = queue.entries[head]
+            for arc in range(graph.first[entry >> 1], graph.first[(entry >> 1) + 1]):
+                _offer(state, queue, graph.arcs[arc] >> 1, size, (graph.arcs[arc] ^ entry) & 1 == 1)
+                made += 1
+            cursors[_HEAD] += 1
+        else:
+            return False
+        made += 1
+    return True
+
+
+@inline
+def _offer(state: Array, queue: _Queue, position: int, size: int, negative: bool) -> None:
+    unoffered, turn = state[position] >> 1, state[position] & 1
+    if unoffered > 1 and negative == (turn == FIRST):
+        state[position] -= 2
+    elif unoffered:
+        state[position] = turn
+        tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
+        if steps == 0 or queue.step_sizes[steps - 1] != size:
+            queue.step_starts[steps], queue.step_sizes[steps] = tail, size
+            queue.cursors[_STEPS] += 1
+        queue.entries[tail] = 2 * position + negative
+        queue.cursors[_TAIL] += 1
+
+
+@inline
+def _look_ahead(graph: Predecessors, state: Array, entries: Array, head: int) -> None:
+    """Fetch, in three stages, what the positions further down the queue will need."""
+    prefetch(graph.first, entries[head + 3 * _AHEAD] >> 1)
+    prefetch(graph.arcs, graph.first[entries[head + 2 * _AHEAD] >> 1])
+    soon = entries[head + _AHEAD] >> 1
+    for arc in range(graph.first[soon], graph.first[soon + 1]):
+        prefetch(state, graph.arcs[arc] >> 1)

@@ -1,0 +1,226 @@
+"""Retrograde analysis with no stored arcs: the game's `unmoves` finds each position's sources.
+
+The offers are those of `retrograde`, in the same order, but there is no queue. A position holds its
+best exit in the tier's own columns until an offer settles it, and the positions of each size of
+score are found by a scan. So it needs only a byte more for each:
+
+    state = 2 * (moves not yet offered) + turn, and less than 2 once it is settled
+
+A winning exit settles a position at once, though a quicker offer may still improve on it.
+
+Under a symmetry, several moves may lead to one representative, and not as many unmoves back. So
+both directions count each pair of a slot and a sign once.
+
+A false `unmoves` would give wrong values in silence. So each position has a second byte, the sum of
+a hash of the arcs that lead to it, and its unmoves must add up to the same. One that is missing or
+extra always shows. One that stands in for another shows 127 times in 128, so unless the hooks are
+trusted, the finished table is checked against the moves as well.
+"""
+
+import heapq
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.keys.boxing import GOES_ON
+from zermelo.model.types import FIRST
+from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import prefetch, unwrapped
+from zermelo.runtime.work import Work, pieces
+from zermelo.solvers.methods.scores import (
+    UNKNOWN,
+    code_of,
+    distance_of,
+    longest_of,
+    score_of,
+    write_scores,
+)
+from zermelo.steppers.batch import Batch, Stepper
+from zermelo.store.index import Finder
+
+_CHUNK_BITS = 18  # a scan takes in the slots of one chunk
+_LONGEST_FRONTIER, _SHORTEST_BATCH = 1 << 20, 1 << 9
+_STAMPS, _AHEAD, _REPEATED = 1 << 10, 24, -2
+
+
+class _Columns(NamedTuple):
+    codes: Array
+    distances: Array
+    state: Array
+    sums: Array
+
+
+class UnmovesError(Exception):
+    """The argument is the slot of a position whose unmoves are not the moves that lead to it."""
+
+
+class Unmoving:
+    """Give it every batch of a tier, on any threads, and then solve."""
+
+    def __init__(self, size: int, finder: Finder, code_type: np.dtype, work: Work) -> None:
+        work.require(size * (3 + code_type.itemsize))
+        self._finder, self._work, self._lock = finder, work, threading.Lock()
+        self._columns = _Columns(*(np.zeros(size, kind) for kind in (code_type, "u1", "u1", "u1")))
+        self._due: dict[int, set[int]] = {}  # by size of score, the chunks that may hold it
+        self._sizes: list[int] = []  # a heap of those, negated
+        self._has_arcs = False
+
+    def add(self, slots: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
+        """`targets` has the slot of each arc that stays in the tier, and -1 for the others."""
+        counts = _distinct(batch, targets)
+        self._has_arcs |= bool(counts.any())
+        scores = np.where(best_exits == UNKNOWN, 0, best_exits)
+        is_won = np.where(batch.turn == FIRST, scores > 0, scores < 0)
+        is_open = ~is_won & (batch.payoff == GOES_ON)
+        state = 2 * (counts + (best_exits == 0)) * is_open + batch.turn
+        sizes = np.unique(np.abs(scores))
+        with self._lock:
+            self._make_room("state", int(state.max()))
+            self._make_room("distances", longest_of(sizes))
+            self._columns.state[slots] = state
+            _add_up(slots.start, batch, targets, self._columns.sums)
+            write_scores(scores, self._columns.codes[slots], self._columns.distances[slots])
+            chunks = range(slots.start >> _CHUNK_BITS, (slots.stop - 1 >> _CHUNK_BITS) + 1)
+            for size in sizes[sizes > 0].tolist():
+                self._schedule(size, set(chunks))
+
+    def solve(self, backwards: Stepper) -> tuple[Array, Array, Array]:
+        """The codes, the distances and the turns. Raises UnmovesError."""
+        while self._sizes and self._has_arcs:
+            size = -heapq.heappop(self._sizes)
+            self._make_room("distances", distance_of(size) + 1)
+            chunks, frontier = sorted(self._due.pop(size)), list[Array]()
+            for chunk in chunks:
+                frontier.append(self._settled_at(size, chunk))
+                if chunk == chunks[-1] or sum(map(len, frontier)) > _LONGEST_FRONTIER:
+                    self._offer_from(np.concatenate(frontier), size, backwards)
+                    frontier.clear()
+        codes, distances, state, _ = self._columns
+        for piece in pieces(len(state), 1 << _CHUNK_BITS):
+            codes[piece] *= state[piece] < 2
+            distances[piece] *= state[piece] < 2
+        return codes, distances, np.bitwise_and(state, 1, out=state).astype(np.uint8, copy=False)
+
+    def _make_room(self, name: str, number: int) -> None:
+        column = getattr(self._columns, name)
+        if (kind := np.min_scalar_type(number)).itemsize > column.itemsize:
+            self._work.require(len(column) * kind.itemsize)
+            self._columns = self._columns._replace(**{name: column.astype(kind)})
+
+    def _schedule(self, size: int, chunks: set[int]) -> None:
+        if chunks and size not in self._due:
+            heapq.heappush(self._sizes, -size)
+        if chunks:
+            self._due.setdefault(size, set()).update(chunks)
+
+    def _settled_at(self, size: int, chunk: int) -> Array:
+        codes, distances, state, _ = self._columns
+        start = chunk << _CHUNK_BITS
+        slots = start + np.flatnonzero(distances[start:][: 1 << _CHUNK_BITS] == distance_of(size))
+        found: Array = slots[(np.abs(codes[slots]) == code_of(size)) & (state[slots] < 2)]
+        return found
+
+    def _offer_from(self, frontier: Array, size: int, backwards: Stepper) -> None:
+        columns, work = self._columns, self._work
+        touched = np.zeros((len(columns.state) >> _CHUNK_BITS) + 1, np.uint8)
+
+        def offer(piece: slice) -> None:
+            slots = frontier[piece]
+            batch = backwards.step(self._finder.keys_at(slots))
+            sources = self._finder.slots(batch.keys)
+            _distinct(batch, sources)
+            with self._lock:  # quicker than an atomic change for each arc
+                wrong = _make_offers(slots, batch, sources, size - 1, columns, touched)
+            if wrong >= 0:
+                raise UnmovesError(int(wrong))
+            work.advance()
+
+        share = max(-(-len(frontier) // work.threads), _SHORTEST_BATCH)
+        work.map(offer, pieces(len(frontier), min(share, backwards.batch_size)))
+        self._schedule(size - 1, set(np.flatnonzero(touched).tolist()))
+
+
+def _distinct(batch: Batch, slots: Array) -> Array:
+    """Strike out each position's repeated arcs, and count the rest that have a slot."""
+    counts = np.zeros(len(batch.turn), np.int64)
+    _strike_repeats(batch, slots, np.full(_STAMPS, -1), counts)
+    return counts
+
+
+@kernel
+def _strike_repeats(batch: Batch, slots: Array, stamps: Array, counts: Array) -> None:
+    """`stamps` has the last position to have had each hash, so that few arcs need a search."""
+    batch, slots, stamps = unwrapped(batch), unwrapped(slots), unwrapped(stamps)
+    for i in range(len(counts)):
+        count = 0
+        for arc in range(batch.first[i], batch.first[i + 1]):
+            slot = slots[arc]
+            hashed = slot * 40_503 >> 11 & _STAMPS - 1
+            if (stamps[hashed] == i) & (slot >= 0):
+                for earlier in range(batch.first[i], arc):
+                    if slots[earlier] == slot and batch.sign[earlier] == batch.sign[arc]:
+                        slots[arc] = _REPEATED
+            stamps[hashed] = i
+            count += slots[arc] >= 0
+        counts[i] = count
+
+
+@inline
+def _hash(source: int, sign: int) -> int:
+    """Never 0, so one arc more or less always shows."""
+    return ((2 * source + (sign < 0)) * 40_503 >> 9 & 127) + 1
+
+
+@kernel
+def _add_up(start: int, batch: Batch, targets: Array, sums: Array) -> None:
+    batch, targets, sums = unwrapped(batch), unwrapped(targets), unwrapped(sums)
+    last = len(targets) - 1
+    for i in range(len(batch.turn)):
+        for arc in range(batch.first[i], batch.first[i + 1]):
+            prefetch(sums, targets[min(arc + _AHEAD, last)])
+            if targets[arc] >= 0:
+                sums[targets[arc]] = sums[targets[arc]] + _hash(start + i, batch.sign[arc]) & 255
+
+
+@kernel
+def _make_offers(
+    slots: Array, batch: Batch, sources: Array, size: int, columns: _Columns, touched: Array
+) -> int:
+    """Returns -1, or the slot of a position whose unmoves do not add up."""
+    batch, sources, columns = unwrapped(batch), unwrapped(sources), unwrapped(columns)
+    last = len(sources) - 1
+    for i in range(len(slots)):
+        code, total = int(columns.codes[slots[i]]), 0
+        for arc in range(batch.first[i], batch.first[i + 1]):
+            prefetch(columns.state, sources[min(arc + _AHEAD, last)])
+            prefetch(columns.distances, sources[min(arc + _AHEAD, last)])
+            source = sources[arc]
+            if source < 0 or (columns.state[source] < 2 and not columns.distances[source]):
+                continue  # it is illegal, or in another tier, or an end
+            total += _hash(source, batch.sign[arc])
+            if _takes(columns, source, code * batch.sign[arc], size):
+                columns.codes[source] = code * batch.sign[arc]
+                columns.distances[source] = distance_of(size)
+                touched[source >> _CHUNK_BITS] = 1
+        if total & 255 != columns.sums[slots[i]]:
+            return int(slots[i])
+    return -1
+
+
+@inline
+def _takes(columns: _Columns, slot: int, code: int, size: int) -> bool:
+    state = int(columns.state[slot])
+    side = 1 if state & 1 == FIRST else -1
+    if side * code > 0:
+        columns.state[slot] = state & 1
+        if state >= 2:
+            return True
+        held = side * score_of(int(columns.codes[slot]), int(columns.distances[slot]))
+        return 0 < held < size
+    if state >= 2:
+        columns.state[slot] = state - 2
+    if not 2 <= state < 4:
+        return False
+    held = -side * score_of(int(columns.codes[slot]), int(columns.distances[slot]))
+    return held == 0 or size < held

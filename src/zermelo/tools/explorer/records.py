@@ -1,0 +1,131 @@
+"""What the page is told of a game and of a position, whether it is served or exported."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from zermelo.api.solution import Solution, SolvedMove
+from zermelo.formats.text import printable, printable_lines, value_text
+from zermelo.graphs.game import GraphGame
+from zermelo.model.presenter import Presenter
+from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Payoff, Position
+from zermelo.tools.duplicate_labels import duplicate_labels, label_of
+from zermelo.tools.phrases import decimal, value_or_range
+
+Record = dict[str, Any]
+
+_LONGEST_FRACTION = 15  # characters
+
+
+class Records:
+    """Numbers travel as text, because JavaScript would round a long one."""
+
+    def __init__(self, title: str, solution: Solution) -> None:
+        self.title, self.solution, self.rules = title, solution, Presenter(solution._rules)
+
+    def game(self) -> Record:
+        table, has_chance = self.solution._table, self.rules.has_chance
+        wins = table.payoffs_are_wins if has_chance else table.values.ascending == [-1, 0, 1]
+        return {
+            "title": printable(self.title),
+            "positions": len(self.solution),
+            "symmetric": self.rules.symmetric,
+            "chance": has_chance,
+            "scored": not wins,
+            "graph": isinstance(self.solution.game, GraphGame),
+        }
+
+    def summary(self, p: Position) -> Record:
+        """Enough of a position to list a move that leads to it."""
+        value = self.solution.value(p)
+        summary = {"text": printable(self.rules.show(p)), "sign": (value > 0) - (value < 0)}
+        if not self.rules.has_chance:
+            return summary | {"value": value_text(value), "distance": self.solution.distance(p)}
+        lower, upper = map(float, self.solution.bounds(p))
+        ends = value_or_range(value, lower, upper)
+        return summary | {
+            "sign": (lower > 0) - (upper < 0),
+            "value": " to ".join(map(_rounded, ends)),
+            "expected": [round(float(end), 9) for end in ends],
+        }
+
+    def detail(self, p: Position, link: Callable[[int, Position], Any]) -> Record:
+        """The rest. `link` says where a move leads, from its place in the rules' order."""
+        expansion, moves = self.rules.expand(p), self.solution.moves(p)
+        places: dict[tuple[str, Position], list[int]] = {}
+        for place, (move, successor) in enumerate(expansion.moves):
+            places.setdefault((label_of(move), successor), []).append(place)
+        weights = [Fraction(weight) for weight in expansion.weights]
+        total, listed = sum(weights), []
+        shared = duplicate_labels(expansion.moves)
+        for solved in moves:
+            label = label_of(solved.move)
+            place = places[label, solved.position].pop(0)
+            suffix = shared[label][solved.position] if label in shared else ""
+            record = {"label": label + suffix, "place": place, "to": link(place, solved.position)}
+            if (spelling := printable(self.rules.spell(p, solved.move))) != label:
+                record["spelling"] = spelling + suffix
+            if expansion.turn == CHANCE:
+                share = weights[place] / total
+                record |= {"probability": float(share), "odds": _rounded(share)}
+            else:
+                record["grade"] = self._grade(solved, moves[0])
+            listed.append(record)
+        board = self._board(p, expansion.moves, shared)
+        return {
+            "turn": PLAYER_NAMES[expansion.turn] if moves else None,
+            "board": board,
+            "drawing": None
+            if board
+            else printable_lines("\n".join(self.rules.draw(p)).rstrip("\n")),
+            "moves": listed,
+        }
+
+    def _board(
+        self,
+        p: Position,
+        moves: Sequence[tuple[Move, Position]],
+        shared: dict[str, dict[Position, str]],
+    ) -> Record | None:
+        """The page finds a clicked move by its label, so that must be as `detail` gives it."""
+        if (board := self.rules.board_record(p, [move for move, _ in moves])) is None:
+            return None
+        board |= {
+            key: _escaped(board[key]) for key in ("moves", "marks", "caption") if key in board
+        }
+        if shared and board["moves"]:
+            board["moves"] = [entry for entry in board["moves"] if entry[0] not in shared]
+            for move, successor in moves:
+                if (label := label_of(move)) in shared and (
+                    own := self.rules.board_record(p, [move])
+                ):
+                    suffix, spelling = (
+                        shared[label][successor],
+                        printable(self.rules.spell(p, move)),
+                    )
+                    board["moves"].append([label + suffix, own["moves"][0][1], spelling + suffix])
+        return board
+
+    def _grade(self, move: SolvedMove, best: SolvedMove) -> str:
+        """Any run of `best` moves earns the value. One that only `keeps` it may go in circles."""
+        if self.rules.has_chance:
+            (a, b), (c, d) = (self.solution.bounds(m.position) for m in (move, best))
+            return "best" if move is best else "keeps" if a <= d and c <= b else "worse"
+        if move.value != best.value:
+            return "worse"
+        return "best" if move.distance == best.distance else "keeps"
+
+
+def _escaped(item: Any) -> Any:
+    if isinstance(item, dict):
+        return {key: _escaped(value) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return list(map(_escaped, item))
+    return printable(item) if isinstance(item, str) else item
+
+
+def _rounded(number: Payoff) -> str:
+    if isinstance(number, Fraction):
+        exact = value_text(number)
+        return exact if len(exact) <= _LONGEST_FRACTION else f"{float(number):.10g}"
+    return decimal(number)

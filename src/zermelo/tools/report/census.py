@@ -1,0 +1,81 @@
+"""Counts over every position, and the hardest ones, gathered batch by batch."""
+
+import threading
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.keys.arrays import to_ints
+from zermelo.model.types import CHANCE, FIRST
+from zermelo.runtime.jit import Array
+from zermelo.steppers.batch import Batch
+from zermelo.store.table import Table, Tier
+from zermelo.tools.report.grading import Grades
+from zermelo.tools.report.records import Choices
+
+
+class Candidate(NamedTuple):
+    """A position with one right move. The least is the hardest."""
+
+    ease: tuple[float, ...]
+    key: int
+    depth: int
+
+
+class Census:
+    def __init__(self, table: Table, puzzles: int) -> None:
+        self._table, self._puzzles, self._lock = table, puzzles, threading.Lock()
+        ranked = table.values.ascending if table.has_chance and table.is_exact else []
+        self._values = np.array(ranked, float)
+        self.ends = 0
+        self.branching: Counter[int] = Counter()
+        self.distances: dict[str, Counter[int]] = {"won": Counter(), "lost": Counter()}
+        self.choices = Choices(0, 0, 0)
+        self.hardest: list[Candidate] = []
+
+    def add(self, tier: Tier, slots: slice, batch: Batch, grades: Grades) -> None:
+        slots = slice(slots.start, min(slots.stop, self._table.listed_in(tier)))
+        if (size := slots.stop - slots.start) <= 0:
+            return
+        turn, degrees = batch.turn[:size], np.diff(batch.first[: size + 1])
+        moves, keeping = np.where(turn == CHANCE, 0, degrees), grades.keeping[:size]
+        kinds = (moves > 1, keeping < moves, only_move := (moves > 1) & (keeping == 1))
+        counts = [int(np.count_nonzero(kind)) for kind in kinds]
+        branching, distances = _histogram(moves[moves > 0]), {}
+        if not self._table.has_chance:
+            worth = np.sign(tier.codes[slots]) * np.where(turn == FIRST, 1, -1)
+            plies = tier.distances[slots]
+            distances = {"won": _histogram(plies[worth > 0]), "lost": _histogram(plies[worth < 0])}
+        hardest = self._hardest(tier, slots, np.flatnonzero(only_move), moves, grades)
+        with self._lock:
+            self.ends += int(np.count_nonzero(degrees == 0))
+            self.choices = Choices(*map(sum, zip(self.choices, counts)))
+            self.branching.update(branching)
+            for kind, histogram in distances.items():
+                self.distances[kind].update(histogram)
+            self.hardest = sorted(self.hardest + hardest)[: self._puzzles]
+
+    def _hardest(
+        self, tier: Tier, slots: slice, places: Array, moves: Array, grades: Grades
+    ) -> list[Candidate]:
+        worth, depth = grades.worth[places], grades.depth[places]
+        if self._table.has_chance:
+            hardness = [self._value(worth) - self._value(grades.next_best[places]), moves[places]]
+        else:
+            hardness = [np.sign(worth), depth, moves[places]]
+        ease = -np.array(hardness, float)
+        chosen = np.lexsort(ease[::-1])[: self._puzzles]
+        keys = to_ints(tier.index.read(slots)[places[chosen]]) if len(chosen) else []
+        return list(map(Candidate, map(tuple, ease.T[chosen]), keys, depth[chosen].tolist()))
+
+    def _value(self, worth: Array) -> Array:
+        if not self._table.is_exact:
+            return worth
+        return self._values.take(worth.astype(np.int64) + self._table.values.greatest_code)
+
+
+def _histogram(numbers: Array) -> dict[int, int]:
+    counts = np.bincount(numbers.astype(np.int64))
+    met = np.flatnonzero(counts)
+    return dict(zip(met.tolist(), counts[met].tolist()))

@@ -1,0 +1,161 @@
+"""`report`: one pass over the solved game in batches, and then the odds."""
+
+from collections.abc import Iterable
+from functools import partial
+from os import PathLike, fsdecode
+
+from zermelo.api.opening import solution_for
+from zermelo.api.progress import ProgressOption, reporting
+from zermelo.api.solution import Solution
+from zermelo.api.solving import solve
+from zermelo.graphs.game import GraphGame
+from zermelo.keys.codec import NoKeyError
+from zermelo.model.errors import ZermeloError, rules_changed
+from zermelo.model.presenter import Presenter
+from zermelo.model.types import PLAYER_NAMES
+from zermelo.runtime.work import Work, pieces
+from zermelo.solvers.methods.chance.components import components
+from zermelo.steppers.batch import Batch
+from zermelo.steppers.fresh import fresh_stepper
+from zermelo.store.found import Found
+from zermelo.store.lookup import Lookup
+from zermelo.store.table import Tier
+from zermelo.tools import convention
+from zermelo.tools.report.arena import Arena, ArenaBuilder
+from zermelo.tools.report.census import Candidate, Census
+from zermelo.tools.report.grading import NO_REPORT, grade
+from zermelo.tools.report.lengths import lengths
+from zermelo.tools.report.odds import all_odds
+from zermelo.tools.report.rates import read_rates
+from zermelo.tools.report.records import Opening, Puzzle, Rates, Report
+
+MOST_PUZZLES = 1000
+_NOTABLE_ERROR = 1e-6
+_LEFT_OUT = (
+    "The odds, and the shortest and the longest game, are left out. They need every move in "
+    "memory at once, and these do not fit. Raise --memory, or report on a smaller game."
+)
+_NEAR_TIES = "The values are bounds, so two moves count as equally good where their bounds overlap."
+_UNSETTLED = "At some rates play goes round so long that the odds are rough. Each has its error."
+
+
+def report(
+    game: object,
+    *,
+    error_rates: Iterable[object] | None = None,
+    puzzles: int = 5,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    progress: ProgressOption = False,
+) -> Report:
+    """Describe a game's design: its fairness, its lengths, its choices, and the odds with errors.
+
+    `game` is a Solution, a solution file's path, or anything that `solve` takes. Each of
+    `error_rates` is a rate for both players, or a pair; 0 is best play and 1 is random play.
+    `puzzles` is how many of the hardest positions to list. The other keywords are those of `solve`.
+    """
+    rates = read_rates(error_rates)
+    check_puzzles(puzzles)
+    with reporting(progress) as shown:
+        if isinstance(game, str | PathLike):
+            job = {"threads": threads, "memory": memory, "progress": shown}
+            title, solution = solution_for(fsdecode(game), [], None, job)
+        else:
+            if not isinstance(game, Solution):
+                game = solve(game, threads=threads, memory=memory, progress=shown)
+            title = game.game.name if isinstance(game.game, GraphGame) else game._rules.name
+            solution = game
+        with Work(threads, memory, shown) as work:
+            return report_on(title, solution, rates, puzzles, work)
+
+
+def check_puzzles(puzzles: int) -> None:
+    if not isinstance(puzzles, int) or not 0 <= puzzles <= MOST_PUZZLES:
+        raise ZermeloError(f"puzzles must be from 0 to {MOST_PUZZLES:,}, not {puzzles!r}.")
+
+
+def report_on(
+    title: str, solution: Solution, rates: list[Rates], puzzles: int, work: Work
+) -> Report:
+    table, rules = solution._table, Presenter(solution._rules)
+    openings = [
+        Opening(rules.spell(rules.start, m.move), m.value, m.distance, m.probability)
+        for m in solution.moves()
+    ]
+    census = Census(table, puzzles)
+    extremes, odds = None, []
+    if arena := _survey(solution, census, work):
+        work.begin("ordering the positions")
+        work.advance()
+        found = components(arena.first, arena.arcs)
+        extremes, odds = lengths(arena, found), all_odds(arena, found, rates, table.is_exact, work)
+    notes = [
+        solution.note,
+        not arena and _LEFT_OUT,
+        not table.is_exact and _NEAR_TIES,
+        any(each.error > _NOTABLE_ERROR for each in odds) and _UNSETTLED,
+    ]
+    distances = {kind: dict(sorted(counts.items())) for kind, counts in census.distances.items()}
+    moves, turns = sum(n * count for n, count in census.branching.items()), census.branching.total()
+    return Report(
+        game=title,
+        value=solution.value(),
+        bounds=solution._bounds(),
+        distance=solution.distance(),
+        chance=table.has_chance,
+        scored=None if table.has_chance else table.values.ascending not in ([0], [-1, 0, 1]),
+        openings=openings,
+        positions=len(solution),
+        symmetry=rules.symmetric,
+        ends=census.ends,
+        mover_counts=solution.mover_counts,
+        distances=None if table.has_chance else distances,
+        lengths=extremes,
+        branching=dict(sorted(census.branching.items())),
+        mean_branching=moves / turns if turns else None,
+        choices=census.choices,
+        puzzles=[_puzzle(solution, rules, candidate) for candidate in census.hardest],
+        odds=odds,
+        notes=[note for note in notes if note],
+        **convention.record(solution._rules),
+    )
+
+
+def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
+    """Take the census. Gives the arena too, if it fits."""
+    table, rules = solution._table, solution._rules
+    stepper = fresh_stepper(rules, table.codec, work)
+    lookup, builder = Lookup(table, work), ArenaBuilder(table, work)
+
+    def step(tier: Tier, slots: slice) -> Batch:
+        try:
+            return stepper.step(tier.index.read(slots))
+        except NoKeyError:
+            raise rules_changed(NO_REPORT) from None
+
+    def take(tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> None:
+        grades = grade(table, batch, founds)
+        census.add(tier, slots, batch, grades)
+        builder.add(tier, slots, batch, founds, grades.best)
+        work.advance(len(batch.turn))
+
+    work.begin("measuring", sum(len(tier.index) for tier in table.tiers))
+    for tier in lookup.backwards():
+        batches = pieces(len(tier.index), stepper.batch_size)
+        lookup.visit(tier, batches, partial(step, tier), partial(take, tier))
+    return builder.build(rules.arc_to(rules.start), stepper.boxes)
+
+
+def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzle:
+    position = solution._table.codec.position(candidate.key)
+    best, second, *others = solution.moves(position)
+    return Puzzle(
+        position=rules.show(position),
+        board=rules.draw(position)[:-1],
+        player=PLAYER_NAMES[rules.turn(position)],
+        moves=2 + len(others),
+        answer=rules.spell(position, best.move),
+        value=best.value,
+        next_best=second.value,
+        depth=None if solution._table.has_chance else candidate.depth,
+    )

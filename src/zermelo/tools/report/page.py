@@ -1,0 +1,167 @@
+"""A report, or a comparison of variants, as one HTML page with no script and no other file."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from importlib.resources import files
+from pathlib import Path
+
+from zermelo.formats.outputs import PAGE
+from zermelo.model.types import Payoff
+from zermelo.tools.report import charts, wording
+from zermelo.tools.report.charts import text
+from zermelo.tools.report.records import Odds, Puzzle, Report, Variant
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_RESULTS = {"first": "first wins", "even": "draw", "second": "second wins", "endless": "endless"}
+_STANDINGS = {"won": "won", "even": "drawn", "lost": "lost"}
+_CHOICES = {"lost": "only one move", "some": "some moves", "even": "every move"}
+_FOR_THE_MOVER = "Positions, for the player to move"
+_KEEPING = "What keeps the value, where there is a choice"
+_OPENINGS_DRAWN = 12
+
+
+def write_page(path: Path, page: str) -> None:
+    with PAGE.writing(path) as file:
+        file.write(page.encode(errors="backslashreplace"))
+
+
+def report_page(report: Report) -> str:
+    return _page(report.game, _body(report, "h2"))
+
+
+def comparison_page(title: str, variants: list[Variant]) -> str:
+    reports = [(v.label, v.report) for v in variants if v.report]
+    rates = wording.compared_rates(variants)
+    odds = [(label, _chances(o)) for label, r in reports if (o := wording.odds_at(r, rates))]
+    standings = [(label, _standings(r)) for label, r in reports if r.mover_counts]
+    choices = [(label, _choices(r)) for label, r in reports if r.choices.positions]
+    values = [(f"{label}: {wording.shown_value(r, r.value)}", r.value) for label, r in reports]
+    figures = [
+        _values("Value, with best play", values),
+        charts.shares(f"Results {wording.playing(rates)}", _RESULTS, odds) if rates else "",
+        charts.shares(_FOR_THE_MOVER, _STANDINGS, standings) if standings else "",
+        charts.shares(_KEEPING, _CHOICES, choices) if choices else "",
+    ]
+    each = "".join(
+        f'<details class="variant"><summary>{text(label)}</summary>{_body(r, "h3")}</details>'
+        for label, r in reports
+    )
+    return _page(
+        title,
+        _table(wording.comparison(variants))
+        + _paragraph(wording.comparison_remarks(variants))
+        + _notes(wording.variant_notes(variants))
+        + f'<div class="pair">{"".join(figures)}</div><h2>Each variant</h2>{each}',
+    )
+
+
+def _page(title: str, body: str) -> str:
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<link rel="icon" href="data:,"><title>{text(title)}: a report</title>\n'
+        f"<style>\n{style}</style></head>\n"
+        f"<body><main><h1>{text(title)}</h1>\n{body}</main></body></html>\n"
+    )
+
+
+def _body(report: Report, heading: str) -> str:
+    sections = {
+        "Openings": report.openings and _openings(report),
+        "Odds between players who err": report.odds and _odds(report),
+        "Positions and lengths": _positions(report),
+        "Choices": _branching(report),
+        "Puzzles": report.puzzles and _puzzles(report),
+    }
+    lead = f'<p class="verdict">{text(wording.verdict(report))}</p>{_notes(report.notes)}\n'
+    return lead + "".join(
+        f"<section><{heading}>{name}</{heading}>{content}</section>\n"
+        for name, content in sections.items()
+        if content
+    )
+
+
+def _openings(report: Report) -> str:
+    values = [(opening.move, opening.value) for opening in report.openings]
+    is_telling = (report.chance or report.scored) and len(values) <= _OPENINGS_DRAWN
+    chart = _values("Value", values) if is_telling else ""
+    remark = _paragraph(["Values are what the first player is paid."])
+    return f'{remark}<div class="pair">{_table(wording.openings(report))}{chart}</div>'
+
+
+def _odds(report: Report) -> str:
+    def label(odds: Odds) -> str:
+        first, second = map(wording.rate, odds.error_rates)
+        return f"both err at {first}" if first == second else f"first {first}, second {second}"
+
+    chart = charts.shares("Results", _RESULTS, [(label(o), _chances(o)) for o in report.odds])
+    return _paragraph(wording.odds_remarks(report)) + chart + _table(wording.odds(report))
+
+
+def _positions(report: Report) -> str:
+    content = _paragraph(wording.positions(report)) + _paragraph(wording.lengths(report))
+    if not report.distances:
+        return content
+    series, counts = {"won": "won", "lost": "lost"}, list(report.distances.values())
+    standings = charts.shares(_FOR_THE_MOVER, _STANDINGS, [("", _standings(report))])
+    distances = charts.histogram("Positions by plies to the end, with best play", series, counts)
+    return f'{content}<div class="pair">{standings}{distances}</div>'
+
+
+def _branching(report: Report) -> str:
+    counts = [report.branching]
+    figures = charts.histogram("Positions by number of moves", {"plain": "positions"}, counts)
+    if report.choices.positions:
+        figures = charts.shares(_KEEPING, _CHOICES, [("", _choices(report))]) + figures
+    return f'{_paragraph(wording.choices(report))}<div class="pair">{figures}</div>'
+
+
+def _puzzles(report: Report) -> str:
+    def card(puzzle: Puzzle) -> str:
+        board = "\n".join(map(text, puzzle.board))
+        return (
+            f"<li>{f'<pre>{board}</pre>' if board else ''}<code>{text(puzzle.position)}</code>"
+            f"{_paragraph([wording.task(report, puzzle)])}<details><summary>Answer</summary>"
+            f"{_paragraph([wording.answer(report, puzzle)])}</details></li>"
+        )
+
+    return f'<ol class="puzzles">{"".join(map(card, report.puzzles))}</ol>'
+
+
+def _values(caption: str, values: list[tuple[str, Payoff]]) -> str:
+    scale = max(abs(Fraction(value)) for _, value in values) or 1
+    return charts.bars(caption, [(label, float(Fraction(v) / scale)) for label, v in values])
+
+
+def _chances(odds: Odds) -> list[float]:
+    return [float(chance) for chance in (odds.win, odds.draw, odds.loss, odds.endless)]
+
+
+def _standings(report: Report) -> list[float]:
+    return [count / report.positions for count in report.mover_counts or ()]
+
+
+def _choices(report: Report) -> list[float]:
+    total, critical, only_move = report.choices
+    return [count / total for count in (only_move, critical - only_move, total - critical)]
+
+
+def _table(grid: wording.Grid) -> str:
+    def row(cells: wording.Row, tag: str) -> str:
+        forms = [' class="number"' * (side == ">") for side in grid.align[: len(cells)]]
+        if missing := len(grid.head) - len(cells):
+            forms[-1] = f' class="remark" colspan="{missing + 1}"'
+        return f"<tr>{''.join(f'<{tag}{f}>{text(c)}</{tag}>' for f, c in zip(forms, cells))}</tr>"
+
+    head, body = row(grid.head, "th"), "\n".join(row(cells, "td") for cells in grid.rows)
+    return f'<div class="wide"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+
+def _paragraph(sentences: list[str]) -> str:
+    return f"<p>{text(' '.join(sentences))}</p>" if sentences else ""
+
+
+def _notes(notes: Iterable[str]) -> str:
+    return "".join(f'<p class="note">{text(" ".join(note.splitlines()))}</p>' for note in notes)

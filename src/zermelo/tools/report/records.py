@@ -1,0 +1,108 @@
+"""What a report holds. docs/report.md defines each measure."""
+
+from fractions import Fraction
+from os import PathLike
+from typing import Any, NamedTuple
+
+from zermelo.api.games import as_path
+from zermelo.model.types import Payoff
+from zermelo.store.table import MoverCounts
+
+Rates = tuple[Fraction, Fraction]  # how often the first player errs, and the second
+
+
+class Opening(NamedTuple):
+    move: str
+    value: Payoff
+    distance: int | None
+    probability: Payoff | None  # where chance moves first
+
+
+class Lengths(NamedTuple):
+    """In plies from the start."""
+
+    shortest: int | None  # None if no end can be reached
+    longest: int | None  # None if play can go on for ever
+
+
+class Choices(NamedTuple):
+    """Positions where a player has two moves or more."""
+
+    positions: int
+    critical: int  # some move gives up value
+    only_move: int  # all but one do
+
+
+class Puzzle(NamedTuple):
+    position: str
+    board: list[str]
+    player: str
+    moves: int
+    answer: str
+    value: Payoff
+    next_best: Payoff  # the value after the best of the other moves
+    depth: int | None
+
+
+class Odds(NamedTuple):
+    """From the first player's side. In fractions the errors are 0."""
+
+    error_rates: Rates
+    win: Payoff
+    draw: Payoff
+    loss: Payoff
+    endless: Payoff
+    payoff: Payoff
+    plies: Payoff | None
+    error: float = 0  # of each of the four chances, at most
+    payoff_error: Payoff = 0
+
+
+class Report(NamedTuple):
+    """The design of a game in figures. Made by `zermelo.report`."""
+
+    game: str
+    value: Payoff
+    bounds: tuple[Payoff, Payoff]
+    distance: int | None
+    chance: bool
+    scored: bool | None  # whether a win can pay anything but 1; None with chance
+    openings: list[Opening]
+    positions: int
+    symmetry: bool
+    ends: int
+    mover_counts: MoverCounts | None
+    distances: dict[str, dict[int, int]] | None
+    lengths: Lengths | None
+    branching: dict[int, int]
+    mean_branching: float | None
+    choices: Choices
+    puzzles: list[Puzzle]
+    odds: list[Odds]
+    notes: list[str]
+    convention: str | None = None  # these two are for a graph
+    unreachable: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Report on {self.game}: value {self.value}, {self.positions:,} positions>"
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints, as dicts, lists, numbers and text."""
+        from zermelo.tools.report.json_record import record
+
+        return record(self)
+
+    def write_html(self, path: str | PathLike[str]) -> None:
+        """Write one page with charts, which needs no other file."""
+        from zermelo.tools.report.page import report_page, write_page
+
+        write_page(as_path(path, "write_html"), report_page(self))
+
+
+class Variant(NamedTuple):
+    """One row of a comparison. It has a report, or else an error."""
+
+    parameters: list[str]
+    label: str  # the parameters that vary
+    report: Report | None
+    error: str | None

@@ -1,0 +1,115 @@
+"""Variants of a game: `name=3..6` and `name=a,b`."""
+
+import math
+import re
+import types
+import typing
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from zermelo.api.games import named_class
+from zermelo.api.opening import solution_for
+from zermelo.formats import parameters as reading
+from zermelo.model.errors import ZermeloError
+from zermelo.model.game import Game
+from zermelo.runtime.work import Work
+from zermelo.tools.report.making import report_on
+from zermelo.tools.report.records import Rates, Report, Variant
+
+MOST_VARIANTS = 100
+_RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")
+_TOKEN = re.compile(r"\\,|.", re.DOTALL)
+
+
+def report_or_compare(
+    text: str,
+    parameters: Sequence[str],
+    game: str | None,
+    rates: list[Rates],
+    puzzles: int,
+    job: dict[str, Any],
+) -> Report | list[Variant]:
+    """A report, or a row for each variant if there are several. If all fail, so does this."""
+
+    def one(chosen: Sequence[str]) -> Report:
+        title, solution = solution_for(text, list(chosen), game, job)
+        with Work(job["threads"], job["memory"], job["progress"]) as work:
+            return report_on(title, solution, rates, puzzles, work)
+
+    cls = named_class(text) if parameters else None
+    options = alternatives(cls, parameters) if cls else [[each] for each in parameters]
+    if all(len(each) == 1 for each in options):
+        try:
+            return one([each[0] for each in options])
+        except ZermeloError as error:
+            if cls or not (varied := next(filter(_varies, parameters), None)):
+                raise
+            raise type(error)(
+                f"{error} Variants, such as {varied:.100}, are for built-in games and rules files. "
+                "Give one value, and make a report for each."
+            ) from error
+    variants: list[Variant] = []
+    for chosen in product(*options):
+        label = " ".join(own for own, each in zip(chosen, options) if len(each) > 1)
+        try:
+            variants.append(Variant(list(chosen), label, one(chosen), None))
+        except ZermeloError as error:
+            variants.append(Variant(list(chosen), label, None, str(error)))
+            if len(variants) == math.prod(map(len, options)) and all(v.error for v in variants):
+                raise type(error)(f"Every variant failed. The last was {label}: {error}") from error
+    return variants
+
+
+def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]:
+    """For each parameter, the assignments to compare."""
+    known, texts = reading.parameters_taken(cls), dict[str, list[str]]()
+    for assignment in assignments:
+        ((key, text),) = reading.split_items([assignment]).items()
+        is_list = key in known and _takes_a_list(reading.kind_of(cls, known[key]))
+        items = [text] if is_list else _items(text)
+        texts.setdefault(key, []).extend(each for item in items for each in _range(key, item))
+    options = [[f"{key}={text}" for text in dict.fromkeys(texts[key])] for key in texts]
+    _check_count(math.prod(map(len, options)))
+    return options
+
+
+def _varies(assignment: str) -> bool:
+    text = assignment.partition("=")[2]
+    return len(_items(text)) > 1 or bool(_RANGE.fullmatch(text))
+
+
+def _takes_a_list(kind: Any) -> bool:
+    origin = typing.get_origin(kind) or kind
+    if origin in (typing.Union, types.UnionType, typing.Annotated):
+        return any(map(_takes_a_list, typing.get_args(kind)))
+    return any(origin is collection for collection in reading.COLLECTIONS)
+
+
+def _items(text: str) -> list[str]:
+    """Split at each comma that is outside brackets, and has no backslash before it."""
+    items, depth = [""], 0
+    for token in _TOKEN.findall(text):
+        depth += (token in "([{") - (token in ")]}")
+        if token == "," and depth <= 0:
+            items.append("")
+        else:
+            items[-1] += token[-1]
+    return items if len(items) == 1 else [item.strip() for item in items]
+
+
+def _range(key: str, text: str) -> list[str]:
+    if not (ends := _RANGE.fullmatch(text)):
+        return [text]
+    low, high = int(ends[1]), int(ends[2])
+    if low > high:
+        raise ZermeloError(f"The range {key}={text} is empty. Write {key}={high}..{low}.")
+    _check_count(high - low + 1)
+    return [str(number) for number in range(low, high + 1)]
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_VARIANTS:
+        raise ZermeloError(
+            f"That makes {count:,} variants, and the limit is {MOST_VARIANTS}. Narrow the ranges."
+        )

@@ -1,0 +1,231 @@
+"""A report in words and tables, the same for the terminal and for the page."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from zermelo.formats.json_numbers import nearest_number
+from zermelo.formats.text import counted, value_text
+from zermelo.model.types import PLAYER_NAMES, Payoff, negated
+from zermelo.tools.convention import sentences
+from zermelo.tools.phrases import decimal, value_or_range, who_wins
+from zermelo.tools.report.rates import RANDOM
+from zermelo.tools.report.records import Odds, Opening, Puzzle, Rates, Report, Variant
+
+_OPENINGS_SHOWN = 100
+_LONGEST_FRACTION = 24  # characters
+_NONE = "-"
+
+Row = tuple[str, ...]
+
+
+class Grid(NamedTuple):
+    """A row with too few cells has a last one that runs to the end."""
+
+    head: Row
+    rows: list[Row]
+    align: str  # a < or a > for each column
+
+
+def verdict(report: Report) -> str:
+    read = sentences(report.convention, report.unreachable) if report.convention else []
+    return " ".join([_outcome(report), *read])
+
+
+def _outcome(report: Report) -> str:
+    if not report.chance:
+        return f"With best play, {_result(report, report.value, report.distance, True)}."
+    shown = value_or_range(report.value, *report.bounds)
+    expected = "from " * (len(shown) > 1) + " to ".join(map(number, shown))
+    return f"With best play, the first player expects {expected}."
+
+
+def openings(report: Report) -> Grid:
+    def row(opening: Opening) -> Row:
+        cells = opening.move, shown_value(report, opening.value)
+        if opening.probability is not None:
+            return *cells, percent(opening.probability)
+        return cells if report.chance else (*cells, _result(report, *opening[1:3], False))
+
+    rows = list(map(row, report.openings[:_OPENINGS_SHOWN]))
+    if (more := len(report.openings) - len(rows)) > 0:
+        rows.append((f"... and {more:,} more, which --json lists",))
+    if report.openings and report.openings[0].probability is not None:
+        return Grid(("outcome", "value", "probability"), rows, "<>>")
+    if report.chance:
+        return Grid(("move", "value"), rows, "<>")
+    return Grid(("move", "value", "after it"), rows, "<><")
+
+
+def positions(report: Report) -> list[str]:
+    size = counted(report.positions, "position") + ", up to symmetry" * report.symmetry
+    text = [f"{size}. The game is over at {report.ends:,} of them."]
+    if report.mover_counts:
+        won, drawn, lost = (f"{n:,} ({_share(n, report.positions)})" for n in report.mover_counts)
+        text.append(f"For the player to move, {won} are won, {drawn} drawn and {lost} lost.")
+    return text
+
+
+def lengths(report: Report) -> list[str]:
+    text = []
+    if report.lengths:
+        shortest, longest = report.lengths
+        if shortest is None:
+            text.append("No game ever ends.")
+        elif longest is None:
+            text.append(f"A game takes at least {counted(shortest, 'ply')}, and may never end.")
+        else:
+            least = f"from {shortest:,} to " if shortest < longest else ""
+            text.append(f"A game takes {least}{counted(longest, 'ply')}.")
+    if report.distances and (slowest := max(max(d, default=0) for d in report.distances.values())):
+        text.append(f"The longest forced win, from any position, takes {counted(slowest, 'ply')}.")
+    return text
+
+
+def choices(report: Report) -> list[str]:
+    if report.mean_branching is None:
+        return ["Neither player ever has a move."]
+    mean, most = report.mean_branching, max(report.branching)
+    text = [f"A player has {mean:.2f} moves on average, and at most {most:,}."]
+    if total := report.choices.positions:
+        critical, only = (f"{n:,} ({_share(n, total)})" for n in report.choices[1:])
+        text.append(f"There is a choice at {counted(total, 'position')}.")
+        text.append(f"At {critical} some move gives up value. At {only} only one move keeps it.")
+    return text
+
+
+def odds(report: Report) -> Grid:
+    head = ("first errs", "second errs", "first wins", "draw", "second wins", "endless", "payoff")
+    rows = [
+        (
+            *map(rate, each.error_rates),
+            *(percent(chance) for chance in (each.win, each.draw, each.loss, each.endless)),
+            _payoff(each.payoff) if report.scored else _rounded(each.payoff, 4),
+            _NONE if each.plies is None else f"{Decimal(_rounded(each.plies, 2)):,.2f}",
+            f"{each.error:.1e}" if each.error else "exact",
+        )
+        for each in report.odds
+    ]
+    return Grid((*head, "plies", "within"), rows, ">" * 9)
+
+
+def odds_remarks(report: Report) -> list[str]:
+    text = ["A player who errs picks among all moves alike, so 100% is random play."]
+    if (random := odds_at(report, RANDOM)) and not random.error:
+        win, draw, loss = texts = list(map(value_text, (random.win, random.draw, random.loss)))
+        if max(map(len, texts)) <= _LONGEST_FRACTION:
+            text.append(f"In random play the first player wins {win}, draws {draw}, loses {loss}.")
+    return text
+
+
+def task(report: Report, puzzle: Puzzle) -> str:
+    mover = f"The {puzzle.player} player has {puzzle.moves:,} moves."
+    worth = puzzle.value if puzzle.player == PLAYER_NAMES[0] else negated(puzzle.value)
+    if report.chance or worth < 0:
+        return f"{mover} Only one is best."
+    if not worth:
+        return f"{mover} Only one draws."
+    margin = f" by {value_text(worth)}" if report.scored else ""
+    return f"{mover} Only one wins{margin}, in {counted(puzzle.depth or 0, 'ply')}."
+
+
+def answer(report: Report, puzzle: Puzzle) -> str:
+    value, next_best = shown_value(report, puzzle.value), shown_value(report, puzzle.next_best)
+    return f"{puzzle.answer}, with value {value}. The next best has value {next_best}."
+
+
+def comparison(variants: list[Variant]) -> Grid:
+    rates = compared_rates(variants)
+
+    def row(variant: Variant) -> Row:
+        if (report := variant.report) is None:
+            return variant.label, f"Error: {variant.error}"
+        counts, played = report.mover_counts, odds_at(report, rates)
+        return (
+            variant.label,
+            shown_value(report, report.value),
+            _NONE if report.distance is None else f"{report.distance:,}",
+            f"{report.positions:,}",
+            _share(counts.drawn, report.positions) if counts else _NONE,
+            _NONE if report.mean_branching is None else f"{report.mean_branching:.2f}",
+            _share(report.choices.only_move, report.choices.positions),
+            *(map(percent, (played.win, played.draw, played.loss)) if played else [_NONE] * 3),
+        )
+
+    head = ("variant", "value", "distance", "positions", "drawn", "moves", "only move")
+    return Grid((*head, "win", "draw", "loss"), list(map(row, variants)), "<" + ">" * 9)
+
+
+def comparison_remarks(variants: list[Variant]) -> list[str]:
+    rates = compared_rates(variants)
+    text = [f"Win, draw and loss are the first player's, {playing(rates)}."] if rates else []
+    if any(v.report and v.report.symmetry for v in variants):
+        text.append("Positions are counted up to symmetry.")
+    for variant in variants:
+        if (played := variant.report and odds_at(variant.report, rates)) and played.error > 5e-5:
+            text.append(f"{variant.label}: the odds are within {played.error:.1e} only.")
+    return text
+
+
+def variant_notes(variants: list[Variant]) -> list[str]:
+    return [f"{v.label}: {note}" for v in variants if v.report for note in v.report.notes]
+
+
+def compared_rates(variants: list[Variant]) -> Rates | None:
+    """Random play if it was asked for, and else the first rates that were."""
+    rates = [each.error_rates for v in variants if v.report for each in v.report.odds]
+    return RANDOM if RANDOM in rates else next(iter(rates), None)
+
+
+def playing(rates: Rates) -> str:
+    if rates == RANDOM:
+        return "in random play"
+    return f"when the first player errs at {rate(rates[0])} and the second at {rate(rates[1])}"
+
+
+def odds_at(report: Report, rates: Rates | None) -> Odds | None:
+    return next((each for each in report.odds if each.error_rates == rates), None)
+
+
+def rate(share: Fraction) -> str:
+    return f"{float(share) * 100:.6g}%"
+
+
+def percent(chance: Payoff) -> str:
+    """What is rare is not shown as impossible."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    text = f"{float(chance):.2%}"
+    return "<0.01%" if text == "0.00%" else ">99.99%" if text == "100.00%" else text
+
+
+def number(value: Payoff) -> str:
+    is_short = isinstance(value, Fraction) and len(value_text(value)) <= _LONGEST_FRACTION
+    return value_text(value) if is_short else decimal(value)
+
+
+def shown_value(report: Report, value: Payoff) -> str:
+    return number(value) if report.chance else value_text(value)
+
+
+def _rounded(value: Payoff, places: int) -> str:
+    """Through Decimal, because a payoff may be too large for a float."""
+    top, bottom = value.as_integer_ratio()
+    near = Decimal(top) / bottom
+    return f"{near:z.{places}f}" if abs(near) < 10**9 else f"{near:.{places}e}"
+
+
+def _payoff(value: Payoff) -> str:
+    """Scores come in any size, so it is significant digits that count."""
+    near = nearest_number(value)
+    return value_text(near) if isinstance(near, int) else f"{near + 0.0:.10g}"
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.1%}" if whole else _NONE
+
+
+def _result(report: Report, value: Payoff, distance: int | None, is_sentence: bool) -> str:
+    if not value:
+        return "it is a draw" if is_sentence else "draw"
+    return "the " * is_sentence + who_wins(value, bool(report.scored), distance)
