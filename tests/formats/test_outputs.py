@@ -45,9 +45,17 @@ def test_a_plot_replaces_an_earlier_one(tmp_path, extension):
     assert len(inodes) == 2
 
 
-@pytest.mark.parametrize("extension", OTHERS)
-def test_an_output_replaces_no_other_file(tmp_path, extension):
+@pytest.mark.parametrize("extension", ["zml", "html", "svg"])
+def test_a_file_that_could_be_no_input_is_replaced(tmp_path, extension):
     (path := tmp_path / f"mine.{extension}").write_text(OTHERS[extension])
+    WRITERS[extension](path)
+    assert path.read_bytes() != OTHERS[extension].encode()
+
+
+@pytest.mark.parametrize("extension", OTHERS)
+def test_an_output_replaces_no_file_that_could_be_an_input(tmp_path, extension):
+    name = f"mine.{extension}" if extension in ("csv", "dot", "npz") else "mine.txt"
+    (path := tmp_path / name).write_text(OTHERS[extension])
     with pytest.raises(zermelo.ZermeloError, match="would overwrite a file that is not"):
         WRITERS[extension](path)
     assert path.read_text() == OTHERS[extension]
