@@ -52,7 +52,7 @@ def test_a_file_that_could_be_no_input_is_replaced(tmp_path, extension):
     assert path.read_bytes() != OTHERS[extension].encode()
 
 
-@pytest.mark.parametrize("extension", OTHERS)
+@pytest.mark.parametrize("extension", ["zml", "csv", "dot", "npz", "html"])
 def test_an_output_replaces_no_file_that_could_be_an_input(tmp_path, extension):
     name = f"mine.{extension}" if extension in ("csv", "dot", "npz") else "mine.txt"
     (path := tmp_path / name).write_text(OTHERS[extension])
