@@ -53,7 +53,7 @@ class Witness:
     def __init__(self, rules: Rules, work: Work) -> None:
         self._rules, self._work, self._state = rules, work, State(rules.game)
         self.room: float = min(_MOST_POSITIONS, work.spare() // _SPARE_BYTES_EACH)
-        self.is_listening, self.is_packed = True, False
+        self.is_listening, self.is_packed, self._has_played = True, False, False
         self._most_doubts, self._tries_left = 100, 100 * _RANDOM_TRIES
         self._first_draws, self._has_drawn = self._state.draws(), False
         self.left_some = False  # whether some equal positions were not compared
@@ -101,7 +101,9 @@ class Witness:
         if not (self._unasked or self._uncompared or self._suspects or more):
             return
         with rules.lock:
-            self._play_to_ends(more := iter(more), time.monotonic() + _FOR_ENDS)
+            if self.is_packed and not self._has_played:
+                self._has_played = True
+                self._play_to_ends(more := iter(more), time.monotonic() + _FOR_ENDS)
             if changed := self._state.changed():
                 self.room, limit = math.inf, deadline(_FOR_CHANGES)
                 for position in more if self.is_packed else ():
