@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from zermelo.api.files import Stored
 from zermelo.api.replaying import blaming_the_table
-from zermelo.api.solving import with_symmetry_proved
+from zermelo.api.solving import with_rules_tested
 from zermelo.api.trust import is_built_in, witness_of
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
@@ -19,7 +19,6 @@ from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.fresh import fresh_stepper
 from zermelo.steppers.recorder import Recorder
-from zermelo.store.sampling import spread_positions
 from zermelo.store.table import Table
 
 
@@ -30,14 +29,8 @@ def proved(stored: Stored, work: Work) -> Stored:
         with rules.watched(work.advance):
             prove(stored.table, rules, work)
         seconds = time.monotonic() - began
-        if witness:
-            witness.check(spread_positions(stored.table))
         result = stored._replace(trusted=("canonical",) * rules.symmetric)
-        if rules.symmetric and not is_built_in(rules.game):
-            result = with_symmetry_proved(result, seconds, work)
-        if witness:
-            witness.check()
-            result = result._replace(trusted=(*result.trusted, *witness.trusted))
+        result = with_rules_tested(result, witness, is_built_in(rules.game), seconds, work)
     return result._replace(identity=stored.identity)
 
 

@@ -120,13 +120,25 @@ def _checked(
         began = time.monotonic()
         stored = _stored(_Job(rules, spill, work, witness), exact, tolerance)
         seconds = time.monotonic() - began
-        if witness:
-            witness.check(spread_positions(stored.table))
-        if rules.symmetric and not rules.trust:
-            stored = with_symmetry_proved(stored, seconds, work, tolerance)
-        if witness:
-            witness.check()
-            stored = stored._replace(trusted=(*stored.trusted, *witness.trusted))
+        return with_rules_tested(stored, witness, rules.trust, seconds, work, tolerance)
+
+
+def with_rules_tested(
+    stored: Stored,
+    witness: Witness | None,
+    trust: bool,
+    seconds: float,
+    work: Work,
+    tolerance: float = TOLERANCE,
+) -> Stored:
+    """What follows a table that took so long to make, or to prove: `trusted` gets what is left."""
+    if witness:
+        witness.check(spread_positions(stored.table))
+    if stored.rules.symmetric and not trust:
+        stored = with_symmetry_proved(stored, seconds, work, tolerance)
+    if witness:
+        witness.check()
+        stored = stored._replace(trusted=(*stored.trusted, *witness.trusted))
     return stored
 
 
