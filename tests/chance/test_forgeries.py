@@ -15,9 +15,9 @@ sides = pytest.mark.parametrize(("column", "sign"), [("lower", 1), ("upper", -1)
 
 
 def forge(solution, column, entries):
-    for position, tier, slot in stored(solution):
+    for position, tier, row in stored(solution):
         if position in entries:
-            tier.columns[column][slot] = entries[position]
+            tier.columns[column][row] = entries[position]
 
 
 def forge_values(solution, changes):
@@ -44,11 +44,11 @@ def test_one_bound_past_the_value_is_refused_at_any_position(engine, column, sig
     request.getfixturevalue("floats_only")
     solution = zermelo.solve(Piglet(2))
     assert solution.engine == engine
-    for position, tier, slot in list(stored(solution)):
-        right = tier.columns[column][slot]
-        tier.columns[column][slot] = just_past(truth.value(position), sign) + sign * excess
+    for position, tier, row in list(stored(solution)):
+        right = tier.columns[column][row]
+        tier.columns[column][row] = just_past(truth.value(position), sign) + sign * excess
         assert_refused(solution)
-        tier.columns[column][slot] = right
+        tier.columns[column][row] = right
     zermelo.verify(solution)
 
 

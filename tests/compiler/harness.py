@@ -12,7 +12,7 @@ from functools import reduce
 from itertools import islice, product
 
 import numpy as np
-from zermelo.compiler.batches import BatchLoop, Slot
+from zermelo.compiler.batches import BatchLoop, Frame
 from zermelo.compiler.core import arena
 from zermelo.compiler.core.bailouts import Bailout
 from zermelo.compiler.core.flow import cases
@@ -185,7 +185,7 @@ class _Probe(BatchLoop):
         cases(self.c, [value], self._write_plain)
 
     def _word(self, scalar):
-        self.put(Slot.KEYS, self.next_arc(), self.c.b.resize(scalar, I64, signed=False))
+        self.put(Frame.KEYS, self.next_arc(), self.c.b.resize(scalar, I64, signed=False))
 
     def _reader(self, reader):
         self._word(I64(len(self._readers)))

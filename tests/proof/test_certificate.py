@@ -32,15 +32,15 @@ def checker(solution, work):
 def test_any_one_value_or_distance_changed_is_refused(solve, graph, work):
     solution = solve(game_of(graph))
     check, greatest = checker(solution, work), solution._table.values.greatest_code
-    for _, tier, slot in stored(solution):
-        code, distance = int(tier.codes[slot]), int(tier.distances[slot])
+    for _, tier, row in stored(solution):
+        code, distance = int(tier.codes[row]), int(tier.distances[row])
         lies = {(other, distance) for other in range(-greatest - 1, greatest + 2)}
         lies |= {(code, other) for other in (0, abs(distance - 1), distance + 1, 255)}
         for lie in lies - {(code, distance)}:
-            tier.codes[slot], tier.distances[slot] = lie
+            tier.codes[row], tier.distances[row] = lie
             with pytest.raises(zermelo.VerificationError, match=r"Position \d+ is stored with"):
                 check()
-        tier.codes[slot], tier.distances[slot] = code, distance
+        tier.codes[row], tier.distances[row] = code, distance
     zermelo.verify(solution)
 
 

@@ -25,11 +25,11 @@ def passes(solution, **options):
 def test_any_one_value_or_distance_changed_is_refused(mirrored):
     for seed in range(12):
         solution = zermelo.solve(game_of(small_graph(seed, PAYOFFS["ints"], mirrored=mirrored)))
-        for _, tier, slot in stored(solution):
+        for _, tier, row in stored(solution):
             for column in (tier.codes, tier.distances):
-                column[slot] += 1
+                column[row] += 1
                 assert not passes(solution)
-                column[slot] -= 1
+                column[row] -= 1
         assert passes(solution)
 
 
@@ -37,12 +37,12 @@ def test_a_bound_that_excludes_the_true_value_is_refused(monkeypatch):
     monkeypatch.setattr(solving, "EXACT_FIRST", 0)
     for seed in range(12):
         solution = zermelo.solve(chance.game_of(chance.small_graph(seed)))
-        for _, tier, slot in stored(solution):
+        for _, tier, row in stored(solution):
             for name, step in (("lower", 1e-6), ("upper", -1e-6)):
-                column, kept = tier.columns[name], tier.columns[name][slot]
-                column[slot] += step * max(abs(kept), 1)
+                column, kept = tier.columns[name], tier.columns[name][row]
+                column[row] += step * max(abs(kept), 1)
                 assert not passes(solution)
-                column[slot] = kept
+                column[row] = kept
         assert passes(solution)
 
 

@@ -45,18 +45,18 @@ def test_an_index_finds_what_a_dict_does(work, kernels, words, count):
     keys, top = random_keys(count, words, 3), 2 ** (64 * words) - 1
     if count % 2:  # the greatest key is also the search tree's padding
         keys[-1] = top
-    slots = {key: slot for slot, key in enumerate(keys)}
+    rows = {key: row for row, key in enumerate(keys)}
     near = [keys[0], keys[-1], *keys[BLOCK - 1 :], *random.Random(0).choices(keys, k=60)]
     asked = [0, top, *(key ^ flip for key in near for flip in (0, 1, 1 << 64 * words - 1))]
-    truth = [slots.get(key, ABSENT) for key in asked]
+    truth = [rows.get(key, ABSENT) for key in asked]
     index = SortedKeys.of(from_ints(keys, words), work)
     finder = index.open(work)
-    assert finder.slots(from_ints(asked, words)).tolist() == truth
-    assert [index.slot(key) for key in asked] == truth
-    assert to_ints(finder.keys_at(np.array([slots[key] for key in near]))) == near
+    assert finder.rows(from_ints(asked, words)).tolist() == truth
+    assert [index.row(key) for key in asked] == truth
+    assert to_ints(finder.keys_at(np.array([rows[key] for key in near]))) == near
 
 
-def test_any_stretch_of_slots_can_be_read(work):
+def test_any_stretch_of_rows_can_be_read(work):
     keys = random_keys(2 * BLOCK + 5, 1, 9)
     index = SortedKeys.of(from_ints(keys, 1), work)
     assert len(index) == len(keys)
@@ -64,8 +64,8 @@ def test_any_stretch_of_slots_can_be_read(work):
         assert to_ints(index.read(slice(start, stop))) == keys[start:stop]
 
 
-def test_consecutive_keys_are_their_own_slots(work):
+def test_consecutive_keys_are_their_own_rows(work):
     index, asked = Consecutive(5), [4, 0, 5, 2**64 - 1]
-    assert index.open(work).slots(from_ints(asked, 1)).tolist() == [4, 0, ABSENT, ABSENT]
-    assert [index.slot(key) for key in asked] == [4, 0, ABSENT, ABSENT]
+    assert index.open(work).rows(from_ints(asked, 1)).tolist() == [4, 0, ABSENT, ABSENT]
+    assert [index.row(key) for key in asked] == [4, 0, ABSENT, ABSENT]
     assert to_ints(index.read(slice(1, 4))) == [1, 2, 3]

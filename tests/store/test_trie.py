@@ -20,7 +20,7 @@ def test_a_trie_finds_what_a_binary_search_does(work, bits):
     far = [keys[:99] + np.uint64(2**shift) for shift in range(bits - 2, 64)]
     asked = np.concatenate([keys, keys + 1, keys ^ 32, keys ^ 1024, *far, ~keys[:9]])
     truth = np.where(np.isin(asked, keys), keys.searchsorted(asked), ABSENT)
-    assert np.array_equal(trie.slots(asked.reshape(-1, 1)), truth)
+    assert np.array_equal(trie.rows(asked.reshape(-1, 1)), truth)
     assert np.array_equal(trie.keys_at(np.arange(len(keys)))[:, 0], keys)
 
 

@@ -4,19 +4,19 @@ from zermelo.keys import arrays
 
 
 def stored(solution):
-    """Each stored position with its Tier and its slot."""
+    """Each stored position with its Tier and its row."""
     table = solution._table
     for tier in table.tiers:
-        for slot, key in enumerate(arrays.to_ints(tier.index.read(slice(0, len(tier.index))))):
-            yield table.codec.position(key), tier, slot
+        for row, key in enumerate(arrays.to_ints(tier.index.read(slice(0, len(tier.index))))):
+            yield table.codec.position(key), tier, row
 
 
 def entries(solution):
     """A dict of each stored position to its (value, distance)."""
     value, found = solution._table.values.value, {}
-    for position, tier, slot in stored(solution):
-        code = int(tier.codes[slot])
-        found[position] = value(code), int(tier.distances[slot]) if code else None
+    for position, tier, row in stored(solution):
+        code = int(tier.codes[row])
+        found[position] = value(code), int(tier.distances[row]) if code else None
     assert len(found) == len(solution), "a position is stored twice"
     return found
 

@@ -45,7 +45,7 @@ class Appraisal:
         self.upper = upper = lower if table.is_exact else np.empty(arcs)
         self.distances = np.zeros(arcs, np.int64)
         for found in founds:
-            if (found.slots == ABSENT).any():
+            if (found.rows == ABSENT).any():
                 raise rules_changed(consequence)
             at = found.places
             if table.is_exact:
@@ -62,7 +62,7 @@ class Appraisal:
         """Of the representative that each arc leads to, counting through all the tiers."""
         numbers, offsets = np.empty(len(self.lower), np.int64), _offsets(self._table)
         for found in self._founds:
-            numbers[found.places] = found.slots.astype(np.int64) + offsets[found.tier.low]
+            numbers[found.places] = found.rows.astype(np.int64) + offsets[found.tier.low]
         return numbers
 
     def greatest(self, of_arcs: Array) -> Array:
@@ -97,8 +97,8 @@ class Appraiser:
         return Appraisal(self._table, batch, founds, self._consequence)
 
     def number(self, arc: Arc) -> int:
-        tier, slot = self._table.locate(arc)
-        return self._offsets[tier.low] + slot
+        tier, row = self._table.locate(arc)
+        return self._offsets[tier.low] + row
 
     def values(self, lower: Array, upper: Array) -> Array:
         """The floats that these bounds, or codes, stand for."""

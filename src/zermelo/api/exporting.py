@@ -65,8 +65,8 @@ def _check_size(solution: "Solution", limit: int, what: str) -> None:
 
 def _representatives(table: Table) -> Iterator[Position]:
     for tier in table.tiers:
-        for slots in pieces(table.listed_in(tier), 1 << 15):
-            yield from map(table.codec.position, to_ints(tier.index.read(slots)))
+        for rows in pieces(table.listed_in(tier), 1 << 15):
+            yield from map(table.codec.position, to_ints(tier.index.read(rows)))
 
 
 class _SolvedGraph:

@@ -80,5 +80,5 @@ def _drawn(table: Table) -> Iterator[Position]:
         for tier in rng.choices(table.tiers, k=_MOST):
             first, size = codec.first_key(tier.low), codec.sizes.get(tier.low) or 1
             tried = (first + rng.randrange(size) for _ in range(_TRIES))
-            present = (key for key in tried if tier.index.slot(key) != ABSENT)
+            present = (key for key in tried if tier.index.row(key) != ABSENT)
             yield from map(codec.position, islice(present, 1))

@@ -53,9 +53,9 @@ class _Rows:
                 for choices in self._work.map(partial(self._choose, tier), batches[wave]):
                     yield from self._rows(choices)
 
-    def _choose(self, tier: Tier, slots: slice) -> _Choices:
+    def _choose(self, tier: Tier, rows: slice) -> _Choices:
         """The first of each position's best moves."""
-        keys = tier.index.read(slots)
+        keys = tier.index.read(rows)
         arcs = self._appraiser.appraise(keys)
         turns, first = arcs.batch.turn.copy(), arcs.batch.first
         chooses = (np.diff(first) > 0) & (turns != CHANCE)
@@ -63,7 +63,7 @@ class _Rows:
         best = np.full(len(keys), _NO_MOVE)
         best[chooses] = good[good.searchsorted(starts)] - starts
         self._work.advance()
-        return _Choices(keys, turns, best, {name: c[slots] for name, c in tier.columns.items()})
+        return _Choices(keys, turns, best, {name: c[rows] for name, c in tier.columns.items()})
 
     def _rows(self, choices: _Choices) -> Iterator[Row]:
         positions = map(self._table.codec.position, arrays.to_ints(choices.keys))

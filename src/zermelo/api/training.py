@@ -28,13 +28,13 @@ _ROWS = 1 << 12  # of positions that Python holds at a time
 def to_arrays(table: Table, rules: Rules, work: Work) -> dict[str, Array]:
     work.require(16 * len(table))
     work.begin("making the arrays", len(table))
-    rows = _Rows(table, rules, work)
-    batches = [(t, slots) for t in table.tiers for slots in pieces(table.listed_in(t), _ROWS)]
-    parts = [rows.of(*batch) for batch in batches]
+    builder = _Rows(table, rules, work)
+    batches = [(t, rows) for t in table.tiers for rows in pieces(table.listed_in(t), _ROWS)]
+    parts = [builder.of(*batch) for batch in batches]
     work.require(sum(array.nbytes for part in parts for array in part.values()))
     positions = _stacked([part.pop("position", None) for part in parts])
     if positions is None:
-        texts = [np.array([*map(rules.show, rows.positions(*batch))]) for batch in batches]
+        texts = [np.array([*map(rules.show, builder.positions(*batch))]) for batch in batches]
         work.require(len(table) * max(text.itemsize for text in texts))
         positions = np.concatenate(texts)
     whole = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
@@ -45,7 +45,7 @@ def to_arrays(table: Table, rules: Rules, work: Work) -> dict[str, Array]:
         padded = np.full(is_move.shape, padding, whole[name].dtype)
         padded[is_move] = whole[name]
         whole[name] = padded
-    return {"position": positions, **whole, "move_names": np.array(list(rows.names), str)}
+    return {"position": positions, **whole, "move_names": np.array(list(builder.names), str)}
 
 
 def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
@@ -61,21 +61,21 @@ class _Rows:
         self._appraiser = Appraiser(table, rules, work)
         self.names: dict[str, int] = defaultdict(count().__next__)
 
-    def positions(self, tier: Tier, slots: slice) -> list[Position]:
-        return list(map(self._table.codec.position, to_ints(tier.index.read(slots))))
+    def positions(self, tier: Tier, rows: slice) -> list[Position]:
+        return list(map(self._table.codec.position, to_ints(tier.index.read(rows))))
 
-    def of(self, tier: Tier, slots: slice) -> dict[str, Array]:
+    def of(self, tier: Tier, rows: slice) -> dict[str, Array]:
         """`moves` and `best` have an item for each move, and the rest for each position."""
-        arcs = self._appraiser.appraise(tier.index.read(slots))
-        positions = self.positions(tier, slots)
+        arcs = self._appraiser.appraise(tier.index.read(rows))
+        positions = self.positions(tier, rows)
         turns, degrees = arcs.batch.turn.astype(np.int8), np.diff(arcs.batch.first)
         best = arcs.best[(turns != CHANCE).repeat(degrees)]
         degrees[turns == CHANCE] = 0
         ends = ("codes", "codes") if self._table.is_exact else ("lower", "upper")
-        lower, upper = (tier.columns[name][slots] for name in ends)
+        lower, upper = (tier.columns[name][rows] for name in ends)
         distances = np.full(len(turns), NOTHING, np.int32)
         if not self._table.has_chance:
-            distances[lower != 0] = tier.distances[slots][lower != 0]
+            distances[lower != 0] = tier.distances[rows][lower != 0]
         self._work.advance(len(turns))
         return {
             **({} if (numbers := _as_numbers(positions)) is None else {"position": numbers}),

@@ -2,7 +2,7 @@
 
     int64 step(int64 *frame, uint64 *keys, int64 count)
 
-The frame holds the fields of `Slot`, then the addresses of the large tables. The result is how many
+The frame holds the fields of `Frame`, then the addresses of the large tables. The result is how many
 positions did not bail out, or FULL if there was no room for the arcs.
 """
 
@@ -24,7 +24,7 @@ ARENA_BYTES = 1 << 22
 FUEL = 1 << 24
 
 
-class Slot(enum.IntEnum):
+class Frame(enum.IntEnum):
     TURN = 0
     PAYOFF = enum.auto()
     FIRST = enum.auto()
@@ -44,11 +44,11 @@ class BatchLoop(ABC):
         frame, self._keys, self._count = c.begin_function(I64, [POINTER, POINTER, I64], "step")
         c.b.function.linkage = "external"
         self.out = {
-            slot: c.b.load(I64 if slot >= Slot.CAPACITY else POINTER, c.address(frame, slot, 8))
-            for slot in Slot
+            field: c.b.load(I64 if field >= Frame.CAPACITY else POINTER, c.address(frame, field, 8))
+            for field in Frame
         }
-        arena_end = c.b.add(c.b.cast("ptrtoint", self.out[Slot.ARENA], I64), I64(ARENA_BYTES))
-        tables_at = c.address(frame, len(Slot), 8)
+        arena_end = c.b.add(c.b.cast("ptrtoint", self.out[Frame.ARENA], I64), I64(ARENA_BYTES))
+        tables_at = c.address(frame, len(Frame), 8)
         c.function.runtime = Runtime(tables_at, c.b.local(POINTER), arena_end, c.b.local(I64))
         self.cursor, self._accepted = c.b.local(I64), c.b.local(I64)
 
@@ -58,35 +58,35 @@ class BatchLoop(ABC):
 
     def next_arc(self) -> Scalar:
         c, arc = self.c, self.c.b.load(I64, self.cursor)
-        with c.b.unless(c.b.icmp_signed("!=", arc, self.out[Slot.CAPACITY]), likely=True):
+        with c.b.unless(c.b.icmp_signed("!=", arc, self.out[Frame.CAPACITY]), likely=True):
             c.b.ret(I64(FULL))
         c.b.store(c.b.add(arc, I64(1)), self.cursor)
         return arc
 
-    def put(self, slot: Slot, index: Scalar, scalar: Scalar) -> None:
-        self.c.b.store(scalar, self.c.address(self.out[slot], index, scalar.type.width // 8))
+    def put(self, field: Frame, index: Scalar, scalar: Scalar) -> None:
+        self.c.b.store(scalar, self.c.address(self.out[field], index, scalar.type.width // 8))
 
     def emit(self) -> None:
         c = self.c
         for counter, start in ((self.cursor, 0), (self._accepted, 0), (c.function.runtime.fuel, 1)):
             c.b.store(I64(start), counter)
         arena.repeat(c, self._count, self._each)
-        self.put(Slot.FIRST, self._count, c.b.load(I64, self.cursor))
+        self.put(Frame.FIRST, self._count, c.b.load(I64, self.cursor))
         c.b.ret(c.b.load(I64, self._accepted))
 
     def _each(self, index: Scalar) -> None:
         c, runtime, done = self.c, self.c.function.runtime, self.c.block()
         first_arc = c.b.load(I64, self.cursor)
-        self.put(Slot.FIRST, index, first_arc)
-        c.b.store(self.out[Slot.ARENA], runtime.arena)
+        self.put(Frame.FIRST, index, first_arc)
+        c.b.store(self.out[Frame.ARENA], runtime.arena)
         has_fuel = c.b.icmp_signed(">", c.b.load(I64, runtime.fuel), I64(0))  # once out, stay out
         c.b.store(c.b.select(has_fuel, I64(FUEL), I64(0)), runtime.fuel)
         with suppress(DeadEnd):
             self.position(index, self.unpacker.read(self._keys, index), first_arc)
-            self.put(Slot.BAILOUT, index, I16(0))
+            self.put(Frame.BAILOUT, index, I16(0))
             c.b.store(c.b.add(c.b.load(I64, self._accepted), I64(1)), self._accepted)
             c.b.branch(done)
-        self.put(Slot.BAILOUT, index, c.begin_bailout())
+        self.put(Frame.BAILOUT, index, c.begin_bailout())
         c.b.store(first_arc, self.cursor)
         c.b.branch(done)
         c.b.block = done

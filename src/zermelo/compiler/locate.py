@@ -5,7 +5,7 @@ Position i has no arc. `keys[i]`, `sign[i]` and `tier[i]` are those of its repre
 
 from collections.abc import Callable
 
-from zermelo.compiler.batches import Slot
+from zermelo.compiler.batches import Frame
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I8
 from zermelo.compiler.core.values import Const, Scalar, Value
@@ -35,11 +35,11 @@ def emit_locate(
 
             def put(representative: Value) -> None:
                 swapped = c.b.icmp_signed("!=", turn, self._turn(representative))
-                self.put(Slot.SIGN, index, c.b.select(swapped, I8(-1), I8(1)))
-                self.put(Slot.TIER, index, self._tier(representative))
+                self.put(Frame.SIGN, index, c.b.select(swapped, I8(-1), I8(1)))
+                self.put(Frame.TIER, index, self._tier(representative))
                 stored = c.call(Const(number), [representative]) if number else representative
-                packer.store(packer.pack(stored), self.out[Slot.KEYS], index)
-                self.put(Slot.TURN, index, I8(1))
+                packer.store(packer.pack(stored), self.out[Frame.KEYS], index)
+                self.put(Frame.TURN, index, I8(1))
 
             cases(c, [c.call(Const(represent), [position])], put)
 

@@ -6,7 +6,7 @@ Position i has no arc. Its result is in `keys[i]`, and `turn[i]` is 0 where that
 from collections.abc import Callable
 from typing import Any
 
-from zermelo.compiler.batches import BatchLoop, Slot
+from zermelo.compiler.batches import BatchLoop, Frame
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I8
@@ -31,9 +31,9 @@ class _Map(BatchLoop):
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
         def put(result: Value) -> None:
             is_given = self._function is None or result != NONE
-            self.put(Slot.TURN, index, I8(int(is_given)))
+            self.put(Frame.TURN, index, I8(int(is_given)))
             if is_given:
-                self._packer.store(self._packer.pack(result), self.out[Slot.KEYS], index)
+                self._packer.store(self._packer.pack(result), self.out[Frame.KEYS], index)
 
         if self._function is None:
             put(position)

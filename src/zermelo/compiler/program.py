@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.compiler.batches import ARENA_BYTES, FULL, Slot
+from zermelo.compiler.batches import ARENA_BYTES, FULL, Frame
 from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.keys.arrays import Keys
@@ -19,7 +19,7 @@ _MANY_ARCS = 1 << 21
 
 
 class Output(NamedTuple):
-    """The arrays that native code fills, in the order of the frame's slots."""
+    """The arrays that native code fills, in the order of the frame's fields."""
 
     turn: Array
     payoff: Array
@@ -54,7 +54,7 @@ class Program:
         arcs = 2 * len(keys)
         while True:
             frame, output = self.buffers(len(keys), arcs)
-            frame[Slot.AUDIT], frame[Slot.CAPACITY] = audit, len(output.keys)
+            frame[Frame.AUDIT], frame[Frame.CAPACITY] = audit, len(output.keys)
             accepted = self.native.call(frame.ctypes.data, keys.ctypes.data, len(keys))
             if accepted != FULL:
                 return output, len(keys) - accepted
@@ -80,7 +80,7 @@ class Program:
                 np.empty(positions, np.uint16),
                 old.arena if old else np.empty(ARENA_BYTES, np.uint8),
             )
-            slots = [array.ctypes.data for array in output] + [arcs, 0]
-            self._local.frame = np.array(slots + [t.ctypes.data for t in self._tables], np.int64)
+            fields = [array.ctypes.data for array in output] + [arcs, 0]
+            self._local.frame = np.array(fields + [t.ctypes.data for t in self._tables], np.int64)
             self._local.output = output
         return self._local.frame, self._local.output

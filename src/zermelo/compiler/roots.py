@@ -5,7 +5,7 @@ In place of keys it is given `int64 take(int64 count)`, which returns 0 to stop 
 
 from contextlib import suppress
 
-from zermelo.compiler.batches import FUEL, BatchLoop, Slot
+from zermelo.compiler.batches import FUEL, BatchLoop, Frame
 from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I64
@@ -31,7 +31,7 @@ class _Roots(BatchLoop):
         c, runtime = self.c, self.c.function.runtime
         c.b.store(I64(0), self.cursor)
         c.b.store(I64(FUEL), runtime.fuel)
-        c.b.store(self.out[Slot.ARENA], runtime.arena)
+        c.b.store(self.out[Frame.ARENA], runtime.arena)
         with suppress(DeadEnd):
             iteration.iterate(c, c.call(Const(self._game.positions), []), self._add)
             c.b.ret(self._hand_over())
@@ -39,14 +39,14 @@ class _Roots(BatchLoop):
         c.b.ret(I64(0))
 
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
-        self._packer.store(self._packer.pack(position), self.out[Slot.KEYS], index)
+        self._packer.store(self._packer.pack(position), self.out[Frame.KEYS], index)
 
     def _add(self, position: Value) -> None:
         c, index = self.c, self.c.b.load(I64, self.cursor)
         self.position(index, position, index)
         c.b.store(count := c.b.add(index, I64(1)), self.cursor)
         c.b.store(I64(FUEL), c.function.runtime.fuel)
-        with c.b.unless(c.b.icmp_signed("!=", count, self.out[Slot.CAPACITY]), likely=True):
+        with c.b.unless(c.b.icmp_signed("!=", count, self.out[Frame.CAPACITY]), likely=True):
             with c.b.unless(c.b.icmp_signed("!=", self._hand_over(), I64(0))):
                 c.b.ret(I64(0))
             c.b.store(I64(0), self.cursor)

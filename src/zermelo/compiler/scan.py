@@ -6,7 +6,7 @@ little else.
 
 from collections.abc import Callable
 
-from zermelo.compiler.batches import Slot
+from zermelo.compiler.batches import Frame
 from zermelo.compiler.core import arena
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.ir import I1, I8, I64
@@ -49,7 +49,7 @@ class _Scan(Step):
         self._put_hint(0, box)
 
     def _put_hint(self, column: int, scalar: Scalar) -> None:
-        self.put(Slot.PAYOFF, self.c.b.add(self._row, I64(column)), scalar)
+        self.put(Frame.PAYOFF, self.c.b.add(self._row, I64(column)), scalar)
 
     def _before_moves(self, position: Value) -> None:
         if self._rules.estimates:
@@ -88,7 +88,7 @@ class _Scan(Step):
             gave_none = c.b.icmp_signed("==", before, c.b.load(I64, self.cursor))
             branch(c, gave_none, lambda: add_all(position))
         else:  # with no room for arcs, the call says whether there is a move: only `moves` may tell
-            branch(c, c.b.icmp_signed("!=", self.out[Slot.CAPACITY], I64(0)), add_candidates)
+            branch(c, c.b.icmp_signed("!=", self.out[Frame.CAPACITY], I64(0)), add_candidates)
             self._add_others(position, before)
 
     def _add_others(self, position: Value, first: Scalar) -> None:
@@ -102,15 +102,15 @@ class _Scan(Step):
 
         def is_legal(arc: Scalar) -> Scalar:
             return c.b.icmp_signed(
-                "!=", c.b.load(I8, c.address(self.out[Slot.SIGN], arc, 1)), I8(0)
+                "!=", c.b.load(I8, c.address(self.out[Frame.SIGN], arc, 1)), I8(0)
             )
 
         def add(pair: Value) -> None:
             key = self._packer.pack(self._fields(pair, 2)[1])
 
             def compare(arc: Scalar) -> None:
-                same = c.b.icmp_unsigned("==", key, self.unpacker.load(self.out[Slot.KEYS], arc))
-                self.put(Slot.SIGN, arc, c.b.select(c.b.or_(same, is_legal(arc)), I8(1), I8(0)))
+                same = c.b.icmp_unsigned("==", key, self.unpacker.load(self.out[Frame.KEYS], arc))
+                self.put(Frame.SIGN, arc, c.b.select(c.b.or_(same, is_legal(arc)), I8(1), I8(0)))
                 c.b.store(c.b.or_(same, c.b.load(I1, is_candidate)), is_candidate)
 
             c.b.store(I1(0), is_candidate)
@@ -118,7 +118,7 @@ class _Scan(Step):
             is_other = c.b.not_(c.b.load(I1, is_candidate))
             branch(c, is_other, lambda: self._add_key(key, last))
 
-        each_candidate(lambda arc: self.put(Slot.SIGN, arc, I8(0)))
+        each_candidate(lambda arc: self.put(Frame.SIGN, arc, I8(0)))
         iteration.iterate(c, self._ask("moves", position), add)
         each_candidate(lambda arc: c.require(is_legal(arc), "a candidate is not a move"))
 
@@ -138,10 +138,10 @@ class _Scan(Step):
 
     def _add_key(self, key: Scalar, priority: Scalar) -> None:
         b, arc = self.c.b, self.next_arc()
-        self._packer.store(key, self.out[Slot.KEYS], arc)
+        self._packer.store(key, self.out[Frame.KEYS], arc)
         change, mixed = b.xor(key, self._key), I64(0)
         for shift in range(0, key.type.width, 64):
             word = self.c.b.resize(b.lshr(change, key.type(shift)), I64)
             mixed = b.mul(b.xor(mixed, word), I64(MIXER))
         signature = b.lshr(mixed, I64(64 - SIGNATURE_BITS))
-        self.put(Slot.WEIGHT, arc, b.or_(b.shl(priority, I64(SIGNATURE_BITS)), signature))
+        self.put(Frame.WEIGHT, arc, b.or_(b.shl(priority, I64(SIGNATURE_BITS)), signature))

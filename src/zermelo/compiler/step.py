@@ -3,7 +3,7 @@
 import operator
 from typing import Any
 
-from zermelo.compiler.batches import BatchLoop, Slot
+from zermelo.compiler.batches import BatchLoop, Frame
 from zermelo.compiler.core import arena
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
@@ -51,7 +51,7 @@ class Step(BatchLoop):
 
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
         c = self.c
-        self.put(Slot.TURN, index, self._turn(position))
+        self.put(Frame.TURN, index, self._turn(position))
         box = self._box("payoff", position)
         self._put_payoff(index, box)
 
@@ -69,7 +69,7 @@ class Step(BatchLoop):
 
         def roll() -> None:
             c.require(c.b.icmp_signed(">", made(), I64(0)), "every weight is 0")
-            self.put(Slot.TURN, index, I8(CHANCE))
+            self.put(Frame.TURN, index, I8(CHANCE))
 
         def play() -> None:
             self._before_moves(position)
@@ -84,7 +84,7 @@ class Step(BatchLoop):
         return self.c.call(Const(getattr(self._rules.game, method)), [position])
 
     def _put_payoff(self, index: Scalar, box: Scalar) -> None:
-        self.put(Slot.PAYOFF, index, box)
+        self.put(Frame.PAYOFF, index, box)
 
     def _before_moves(self, position: Value) -> None:
         """For a subclass that has more to say of a position that is not an end."""
@@ -134,29 +134,29 @@ class Step(BatchLoop):
 
     def _add_arc(self, successor: Value, weight: Scalar) -> None:
         key, arc = self._packer.pack(successor), self.next_arc()
-        self._packer.store(key, self.out[Slot.KEYS], arc)
+        self._packer.store(key, self.out[Frame.KEYS], arc)
         if self._rules.has_chance:
-            self.put(Slot.WEIGHT, arc, weight)
+            self.put(Frame.WEIGHT, arc, weight)
 
     def _finish_arc(self, arc: Scalar, least_tier: Scalar) -> None:
         c, sign, tier = self.c, I8(1), I64(0)
         if self._rules.symmetric or self._rules.tiered:
-            c.b.store(self.out[Slot.ARENA], c.function.runtime.arena)
-            position = self.unpacker.read(self.out[Slot.KEYS], arc)
+            c.b.store(self.out[Frame.ARENA], c.function.runtime.arena)
+            position = self.unpacker.read(self.out[Frame.KEYS], arc)
             if self._rules.symmetric:
                 given, turn = self._packer.pack(position), self._turn(position)
                 key = self._packer.pack(self._ask("canonical", position))
-                self._packer.store(key, self.out[Slot.KEYS], arc)
+                self._packer.store(key, self.out[Frame.KEYS], arc)
                 position = self.unpacker.unpack(key)
                 swapped = c.b.icmp_signed("!=", turn, self._turn(position))
                 sign = c.b.select(swapped, I8(-1), sign)
-                audit = c.b.icmp_signed("!=", self.out[Slot.AUDIT], I64(0))
+                audit = c.b.icmp_signed("!=", self.out[Frame.AUDIT], I64(0))
                 audit = c.b.and_(audit, c.b.icmp_unsigned("!=", key, given))
                 branch(c, audit, lambda: self._audit(given, key, swapped))
             tier = self._tier(position)
             c.require(c.b.icmp_signed(">=", tier, least_tier), "a move lowers the tier")
-        self.put(Slot.SIGN, arc, sign)
-        self.put(Slot.TIER, arc, tier)
+        self.put(Frame.SIGN, arc, sign)
+        self.put(Frame.TIER, arc, tier)
 
     def _audit(self, given: Scalar, representative: Scalar, swapped: Scalar) -> None:
         """The keys are unpacked afresh, so that all of the work is in this branch."""

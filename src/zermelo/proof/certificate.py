@@ -72,8 +72,8 @@ class _Checker:
             is_done = self._stepper.stream_roots(self._check_present)
         self._lookup.close()
         for root in [self._rules.start] if is_done else self._rules.roots():
-            _, slot = self._table.locate(self._rules.arc_to(root))
-            if slot < 0:
+            _, row = self._table.locate(self._rules.arc_to(root))
+            if row < 0:
                 raise self._missing(root)
             self._work.advance()
 
@@ -84,9 +84,9 @@ class _Checker:
 
     def _check_found(self, keys: Keys, found: Found) -> None:
         """The search is not trusted: the key that it found must be the one asked for."""
-        asked, missing = keys[found.places], found.slots < 0
+        asked, missing = keys[found.places], found.rows < 0
         if not missing.any():
-            missing = found.finder.keys_at(found.slots) != asked
+            missing = found.finder.keys_at(found.rows) != asked
         if missing.any():
             raise self._missing(self._position(asked, int(np.nonzero(missing)[0][0])))
 
@@ -99,29 +99,29 @@ class _Checker:
         if totals:
             check_totals(tier, parts)
 
-    def _check(self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> list[int]:
+    def _check(self, tier: Tier, rows: slice, batch: Batch, founds: list[Found]) -> list[int]:
         """Check one batch. Gives its positions won, drawn and lost, and its greatest distance."""
         theirs = self._stored_at_arcs(tier, batch, founds)
         codes, distances = backed_up(batch, theirs, self._table.values, self._stepper.boxes)
-        wrong = (codes != tier.codes[slots]) | (distances != tier.distances[slots])
+        wrong = (codes != tier.codes[rows]) | (distances != tier.distances[rows])
         if wrong.any():
             i = int(wrong.argmax())
-            claimed = self._entry_text(tier.codes[slots][i], tier.distances[slots][i])
+            claimed = self._entry_text(tier.codes[rows][i], tier.distances[rows][i])
             if batch.payoff[i] == GOES_ON:
                 truth = f"its moves give {self._entry_text(codes[i], distances[i])}"
             else:
                 truth = f"it is an end that pays {self._stepper.boxes.payoff(int(batch.payoff[i]))}"
-            raise self._unproved(tier.index.read(slots), i, f"{claimed}, but {truth}")
+            raise self._unproved(tier.index.read(rows), i, f"{claimed}, but {truth}")
         self._work.advance(len(batch.turn))
         for_mover = np.where(batch.turn == FIRST, codes, -codes)
         counts = [int(np.count_nonzero(c)) for c in (for_mover > 0, codes == 0, for_mover < 0)]
         return [*counts, int(distances.max())]
 
     def _check_with_chance(
-        self, tier: Tier, slots: slice, batch: Batch, founds: list[Found]
+        self, tier: Tier, rows: slice, batch: Batch, founds: list[Found]
     ) -> None:
         theirs = self._stored_at_arcs(tier, batch, founds)
-        own, boxes = {name: c[slots] for name, c in tier.columns.items()}, self._stepper.boxes
+        own, boxes = {name: c[rows] for name, c in tier.columns.items()}, self._stepper.boxes
         if (wrong := unproved(batch, own, theirs, self._table, boxes)).any():
             i = int(wrong.argmax())
             if self._table.is_exact:
@@ -129,12 +129,12 @@ class _Checker:
             else:
                 claimed = f"bounds from {own['lower'][i]} to {own['upper'][i]}"
             claimed += ", which the rules do not prove"
-            raise self._unproved(tier.index.read(slots), i, claimed)
+            raise self._unproved(tier.index.read(rows), i, claimed)
         self._work.advance(len(batch.turn))
 
-    def _step(self, tier: Tier, slots: slice) -> Batch:
+    def _step(self, tier: Tier, rows: slice) -> Batch:
         try:
-            return self._stepper.step(tier.index.read(slots))
+            return self._stepper.step(tier.index.read(rows))
         except NoKeyError as error:
             raise self._missing(error.positions[0]) from None
 

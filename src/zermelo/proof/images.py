@@ -70,23 +70,23 @@ def _check_roots(game: CompiledUnreduced) -> None:
 def _check_tier(game: CompiledUnreduced, tier: Tier) -> None:
     size, locator, among_images = len(tier.index), game.locator(), game.locator(among_images=True)
 
-    def step(slots: slice) -> _Stepped:
-        stored = tier.index.read(slots)
+    def step(rows: slice) -> _Stepped:
+        stored = tier.index.read(rows)
         images = game.images(game.from_table(stored))
         sources = np.repeat(np.arange(len(stored)), np.diff(images.first))
         located = locator.locate(images.keys)
         # One with another representative is met among that one's images, if play can reach it.
         kept = np.flatnonzero(located.has_key & (located.keys == stored[sources]).all(axis=1))
-        columns = {name: column[slots][sources[kept]] for name, column in tier.columns.items()}
+        columns = {name: column[rows][sources[kept]] for name, column in tier.columns.items()}
         batch = game.stepper.step(keys := images.keys[kept])
         own = signed(columns, located.sign[kept])
         return _Stepped(keys, own, batch, among_images.locate(batch.keys))
 
-    def check(slots: slice, stepped: _Stepped, founds: list[Found]) -> None:
+    def check(rows: slice, stepped: _Stepped, founds: list[Found]) -> None:
         theirs, is_there = game.read(stepped.targets, founds)
         _demand(game, stepped.batch.keys, is_there)
         game.check(stepped.images, stepped.batch, stepped.own, theirs)
-        game.work.advance(slots.stop - slots.start)
+        game.work.advance(rows.stop - rows.start)
 
     middle = tier.index.read(slice(size // 2, min(size // 2 + 16, size)))
     each = len(game.images(game.from_table(middle)).keys) // len(middle)

@@ -45,13 +45,13 @@ def _lifted(game: Unreduced, tier: Tier) -> dict[str, Any]:
     game.work.require(len(tier.index) * sum(kind.itemsize for kind in kinds.values()))
     columns = {name: np.empty(len(tier.index), kind) for name, kind in kinds.items()}
 
-    def lift(slots: slice) -> None:
-        keys = tier.index.read(slots)
+    def lift(rows: slice) -> None:
+        keys = tier.index.read(rows)
         found, is_there = game.read(game.locate(keys))
         if not is_there.all():
             raise NotStoredError(game.position(keys, int(is_there.argmin())))
         for name, column in columns.items():
-            column[slots] = found[name]
+            column[rows] = found[name]
         game.work.advance(len(keys))
 
     game.work.map(lift, pieces(len(tier.index), _BATCH))
@@ -63,11 +63,11 @@ def check_agreement(game: Unreduced, true: Table) -> None:
     game.work.begin("comparing the values")
     own_codes = np.array([game.table.values.code(v) for v in true.values.ascending], float)
     for tier in true.tiers:
-        for slots in pieces(len(tier.index), _BATCH):
-            keys = tier.index.read(slots)
+        for rows in pieces(len(tier.index), _BATCH):
+            keys = tier.index.read(rows)
             found, is_there = game.read(game.locate(keys))
-            codes = own_codes[tier.codes[slots].astype(np.int64) + true.values.greatest_code]
-            differs = (found["codes"] != codes) | (found["distances"] != tier.distances[slots])
+            codes = own_codes[tier.codes[rows].astype(np.int64) + true.values.greatest_code]
+            differs = (found["codes"] != codes) | (found["distances"] != tier.distances[rows])
             if (differs := differs & is_there).any():
                 raise _disagreement(game, true, game.position(keys, int(differs.argmax())))
             game.work.advance(len(keys))

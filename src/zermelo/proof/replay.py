@@ -76,14 +76,14 @@ def replay_all(table: Table, rules: Rules, trust: bool, processes: int, work: Wo
     check_codes_mirror_values(table.values)
     replay = _Replay(unpacked(table, work), rules, trust)
     tasks = [
-        (number, slots)
+        (number, rows)
         for number, tier in enumerate(table.tiers)
-        for slots in pieces(len(tier.index), _A_TASK)
+        for rows in pieces(len(tier.index), _A_TASK)
     ]
     parts: list[list[list[int]]] = [[] for _ in table.tiers]
-    for (number, slots), totals in zip(tasks, _shared_out(replay, tasks, processes, work)):
+    for (number, rows), totals in zip(tasks, _shared_out(replay, tasks, processes, work)):
         parts[number].append(totals)
-        work.advance(slots.stop - slots.start)
+        work.advance(rows.stop - rows.start)
     for root in rules.roots():
         replay.check_root(root)
         work.advance()
@@ -105,8 +105,8 @@ class _Replay:
     def check(self, task: tuple[int, slice]) -> list[int]:
         """Gives how many of these positions are won, drawn and lost, and the greatest distance."""
         tier, totals = self._table.tiers[task[0]], [0, 0, 0, 0]
-        for slot, key in enumerate(arrays.to_ints(tier.index.read(task[1])), task[1].start):
-            p = self._stored_at(tier, slot, key)
+        for row, key in enumerate(arrays.to_ints(tier.index.read(task[1])), task[1].start):
+            p = self._stored_at(tier, row, key)
             if self._trust:
                 self._referee.check(p)
             else:
@@ -117,11 +117,11 @@ class _Replay:
             self.watch()
         return totals
 
-    def _stored_at(self, tier: Tier, slot: int, key: int) -> Position:
+    def _stored_at(self, tier: Tier, row: int, key: int) -> Position:
         """The referee looks rows up by their positions, so each must be found in its own place."""
         p = self._table.codec.position(key)
         holder, found = self._table.locate(self._rules.arc_to(p))
-        if holder is not tier or found != slot:
+        if holder is not tier or found != row:
             text = self._rules.describe(p)
             raise VerificationError(f"Position {text} is not stored where a look-up would find it.")
         return p

@@ -73,11 +73,11 @@ class Unreduced:
         names, kind = self.table.tiers[0].columns, np.int64 if is_exact else np.float64
         columns, is_there = {name: np.zeros(count, kind) for name in names}, np.zeros(count, bool)
         for found in self.lookup.find(located.keys, located.tier) if founds is None else founds:
-            slots = np.maximum(found.slots, 0)
-            is_same = (found.finder.keys_at(slots) == located.keys[found.places]).all(axis=1)
-            is_there[found.places] = is_same & (found.slots >= 0)
+            rows = np.maximum(found.rows, 0)
+            is_same = (found.finder.keys_at(rows) == located.keys[found.places]).all(axis=1)
+            is_there[found.places] = is_same & (found.rows >= 0)
             for name, column in columns.items():
-                column[found.places] = found.columns[name].take(slots)
+                column[found.places] = found.columns[name].take(rows)
         return signed(columns, located.sign), is_there & located.has_key
 
     def check(self, keys: Keys, batch: Batch, own: Columns, theirs: Columns, skip: Any = 0) -> None:

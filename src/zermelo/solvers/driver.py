@@ -66,12 +66,12 @@ class Driver:
         else:
             self._method = MinimaxTiers(backward, work)
 
-    def solve(self, number: int, slots: slice | None = None) -> Tier:
+    def solve(self, number: int, rows: slice | None = None) -> Tier:
         """A tier, given the later ones. Of one that no move stays in, it may be just a part."""
         tier = self.table.tiers[number]
         self._backward.lookup.prepare(number)
-        if slots is not None:
-            tier = Tier(tier.low, Part(tier.index, slots), tier.leads_to)
+        if rows is not None:
+            tier = Tier(tier.low, Part(tier.index, rows), tier.leads_to)
         self._method.solve(tier, has_cycles=number in tier.leads_to)
         return tier
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from zermelo.compiler.batches import Slot
+from zermelo.compiler.batches import Frame
 from zermelo.compiler.core.bailouts import Cause, CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import INT_BITS, Output, Program
@@ -133,7 +133,7 @@ class CompiledStepper:
         """For a kernel on this thread that steps one position at a time."""
         program = self._program
         frame, output = program.buffers(1, 1)
-        frame[Slot.AUDIT] = self._tally.stepped < _AUDITED
+        frame[Frame.AUDIT] = self._tally.stepped < _AUDITED
         return Native(program, frame, Batch(*output[:7]))
 
     def count_native(self, positions: int) -> None:

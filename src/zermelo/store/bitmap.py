@@ -1,7 +1,7 @@
 """The index of a dense table: a bit for each of its numbers, set where a position has it.
 
 Word w holds in its low half the bits of the numbers from 32 w on, and in its high half the count of
-the bits before them. A position's slot is the count of the bits before its own.
+the bits before them. A position's row is the count of the bits before its own.
 """
 
 import threading
@@ -44,14 +44,14 @@ class Bitmap:
     def __len__(self) -> int:
         return self._count
 
-    def read(self, slots: slice) -> Keys:
+    def read(self, rows: slice) -> Keys:
         global _being_read
         _being_read = opened = self._opened()
-        return opened.keys_at(np.arange(slots.start, slots.stop))
+        return opened.keys_at(np.arange(rows.start, rows.stop))
 
-    def slot(self, key: int) -> int:
+    def row(self, key: int) -> int:
         place, bit = divmod(key - self.first_key, 32)
-        return slot_in(int(self.bits[place]), bit) if 0 <= place < len(self.bits) else ABSENT
+        return row_in(int(self.bits[place]), bit) if 0 <= place < len(self.bits) else ABSENT
 
     def open(self, work: Work) -> Finder:
         return self._opened()
@@ -68,19 +68,19 @@ class _Opened:
     def __init__(self, first_key: int, count: int, words: Array) -> None:
         self._first_key, self._count, self._words = first_key, count, words
 
-    def slots(self, keys: Keys) -> Array:
-        slots = np.empty(len(keys), np.int64)
-        _find_slots(self._words, self._first_key, signed(keys), slots)
-        return slots
+    def rows(self, keys: Keys) -> Array:
+        rows = np.empty(len(keys), np.int64)
+        _find_rows(self._words, self._first_key, signed(keys), rows)
+        return rows
 
-    def keys_at(self, slots: Array) -> Keys:
-        keys = np.empty(len(slots), np.int64)
-        _find_keys(self._words, self._starts, self._first_key, slots, keys)
+    def keys_at(self, rows: Array) -> Keys:
+        keys = np.empty(len(rows), np.int64)
+        _find_keys(self._words, self._starts, self._first_key, rows, keys)
         return keys.view(np.uint64).reshape(-1, 1)
 
     @cached_property
     def _starts(self) -> Array:
-        """The word of every 32nd slot. The counts are tested first: they may be from a file."""
+        """The word of every 32nd row. The counts are tested first: they may be from a file."""
         sound = Bitmap.of(0, self._words.astype(np.uint32))
         if len(sound) != self._count or not np.array_equal(sound.bits[:], self._words):
             raise VerificationError("The counts in a table's index are not those of its bits.")
@@ -104,27 +104,27 @@ def count_up(bits: Array, before: int, words: Array) -> None:
 
 
 @inline
-def slot_in(word: int, bit: int) -> int:
+def row_in(word: int, bit: int) -> int:
     return (word >> 32) + bit_count(word & (1 << bit) - 1) if word >> bit & 1 else ABSENT
 
 
 @kernel
-def _find_slots(words: Array, first_key: int, keys: Array, slots: Array) -> None:
+def _find_rows(words: Array, first_key: int, keys: Array, rows: Array) -> None:
     for i in range(len(keys)):
         number = keys[i] - first_key
         is_inside = 0 <= number < 32 * len(words)
-        slots[i] = slot_in(words[number >> 5], number & 31) if is_inside else ABSENT
+        rows[i] = row_in(words[number >> 5], number & 31) if is_inside else ABSENT
 
 
 @kernel
-def _find_keys(words: Array, starts: Array, first_key: int, slots: Array, keys: Array) -> None:
-    for i in range(len(slots)):
-        slot = slots[i]
-        low, high = int(starts[slot >> 5]), int(starts[(slot >> 5) + 1])
+def _find_keys(words: Array, starts: Array, first_key: int, rows: Array, keys: Array) -> None:
+    for i in range(len(rows)):
+        row = rows[i]
+        low, high = int(starts[row >> 5]), int(starts[(row >> 5) + 1])
         while low < high:
             middle = (low + high + 1) >> 1
-            low, high = (middle, high) if words[middle] >> 32 <= slot else (low, middle - 1)
-        before, bit = slot - (words[low] >> 32), 0
+            low, high = (middle, high) if words[middle] >> 32 <= row else (low, middle - 1)
+        before, bit = row - (words[low] >> 32), 0
         for step in (16, 8, 4, 2, 1):
             bit += step * (bit_count(words[low] & (1 << bit + step) - 1) <= before)
         keys[i] = first_key + 32 * low + bit

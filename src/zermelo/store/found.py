@@ -22,17 +22,17 @@ class Arcs(Protocol):
 
 
 class Found(NamedTuple):
-    """The keys at `places` belong to `tier`. These are their slots there, or ABSENT."""
+    """The keys at `places` belong to `tier`. These are their rows there, or ABSENT."""
 
     tier: Tier
     finder: Finder
     columns: dict[str, Array]  # the tier's, in memory
     places: slice | Array
-    slots: Array
+    rows: Array
 
     def column(self, name: str) -> Array:
         """What the keys have in a column. None of them may be absent."""
-        return self.columns[name].take(self.slots)
+        return self.columns[name].take(self.rows)
 
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:

@@ -1,4 +1,4 @@
-"""A tier's index: the map between its keys and its slots, which are 0, 1, 2 and so on."""
+"""A tier's index: the map between its keys and its rows, which are 0, 1, 2 and so on."""
 
 import bisect
 from collections.abc import Callable, Iterable
@@ -22,10 +22,10 @@ _NO_GAP = np.uint64(0)
 class Finder(Protocol):
     """An index that is ready for many look-ups."""
 
-    def slots(self, keys: Keys) -> Array:
-        """Each key's slot, or ABSENT."""
+    def rows(self, keys: Keys) -> Array:
+        """Each key's row, or ABSENT."""
 
-    def keys_at(self, slots: Array) -> Keys: ...
+    def keys_at(self, rows: Array) -> Keys: ...
 
 
 class Index(Protocol):
@@ -33,16 +33,16 @@ class Index(Protocol):
 
     def __len__(self) -> int: ...
 
-    def read(self, slots: slice) -> Keys: ...
+    def read(self, rows: slice) -> Keys: ...
 
-    def slot(self, key: int) -> int:
-        """One key's slot, or ABSENT."""
+    def row(self, key: int) -> int:
+        """One key's row, or ABSENT."""
 
     def open(self, work: Work) -> Finder: ...
 
 
 class Consecutive:
-    """The index where each key is its own slot."""
+    """The index where each key is its own row."""
 
     words = 1
 
@@ -52,20 +52,20 @@ class Consecutive:
     def __len__(self) -> int:
         return self._count
 
-    def read(self, slots: slice) -> Keys:
-        return np.arange(slots.start, slots.stop, dtype=np.uint64).reshape(-1, 1)
+    def read(self, rows: slice) -> Keys:
+        return np.arange(rows.start, rows.stop, dtype=np.uint64).reshape(-1, 1)
 
-    def slot(self, key: int) -> int:
+    def row(self, key: int) -> int:
         return key if key < self._count else ABSENT
 
     def open(self, work: Work) -> Finder:
         return self
 
-    def slots(self, keys: Keys) -> Array:
+    def rows(self, keys: Keys) -> Array:
         return np.where(keys[:, 0] < self._count, keys[:, 0].view(np.int64), ABSENT)
 
-    def keys_at(self, slots: Array) -> Keys:
-        return slots.astype(np.uint64).reshape(-1, 1)
+    def keys_at(self, rows: Array) -> Keys:
+        return rows.astype(np.uint64).reshape(-1, 1)
 
 
 class Block(NamedTuple):
@@ -174,13 +174,13 @@ class SortedKeys:
     def __len__(self) -> int:
         return self._count
 
-    def read(self, slots: slice) -> Keys:
-        numbers = range(slots.start // BLOCK, -(-slots.stop // BLOCK))
+    def read(self, rows: slice) -> Keys:
+        numbers = range(rows.start // BLOCK, -(-rows.stop // BLOCK))
         parts = [self.blocks[number].keys() for number in numbers]
         keys = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        return keys[slots.start % BLOCK :][: slots.stop - slots.start]
+        return keys[rows.start % BLOCK :][: rows.stop - rows.start]
 
-    def slot(self, key: int) -> int:
+    def row(self, key: int) -> int:
         number: int = bisect.bisect_right(self.first_keys, key) - 1
         if number < 0:
             return ABSENT

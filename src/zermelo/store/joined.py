@@ -15,21 +15,21 @@ from zermelo.store.table import Column
 
 
 class Part:
-    """The index of a range of another's slots."""
+    """The index of a range of another's rows."""
 
-    def __init__(self, whole: Index, slots: slice) -> None:
-        self._whole, self._start, self._count = whole, slots.start, slots.stop - slots.start
+    def __init__(self, whole: Index, rows: slice) -> None:
+        self._whole, self._start, self._count = whole, rows.start, rows.stop - rows.start
         self.words = whole.words
 
     def __len__(self) -> int:
         return int(self._count)
 
-    def read(self, slots: slice) -> Keys:
-        return self._whole.read(slice(self._start + slots.start, self._start + slots.stop))
+    def read(self, rows: slice) -> Keys:
+        return self._whole.read(slice(self._start + rows.start, self._start + rows.stop))
 
-    def slot(self, key: int) -> int:
-        slot = self._whole.slot(key) - self._start
-        return int(slot) if 0 <= slot < self._count else ABSENT
+    def row(self, key: int) -> int:
+        row = self._whole.row(key) - self._start
+        return int(row) if 0 <= row < self._count else ABSENT
 
     def open(self, work: Work) -> Finder:
         return SearchTree(self._count, self.words, self.read, pieces(self._count, BLOCK), work)
@@ -43,7 +43,7 @@ class _Joined:
         return self._starts[-1]
 
     def _spans(self, start: int, stop: int) -> Iterator[tuple[int, slice]]:
-        """Each part that holds some of these slots, and which of its own they are."""
+        """Each part that holds some of these rows, and which of its own they are."""
         starts = self._starts
         for part in range(bisect.bisect_right(starts, start) - 1, bisect.bisect_left(starts, stop)):
             yield (
@@ -60,14 +60,14 @@ class JoinedKeys(_Joined):
         self._parts, self.words = parts, parts[0].words
         self._first_keys = [part.first_keys[0] for part in parts]
 
-    def read(self, slots: slice) -> Keys:
-        spans = self._spans(slots.start, slots.stop)
+    def read(self, rows: slice) -> Keys:
+        spans = self._spans(rows.start, rows.stop)
         return np.concatenate([self._parts[part].read(own) for part, own in spans])
 
-    def slot(self, key: int) -> int:
+    def row(self, key: int) -> int:
         part = bisect.bisect_right(self._first_keys, key) - 1
-        slot = ABSENT if part < 0 else self._parts[part].slot(key)
-        return ABSENT if slot == ABSENT else self._starts[part] + slot
+        row = ABSENT if part < 0 else self._parts[part].row(key)
+        return ABSENT if row == ABSENT else self._starts[part] + row
 
     def open(self, work: Work) -> Finder:
         blocks = [

@@ -69,9 +69,9 @@ class Lookup:
     ) -> list[R]:
         """Call a function with each batch of the prepared tier, and with where its arcs lead."""
 
-        def at_once(slots: slice) -> R:
-            arcs = step(slots)
-            return function(slots, arcs, list(self.find(arcs.keys, arcs.tier)))
+        def at_once(rows: slice) -> R:
+            arcs = step(rows)
+            return function(rows, arcs, list(self.find(arcs.keys, arcs.tier)))
 
         if self._all_fit:
             return self._work.map(at_once, batches)
@@ -99,7 +99,7 @@ class Lookup:
                 found = _opened(tier, Work(1, self._work.limit))
             self._open[number] = found
         columns: Any = tier.columns | found.columns
-        return Found(tier, found.finder, columns, places, found.finder.slots(keys))
+        return Found(tier, found.finder, columns, places, found.finder.rows(keys))
 
     def _make_room(self, size: int, kept: set[int]) -> bool:
         """Close tiers until so many bytes fit. Says whether they do."""

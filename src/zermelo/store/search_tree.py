@@ -39,7 +39,7 @@ class SearchTree:
             level[: len(below) // _NODE] = below[_NODE - 1 :: _NODE]
             level[len(below) // _NODE :] = ~np.uint64(0)
 
-    def slots(self, keys: Keys) -> Array:
+    def rows(self, keys: Keys) -> Array:
         return self._search(keys, exactly=True)
 
     def ranks(self, keys: Keys) -> Array:
@@ -47,12 +47,12 @@ class SearchTree:
         return self._search(keys, exactly=False)
 
     def _search(self, keys: Keys, exactly: bool) -> Array:
-        slots, width = np.zeros(len(keys), np.int64), (0,) * keys.shape[1]
-        _descend(self._tree, self._starts, len(self._keys), keys.reshape(-1), width, slots, exactly)
-        return slots
+        rows, width = np.zeros(len(keys), np.int64), (0,) * keys.shape[1]
+        _descend(self._tree, self._starts, len(self._keys), keys.reshape(-1), width, rows, exactly)
+        return rows
 
-    def keys_at(self, slots: Array) -> Keys:
-        return self._keys.take(slots, axis=0)
+    def keys_at(self, rows: Array) -> Keys:
+        return self._keys.take(rows, axis=0)
 
 
 @kernel
@@ -62,14 +62,14 @@ def _descend(
     count: int,
     keys: Array,
     width: tuple[int, ...],
-    slots: Array,
+    rows: Array,
     exactly: bool,
 ) -> None:
     """Keys and tree are flat. The words in a key are `len(width)`, which compiles to a constant."""
     tree, keys = unwrapped((tree, keys))
     words, bottom = len(width), len(starts) - 1
-    for begin in range(0, len(slots), _TOGETHER):
-        group = unwrapped(slots[begin : begin + _TOGETHER])
+    for begin in range(0, len(rows), _TOGETHER):
+        group = unwrapped(rows[begin : begin + _TOGETHER])
         for level in range(len(starts)):
             start, below = starts[level], starts[min(level + 1, bottom)]
             for i in range(len(group)):

@@ -35,7 +35,7 @@ class MoverCounts(NamedTuple):
 
 
 class Column(Protocol):
-    """An item for each slot: an array, or the same in a file. A slice of it is an array."""
+    """An item for each row: an array, or the same in a file. A slice of it is an array."""
 
     @property
     def dtype(self) -> np.dtype[Any]: ...
@@ -124,19 +124,19 @@ class Table:
         return 0.0 if self.is_exact else max(gaps)
 
     def locate(self, arc: Arc) -> tuple[Tier, int]:
-        """The tier that the arc leads to, and the slot there, or ABSENT."""
+        """The tier that the arc leads to, and the row there, or ABSENT."""
         key = self.codec.key(arc.representative)
         holder = self.tiers[self.tier_number(arc.tier)]
-        return holder, ABSENT if key is None else holder.index.slot(key)
+        return holder, ABSENT if key is None else holder.index.row(key)
 
     def entry(self, arc: Arc) -> Entry | None:
         """The entry of the position that the arc stands for, or None if it is not here."""
-        holder, slot = self.locate(arc)
-        if slot == ABSENT:
+        holder, row = self.locate(arc)
+        if row == ABSENT:
             return None
         if self.is_exact:
-            value = self.values.value(arc.sign * int(holder.codes[slot]))
-            return Entry(value, value, int(holder.distances[slot]))
+            value = self.values.value(arc.sign * int(holder.codes[row]))
+            return Entry(value, value, int(holder.distances[row]))
         names = ("lower", "upper")[:: arc.sign]
-        lower, upper = (arc.sign * float(holder.columns[name][slot]) + 0.0 for name in names)
+        lower, upper = (arc.sign * float(holder.columns[name][row]) + 0.0 for name in names)
         return Entry(lower, upper, 0)

@@ -2,7 +2,7 @@
 
 The lowest level has a bit for each key, in words like those of `bitmap`, but only the words that
 are not empty. The level above has a bit for each of those words, and so on. The top one has all its
-words. A key's slot in one level is its word in the next, so a search reads one word a level.
+words. A key's row in one level is its word in the next, so a search reads one word a level.
 """
 
 import threading
@@ -15,7 +15,7 @@ from zermelo.keys.arrays import Keys, signed
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.store.bitmap import count_up, counted, slot_in
+from zermelo.store.bitmap import count_up, counted, row_in
 from zermelo.store.index import BLOCK, Index
 from zermelo.store.search_tree import ABSENT
 
@@ -60,12 +60,12 @@ class Trie:
             top[places] |= words.bits
         self._levels = counted(top), *(_joined(level, work) for level in reversed(lower))
 
-    def slots(self, keys: Keys) -> Array:
-        slots = np.empty(len(keys), np.int64)
-        _descend(self._levels, signed(keys), slots)
-        return slots
+    def rows(self, keys: Keys) -> Array:
+        rows = np.empty(len(keys), np.int64)
+        _descend(self._levels, signed(keys), rows)
+        return rows
 
-    def keys_at(self, slots: Array) -> Keys:
+    def keys_at(self, rows: Array) -> Keys:
         """Only the verifier asks, so the keys are read when it does."""
         with self._lock:
             if self._keys is None:
@@ -73,7 +73,7 @@ class Trie:
                 self._keys = np.empty((len(self._index), 1), np.uint64)
                 for at in pieces(len(self._index), BLOCK):
                     self._keys[at] = self._index.read(at)
-        return self._keys.take(slots, axis=0)
+        return self._keys.take(rows, axis=0)
 
 
 def _levels_of(keys: Keys, count: int) -> tuple[list[_Words], Array]:
@@ -88,20 +88,22 @@ def _levels_of(keys: Keys, count: int) -> tuple[list[_Words], Array]:
 
 def _joined(parts: Sequence[_Words], work: Work) -> Array:
     """One level's words. A part may begin in the word where the one before it ends."""
-    rows, befores, total, last = list[Array](), list[int](), 0, -1
+    level_bits, befores, total, last = list[Array](), list[int](), 0, -1
     for part in parts:
         bits, moved = part.bits, 0
         if part.first == last:
-            total -= int(rows[-1][-1] & bits[0]).bit_count()  # they share a word below, too
-            rows[-1][-1] |= bits[0]
+            total -= int(level_bits[-1][-1] & bits[0]).bit_count()  # they share a word below, too
+            level_bits[-1][-1] |= bits[0]
             bits, moved = bits[1:], int(bits[0]).bit_count()
         if len(bits):
-            rows.append(bits)
+            level_bits.append(bits)
             befores.append(total + moved)
         total, last = total + part.bit_count, part.last
-    words = np.empty(sum(map(len, rows)), np.int64)
-    outputs = np.split(words, np.cumsum([len(row) for row in rows[:-1]], dtype=int))
-    work.map(lambda job: count_up(*job), zip(rows, befores, outputs))
+    words = np.empty(sum(map(len, level_bits)), np.int64)
+    outputs = np.split(
+        words, np.cumsum([len(bits_of_part) for bits_of_part in level_bits[:-1]], dtype=int)
+    )
+    work.map(lambda job: count_up(*job), zip(level_bits, befores, outputs))
     return words
 
 
@@ -121,17 +123,17 @@ def _gather(numbers: Array, places: Array, bits: Array) -> int:
 
 
 @kernel
-def _descend(levels: tuple[Array, ...], keys: Array, slots: Array) -> None:
+def _descend(levels: tuple[Array, ...], keys: Array, rows: Array) -> None:
     """Keys go down a level together, so that their cache misses overlap."""
-    keys, slots = unwrapped((keys, slots))
+    keys, rows = unwrapped((keys, rows))
     for start in range(0, len(keys), _TOGETHER):
         stop, shift = min(start + _TOGETHER, len(keys)), 5 * len(levels)
         for i in range(start, stop):
-            slots[i] = keys[i] >> shift
+            rows[i] = keys[i] >> shift
         for level in range(len(levels)):
             words, below = unwrapped((levels[level], levels[min(level + 1, len(levels) - 1)]))
             shift -= 5
             for i in range(start, stop):
-                is_inside = 0 <= slots[i] < len(words)
-                slots[i] = slot_in(words[slots[i]], keys[i] >> shift & 31) if is_inside else ABSENT
-                prefetch(below, slots[i] if shift else 0)
+                is_inside = 0 <= rows[i] < len(words)
+                rows[i] = row_in(words[rows[i]], keys[i] >> shift & 31) if is_inside else ABSENT
+                prefetch(below, rows[i] if shift else 0)

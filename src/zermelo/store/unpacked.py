@@ -29,8 +29,8 @@ class _PlainKeys:
     def __len__(self) -> int:
         return len(self._keys)
 
-    def read(self, slots: slice) -> Keys:
-        return self._keys[slots]
+    def read(self, rows: slice) -> Keys:
+        return self._keys[rows]
 
-    def slot(self, key: int) -> int:
+    def row(self, key: int) -> int:
         return place_of(key, self._keys)

@@ -34,7 +34,7 @@ def bytes_a_key(index: Index) -> int:
 
 class _Window(NamedTuple):
     number: int  # its tier's
-    slots: slice
+    rows: slice
 
 
 @dataclass
@@ -52,11 +52,11 @@ class _Asked(NamedTuple):
     keys: Keys
     is_found: Array
 
-    def slots(self, keys: Keys) -> Array:
+    def rows(self, keys: Keys) -> Array:
         return np.where(self.is_found, np.arange(len(keys)), ABSENT)
 
-    def keys_at(self, slots: Array) -> Keys:
-        return self.keys[slots]
+    def keys_at(self, rows: Array) -> Keys:
+        return self.keys[rows]
 
 
 class Windows:
@@ -68,10 +68,12 @@ class Windows:
             name: np.result_type(*{tier.columns[name].dtype for tier in tiers.values()})
             for name in self._any.columns
         }
-        row = sum(kind.itemsize for kind in self._types.values())
-        size = int(room * _WINDOW_SHARE) // (bytes_a_key(self._any.index) + row) // BLOCK * BLOCK
+        row_bytes = sum(kind.itemsize for kind in self._types.values())
+        size = (
+            int(room * _WINDOW_SHARE) // (bytes_a_key(self._any.index) + row_bytes) // BLOCK * BLOCK
+        )
         self._group_size = max(
-            int(room * _GROUP_SHARE) // (_ARCS_A_BATCH * (row + 1)), work.threads
+            int(room * _GROUP_SHARE) // (_ARCS_A_BATCH * (row_bytes + 1)), work.threads
         )
         self._windows: list[_Window] = []
         self._starts: dict[int, tuple[int, Array]] = {}  # a tier's first window, and the later keys
@@ -79,7 +81,7 @@ class Windows:
             cuts = pieces(len(tier.index), max(size, BLOCK))
             firsts = np.concatenate([tier.index.read(slice(c.start, c.start + 1)) for c in cuts])
             self._starts[number] = len(self._windows), arrays.comparable(firsts)[1:]
-            self._windows += [_Window(number, slots) for slots in cuts]
+            self._windows += [_Window(number, rows) for rows in cuts]
 
     def visit(
         self,
@@ -90,12 +92,12 @@ class Windows:
         def finish(job: tuple[slice, _Gathered]) -> R:
             arcs, gathered = step(job[0]), job[1]
             asked = _Asked(arcs.keys, gathered.is_found)
-            found = Found(self._any, asked, gathered.columns, slice(None), asked.slots(arcs.keys))
+            found = Found(self._any, asked, gathered.columns, slice(None), asked.rows(arcs.keys))
             return function(job[0], arcs, [found] if len(arcs.keys) else [])
 
         results: list[R] = []
         for group in pieces(len(batches), self._group_size):
-            begun = self._work.map(lambda slots: self._begin(step(slots)), batches[group])
+            begun = self._work.map(lambda rows: self._begin(step(rows)), batches[group])
             jobs = list(zip(batches[group], begun))
             for place in sorted(set().union(*(gathered.touched for gathered in begun))):
                 self._gather(place, [job for job in jobs if place in job[1].touched], step)
@@ -123,15 +125,15 @@ class Windows:
     def _gather(
         self, place: int, jobs: list[tuple[slice, _Gathered]], step: Callable[[slice], Arcs]
     ) -> None:
-        number, slots = self._windows[place]
+        number, rows = self._windows[place]
         tier = self._table.tiers[number]
-        finder = Part(tier.index, slots).open(self._work)
-        columns = {name: column[slots] for name, column in tier.columns.items()}
+        finder = Part(tier.index, rows).open(self._work)
+        columns = {name: column[rows] for name, column in tier.columns.items()}
 
         def gather(job: tuple[slice, _Gathered]) -> None:
             arcs, gathered = step(job[0]), job[1]
             inside = np.flatnonzero(self._places(arcs) == place)
-            found = finder.slots(asked := arcs.keys[inside])
+            found = finder.rows(asked := arcs.keys[inside])
             gathered.is_found[inside] = (finder.keys_at(found) == asked).all(axis=1)
             for name, column in columns.items():
                 gathered.columns[name][inside] = column[found]

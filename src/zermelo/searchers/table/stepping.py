@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from zermelo.compiler.batches import FULL, Slot
+from zermelo.compiler.batches import FULL, Frame
 from zermelo.keys.boxing import GOES_ON
 from zermelo.model.guided import NO_DISTANCE
 from zermelo.runtime.jit import Array, inline
@@ -18,7 +18,7 @@ from zermelo.searchers.table.scale import (
 from zermelo.searchers.table.stack import FLOATS, HELD, KEY, Stack, Terms
 from zermelo.searchers.table.transposition import Entries
 
-_CAPACITY = int(Slot.CAPACITY)
+_CAPACITY = int(Frame.CAPACITY)
 
 
 class Stepped(NamedTuple):

@@ -32,7 +32,7 @@ class Predecessors(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """The arcs from the batch that begins at slot `start` to one partition."""
+    """The arcs from the batch that begins at row `start` to one partition."""
 
     start: int
     edges: Array  # where each bucket's arcs begin, and where the last one's end
@@ -49,7 +49,7 @@ class _Partition(NamedTuple):
 
 class InnerArcs:
     def __init__(self, size: int, work: Work) -> None:
-        self.slot_type = np.dtype(np.uint32 if size < 2**31 else np.int64)
+        self.row_type = np.dtype(np.uint32 if size < 2**31 else np.int64)
         is_narrow = size <= _MOST_NARROW
         self._bits, self._type = (_BUCKET_BITS, "u4") if is_narrow else (_WIDE_BUCKET_BITS, "i8")
         self._size, self._work, self._buckets = size, work, (size - 1 >> self._bits) + 1
@@ -57,7 +57,7 @@ class InnerArcs:
         self._partitions: list[list[_Part]] = [[] for _ in self._ranges]
 
     def add(self, start: int, batch: Batch, targets: Array) -> Array:
-        """`targets` has each arc's slot, or -1 if it leaves. Returns how many stay, by position."""
+        """`targets` has each arc's row, or -1 if it leaves. Returns how many stay, by position."""
         degrees = np.empty(len(batch.turn), np.uint32)
         for at in pieces(len(degrees), 1 << _SOURCE_BITS):
             first, edges = (
@@ -80,7 +80,7 @@ class InnerArcs:
         )
         work.require(4 * self._size + 8 * total // len(self._partitions))
         first = np.zeros(self._size + 1, np.uint32 if total < 2**32 else np.int64)
-        graph, done = Predecessors(first, np.empty(total, self.slot_type)), 0
+        graph, done = Predecessors(first, np.empty(total, self.row_type)), 0
         for buckets, parts in zip(self._ranges, self._partitions):
             partition = self._gathered(parts, buckets.stop - buckets.start)
             ends = done + np.cumsum([0, *np.diff(partition.edges).sum(axis=0).tolist()])

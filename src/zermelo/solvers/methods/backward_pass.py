@@ -35,30 +35,30 @@ class BackwardPass:
     def visit(self, tier: Tier, function: Callable[[slice, Batch, list[Found]], R]) -> list[R]:
         """Call a function with each batch of a tier, and with where its arcs lead."""
 
-        def checked(slots: slice, batch: Batch, founds: list[Found]) -> R:
-            return function(slots, batch, self._checked(tier, slots, batch, slice(None), founds))
+        def checked(rows: slice, batch: Batch, founds: list[Found]) -> R:
+            return function(rows, batch, self._checked(tier, rows, batch, slice(None), founds))
 
         batches = self._work.shared_out(len(tier.index), self.stepper.batch_size)
         return self.lookup.visit(tier, batches, partial(self.step, tier), checked)
 
-    def step(self, tier: Tier, slots: slice) -> Batch:
-        return self.stepper.step(tier.index.read(slots))
+    def step(self, tier: Tier, rows: slice) -> Batch:
+        return self.stepper.step(tier.index.read(rows))
 
-    def find(self, tier: Tier, slots: slice, batch: Batch, arcs: Array) -> list[Found]:
+    def find(self, tier: Tier, rows: slice, batch: Batch, arcs: Array) -> list[Found]:
         """Where some of a batch's arcs lead. Each `places` counts among those arcs."""
         founds = list(self.lookup.find(batch.keys[arcs], batch.tier[arcs]))
-        return self._checked(tier, slots, batch, arcs, founds)
+        return self._checked(tier, rows, batch, arcs, founds)
 
     def _checked(
-        self, tier: Tier, slots: slice, batch: Batch, arcs: slice | Array, founds: list[Found]
+        self, tier: Tier, rows: slice, batch: Batch, arcs: slice | Array, founds: list[Found]
     ) -> list[Found]:
         for found in founds:
             number = self.table.tier_number(found.tier.low)
             may_stay = found.tier is tier and number in tier.leads_to
-            if found.slots.min() == ABSENT or not (found.columns or may_stay):
+            if found.rows.min() == ABSENT or not (found.columns or may_stay):
                 if isinstance(self.stepper, DenseStepper):
-                    lost = np.arange(len(batch.keys))[arcs][found.places][found.slots.argmin()]
-                    raise self.stepper.fault(tier.index.read(slots), batch, lost)
+                    lost = np.arange(len(batch.keys))[arcs][found.places][found.rows.argmin()]
+                    raise self.stepper.fault(tier.index.read(rows), batch, lost)
                 raise _unsteady()
             tier.leads_to.add(number)
         return founds

@@ -50,10 +50,10 @@ class MinimaxTiers:
         longest = max((self._table.tiers[n].longest + 1 for n in tier.leads_to), default=0)
         codes, distances = self._columns(tier, longest)
 
-        def solve(slots: slice, batch: Batch, founds: list[Found]) -> MoverCounts:
+        def solve(rows: slice, batch: Batch, founds: list[Found]) -> MoverCounts:
             scores = self._best(batch, _scores(tier, founds, len(batch.keys)))
-            write_scores(scores, codes[slots], distances[slots])
-            return MoverCounts.of(codes[slots], batch.turn)
+            write_scores(scores, codes[rows], distances[rows])
+            return MoverCounts.of(codes[rows], batch.turn)
 
         return codes, distances, self._backward.visit(tier, solve)
 
@@ -79,24 +79,24 @@ class MinimaxTiers:
         return codes, distances, [MoverCounts.of(codes, turns)]
 
     def _feed(self, tier: Tier, analysis: Retrograde | Unmoving) -> None:
-        """Give it each batch, with the slot of each arc that stays, and the best of the others."""
+        """Give it each batch, with the row of each arc that stays, and the best of the others."""
         backward = self._backward
 
-        def add(slots: slice, batch: Batch, founds: list[Found]) -> None:
+        def add(rows: slice, batch: Batch, founds: list[Found]) -> None:
             targets = np.full(len(batch.keys), -1)
             for found in founds:
                 if found.tier is tier:
-                    targets[found.places] = found.slots
+                    targets[found.places] = found.rows
             best = self._best(batch, _scores(tier, founds, len(targets)))
-            analysis.add(slots, batch, targets, best)
+            analysis.add(rows, batch, targets, best)
 
-        def add_dense(finder: Finder, slots: slice) -> None:
+        def add_dense(finder: Finder, rows: slice) -> None:
             """Most arcs stay, and a dense table finds them at once."""
-            batch = backward.step(tier, slots)
-            targets = finder.slots(batch.keys)
+            batch = backward.step(tier, rows)
+            targets = finder.rows(batch.keys)
             exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
-            scores[exits] = _scores(tier, backward.find(tier, slots, batch, exits), len(exits))
-            analysis.add(slots, batch, targets, self._best(batch, scores))
+            scores[exits] = _scores(tier, backward.find(tier, rows, batch, exits), len(exits))
+            analysis.add(rows, batch, targets, self._best(batch, scores))
 
         if isinstance(backward.stepper, DenseStepper):
             batches = pieces(len(tier.index), backward.stepper.batch_size)
@@ -124,10 +124,10 @@ def _scores(tier: Tier, founds: list[Found], arcs: int) -> Array:
     for found in founds:
         if found.tier is tier:
             scores[found.places] = UNKNOWN
-        else:  # the slots are no longer needed, so the scores take their place
+        else:  # the rows are no longer needed, so the scores take their place
             columns = found.columns["codes"], found.columns["distances"]
-            read_scores(*columns, found.slots, found.slots)
-            if len(found.slots) == arcs and isinstance(found.places, slice):
-                return found.slots
-            scores[found.places] = found.slots
+            read_scores(*columns, found.rows, found.rows)
+            if len(found.rows) == arcs and isinstance(found.places, slice):
+                return found.rows
+            scores[found.places] = found.rows
     return scores

@@ -168,7 +168,7 @@ class _Passes:
         return _Open(numbers, states, best, _from(first_arc, part.arcs))
 
     def _by_retrograde(self) -> Solved:
-        """The positions that are left have slots in the order of their numbers."""
+        """The positions that are left have rows in the order of their numbers."""
         known, work = self._known, self._work
         bits = np.zeros(-(-len(known.scores) // 32), np.uint32)
         for at in pieces(len(known.scores), _PIECE):
@@ -178,14 +178,14 @@ class _Passes:
         finder, analysis = rest.open(work), Retrograde(len(rest), work)
 
         def add(part: _Open) -> None:
-            start = rest.slot(int(part.numbers[0]))
+            start = rest.row(int(part.numbers[0]))
             first = np.concatenate([[0], np.cumsum(part.states >> 1, dtype=np.int64)])
             turn, sign = (part.states & 1).astype(np.uint8), 1 - 2 * (part.arcs & 1).astype(np.int8)
             keys, nothing = (part.arcs >> 1).astype(np.uint64).reshape(-1, 1), first[:0]
             batch = Batch(turn, nothing, first, keys, sign, nothing, nothing)
             exits = self._full(part.best)
             exits -= np.sign(exits) * (exits != UNKNOWN)  # one ply earlier
-            analysis.add(slice(start, start + len(turn)), batch, finder.slots(keys), exits)
+            analysis.add(slice(start, start + len(turn)), batch, finder.rows(keys), exits)
             work.advance(len(turn))
 
         work.require(_BYTES_IN_HAND * sum(sorted(p.size for p in self._parts)[-work.threads :]))

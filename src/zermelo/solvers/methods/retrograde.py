@@ -36,14 +36,14 @@ def bytes_needed(positions: int, arcs: int) -> int:
 class _Seeds(NamedTuple):
     """The first offers: of an end to itself, and of a position's best move out of the tier."""
 
-    slots: Array
+    rows: Array
     scores: Array
 
 
 class _Queue(NamedTuple):
     """The solved positions, in the order that they were solved. Scores fall along it in steps."""
 
-    entries: Array  # 2 * slot, + 1 if the score is negative
+    entries: Array  # 2 * row, + 1 if the score is negative
     step_starts: Array  # where each step begins
     step_sizes: Array  # the absolute score of its positions
     cursors: Array  # how far the work has got, at the places named below
@@ -65,21 +65,21 @@ class Solved(NamedTuple):
         codes: Array,
         distances: Array,
         work: Work,
-        rows: Array | None = None,
+        numbers: Array | None = None,
     ) -> None:
-        """Fill in the columns, where the value is not 0. `rows` has each slot's place in them."""
+        """Fill in the columns, where the value is not 0. `numbers` has each row's place there."""
 
         def write(piece: slice) -> None:
-            slots, scores = self._scores(piece)
-            parts = np.empty(len(slots), codes.dtype), np.empty(len(slots), distances.dtype)
+            rows, scores = self._scores(piece)
+            parts = np.empty(len(rows), codes.dtype), np.empty(len(rows), distances.dtype)
             write_scores(scores, *parts)
-            places = slots if rows is None else rows.take(slots)
+            places = rows if numbers is None else numbers.take(rows)
             codes[places], distances[places] = parts
 
         work.map(write, pieces(len(self.entries), 1 << 17))
 
     def _scores(self, piece: slice) -> tuple[Array, Array]:
-        """The slots and the scores of a piece of the queue."""
+        """The rows and the scores of a piece of the queue."""
         low, high = self.step_starts.searchsorted([piece.start, piece.stop - 1], "right") - 1
         counts = np.diff([piece.start, *self.step_starts[low + 1 : high + 1].tolist(), piece.stop])
         sizes, entries = self.step_sizes[low : high + 1].repeat(counts), self.entries[piece]
@@ -95,26 +95,26 @@ class Retrograde:
         self._states: dict[int, Array] = {}
         self._seeds: list[_Seeds] = []
 
-    def add(self, slots: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
-        """`targets` has the slot of each arc that stays in the tier, and -1 for the others."""
+    def add(self, rows: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
+        """`targets` has the row of each arc that stays in the tier, and -1 for the others."""
         has_exit = best_exits != UNKNOWN  # only the best of the exits matters: count them as one
-        state = 2 * (self._arcs.add(slots.start, batch, targets) + has_exit) + batch.turn
-        self._states[slots.start] = state.astype(np.min_scalar_type(state.max()))
+        state = 2 * (self._arcs.add(rows.start, batch, targets) + has_exit) + batch.turn
+        self._states[rows.start] = state.astype(np.min_scalar_type(state.max()))
         seeds = np.flatnonzero(has_exit & (best_exits != 0))
-        places = (slots.start + seeds).astype(self._arcs.slot_type)
+        places = (rows.start + seeds).astype(self._arcs.row_type)
         self._seeds.append(_Seeds(places, best_exits[seeds]))
 
     def solve(self) -> Solved:
         work, predecessors = self._work, self._arcs.reversed()
         size = len(predecessors.first) - 1
-        work.require(8 * size + 40 * sum(len(part.slots) for part in self._seeds))
+        work.require(8 * size + 40 * sum(len(part.rows) for part in self._seeds))
         # 2 * (moves not yet offered) + turn; less than 2 once the position is solved.
         state = np.concatenate([self._states.pop(start) for start in sorted(self._states)])
         seeds = _Seeds(*map(np.concatenate, zip(*self._seeds)))
         order = _falling_order(np.abs(seeds.scores))
-        seeds, self._seeds = _Seeds(seeds.slots[order], seeds.scores[order]), []
+        seeds, self._seeds = _Seeds(seeds.rows[order], seeds.scores[order]), []
         starts, sizes = np.empty((2, size), np.int64)  # touched only as far as there are steps
-        queue = _Queue(np.empty(size, seeds.slots.dtype), starts, sizes, np.zeros(5, np.int64))
+        queue = _Queue(np.empty(size, seeds.rows.dtype), starts, sizes, np.zeros(5, np.int64))
         while _propagate(predecessors, state, seeds, queue):
             work.advance()
         tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
@@ -145,8 +145,8 @@ def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) 
                 following < cursors[_STEPS] and head == queue.step_starts[following]
             )
             size = queue.step_sizes[cursors[_HEAD_STEP]] - 1  # one ply earlier
-        if seed < len(seeds.slots) and abs(seeds.scores[seed]) >= size:
-            _offer(state, queue, seeds.slots[seed], abs(seeds.scores[seed]), seeds.scores[seed] < 0)
+        if seed < len(seeds.rows) and abs(seeds.scores[seed]) >= size:
+            _offer(state, queue, seeds.rows[seed], abs(seeds.scores[seed]), seeds.scores[seed] < 0)
             cursors[_NEXT_SEED] += 1
         elif size:
             if head + 3 * _AHEAD < cursors[_TAIL]:

@@ -35,13 +35,13 @@ def distance_of(score: int) -> int:
 
 
 @kernel
-def read_scores(codes: Array, distances: Array, slots: Array, scores: Array) -> None:
-    codes, distances, slots, scores = unwrapped((codes, distances, slots, scores))
-    for i in range(len(slots)):
-        later = slots[min(i + _AHEAD, len(slots) - 1)]
+def read_scores(codes: Array, distances: Array, rows: Array, scores: Array) -> None:
+    codes, distances, rows, scores = unwrapped((codes, distances, rows, scores))
+    for i in range(len(rows)):
+        later = rows[min(i + _AHEAD, len(rows) - 1)]
         prefetch(codes, later)
         prefetch(distances, later)
-        scores[i] = score_of(codes[slots[i]], distances[slots[i]])
+        scores[i] = score_of(codes[rows[i]], distances[rows[i]])
 
 
 @kernel

@@ -9,7 +9,7 @@ score are found by a scan. So it needs only a byte more for each:
 A winning exit settles a position at once, though a quicker offer may still improve on it.
 
 Under a symmetry, several moves may lead to one representative, and not as many unmoves back. So
-both directions count each pair of a slot and a sign once.
+both directions count each pair of a row and a sign once.
 
 A false `unmoves` would give wrong values in silence. So each position has a second byte, the sum of
 a hash of the arcs that lead to it, and its unmoves must add up to the same. One that is missing or
@@ -39,7 +39,7 @@ from zermelo.solvers.methods.scores import (
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.store.index import Finder
 
-_CHUNK_BITS = 18  # a scan takes in the slots of one chunk
+_CHUNK_BITS = 18  # a scan takes in the rows of one chunk
 _LONGEST_FRONTIER, _SHORTEST_BATCH = 1 << 20, 1 << 9
 _STAMPS, _AHEAD, _REPEATED = 1 << 10, 24, -2
 
@@ -52,7 +52,7 @@ class _Columns(NamedTuple):
 
 
 class UnmovesError(Exception):
-    """The argument is the slot of a position whose unmoves are not the moves that lead to it."""
+    """The argument is the row of a position whose unmoves are not the moves that lead to it."""
 
 
 class Unmoving:
@@ -66,8 +66,8 @@ class Unmoving:
         self._sizes: list[int] = []  # a heap of those, negated
         self._has_arcs = False
 
-    def add(self, slots: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
-        """`targets` has the slot of each arc that stays in the tier, and -1 for the others."""
+    def add(self, rows: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
+        """`targets` has the row of each arc that stays in the tier, and -1 for the others."""
         counts = _distinct(batch, targets)
         self._has_arcs |= bool(counts.any())
         scores = np.where(best_exits == UNKNOWN, 0, best_exits)
@@ -78,10 +78,10 @@ class Unmoving:
         with self._lock:
             self._make_room("state", int(state.max()))
             self._make_room("distances", longest_of(sizes))
-            self._columns.state[slots] = state
-            _add_up(slots.start, batch, targets, self._columns.sums)
-            write_scores(scores, self._columns.codes[slots], self._columns.distances[slots])
-            chunks = range(slots.start >> _CHUNK_BITS, (slots.stop - 1 >> _CHUNK_BITS) + 1)
+            self._columns.state[rows] = state
+            _add_up(rows.start, batch, targets, self._columns.sums)
+            write_scores(scores, self._columns.codes[rows], self._columns.distances[rows])
+            chunks = range(rows.start >> _CHUNK_BITS, (rows.stop - 1 >> _CHUNK_BITS) + 1)
             for size in sizes[sizes > 0].tolist():
                 self._schedule(size, set(chunks))
 
@@ -117,8 +117,8 @@ class Unmoving:
     def _settled_at(self, size: int, chunk: int) -> Array:
         codes, distances, state, _ = self._columns
         start = chunk << _CHUNK_BITS
-        slots = start + np.flatnonzero(distances[start:][: 1 << _CHUNK_BITS] == distance_of(size))
-        found: Array = slots[(np.abs(codes[slots]) == code_of(size)) & (state[slots] < 2)]
+        rows = start + np.flatnonzero(distances[start:][: 1 << _CHUNK_BITS] == distance_of(size))
+        found: Array = rows[(np.abs(codes[rows]) == code_of(size)) & (state[rows] < 2)]
         return found
 
     def _offer_from(self, frontier: Array, size: int, backwards: Stepper) -> None:
@@ -126,12 +126,12 @@ class Unmoving:
         touched = np.zeros((len(columns.state) >> _CHUNK_BITS) + 1, np.uint8)
 
         def offer(piece: slice) -> None:
-            slots = frontier[piece]
-            batch = backwards.step(self._finder.keys_at(slots))
-            sources = self._finder.slots(batch.keys)
+            rows = frontier[piece]
+            batch = backwards.step(self._finder.keys_at(rows))
+            sources = self._finder.rows(batch.keys)
             _distinct(batch, sources)
             with self._lock:  # quicker than an atomic change for each arc
-                wrong = _make_offers(slots, batch, sources, size - 1, columns, touched)
+                wrong = _make_offers(rows, batch, sources, size - 1, columns, touched)
             if wrong >= 0:
                 raise UnmovesError(int(wrong))
             work.advance()
@@ -141,28 +141,28 @@ class Unmoving:
         self._schedule(size - 1, set(np.flatnonzero(touched).tolist()))
 
 
-def _distinct(batch: Batch, slots: Array) -> Array:
-    """Strike out each position's repeated arcs, and count the rest that have a slot."""
+def _distinct(batch: Batch, rows: Array) -> Array:
+    """Strike out each position's repeated arcs, and count the rest that have a row."""
     counts = np.zeros(len(batch.turn), np.int64)
-    _strike_repeats(batch, slots, np.full(_STAMPS, -1), counts)
+    _strike_repeats(batch, rows, np.full(_STAMPS, -1), counts)
     return counts
 
 
 @kernel
-def _strike_repeats(batch: Batch, slots: Array, stamps: Array, counts: Array) -> None:
+def _strike_repeats(batch: Batch, rows: Array, stamps: Array, counts: Array) -> None:
     """`stamps` has the last position to have had each hash, so that few arcs need a search."""
-    batch, slots, stamps = unwrapped(batch), unwrapped(slots), unwrapped(stamps)
+    batch, rows, stamps = unwrapped(batch), unwrapped(rows), unwrapped(stamps)
     for i in range(len(counts)):
         count = 0
         for arc in range(batch.first[i], batch.first[i + 1]):
-            slot = slots[arc]
-            hashed = slot * 40_503 >> 11 & _STAMPS - 1
-            if (stamps[hashed] == i) & (slot >= 0):
+            row = rows[arc]
+            hashed = row * 40_503 >> 11 & _STAMPS - 1
+            if (stamps[hashed] == i) & (row >= 0):
                 for earlier in range(batch.first[i], arc):
-                    if slots[earlier] == slot and batch.sign[earlier] == batch.sign[arc]:
-                        slots[arc] = _REPEATED
+                    if rows[earlier] == row and batch.sign[earlier] == batch.sign[arc]:
+                        rows[arc] = _REPEATED
             stamps[hashed] = i
-            count += slots[arc] >= 0
+            count += rows[arc] >= 0
         counts[i] = count
 
 
@@ -185,13 +185,13 @@ def _add_up(start: int, batch: Batch, targets: Array, sums: Array) -> None:
 
 @kernel
 def _make_offers(
-    slots: Array, batch: Batch, sources: Array, size: int, columns: _Columns, touched: Array
+    rows: Array, batch: Batch, sources: Array, size: int, columns: _Columns, touched: Array
 ) -> int:
-    """Returns -1, or the slot of a position whose unmoves do not add up."""
+    """Returns -1, or the row of a position whose unmoves do not add up."""
     batch, sources, columns = unwrapped(batch), unwrapped(sources), unwrapped(columns)
     last = len(sources) - 1
-    for i in range(len(slots)):
-        code, total = int(columns.codes[slots[i]]), 0
+    for i in range(len(rows)):
+        code, total = int(columns.codes[rows[i]]), 0
         for arc in range(batch.first[i], batch.first[i + 1]):
             prefetch(columns.state, sources[min(arc + _AHEAD, last)])
             prefetch(columns.distances, sources[min(arc + _AHEAD, last)])
@@ -203,24 +203,24 @@ def _make_offers(
                 columns.codes[source] = code * batch.sign[arc]
                 columns.distances[source] = distance_of(size)
                 touched[source >> _CHUNK_BITS] = 1
-        if total & 255 != columns.sums[slots[i]]:
-            return int(slots[i])
+        if total & 255 != columns.sums[rows[i]]:
+            return int(rows[i])
     return -1
 
 
 @inline
-def _takes(columns: _Columns, slot: int, code: int, size: int) -> bool:
-    state = int(columns.state[slot])
+def _takes(columns: _Columns, row: int, code: int, size: int) -> bool:
+    state = int(columns.state[row])
     side = 1 if state & 1 == FIRST else -1
     if side * code > 0:
-        columns.state[slot] = state & 1
+        columns.state[row] = state & 1
         if state >= 2:
             return True
-        held = side * score_of(int(columns.codes[slot]), int(columns.distances[slot]))
+        held = side * score_of(int(columns.codes[row]), int(columns.distances[row]))
         return 0 < held < size
     if state >= 2:
-        columns.state[slot] = state - 2
+        columns.state[row] = state - 2
     if not 2 <= state < 4:
         return False
-    held = -side * score_of(int(columns.codes[slot]), int(columns.distances[slot]))
+    held = -side * score_of(int(columns.codes[row]), int(columns.distances[row]))
     return held == 0 or size < held

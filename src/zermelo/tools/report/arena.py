@@ -61,17 +61,17 @@ class ArenaBuilder:
     def fits(self) -> bool:
         return self._copies * self._bytes <= self._room and self._copies * self._size <= _MOST_NODES
 
-    def add(self, tier: Tier, slots: slice, batch: Batch, founds: list[Found], best: Array) -> None:
+    def add(self, tier: Tier, rows: slice, batch: Batch, founds: list[Found], best: Array) -> None:
         if not self.fits:
             return
         arcs, degrees = (batch.sign < 0).astype(np.int32), np.diff(batch.first).astype(np.int32)
         swaps = bool(arcs.any())
         for found in founds:
-            arcs[found.places] += 2 * (found.slots + np.int64(self._offsets[id(found.tier)]))
+            arcs[found.places] += 2 * (found.rows + np.int64(self._offsets[id(found.tier)]))
         payoff = batch.payoff[degrees == 0]
         part = _Part(batch.turn.copy(), degrees, arcs, best, batch.weight.copy(), payoff)
         with self._lock:
-            self._parts[self._offsets[id(tier)] + slots.start] = part
+            self._parts[self._offsets[id(tier)] + rows.start] = part
             self._bytes += _BYTES_AN_ARC * len(arcs) + _BYTES_A_WEIGHT * len(part.weight)
             self._copies = max(self._copies, 1 + swaps)
             if not self.fits:
@@ -86,8 +86,8 @@ class ArenaBuilder:
         turn, degrees, arcs, best, weight, payoff = map(np.concatenate, columns)
         weight_places, weights = _numbers(weight, boxes)
         payoff_places, payoffs = _numbers(payoff, boxes)
-        tier, slot = self._table.locate(start)
-        node = self._offsets[id(tier)] + int(slot) + self._size * (start.sign < 0)
+        tier, row = self._table.locate(start)
+        node = self._offsets[id(tier)] + int(row) + self._size * (start.sign < 0)
         if self._copies == 2:
             turn = np.concatenate([turn, np.where(turn == CHANCE, turn, turn ^ 1)])
             arcs = np.concatenate([(arcs & ~1) + 2 * self._size * (a & 1) for a in (arcs, ~arcs)])

@@ -34,9 +34,9 @@ class Census:
         self.choices = Choices(0, 0, 0)
         self.hardest: list[Candidate] = []
 
-    def add(self, tier: Tier, slots: slice, batch: Batch, grades: Grades) -> None:
-        slots = slice(slots.start, min(slots.stop, self._table.listed_in(tier)))
-        if (size := slots.stop - slots.start) <= 0:
+    def add(self, tier: Tier, rows: slice, batch: Batch, grades: Grades) -> None:
+        rows = slice(rows.start, min(rows.stop, self._table.listed_in(tier)))
+        if (size := rows.stop - rows.start) <= 0:
             return
         turn, degrees = batch.turn[:size], np.diff(batch.first[: size + 1])
         moves, keeping = np.where(turn == CHANCE, 0, degrees), grades.keeping[:size]
@@ -44,10 +44,10 @@ class Census:
         counts = [int(np.count_nonzero(kind)) for kind in kinds]
         branching, distances = _histogram(moves[moves > 0]), {}
         if not self._table.has_chance:
-            worth = np.sign(tier.codes[slots]) * np.where(turn == FIRST, 1, -1)
-            plies = tier.distances[slots]
+            worth = np.sign(tier.codes[rows]) * np.where(turn == FIRST, 1, -1)
+            plies = tier.distances[rows]
             distances = {"won": _histogram(plies[worth > 0]), "lost": _histogram(plies[worth < 0])}
-        hardest = self._hardest(tier, slots, np.flatnonzero(only_move), moves, grades)
+        hardest = self._hardest(tier, rows, np.flatnonzero(only_move), moves, grades)
         with self._lock:
             self.ends += int(np.count_nonzero(degrees == 0))
             self.choices = Choices(*map(sum, zip(self.choices, counts)))
@@ -57,7 +57,7 @@ class Census:
             self.hardest = sorted(self.hardest + hardest)[: self._puzzles]
 
     def _hardest(
-        self, tier: Tier, slots: slice, places: Array, moves: Array, grades: Grades
+        self, tier: Tier, rows: slice, places: Array, moves: Array, grades: Grades
     ) -> list[Candidate]:
         worth, depth = grades.worth[places], grades.depth[places]
         if self._table.has_chance:
@@ -66,7 +66,7 @@ class Census:
             hardness = [np.sign(worth), depth, moves[places]]
         ease = -np.array(hardness, float)
         chosen = np.lexsort(ease[::-1])[: self._puzzles]
-        keys = to_ints(tier.index.read(slots)[places[chosen]]) if len(chosen) else []
+        keys = to_ints(tier.index.read(rows)[places[chosen]]) if len(chosen) else []
         return list(map(Candidate, map(tuple, ease.T[chosen]), keys, depth[chosen].tolist()))
 
     def _value(self, worth: Array) -> Array:

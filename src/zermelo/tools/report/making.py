@@ -127,16 +127,16 @@ def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
     stepper = fresh_stepper(rules, table.codec, work)
     lookup, builder = Lookup(table, work), ArenaBuilder(table, work)
 
-    def step(tier: Tier, slots: slice) -> Batch:
+    def step(tier: Tier, rows: slice) -> Batch:
         try:
-            return stepper.step(tier.index.read(slots))
+            return stepper.step(tier.index.read(rows))
         except NoKeyError:
             raise rules_changed(NO_REPORT) from None
 
-    def take(tier: Tier, slots: slice, batch: Batch, founds: list[Found]) -> None:
+    def take(tier: Tier, rows: slice, batch: Batch, founds: list[Found]) -> None:
         grades = grade(table, batch, founds)
-        census.add(tier, slots, batch, grades)
-        builder.add(tier, slots, batch, founds, grades.best)
+        census.add(tier, rows, batch, grades)
+        builder.add(tier, rows, batch, founds, grades.best)
         work.advance(len(batch.turn))
 
     work.begin("measuring", sum(len(tier.index) for tier in table.tiers))

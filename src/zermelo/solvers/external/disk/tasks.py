@@ -2,7 +2,7 @@
 
 keys     the positions of a tier, or of a range of its keys, and what they lead to
 runs     the positions that those have moves to, by tier; kept until those tiers are found
-values   the columns of a tier, or of a range of its slots
+values   the columns of a tier, or of a range of its rows
 plan     how a tier was cut into ranges
 table    which pieces of keys make up each tier, and every payoff
 layout   what the keys mean
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from zermelo.runtime.work import pieces
 
-SHORTEST_PART, _LONGEST_PART, _FEWEST_PARTS = 1 << 19, 1 << 24, 8  # of a tier's slots
+SHORTEST_PART, _LONGEST_PART, _FEWEST_PARTS = 1 << 19, 1 << 24, 8  # of a tier's rows
 
 
 def digest(*facts: object) -> str:
@@ -46,7 +46,7 @@ ROOTS = Find(1, 0)  # it has no position, and leads to those that the solving be
 
 
 class Solve(NamedTuple):
-    """Solve some slots of a tier."""
+    """Solve some rows of a tier."""
 
     number: int
     low: int

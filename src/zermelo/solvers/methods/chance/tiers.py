@@ -33,9 +33,9 @@ class ChanceTiers:
         work.require(16 * size)
         lower, upper = np.empty((2, size))
 
-        def sweep(slots: slice, batch: Batch, founds: list[Found]) -> None:
+        def sweep(rows: slice, batch: Batch, founds: list[Found]) -> None:
             back_up_all(net := self._network(tier, batch, founds, False))
-            lower[slots], upper[slots] = _split(net)
+            lower[rows], upper[rows] = _split(net)
             work.advance(len(net.turn))
 
         if has_cycles:
@@ -57,11 +57,11 @@ class ChanceTiers:
         targets, exits, numbered = np.empty(len(batch.keys), np.int64), [], size
         for found in founds:
             if found.tier is tier:
-                targets[found.places] = found.slots
+                targets[found.places] = found.rows
                 continue
-            targets[found.places] = np.arange(numbered, numbered + len(found.slots))
+            targets[found.places] = np.arange(numbered, numbered + len(found.rows))
             exits.append(np.column_stack([found.column("lower"), -found.column("upper")]))
-            numbered += len(found.slots)
+            numbered += len(found.rows)
         own = np.full((len(batch.turn), 2), self._worst)
         ends, places = self._backward.ends(batch)
         own[ends] = self._end_bounds[places]
