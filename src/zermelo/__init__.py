@@ -14,12 +14,12 @@ from zermelo.model.symmetries import Symmetries
 
 if TYPE_CHECKING:
     from zermelo.api.checking import check
-    from zermelo.api.games import read_graph
     from zermelo.api.loading import load
     from zermelo.api.searching import SearchResult, search
     from zermelo.api.solution import Solution
     from zermelo.api.solving import solve
     from zermelo.api.verifying import verify
+    from zermelo.formats.games import read_graph
     from zermelo.tools.grade.grading import grade
     from zermelo.tools.matches.odds import match
     from zermelo.tools.report.making import report
@@ -55,7 +55,7 @@ _LATE = {
     "grade": "tools.grade.grading",
     "load": "api.loading",
     "match": "tools.matches.odds",
-    "read_graph": "api.games",
+    "read_graph": "formats.games",
     "report": "tools.report.making",
     "search": "api.searching",
     "solve": "api.solving",

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import zermelo
-from zermelo.api import proving, watching
+from zermelo.api import watching
 from zermelo.games import ConnectFour, Pig
+from zermelo.solvers.proving import stored
 
 NOTEBOOK = """
 import functools, os, types, networkx, numpy, zermelo
@@ -80,8 +81,8 @@ def notebook(text=NOTEBOOK):
 
 @pytest.fixture
 def proofs(monkeypatch):
-    made, prove = [], proving.prove
-    monkeypatch.setattr(proving, "prove", lambda *a: made.append(a) or prove(*a))
+    made, prove = [], stored.prove
+    monkeypatch.setattr(stored, "prove", lambda *a: made.append(a) or prove(*a))
     return made
 
 

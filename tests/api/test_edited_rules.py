@@ -11,9 +11,10 @@ import textwrap
 import pytest
 
 import zermelo
-from zermelo.api import proving, replaying
-from zermelo.api.identity import Identity
 from zermelo.formats.rules_file import game_class
+from zermelo.formats.solution_file.identity import Identity
+from zermelo.proof import sample
+from zermelo.solvers.proving import stored
 
 RULES = """
 import collections, dataclasses, enum, functools, operator, os, pathlib, types, typing
@@ -222,12 +223,12 @@ def written(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", [*SEEN, *OPAQUE])
 def test_no_edit_gives_a_stale_answer(name, written, tmp_path, monkeypatch):
     rules, file = (SEEN | OPAQUE)[name], tmp_path / "heap.zml"
-    monkeypatch.setattr(replaying, "_MOST", 0)
+    monkeypatch.setattr(sample, "_MOST", 0)
     zermelo.solve(written(rules, BEFORE)).save(file)
     assert bool(Identity(written(rules, BEFORE)).opaque) == (name in OPAQUE)
     with monkeypatch.context() as patch:
         if name in SEEN:
-            patch.setattr(proving, "prove", lambda *_: pytest.fail("the hash should do"))
+            patch.setattr(stored, "prove", lambda *_: pytest.fail("the hash should do"))
         assert zermelo.load(file, written(rules, BEFORE)).value((18, 0)) == 1
     with pytest.raises(zermelo.ZermeloError, match="made from other rules"):
         zermelo.load(file, written(rules, AFTER))
@@ -250,9 +251,9 @@ def test_a_file_with_another_hash_is_proved_once_and_only_for_those_rules(
     written, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(replaying, "_MOST", 0)
-    proofs, prove = [], proving.prove
-    monkeypatch.setattr(proving, "prove", lambda *a: proofs.append(a) or prove(*a))
+    monkeypatch.setattr(sample, "_MOST", 0)
+    proofs, prove = [], stored.prove
+    monkeypatch.setattr(stored, "prove", lambda *a: proofs.append(a) or prove(*a))
     zermelo.solve(written(way("$"), BEFORE)).save(file := tmp_path / "heap.zml")
     for _ in range(2):
         assert zermelo.load(file, written(way("98"), "")).value((18, 0)) == 1
@@ -267,7 +268,7 @@ def test_a_file_with_another_hash_is_proved_once_and_only_for_those_rules(
 def test_an_edit_that_breaks_the_symmetry_is_found_though_no_stored_position_is_touched(
     written, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(replaying, "_MOST", 0)
+    monkeypatch.setattr(sample, "_MOST", 0)
     rules = way("read()", body="def canonical(self, p):\n    return p[0], 0")
     rules = rules.replace("p[0] == self.rare()", "p == (self.rare(), 1)")
     zermelo.solve(written(rules, BEFORE)).save(file := tmp_path / "heap.zml")
@@ -289,7 +290,7 @@ def test_positions_that_are_stored_as_show_has_them_notice_an_edit_to_show(
     body = "def show(self, p):\n    return str(({$: 20, 20: $}.get(p[0], p[0]), p[1]))"
     rules = way("0", top, body).replace("30, 0", "P((30, 0))")
     rules = rules.replace("(p[0] - take, 1 - p[1])", "P((p[0] - take, 1 - p[1]))")
-    monkeypatch.setattr(replaying, "_MOST", 0)
+    monkeypatch.setattr(sample, "_MOST", 0)
     zermelo.solve(written(rules, BEFORE)).save(file := tmp_path / "heap.zml")
     assert zermelo.load(file, written(rules, BEFORE)).value() == 1
     with pytest.raises(zermelo.ZermeloError, match="other rules"):

@@ -9,7 +9,7 @@ import pytest
 
 import zermelo
 from tests.rules.mistaken import MISTAKEN, Stones
-from zermelo.api.games import open_game
+from zermelo.formats.games import open_game
 from zermelo.solvers.methods import minimax
 
 CASES = Path(__file__).parents[1] / "cases" / "mistakes"

@@ -4,7 +4,7 @@ import pty
 import re
 import sys
 
-from zermelo.api.progress import Display, describe
+from zermelo.runtime.progress import Display, describe
 from zermelo.runtime.work import Progress
 
 # The game cannot end until its standard input does.

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from zermelo.api.identity import Identity
 from zermelo.formats.rules_file import game_class
+from zermelo.formats.solution_file.identity import Identity
 from zermelo.games import BUILT_IN
 
 ROOT = Path(__file__).parents[2]

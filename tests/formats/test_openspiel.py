@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import zermelo
-from zermelo.api.games import open_game
+from zermelo.formats.games import open_game
 from zermelo.formats.openspiel.keys import KEYED_BY_TEXT, text_key
 
 pyspiel = pytest.importorskip("pyspiel", reason="the openspiel extra is not installed")

@@ -2,7 +2,7 @@ import pytest
 
 import zermelo
 from zermelo import trees
-from zermelo.api.training import write_arrays
+from zermelo.formats.export.arrays import write_arrays
 from zermelo.tools.explorer.export import export_game
 
 GAME = [[1, 2], [3, 4]]

@@ -12,7 +12,7 @@ from tests.support.tables import stored
 from zermelo.keys.codec import Numbering
 from zermelo.proof.certificate import check_certificate
 from zermelo.solvers.enumerate import tier_group
-from zermelo.steppers.fresh import fresh_stepper
+from zermelo.steppers.for_codec import stepper_for
 from zermelo.store.index import Consecutive, SortedKeys
 from zermelo.store.table import MoverCounts
 
@@ -25,7 +25,7 @@ def graph(request, monkeypatch):
 
 def checker(solution, work):
     """The verifier with its rules compiled once, for many tries."""
-    stepper = fresh_stepper(solution._rules, solution._table.codec, work)
+    stepper = stepper_for(solution._rules, solution._table.codec, work)
     return lambda: check_certificate(solution._table, solution._rules, stepper, work)
 
 

@@ -13,8 +13,9 @@ from tests.support import chance
 from tests.support.graphs import GraphGame, graph_of, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
-from zermelo.api import solving, symmetry
+from zermelo.api import solving
 from zermelo.proof.strategies import PartialProof
+from zermelo.solvers.proving import symmetry
 
 
 class WithImages(zermelo.Symmetries, GraphGame):

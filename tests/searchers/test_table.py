@@ -10,12 +10,11 @@ import zermelo
 from tests.support.graphs import PAYOFFS, Graph, GraphGame, layered_graph, side_by_side, small_graph
 from tests.support.graphs import with_mirror_image as mirrored
 from tests.support.oracles import by_thresholds
-from zermelo.api import reachable
 from zermelo.api.searching import Request
 from zermelo.games import ConnectFour, Pig
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
-from zermelo.searchers import scanners
+from zermelo.searchers import reachable, scanners
 
 CASES = Path(__file__).parents[1] / "cases"
 PONS = Path(__file__).parents[3] / "shared/data/connect-four"

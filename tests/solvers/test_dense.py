@@ -9,7 +9,8 @@ from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
 from zermelo.api import solving
 from zermelo.keys.dense import DenseCodec
-from zermelo.solvers.methods import minimax, unmoving
+from zermelo.solvers.methods import minimax
+from zermelo.solvers.methods.cycles import unmoves
 from zermelo.steppers import roots
 
 LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
@@ -19,7 +20,7 @@ LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
 def small_pieces(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(minimax, "STORED_ARCS", 60)
-    monkeypatch.setattr(unmoving, "_SHORTEST_BATCH", 4)
+    monkeypatch.setattr(unmoves, "_SHORTEST_BATCH", 4)
     monkeypatch.setattr(roots, "MANY_ROOTS", 10)
 
 
@@ -128,7 +129,7 @@ def test_a_false_unmove_is_found_even_if_the_solvers_sums_agree(monkeypatch):
     for p in range(1, 600):
         graph.add(0, [p])
     graph.add(0, payoff=1)
-    game, summed = Unmoved(graph, range(len(graph))), unmoving._hash
+    game, summed = Unmoved(graph, range(len(graph))), unmoves._hash
     other = next(p for p in range(399) if summed(p, 1) == summed(399, 1))
     game.sources[400] = [other]
     assert zermelo.solve(game, trust=True).value(399) != 1

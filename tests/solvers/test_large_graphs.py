@@ -17,7 +17,7 @@ from tests.support.oracles import by_thresholds
 from tests.support.tables import answers, entries
 from zermelo.api import solving
 from zermelo.solvers.enumerate import tier_group
-from zermelo.solvers.methods import retrograde
+from zermelo.solvers.methods.cycles import retrograde
 from zermelo.store import runs
 
 # (tier, size, the share of moves that stay): swept, cyclic and tiny tiers, with gaps between them.

@@ -11,8 +11,9 @@ from tests.support.oracles import by_thresholds
 from tests.support.tables import entries
 from zermelo.api import solving
 from zermelo.runtime import work
-from zermelo.solvers.enumerate import hash_index, sorting, state_graph
-from zermelo.solvers.methods import passes
+from zermelo.solvers.enumerate import hash_index, hashing
+from zermelo.solvers.methods.cycles import passes
+from zermelo.store import ordering
 
 
 @pytest.fixture(autouse=True)
@@ -20,12 +21,12 @@ def cut_small(monkeypatch):
     monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(hash_index, "_FIRST_CAPACITY", 16)
     monkeypatch.setattr(work, "_LEAST_SHARE", 50)
-    monkeypatch.setattr(state_graph, "_WORTH_PACKING", -(10**6))
-    monkeypatch.setattr(state_graph, "_MANY_ENDS", 0)
+    monkeypatch.setattr(hashing, "_WORTH_PACKING", -(10**6))
+    monkeypatch.setattr(hashing, "_MANY_ENDS", 0)
     monkeypatch.setattr(passes, "_PIECE", 512)
     monkeypatch.setattr(passes, "_PART", 400)
-    monkeypatch.setattr(sorting, "_RUN", 700)
-    monkeypatch.setattr(sorting, "_PIECE", 128)
+    monkeypatch.setattr(ordering, "_RUN", 700)
+    monkeypatch.setattr(ordering, "_PIECE", 128)
 
 
 def check(graph, threads=2):

@@ -1,15 +1,15 @@
 """`check`."""
 
-from zermelo.api.games import as_game
-from zermelo.api.progress import ProgressOption, working
 from zermelo.api.solving import solve_rules, with_symmetry_proved
 from zermelo.checks.full import check_fully
 from zermelo.checks.report import Report
 from zermelo.checks.subject import Truth
+from zermelo.formats.games import as_game
 from zermelo.model.game import Game
 from zermelo.model.guided import GuidedRules
 from zermelo.model.rules import Rules
 from zermelo.model.types import Payoff, Position
+from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
 
 

@@ -5,16 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from zermelo.api.files import SolutionFile, Stored
-from zermelo.api.games import as_game, as_path, open_game
-from zermelo.api.identity import Identity
-from zermelo.api.progress import working
-from zermelo.api.receipts import Receipt
-from zermelo.api.replaying import replay
 from zermelo.api.solution import Solution
+from zermelo.formats.games import as_game, as_path, open_game
 from zermelo.formats.solution_file.codecs import relies_on_show
+from zermelo.formats.solution_file.file import SolutionFile, Stored
+from zermelo.formats.solution_file.identity import Identity
+from zermelo.formats.solution_file.receipts import Receipt
 from zermelo.model.errors import StaleError, ZermeloError
 from zermelo.model.game import Game
+from zermelo.proof.sample import replay
+from zermelo.runtime.progress import working
 
 
 class Opened(NamedTuple):
@@ -52,7 +52,7 @@ class Opened(NamedTuple):
         replay(stored.table, stored.rules, in_doubt=trusted is None)
         if trusted is not None:
             return stored._replace(trusted=trusted)
-        from zermelo.api.proving import proved
+        from zermelo.solvers.proving.stored import proved
 
         with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
             result = proved(stored, work)

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from zermelo.api.loading import open_solution
-from zermelo.api.progress import working
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve
-from zermelo.api.starting import open_at
 from zermelo.formats.solution_file.container import is_solution_file
+from zermelo.formats.starting import open_at
 from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
+from zermelo.runtime.progress import working
 
 
 def solution_for(

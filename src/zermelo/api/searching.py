@@ -9,18 +9,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from zermelo.api.as_given import as_given, own_position
-from zermelo.api.games import as_game
-from zermelo.api.progress import ProgressOption, reporting
-from zermelo.api.trust import is_built_in, witness_of
+from zermelo.checks.witness import witness_of
+from zermelo.formats.games import as_game
 from zermelo.formats.json_numbers import float_bounds, nearest_number
-from zermelo.formats.text import value_text
-from zermelo.graphs.game import GraphGame
+from zermelo.games import is_built_in
+from zermelo.graphs.game import GraphGame, as_given
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.playouts import playouts
-from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.rules import GAME_START, Rules, own_position
+from zermelo.model.text import value_text
 from zermelo.model.types import Position
+from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.textbook import Textbook
@@ -117,7 +117,7 @@ class Request:
         is_tree = isinstance(rules.game, GraphGame) and _is_tree(rules.game.graph)
         algorithm = self.algorithm or ("alphabeta" if self.trace or is_tree else "table")
         if algorithm == "table" and limits.depth != 0:
-            from zermelo.api.table_search import search_each
+            from zermelo.searchers.table.search import search_each
 
             yield from search_each(rules, positions, limits, self.hooks, work)
             return

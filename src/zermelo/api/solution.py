@@ -6,20 +6,20 @@ from fractions import Fraction
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from zermelo.api import files
-from zermelo.api.as_given import as_given, own_position
-from zermelo.api.dense import outside
-from zermelo.api.games import as_path
-from zermelo.api.progress import ProgressOption, working
 from zermelo.api.strategy import Strategy
 from zermelo.api.watching import Watch
+from zermelo.formats.games import as_path
 from zermelo.formats.json_numbers import float_bounds
+from zermelo.formats.solution_file import file
+from zermelo.graphs.game import as_given
+from zermelo.keys.dense import outside
 from zermelo.model.errors import UnknownPositionError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.numbers import probabilities
-from zermelo.model.rules import GAME_START
+from zermelo.model.rules import GAME_START, own_position
 from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position, negated
 from zermelo.runtime.jit import Array
+from zermelo.runtime.progress import ProgressOption, working
 from zermelo.store.table import Entry, MoverCounts
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Solution:
     by default.
     """
 
-    def __init__(self, stored: files.Stored) -> None:
+    def __init__(self, stored: file.Stored) -> None:
         self._stored, self._rules, self._table = stored, stored.rules, stored.table
         self.engine: Engine = stored.engine
         self.note = stored.note
@@ -59,7 +59,7 @@ class Solution:
         return f"<Solution of {self._rules.name}: value {self.value()}, {len(self):,} positions>"
 
     def _repr_html_(self) -> str:
-        from zermelo.api.notebook import as_html
+        from zermelo.formats.export.notebook import as_html
 
         return as_html(self)
 
@@ -156,7 +156,7 @@ class Solution:
 
         If that fails, an earlier file is left as it was. The keywords are those of `solve`.
         """
-        from zermelo.api.tabulating import write_table
+        from zermelo.formats.export.table import write_table
 
         target = as_path(path, "write_table")
         with self._unchanged(), working(threads, memory, progress) as work:
@@ -172,18 +172,18 @@ class Solution:
     ) -> None:
         """Write a file for `zermelo.load`. If that fails, an earlier one is left whole."""
         with working(threads, memory, progress) as work:
-            files.save(as_path(path, "save"), self._stored, work)
+            file.save(as_path(path, "save"), self._stored, work)
 
     def write_dot(self, path: str | PathLike[str]) -> None:
         """Write the solved graph for Graphviz to draw, with players, values and best moves."""
-        from zermelo.api.exporting import write_dot
+        from zermelo.formats.export.graph import write_dot
 
         with self._unchanged():
             write_dot(self, as_path(path, "write_dot"))
 
     def to_networkx(self) -> "networkx.MultiDiGraph[Any]":
         """The solved graph, with values on its nodes and the best moves marked on its arcs."""
-        from zermelo.api.exporting import to_networkx
+        from zermelo.formats.export.graph import to_networkx
 
         with self._unchanged():
             graph: networkx.MultiDiGraph[Any] = to_networkx(self)
@@ -197,7 +197,7 @@ class Solution:
         progress: ProgressOption = False,
     ) -> dict[str, Array]:
         """Each representative with its value and its best moves, as NumPy arrays to train on."""
-        from zermelo.api.training import to_arrays
+        from zermelo.formats.export.arrays import to_arrays
 
         with self._unchanged(), working(threads, memory, progress) as work:
             return to_arrays(self._table, self._rules, work)

@@ -8,19 +8,13 @@ from itertools import islice
 from os import PathLike
 from typing import NamedTuple
 
-from zermelo.api.advice import other_ways
-from zermelo.api.dense import check_tables
-from zermelo.api.files import Stored
-from zermelo.api.games import as_game
-from zermelo.api.identity import Identity
-from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Engine, Solution
-from zermelo.api.spilling import Spill
-from zermelo.api.symmetry import SymmetryProof
-from zermelo.api.trust import is_built_in, methods_behind, witness_of
-from zermelo.api.unmoves import check_unmoves
 from zermelo.checks.quick import check_quickly
-from zermelo.checks.witness import Witness
+from zermelo.checks.witness import Witness, witness_of
+from zermelo.formats.games import as_game
+from zermelo.formats.solution_file.file import Stored
+from zermelo.formats.solution_file.identity import Identity
+from zermelo.games import is_built_in
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import ZermeloError
@@ -28,10 +22,16 @@ from zermelo.model.playouts import guess_arcs
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position, are_wins
 from zermelo.proof.lifting import NotStoredError
+from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import CutShortError, Work, with_fewer_threads_if_need_be
+from zermelo.solvers.advice import other_ways
+from zermelo.solvers.dense import check_tables
 from zermelo.solvers.driver import Accuracy, solve_table
-from zermelo.solvers.enumerate.reach import reach
+from zermelo.solvers.enumerate.sorting import reach
+from zermelo.solvers.external.workdir import Spill
 from zermelo.solvers.methods.chance.exact import TooHardError, solve_exactly
+from zermelo.solvers.proving.symmetry import SymmetryProof
+from zermelo.solvers.proving.unmoves import check_unmoves
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.graph import GraphStepper
@@ -39,6 +39,7 @@ from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.steppers.recorder import Recorder
 from zermelo.store.sampling import spread_positions
 from zermelo.store.table import Table
+from zermelo.store.trust import methods_behind
 
 SMALL_GAME = 30_000  # with no more arcs than this, interpreting is quicker than compiling
 TOLERANCE = 1e-9

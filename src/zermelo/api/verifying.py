@@ -3,12 +3,12 @@
 import time
 from contextlib import suppress
 
-from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
-from zermelo.api.trust import witness_of
+from zermelo.checks.witness import witness_of
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.proof.replay import Comparison, compare_engines, replay_all
+from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import CutShortError, Work, with_fewer_threads_if_need_be
 from zermelo.store.sampling import spread_positions
 from zermelo.store.table import Table
@@ -54,14 +54,14 @@ def verify(
 def _verify_compiled(table: Table, rules: Rules, with_symmetry: bool, work: Work) -> None:
     """Then Python replays as much of that proof as it can in the same time."""
     from zermelo.api import solving
-    from zermelo.api.symmetry import SymmetryProof
     from zermelo.proof.certificate import UnprovedError, check_certificate
+    from zermelo.solvers.proving.symmetry import SymmetryProof
     from zermelo.steppers.compiled import CompiledStepper
     from zermelo.steppers.dense import DenseStepper
-    from zermelo.steppers.fresh import fresh_stepper
+    from zermelo.steppers.for_codec import stepper_for
 
     work.begin("preparing to verify")
-    began, stepper = time.monotonic(), fresh_stepper(rules, table.codec, work)
+    began, stepper = time.monotonic(), stepper_for(rules, table.codec, work)
     comparisons: list[Comparison] = []
     if isinstance(stepper, CompiledStepper | DenseStepper):
         comparisons.append(stepper.disagreements)

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import call
 
-from zermelo.api.files import Stored
-from zermelo.api.identity import Identity
-from zermelo.api.progress import working
-from zermelo.api.replaying import check_position, replay
+from zermelo.formats.solution_file.file import Stored
 from zermelo.formats.solution_file.fingerprint import Reading
+from zermelo.formats.solution_file.identity import Identity
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.types import Position
+from zermelo.proof.sample import check_position, replay
+from zermelo.runtime.progress import working
 
 # Tables that take over _QUICK seconds to read get _ALLOWANCE seconds, then a _SHARE of the time.
 _QUICK, _ALLOWANCE, _SHARE = 2e-4, 1.0, 0.2
@@ -81,7 +81,7 @@ class Watch:
     def _confirm(self) -> None:
         identity = Identity(self._rules.game)
         if not identity.is_surely(self._identity):
-            from zermelo.api.proving import proved
+            from zermelo.solvers.proving.stored import proved
 
             with self._refusing(), working(None, None, False) as work:
                 replay(self._table, self._rules, in_doubt=True)

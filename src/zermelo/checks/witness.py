@@ -22,6 +22,8 @@ from zermelo.checks.quick import QuickCheckError, UnsteadyError
 from zermelo.checks.steadiness import unsteady_answer
 from zermelo.checks.subject import Subject, spread
 from zermelo.checks.wrapping import judges_a_part
+from zermelo.games import is_built_in
+from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.rules import Expansion, Rules
 from zermelo.model.state import State
@@ -262,3 +264,13 @@ def _digest(expansion: Expansion) -> int:
     """The order and the labels of the moves do not count. Python hashes -1 as it does -2."""
     targets = spread([successor for _, successor in expansion.moves], expansion)
     return hash((expansion.turn, expansion.payoff, expansion.payoff == -1, targets))
+
+
+@contextmanager
+def witness_of(rules: Rules, work: Work) -> Iterator[Witness | None]:
+    """None for a graph or a built-in game, which keep no hidden state."""
+    if isinstance(rules.game, GraphGame) or is_built_in(rules.game):
+        yield None
+    else:
+        with witnessed(rules, work) as witness:
+            yield witness

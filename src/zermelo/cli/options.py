@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 if TYPE_CHECKING:
-    from zermelo.api.starting import Started
+    from zermelo.formats.starting import Started
 
 
 def option(name: str, metavar: str, text: str) -> Any:
@@ -81,7 +81,7 @@ class GameChoice(NamedTuple):
 
     def open(self, job: dict[str, Any]) -> tuple["Started", dict[str, Any]]:
         """The game, and the keywords for `solve`."""
-        from zermelo.api.starting import open_at
+        from zermelo.formats.starting import open_at
         from zermelo.runtime.work import Work
 
         with Work(job["threads"], job["memory"], job["progress"]) as work:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TextIO
 
-from zermelo.formats.text import printable, printable_lines
 from zermelo.model.errors import ResourceError
+from zermelo.model.text import printable, printable_lines
 
 _WIDEST_COLUMN = 40  # a longer cell pushes on its own row alone
 

@@ -2,8 +2,8 @@
 
     int64 step(int64 *frame, uint64 *keys, int64 count)
 
-The frame holds the fields of `Frame`, then the addresses of the large tables. The result is how many
-positions did not bail out, or FULL if there was no room for the arcs.
+The frame holds the fields of `Frame`, then the addresses of the large tables. The result is how
+many positions did not bail out, or FULL if there was no room for the arcs.
 """
 
 import enum

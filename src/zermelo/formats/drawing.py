@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zermelo.formats.outputs import GRAPH
-from zermelo.formats.text import printable, value_text
 from zermelo.model.blame import move_text
+from zermelo.model.text import printable, value_text
 from zermelo.model.types import Move, Payoff, Position
 
 _LONGEST_TEXT = 1000  # Graphviz refuses a string of 16 KiB

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from zermelo.formats.text import printable
+from zermelo.model.text import printable
 
 _USUAL = "DejaVu Sans"  # it comes with matplotlib
 _NO_LETTERS = {0xFFFE, 0xFFFF, *range(0xD800, 0xE000)}  # no SVG may hold these

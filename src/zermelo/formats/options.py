@@ -5,8 +5,8 @@ import re
 from fractions import Fraction
 
 from zermelo.formats import reading
-from zermelo.formats.text import value_text
 from zermelo.model.errors import ZermeloError, quoted
+from zermelo.model.text import value_text
 from zermelo.model.types import Payoff
 
 

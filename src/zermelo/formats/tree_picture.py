@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal, NamedTuple
 
-from zermelo.formats.text import printable
 from zermelo.model.errors import ZermeloError
+from zermelo.model.text import printable
 
 MAX_NODES = 5000
 MAX_PLIES = 100

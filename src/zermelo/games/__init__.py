@@ -12,6 +12,7 @@ from zermelo.games.mill import Mill
 from zermelo.games.pig import Pig
 from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.games.ur import Ur
+from zermelo.model.game import Game
 
 __all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur"]
 
@@ -25,3 +26,9 @@ BUILT_IN = {
     "pig": Pig,
     "ur": Ur,
 }
+
+
+def is_built_in(game: Game) -> bool:
+    """The tests prove the symmetries and hooks of these, so long as no method is replaced."""
+    cls = type(game)
+    return cls in BUILT_IN.values() and not any(callable(getattr(cls, n, 0)) for n in vars(game))

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from types import MethodType
 
@@ -117,3 +119,12 @@ class GraphGame(Game):
         for target, label, probability in zip(*columns):
             move = graph.names[target] if label == NONE else graph.texts[label]
             yield move, self.position(target + offset), probability
+
+
+def as_given(value: Payoff, game: Game, exact: bool = False) -> Payoff:
+    """A file's 0.1 is solved as one tenth, and handed back as Python's 0.1 unless `exact`."""
+    if not (isinstance(value, Decimal) and isinstance(game, GraphGame)):
+        return value
+    if exact:
+        return Fraction(value)
+    return float(value) if Decimal(repr(float(value))) == value else value

@@ -1,6 +1,7 @@
 """The codec of a game that numbers its own positions."""
 
 import random
+from contextlib import suppress
 from itertools import islice
 
 from zermelo.keys.layout import Layout
@@ -8,7 +9,7 @@ from zermelo.keys.shapes import Number
 from zermelo.model.blame import brief
 from zermelo.model.dense import NOWHERE, Backwards, Numbers
 from zermelo.model.errors import VerificationError, ZermeloError
-from zermelo.model.hooks import DenseTables, writes
+from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.playouts import sample_positions
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -91,3 +92,19 @@ class DenseCodec:
         other = rules.call_hooks(lambda _: rules.game.position_at(tier, slot), p)  # type: ignore[attr-defined]
         found = "None" if other is None else rules.describe(other)
         return f"{said}, but position_at({tier}, {slot}) gives {found}."
+
+
+def outside(rules: Rules, position: Position) -> str:
+    """The end of a sentence about a position that a solution lacks."""
+    if (holder := holder_of(rules, position)) is None:
+        return "is not in this solution: it cannot be reached from where the solving began."
+    return f"is outside these tables.{f' It is in the table for {holder}.' if holder else ''}"
+
+
+def holder_of(rules: Rules, position: Position) -> str | None:
+    """For a position outside the game's dense tables, the parameters that would hold it, or ""."""
+    with suppress(ZermeloError):
+        game = rules.game
+        if has_hooks(game, DenseTables) and rules.tier(position) not in DenseCodec(rules).sizes:
+            return rules.call_hooks(game.table_for, position) or ""  # type: ignore[attr-defined]
+    return None

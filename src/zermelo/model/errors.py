@@ -56,3 +56,7 @@ def rules_changed(consequence: str = "") -> ZermeloError:
         f"{subject} rules no longer give the moves that they gave while the game was solved. They "
         "must depend on the position alone."
     )
+
+
+class DamageError(ZermeloError):
+    """What was stored is not what was read, whatever the rules are."""

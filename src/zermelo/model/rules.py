@@ -6,12 +6,13 @@ This is the meaning of a game. Compiled rules hand any position that they are un
 import copy
 import threading
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from itertools import compress
 from numbers import Integral
 from typing import Any, NamedTuple, Protocol, Self
 
-from zermelo.model import promises
+from zermelo.model import notation, promises
 from zermelo.model.blame import brief, clipped
 from zermelo.model.calls import ANSWERS_A_WATCH, Calls
 from zermelo.model.errors import VerificationError, ZermeloError
@@ -305,3 +306,15 @@ class Rules(Calls):
             raise self._fault(
                 method, p, f"gave {brief(given)}. It must give a finite number{otherwise}."
             ) from None
+
+
+def own_position(position: Position, start: Position) -> Position:
+    """The position as the rules have it: a plain tuple stands for the named one it equals."""
+    if position is GAME_START:
+        return start
+    fields = start if isinstance(start, tuple) else ()
+    if type(position) is tuple and any(hasattr(part, "_fields") for part in (start, *fields)):
+        with suppress(ValueError):
+            named = notation.with_classes(position, [start])
+            return named if named == position else position
+    return position

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import Work
-from zermelo.solvers.enumerate.listing import list_positions
-from zermelo.solvers.enumerate.reach import Reached, reach
+from zermelo.solvers.enumerate.dense import list_positions
+from zermelo.solvers.enumerate.sorting import Reached, reach
 from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.chance.tiers import ChanceTiers
 from zermelo.solvers.methods.minimax import MinimaxTiers

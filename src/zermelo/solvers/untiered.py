@@ -6,10 +6,10 @@ values. `sorting` puts them in the order of their keys, as every solution has th
 
 from zermelo.runtime import memory
 from zermelo.runtime.work import Work
-from zermelo.solvers.enumerate.sorting import in_order
-from zermelo.solvers.enumerate.state_graph import find_state_graph
-from zermelo.solvers.methods.passes import settle
+from zermelo.solvers.enumerate.hashing import find_state_graph
+from zermelo.solvers.methods.cycles.passes import settle
 from zermelo.steppers.compiled import CompiledStepper
+from zermelo.store.ordering import in_order
 from zermelo.store.table import MoverCounts, Table, Tier
 from zermelo.store.values import Values
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from zermelo.formats.text import counted
 from zermelo.graphs.game import GraphGame
 from zermelo.model.rules import Rules
+from zermelo.model.text import counted
 
 _CONVENTIONS = {
     "alternating": "No node has a player, so turns alternate, and whoever must move at a dead end "

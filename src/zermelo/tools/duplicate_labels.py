@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from itertools import count
 
-from zermelo.formats.text import printable
 from zermelo.model.blame import move_text
+from zermelo.model.text import printable
 from zermelo.model.types import Move, Position
 
 

@@ -1,6 +1,6 @@
 """How values are put to people, alike in the terminal, in a report and in the explorer."""
 
-from zermelo.formats.text import counted, value_text
+from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 
 _CLOSE = 2e-9  # bounds further apart are shown as a range

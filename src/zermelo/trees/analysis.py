@@ -6,15 +6,15 @@ from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
-from zermelo.api.games import as_game, as_path
 from zermelo.formats import options
+from zermelo.formats.games import as_game, as_path
 from zermelo.formats.outputs import PICTURE
-from zermelo.formats.text import value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError
 from zermelo.model.numbers import as_weight
 from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.text import value_text
 from zermelo.model.types import FIRST, SECOND, Payoff, Position
 from zermelo.trees.conspiracy import conspiracy_numbers, usual_targets
 from zermelo.trees.defenses import Leaf, defense

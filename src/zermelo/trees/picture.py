@@ -5,9 +5,9 @@ from pathlib import Path
 
 from zermelo.formats import tree_picture
 from zermelo.formats.outputs import PICTURE
-from zermelo.formats.text import value_text
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError
+from zermelo.model.text import value_text
 from zermelo.model.types import FIRST, SECOND
 from zermelo.trees.defenses import defended, options_at
 from zermelo.trees.unfolding import Node

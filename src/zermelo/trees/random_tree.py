@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from zermelo.api.games import as_path
 from zermelo.formats import options
+from zermelo.formats.games import as_path
 from zermelo.formats.plots import check_plot
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.trees import recurrence, terms

@@ -13,8 +13,8 @@ def check(
     no_symmetry: options.NoSymmetry = False,
 ) -> None:
     """Look for mistakes in a game's rules, and measure them."""
-    from zermelo.api.games import open_game
     from zermelo.cli.views import check as view
+    from zermelo.formats.games import open_game
 
     if json:
         output.reserve_stdout()

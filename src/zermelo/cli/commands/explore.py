@@ -48,7 +48,7 @@ def explore(
 
 
 def _export(source: str, parameters: list[str], game: str | None, page: Path, job: Job) -> None:
-    from zermelo.formats.text import counted
+    from zermelo.model.text import counted
     from zermelo.tools.explorer.export import export_game
 
     if page.suffix.lower() not in (".html", ".htm"):
@@ -67,7 +67,7 @@ def _serve(
     job: Job,
 ) -> None:
     from zermelo.api.opening import solution_for
-    from zermelo.api.progress import Display
+    from zermelo.runtime.progress import Display
     from zermelo.tools.explorer import server
     from zermelo.tools.explorer.records import Records
 

@@ -31,9 +31,9 @@ def grade(
 ) -> None:
     """Find how far an agent is from perfect play."""
     from zermelo.api.opening import solution_for
-    from zermelo.api.progress import Display
-    from zermelo.api.training import write_arrays
     from zermelo.cli.views import grade as view
+    from zermelo.formats.export.arrays import write_arrays
+    from zermelo.runtime.progress import Display
     from zermelo.tools.grade.agent import as_agent
 
     output.reserve_stdout()  # agents print

@@ -34,8 +34,8 @@ def play(
 ) -> None:
     """Play a solved game in the terminal, with hints and undo."""
     from zermelo.api.opening import solution_for
-    from zermelo.api.progress import Display
     from zermelo.cli.dialogue import Dialogue, sides_of
+    from zermelo.runtime.progress import Display
     from zermelo.tools.play.session import PlaySession
     from zermelo.tools.report.rates import read_rate
 

@@ -42,8 +42,8 @@ def report(
     memory: options.Memory = None,
 ) -> None:
     """Describe a game's design, or compare its variants."""
-    from zermelo.api.progress import Display
     from zermelo.cli.views import report as view
+    from zermelo.runtime.progress import Display
     from zermelo.tools.report import json_record, page, wording
     from zermelo.tools.report.making import check_puzzles
     from zermelo.tools.report.rates import read_rates

@@ -64,14 +64,14 @@ def search(
     memory: options.Memory = None,
 ) -> None:
     """Find one position's value, with no table of them all."""
-    from zermelo.api.games import open_game
-    from zermelo.api.progress import Display
     from zermelo.api.searching import Request
-    from zermelo.api.trust import is_built_in
     from zermelo.cli.views import search as view
     from zermelo.cli.views.trace import picture
+    from zermelo.formats.games import open_game
     from zermelo.formats.outputs import PICTURE
     from zermelo.formats.reading import read_lines
+    from zermelo.games import is_built_in
+    from zermelo.runtime.progress import Display
     from zermelo.runtime.work import Work
 
     if position is not None and positions is not None:

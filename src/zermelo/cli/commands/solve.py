@@ -59,8 +59,8 @@ def solve(
     cluster: Cluster = None,
 ) -> None:
     """Solve every position of a game."""
-    from zermelo.api.progress import Display
     from zermelo.cli.views import solution as view
+    from zermelo.runtime.progress import Display
 
     if json:
         output.reserve_stdout()
@@ -99,7 +99,7 @@ def _written(
     solution: "zermelo.Solution", targets: dict[str, str | None], job: dict[str, Any]
 ) -> Iterator[tuple[str, str]]:
     """Write each file that was asked for, and give its kind and its name."""
-    from zermelo.api.training import write_arrays
+    from zermelo.formats.export.arrays import write_arrays
 
     if (target := targets["-o"]) is not None:
         solution.save(target, **job)

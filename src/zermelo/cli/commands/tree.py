@@ -122,7 +122,7 @@ def _check_model(kind: str, parameters: list[str] | None, depth: int | None) -> 
 
 def _own(text: str, parameters: list[str], depth: int | None, keywords: dict[str, Any]) -> Any:
     from zermelo import trees
-    from zermelo.api.games import open_game
+    from zermelo.formats.games import open_game
     from zermelo.games import BUILT_IN
     from zermelo.model.rules import Rules
 

@@ -36,9 +36,9 @@ def verify(
     memory: options.Memory = None,
 ) -> None:
     """Check a solution file, or a table that anyone wrote."""
-    from zermelo.api.progress import Display
     from zermelo.formats.reading import check_readable
     from zermelo.formats.solution_file.container import is_solution_file
+    from zermelo.runtime.progress import Display
 
     if json:
         output.reserve_stdout()

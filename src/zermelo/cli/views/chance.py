@@ -5,7 +5,7 @@ from fractions import Fraction
 from zermelo.api.solution import Solution
 from zermelo.cli.views.move_table import move_table
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import value_text
+from zermelo.model.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 from zermelo.tools.phrases import decimal, value_or_range
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from zermelo.formats.text import counted
+from zermelo.model.text import counted
 from zermelo.tools.comparing import Comparison, Fault
 
 _MOST_LISTED = 50

@@ -7,8 +7,8 @@ from zermelo.api.solution import Solution
 from zermelo.cli.output import columns
 from zermelo.cli.views.chance import number
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import counted, value_text
 from zermelo.model.blame import move_text
+from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
 from zermelo.tools.grade.records import Grade, Mistake
 

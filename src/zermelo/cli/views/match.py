@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from zermelo.cli.output import columns
-from zermelo.formats.text import counted, value_text
+from zermelo.model.text import counted, value_text
 from zermelo.tools.matches.records import Advice, GamesNeeded, MatchOdds
 
 _SHOWN = 5e-7  # a smaller chance prints as 0.0000%

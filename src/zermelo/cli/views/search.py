@@ -5,11 +5,11 @@ from typing import Any
 
 from zermelo.cli.views import trace, trust
 from zermelo.formats import json_numbers
-from zermelo.formats.text import counted
 from zermelo.formats.tree_picture import as_lines
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
+from zermelo.model.text import counted
 from zermelo.model.types import Payoff
 from zermelo.searchers.result import SearchResult
 from zermelo.tools import convention

@@ -9,10 +9,10 @@ from zermelo.cli.output import columns
 from zermelo.cli.views import chance, trust
 from zermelo.cli.views.move_table import move_table
 from zermelo.formats.json_numbers import bounds, nearest_number
-from zermelo.formats.text import counted, value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
+from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 from zermelo.tools import convention
 from zermelo.tools.phrases import who_wins

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import value_text
 from zermelo.formats.tree_picture import Node, Shape, as_svg
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
+from zermelo.model.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
 from zermelo.searchers.result import SearchResult
 from zermelo.searchers.trace import Trace

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from zermelo.cli.output import columns
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import counted, value_text
+from zermelo.model.text import counted, value_text
 from zermelo.trees.analysis import Analysis
 from zermelo.trees.capture_tree import Capture
 from zermelo.trees.minimal_tree import Minimal

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from zermelo.formats.text import printable
 from zermelo.model import errors
 from zermelo.model.errors import ZermeloError
+from zermelo.model.text import printable
 
 # A token's kind is one of these, a keyword in lower case, or the punctuation itself.
 WORD, STRING, END = "word", "string", "end"

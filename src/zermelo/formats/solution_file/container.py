@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 import zstandard
 
 from zermelo.formats.held import HeldFile
-from zermelo.model.errors import ZermeloError
+from zermelo.model.errors import DamageError, ZermeloError
 
 VERSION = 1
 MAGIC = b"\x89ZERMELO\r\n\x1a\n"
@@ -61,10 +61,6 @@ class Writer:
     def _write(self, data: bytes) -> None:
         self._file.write(data)
         self._offset, self._sum = self._offset + len(data), zlib.crc32(data, self._sum)
-
-
-class DamageError(ZermeloError):
-    """What was stored is not what was read, whatever the rules are."""
 
 
 class Reader:

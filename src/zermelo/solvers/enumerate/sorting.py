@@ -1,77 +1,95 @@
-"""Putting keys in order, with the columns that go with them."""
+"""The forward pass in memory: find every position that can be reached, one tier at a time."""
 
-from collections.abc import Iterator
-
-import numpy as np
+import bisect
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.runtime.jit import Array, kernel
-from zermelo.runtime.primitives import unwrapped
-from zermelo.runtime.work import Work, pieces
+from zermelo.keys.codec import NoKeyError
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work
+from zermelo.solvers.enumerate.roots import add_roots
+from zermelo.solvers.enumerate.tier_group import TierGroup, highest, next_span
+from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import SortedKeys
-from zermelo.store.search_tree import SearchTree
-
-_RUN, _PIECE = 1 << 19, 1 << 15
-_SAMPLES_A_PIECE = 32
-_WAVE = 16  # pieces for each thread at a time
-_MOST_PIECES = 20_000  # each run has an edge for each
+from zermelo.store.runs import Pile, Piles, Rekey, pile_by_tier, union
+from zermelo.store.table import Tier
 
 
-def in_order(keys: Keys, columns: list[Array], work: Work) -> tuple[SortedKeys, list[Array]]:
-    """The keys are distinct. The arguments are used as scratch space.
+class Reached(NamedTuple):
+    tiers: list[Tier]
+    boxes: set[int]  # of every payoff met
 
-    A sample cuts the keys into pieces that fit the cache. Each run of rows is grouped by piece
-    where it lies. Then each piece is gathered from all the runs, and sorted.
-    """
-    step = max(_PIECE, len(keys) // _MOST_PIECES) // _SAMPLES_A_PIECE
-    sample = keys[::step].take(arrays.order(keys[::step]), axis=0)
-    cuts = sample[_SAMPLES_A_PIECE - 1 : -1 : _SAMPLES_A_PIECE]  # each is the last of its piece
-    tree = SearchTree(len(cuts), keys.shape[1], cuts.__getitem__, [slice(0, len(cuts))], work)
-
-    def group(run: slice) -> Array:
-        order, edges = np.empty(run.stop - run.start, np.int64), np.zeros(len(cuts) + 3, np.int64)
-        _counting_sort(tree.ranks(keys[run]), edges, order)
-        for array in (keys, *columns):
-            array[run] = array[run].take(order, axis=0)
-        work.advance()
-        edges += run.start
-        return edges[:-1]
-
-    edges = np.array(
-        work.map(group, pieces(len(keys), max(work.share(_RUN, 16 + keys[0].nbytes), len(cuts))))
-    )
-    starts = np.concatenate([[0], np.cumsum(np.diff(edges).sum(axis=0))])
-    in_hand = min(len(keys), 3 * _WAVE * work.threads * _PIECE) * keys[0].nbytes
-    work.require(sum(column.nbytes for column in columns) + in_hand)
-    results = [np.empty_like(column) for column in columns]
-
-    def gather(piece: int) -> Keys:
-        lengths = edges[:, piece + 1] - edges[:, piece]
-        rows = np.repeat(edges[:, piece + 1] - np.cumsum(lengths), lengths)
-        rows += np.arange(len(rows))
-        found = keys.take(rows, axis=0)
-        rows = rows.take(order := arrays.order(found))
-        for column, result in zip(columns, results):
-            result[starts[piece] : starts[piece + 1]] = column.take(rows)
-        work.advance()
-        return found.take(order, axis=0)
-
-    def waves() -> Iterator[list[Keys]]:
-        for wave in pieces(len(starts) - 1, _WAVE * work.threads):
-            yield work.map(gather, range(wave.start, wave.stop))
-
-    return SortedKeys.of_parts(waves(), work), results
+    @classmethod
+    def of(cls, tiers: list[Tier], boxes: set[int]) -> "Reached":
+        """From tiers whose `leads_to` still has the game's own numbers."""
+        lows = [tier.low for tier in tiers]
+        for tier in tiers:
+            tier.leads_to = {bisect.bisect_right(lows, reached) - 1 for reached in tier.leads_to}
+        return cls(tiers, boxes)
 
 
-@kernel
-def _counting_sort(labels: Array, edges: Array, order: Array) -> None:
-    """The rows with label n will be `order[edges[n] : edges[n + 1]]`."""
-    labels, edges, order = unwrapped((labels, edges, order))
-    for row in range(len(labels)):
-        edges[labels[row] + 2] += 1
-    for label in range(1, len(edges)):
-        edges[label] += edges[label - 1]
-    for row in range(len(labels)):
-        order[edges[labels[row] + 1]] = row
-        edges[labels[row] + 1] += 1
+def reach(stepper: CompiledStepper, work: Work, more: Iterable[tuple[Keys, Array]] = ()) -> Reached:
+    """`more` has the keys and the tiers of positions to begin from, besides the rules' own."""
+    work.begin("finding positions")
+    return _Search(stepper, work).run(more)
+
+
+class _Search:
+    def __init__(self, stepper: CompiledStepper, work: Work) -> None:
+        self._stepper, self._work, self._waiting = stepper, work, Piles(Pile)
+        self._tiers: list[Tier] = []
+        self._boxes: set[int] = set()
+        self._found = 0
+
+    def run(self, more: Iterable[tuple[Keys, Array]]) -> Reached:
+        add_roots(self._stepper, self._waiting, self._widen, self._work)
+        for keys, tiers in more:
+            pile_by_tier(self._waiting, keys, tiers, self._work)
+        span = 1
+        while self._waiting:
+            span = next_span(span, self._close_group(span))
+        return Reached.of(self._tiers, self._boxes)
+
+    def _close_group(self, span: int) -> int | None:
+        """Store the next `span` tiers as one, and return its size; or None if it is too large."""
+        work, low = self._work, min(self._waiting)
+        members = [low] if span == 1 else [t for t in self._waiting if t < low + span]
+        frontier = union([run for tier in members for run in self._waiting[tier].runs], work)
+        if span == 1:
+            self._waiting[low] = Pile()  # there is no going back, so free its runs now
+        work.positions = self._found
+        group = TierGroup(self._stepper, low, highest(low, span), frontier, work)
+        del frontier
+        while len(group.frontier):
+            if group.is_too_large:
+                return None
+            try:
+                group.advance()
+            except NoKeyError as error:
+                group.rekey(self._widen(error))
+            work.require(2 * self._found + group.bytes_to_solve())
+        for tier in members:
+            del self._waiting[tier]
+        for tier, pile in group.leaving.items():
+            self._waiting[tier].runs += pile.runs
+        index = SortedKeys.of(union(group.seen.runs, work), work)
+        self._tiers.append(Tier(low, index, group.leads_to))
+        self._boxes |= group.boxes
+        self._found += len(index)
+        return len(index)
+
+    def _widen(self, error: NoKeyError) -> Rekey:
+        """Make room in the key for new positions, and translate every key that is held here."""
+        work, convert = self._work, self._stepper.widen(error.positions)
+
+        def translate(keys: Keys) -> Keys:
+            work.require(4 * len(keys) * 8 * self._stepper.codec.words)
+            return arrays.sorted_distinct(convert(keys))
+
+        for pile in self._waiting.values():
+            pile.rekey(translate)
+        for tier in self._tiers:
+            tier.index = SortedKeys.of(translate(tier.index.read(slice(0, len(tier.index)))), work)
+        return translate

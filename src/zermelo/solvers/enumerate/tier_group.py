@@ -12,7 +12,7 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.enumerate.bitset import Bitset
 from zermelo.solvers.enumerate.lookahead import Lookahead
-from zermelo.solvers.methods import retrograde
+from zermelo.solvers.methods.cycles import retrograde
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.found import groups
 from zermelo.store.runs import Pile, Piles, Rekey, Seen, pile_by_tier, union

@@ -11,7 +11,7 @@ from zermelo.model.errors import ZermeloError
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work
-from zermelo.solvers.enumerate.reach import Reached
+from zermelo.solvers.enumerate.sorting import Reached
 from zermelo.steppers.batch import Batch, Stepper
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.found import Found

@@ -7,10 +7,10 @@ import numpy as np
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.methods.backward_pass import BackwardPass
-from zermelo.solvers.methods.retrograde import Retrograde, bytes_needed
+from zermelo.solvers.methods.cycles.retrograde import Retrograde, bytes_needed
+from zermelo.solvers.methods.cycles.unmoves import UnmovesError, Unmoving
 from zermelo.solvers.methods.scores import UNKNOWN, longest_of, read_scores, score_of, write_scores
 from zermelo.solvers.methods.sweep import best_exits
-from zermelo.solvers.methods.unmoving import UnmovesError, Unmoving
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.dense import DenseStepper
 from zermelo.store.found import Found

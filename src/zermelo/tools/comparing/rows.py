@@ -8,18 +8,18 @@ from copy import copy
 from os import PathLike
 from pathlib import Path
 
-from zermelo.api.progress import ProgressOption, working
 from zermelo.api.solution import Solution, SolvedMove
 from zermelo.formats import reading
 from zermelo.formats.reading import MISSING
 from zermelo.formats.table import CHANCE_COLUMNS, COLUMNS, from_cell
 from zermelo.formats.table_reader import TableRow, open_table, other_columns, table_rows
-from zermelo.formats.text import value_text
 from zermelo.graphs.game import SecondAt
 from zermelo.model.blame import move_text
 from zermelo.model.errors import UnknownPositionError, ZermeloError, quoted
 from zermelo.model.notation import plain_spaces
+from zermelo.model.text import value_text
 from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff, Position, negated
+from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
 from zermelo.tools.comparing.circling import Advice
 from zermelo.tools.comparing.other_moves import OtherColumns

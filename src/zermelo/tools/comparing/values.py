@@ -9,8 +9,8 @@ from functools import lru_cache
 from zermelo.formats.numerals import Numerals
 from zermelo.formats.sheets import Sheet
 from zermelo.formats.table_reader import TableRow
-from zermelo.formats.text import value_text
 from zermelo.model.errors import quoted
+from zermelo.model.text import value_text
 from zermelo.model.types import Payoff
 from zermelo.store.table import Table
 

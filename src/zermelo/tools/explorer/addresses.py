@@ -10,9 +10,9 @@ from itertools import chain, islice, product
 from urllib.parse import quote
 
 from zermelo.api.solution import Solution
-from zermelo.formats.text import printable
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.model.rules import Rules
+from zermelo.model.text import printable
 from zermelo.model.types import Position
 
 _LONGEST_TEXT = 2000  # characters, so that a URL holds it

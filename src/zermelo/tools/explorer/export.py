@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from zermelo.api.opening import solution_for
-from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
 from zermelo.formats.outputs import PAGE
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
+from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Progress, Work
 from zermelo.tools.explorer.assets import read_assets
 from zermelo.tools.explorer.records import Record, Records

@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from zermelo.api.solution import Solution, SolvedMove
-from zermelo.formats.text import printable, printable_lines, value_text
 from zermelo.graphs.game import GraphGame
 from zermelo.model.presenter import Presenter
+from zermelo.model.text import printable, printable_lines, value_text
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Payoff, Position
 from zermelo.tools.duplicate_labels import duplicate_labels, label_of
 from zermelo.tools.phrases import decimal, value_or_range

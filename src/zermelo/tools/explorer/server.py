@@ -15,8 +15,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route as Endpoint
 
-from zermelo.formats.text import printable_lines
 from zermelo.model.errors import ZermeloError
+from zermelo.model.text import printable_lines
 from zermelo.model.types import Position
 from zermelo.tools.explorer.addresses import Route, unescaped
 from zermelo.tools.explorer.assets import MEDIA_TYPES, read_assets

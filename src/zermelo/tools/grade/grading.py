@@ -4,13 +4,13 @@ import time
 from contextlib import suppress
 from fractions import Fraction
 
-from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve, solve_rules, with_symmetry_proved
-from zermelo.api.trust import is_built_in
+from zermelo.games import is_built_in
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import FIRST, SECOND, Position
+from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work
 from zermelo.solvers.methods.chance.exact import TooHardError
 from zermelo.tools.grade.agent import UNIFORM, as_agent

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.api.appraisal import Appraisal, Appraiser
 from zermelo.api.solution import Solution
 from zermelo.keys.arrays import Keys
 from zermelo.model.game import Game
@@ -17,6 +16,7 @@ from zermelo.model.types import CHANCE, Move, Payoff, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.interpreted import keys_of
+from zermelo.store.appraisal import Appraisal, Appraiser
 from zermelo.tools.grade.mistakes import MISTAKES, mistake
 from zermelo.tools.grade.records import Conduct, Mistake
 

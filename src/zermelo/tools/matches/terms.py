@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any
 
 from zermelo.formats import options
-from zermelo.formats.text import value_text
 from zermelo.model.errors import ZermeloError
+from zermelo.model.text import value_text
 from zermelo.tools.matches import elo
 from zermelo.tools.matches.plan import (
     BLACK,

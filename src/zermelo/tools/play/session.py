@@ -4,10 +4,10 @@ import random
 from collections.abc import Callable, Collection
 
 from zermelo.api.solution import Solution, SolvedMove
-from zermelo.formats.text import printable
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.model.presenter import Presenter
+from zermelo.model.text import printable
 from zermelo.model.types import Position
 
 # From the strictest: Bxc3 and bxc3 are two moves, but nobody need type the + of Ra8+.

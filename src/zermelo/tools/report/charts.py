@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from zermelo.formats.text import printable
+from zermelo.model.text import printable
 from zermelo.tools.report.wording import percent
 
 _ROW, _BAR = 46, 22  # pixels, for a label with its bar below it

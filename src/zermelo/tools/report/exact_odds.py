@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
+from zermelo.graphs.components import Components
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.components import Components
 from zermelo.solvers.methods.chance.markov import Row, chain_values
 from zermelo.tools.report.arena import Arena
 from zermelo.tools.report.records import Odds, Rates

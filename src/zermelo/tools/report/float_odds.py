@@ -16,12 +16,12 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.formats.json_numbers import bounds, nearest_number
+from zermelo.graphs.components import Components
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.components import Components
 from zermelo.solvers.methods.chance.renumbering import Renumbering
 from zermelo.tools.report.arena import Arena
 from zermelo.tools.report.records import Odds, Rates

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.api.appraisal import Appraisal
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
+from zermelo.store.appraisal import Appraisal
 from zermelo.store.found import Found
 from zermelo.store.table import Table
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from zermelo.formats.json_numbers import bounds, nearest_number
-from zermelo.formats.text import value_text
+from zermelo.model.text import value_text
 from zermelo.tools.report.records import Odds, Report, Variant
 
 _FRACTIONS = ("win", "draw", "loss", "endless", "payoff", "plies")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from zermelo.graphs.components import Components
 from zermelo.runtime.jit import Array, kernel
-from zermelo.solvers.methods.chance.components import Components
 from zermelo.tools.report.arena import Arena
 from zermelo.tools.report.records import Lengths
 

@@ -5,18 +5,18 @@ from functools import partial
 from os import PathLike, fsdecode
 
 from zermelo.api.opening import solution_for
-from zermelo.api.progress import ProgressOption, reporting
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve
+from zermelo.graphs.components import components
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ZermeloError, rules_changed
 from zermelo.model.presenter import Presenter
 from zermelo.model.types import PLAYER_NAMES
+from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.methods.chance.components import components
 from zermelo.steppers.batch import Batch
-from zermelo.steppers.fresh import fresh_stepper
+from zermelo.steppers.for_codec import stepper_for
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.table import Tier
@@ -124,7 +124,7 @@ def report_on(
 def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
     """Take the census. Gives the arena too, if it fits."""
     table, rules = solution._table, solution._rules
-    stepper = fresh_stepper(rules, table.codec, work)
+    stepper = stepper_for(rules, table.codec, work)
     lookup, builder = Lookup(table, work), ArenaBuilder(table, work)
 
     def step(tier: Tier, rows: slice) -> Batch:

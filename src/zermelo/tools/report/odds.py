@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zermelo.graphs.components import Components, components
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.components import Components, components
 from zermelo.tools.report.arena import Arena
 from zermelo.tools.report.exact_odds import EXACT_NODES, TooLongError, exact_odds
 from zermelo.tools.report.float_odds import Flow

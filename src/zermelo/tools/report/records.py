@@ -4,7 +4,7 @@ from fractions import Fraction
 from os import PathLike
 from typing import Any, NamedTuple
 
-from zermelo.api.games import as_path
+from zermelo.formats.games import as_path
 from zermelo.model.types import Payoff
 from zermelo.store.table import MoverCounts
 

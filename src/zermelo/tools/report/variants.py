@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from zermelo.api.games import named_class
 from zermelo.api.opening import solution_for
 from zermelo.formats import parameters as reading
+from zermelo.formats.games import named_class
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.runtime.work import Work

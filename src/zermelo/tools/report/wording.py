@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from zermelo.formats.json_numbers import nearest_number
-from zermelo.formats.text import counted, value_text
+from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 from zermelo.tools.convention import sentences
 from zermelo.tools.phrases import decimal, value_or_range, who_wins

@@ -5,11 +5,12 @@ import pytest
 import zermelo
 from tests.cases.mistakes.shared_slot import Stones
 from tests.support.pieces import assert_same, pieces_in
-from zermelo.api import proving, replaying
-from zermelo.api.identity import Identity
+from zermelo.formats.solution_file.identity import Identity
+from zermelo.proof import sample
 from zermelo.solvers.external.disk import schedule
 from zermelo.solvers.external.disk.tasks import Find, Solve
 from zermelo.solvers.external.disk.worker import Worker
+from zermelo.solvers.proving import stored
 
 STOPS = {"finding": Find, "solving": Solve, "finished": None}
 
@@ -86,14 +87,14 @@ class TestWithEitherHash:
         with monkeypatch.context() as patch:
             patch.setattr(Worker, "make", lambda *_: pytest.fail("the sample should refuse it"))
             assert_refused_and_kept(another(), begun)
-        monkeypatch.setattr(proving, "prove", lambda *_: pytest.fail("the hash should do"))
+        monkeypatch.setattr(stored, "prove", lambda *_: pytest.fail("the hash should do"))
         assert_same(solve(Heap(), workdir=begun), solve(Heap()))
 
 
 @pytest.mark.parametrize("rare", [6, 23])
 def test_an_edit_to_one_position_gives_no_stale_answer(begun, rare, monkeypatch):
     """Where the earlier work had not come to that position, it is right for the new rules too."""
-    monkeypatch.setattr(replaying, "_MOST", 0)
+    monkeypatch.setattr(sample, "_MOST", 0)
     game, before = edited(rare=rare), kept(begun)
     expected = zermelo.solve(game)
     try:
@@ -114,7 +115,7 @@ def test_the_sample_refuses_what_even_the_hash_has_missed(begun, monkeypatch):
 
 def test_work_that_trusted_a_faulty_slot_is_not_taken_as_proved(tmp_path, monkeypatch):
     monkeypatch.setattr(Stones, "tier", lambda self, p: 0)
-    monkeypatch.setattr(replaying, "_MOST", 0)
+    monkeypatch.setattr(sample, "_MOST", 0)
     game = Stones(goal=12)
     for _ in range(2):
         assert "slot" in zermelo.solve(game, workdir=tmp_path, trust=True).trusted

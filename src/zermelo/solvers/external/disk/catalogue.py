@@ -5,7 +5,7 @@ from typing import Any
 from zermelo.formats.solution_file import series, tables
 from zermelo.runtime.work import Work
 from zermelo.solvers.driver import Accuracy, Driver
-from zermelo.solvers.enumerate.reach import Reached
+from zermelo.solvers.enumerate.sorting import Reached
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.tasks import Solve, solving
 from zermelo.steppers.compiled import CompiledStepper

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zermelo.formats.files import replacing
-from zermelo.formats.solution_file.container import DamageError, Reader, Writer
-from zermelo.model.errors import ZermeloError
+from zermelo.formats.solution_file.container import Reader, Writer
+from zermelo.model.errors import DamageError, ZermeloError
 
 FOLDER = "zermelo-work"
 # NFS may remember for 60 s that there is no such file: see `lookupcache` and `acdirmax` in nfs(5).

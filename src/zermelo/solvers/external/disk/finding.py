@@ -13,7 +13,7 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.enumerate.listing import Listing
+from zermelo.solvers.enumerate.dense import Listing
 from zermelo.solvers.enumerate.roots import add_roots
 from zermelo.solvers.enumerate.tier_group import TierGroup
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from zermelo.formats.solution_file import codecs
-from zermelo.formats.solution_file.container import DamageError
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
-from zermelo.model.errors import ResourceError, StaleError, ZermeloError
+from zermelo.model.errors import DamageError, ResourceError, StaleError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.proof.referee import missing
 from zermelo.runtime.work import Work

@@ -14,11 +14,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from zermelo.graphs.components import components
 from zermelo.keys.boxing import GOES_ON, distinct_boxes
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, SECOND, are_wins
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.components import components
 from zermelo.solvers.methods.chance.markov import Row, chain_values
 from zermelo.steppers.graph import GraphStepper
 from zermelo.store.index import Consecutive

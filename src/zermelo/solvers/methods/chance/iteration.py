@@ -20,12 +20,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zermelo.graphs.components import Components, components
 from zermelo.model.types import CHANCE
 from zermelo.runtime import jit
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.components import Components, components
 from zermelo.solvers.methods.chance.renumbering import Renumbering
 
 _TOLL = 2.0**-50  # for each outcome, as a share of the mean size: eight times a rounding

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from zermelo.runtime.work import pieces
-from zermelo.solvers.methods import arcs
+from zermelo.solvers.methods.cycles import predecessors
 from zermelo.steppers.batch import Batch
 
 
 @pytest.mark.parametrize("is_wide", [False, True])
 @pytest.mark.parametrize("size", [1, 700, 2**16, 2**16 + 1, 2_200_000])
 def test_each_arc_that_stays_comes_back_at_its_target(monkeypatch, work, size, is_wide):
-    monkeypatch.setattr(arcs, "_MOST_NARROW", 0 if is_wide else size)
-    rng, inner, given = np.random.default_rng(size), arcs.InnerArcs(size, work), []
+    monkeypatch.setattr(predecessors, "_MOST_NARROW", 0 if is_wide else size)
+    rng, inner, given = np.random.default_rng(size), predecessors.InnerArcs(size, work), []
     for at in pieces(size, 100_000)[::-1]:
         degrees = rng.integers(0, 3, at.stop - at.start)
         targets = rng.choice([-1, 0, size - 1, *rng.integers(0, size, 5000)], degrees.sum())

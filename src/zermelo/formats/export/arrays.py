@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.api.appraisal import Appraiser
 from zermelo.formats.outputs import ARRAYS
 from zermelo.keys.arrays import to_ints
 from zermelo.model import records
@@ -19,6 +18,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
+from zermelo.store.appraisal import Appraiser
 from zermelo.store.table import Table, Tier
 
 NOTHING = -1  # no distance, or no move

@@ -23,7 +23,7 @@ from zermelo.proof.unreduced import CompiledUnreduced, Unreduced
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import CutShortError, Work, pieces
 from zermelo.solvers.driver import find_positions, solve_tiers
-from zermelo.solvers.enumerate.reach import Reached, reach
+from zermelo.solvers.enumerate.sorting import Reached, reach
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.graph import GraphStepper
 from zermelo.steppers.interpreted import InterpretedStepper

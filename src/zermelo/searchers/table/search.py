@@ -6,9 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from itertools import compress
 
-from zermelo.api.chance_search import ChanceSearch
-from zermelo.api.confirming import Confirmer, Prover
-from zermelo.api.reachable import Reachable
 from zermelo.checks.quick import check_quickly
 from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
@@ -16,6 +13,9 @@ from zermelo.model.guided import GuidedRules
 from zermelo.model.rules import Rules
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.work import Work
+from zermelo.searchers.chance import ChanceSearch
+from zermelo.searchers.confirming import Confirmer, Prover
+from zermelo.searchers.reachable import Reachable
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import deepening

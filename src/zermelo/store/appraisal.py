@@ -17,7 +17,7 @@ from zermelo.model.types import CHANCE, FIRST
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch
-from zermelo.steppers.fresh import fresh_stepper
+from zermelo.steppers.for_codec import stepper_for
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
@@ -79,7 +79,7 @@ class Appraiser:
 
     def __init__(self, table: Table, rules: Rules, work: Work, consequence: str = "") -> None:
         self._table, self._lookup, self._consequence = table, Lookup(table, work), consequence
-        self._stepper = fresh_stepper(rules, table.codec, work)
+        self._stepper = stepper_for(rules, table.codec, work)
         self.batch_size = self._stepper.batch_size
         self._offsets, self.count = _offsets(table), sum(len(tier.index) for tier in table.tiers)
 

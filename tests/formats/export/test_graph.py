@@ -9,8 +9,8 @@ import networkx
 import pytest
 
 import zermelo
-from zermelo.api import exporting
-from zermelo.api.exporting import to_networkx, write_dot
+from zermelo.formats.export import graph
+from zermelo.formats.export.graph import to_networkx, write_dot
 
 NAMES = ["<b>x</b>", "{a|b}", r"\N\l", "a\\", 'say "\\"', "&lt;", "node", "%1", "a\nb", r"a\nb"]
 
@@ -102,7 +102,7 @@ def test_graphviz_draws_each_name_as_it_is(tmp_path):
 
 
 def test_too_many_positions_are_refused_and_the_old_file_stays(tmp_path, monkeypatch):
-    monkeypatch.setattr(exporting, "MAX_DOT_POSITIONS", 5)
+    monkeypatch.setattr(graph, "MAX_DOT_POSITIONS", 5)
     (tmp_path / "g.dot").write_text("old")
     with pytest.raises(zermelo.ZermeloError, match="6 positions, and the limit"):
         write_dot(zermelo.solve(Pile()), tmp_path / "g.dot")

@@ -21,7 +21,7 @@ from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.methods.arcs import InnerArcs, Predecessors
+from zermelo.solvers.methods.cycles.predecessors import InnerArcs, Predecessors
 from zermelo.solvers.methods.scores import UNKNOWN, write_scores
 from zermelo.steppers.batch import Batch
 

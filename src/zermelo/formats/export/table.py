@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zermelo.api.appraisal import Appraiser
 from zermelo.formats.table import Row, to_cell, write_rows
-from zermelo.formats.text import value_text
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.model.blame import move_text
 from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
+from zermelo.model.text import value_text
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
+from zermelo.store.appraisal import Appraiser
 from zermelo.store.table import Table, Tier
 
 _UNWRITTEN = "The table was not written"

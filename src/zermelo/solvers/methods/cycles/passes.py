@@ -24,8 +24,8 @@ from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
-from zermelo.solvers.enumerate.state_graph import StateGraph, exit_codes
-from zermelo.solvers.methods.retrograde import Retrograde, Solved
+from zermelo.solvers.enumerate.hashing import StateGraph, exit_codes
+from zermelo.solvers.methods.cycles.retrograde import Retrograde, Solved
 from zermelo.solvers.methods.scores import (
     UNKNOWN,
     longest_of,

@@ -9,7 +9,7 @@ import pytest
 
 import zermelo
 from tests.support import chance, graphs
-from zermelo.api import training
+from zermelo.formats.export import arrays
 from zermelo.games import Pig, TicTacToe
 
 
@@ -83,7 +83,7 @@ class Chain(zermelo.Game):
     ],
 )
 def test_positions_are_numbers_where_nothing_is_lost(chain, expected, rows, monkeypatch):
-    monkeypatch.setattr(training, "_ROWS", rows)
+    monkeypatch.setattr(arrays, "_ROWS", rows)
     assert zermelo.solve(Chain(*chain)).to_arrays()["position"].tolist() == expected
 
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from zermelo.api.reachable import OutOfTime, Reachable
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
@@ -16,6 +15,7 @@ from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, signed
+from zermelo.searchers.reachable import OutOfTime, Reachable
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
 from zermelo.steppers.compiled import NotCompiledError

@@ -5,15 +5,15 @@ import time
 from contextlib import suppress
 from itertools import islice
 
-from zermelo.api.dense import check_tables
 from zermelo.api.solution import Solution
 from zermelo.api.solving import solve_rules
-from zermelo.api.symmetry import MOST_COMPILED, MOST_INTERPRETED
 from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Progress, Work
 from zermelo.searchers.result import LONGEST_DRAW, SearchResult
+from zermelo.solvers.dense import check_tables
+from zermelo.solvers.proving.symmetry import MOST_COMPILED, MOST_INTERPRETED
 
 
 class OutOfTime(Exception):

@@ -4,14 +4,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from zermelo.api.reachable import Reachable
 from zermelo.api.solving import solve_rules, with_symmetry_proved
-from zermelo.formats.text import counted, value_text
 from zermelo.model.errors import ResourceError, VerificationError
 from zermelo.model.rules import Rules
+from zermelo.model.text import counted, value_text
 from zermelo.model.types import Position
 from zermelo.proof.referee import SYMMETRY_ADVICE
 from zermelo.runtime.work import CutShortError, Work
+from zermelo.searchers.reachable import Reachable
 from zermelo.searchers.result import Limits, SearchResult
 
 Prover = Callable[[Position, float], SearchResult | None]  # searches for so many seconds

@@ -9,7 +9,7 @@ from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.errors import VerificationError
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.enumerate.reach import Reached
+from zermelo.solvers.enumerate.sorting import Reached
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.store.bitmap import Bitmap

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from zermelo.api.dense import holder_of
-from zermelo.api.games import NamedGame, open_game
+from zermelo.formats.games import NamedGame, open_game
 from zermelo.formats.parameters import split_items
 from zermelo.games import BUILT_IN
+from zermelo.keys.dense import holder_of
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.state import noting_caches
 from zermelo.model.types import Position

@@ -10,13 +10,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from zermelo.api.games import as_path
-from zermelo.api.identity import Identity
-from zermelo.api.replaying import replay
 from zermelo.formats.files import DiskFullError
+from zermelo.formats.games import as_path
+from zermelo.formats.solution_file.identity import Identity
 from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.rules import Rules
+from zermelo.proof.sample import replay
 from zermelo.runtime.work import Work
 from zermelo.solvers.driver import Accuracy
 from zermelo.solvers.external.cluster.address import Address
@@ -65,10 +65,10 @@ class Spill(NamedTuple):
         return cls(rules, directory, address, threads, " ".join(words), identity)
 
     def solve(self, accuracy: Accuracy | None, work: Work) -> tuple[Table, str | None]:
-        from zermelo.api.proving import prove
         from zermelo.solvers.external.disk.checkpoints import Stamp
         from zermelo.solvers.external.disk.job import Job, solve_in_pieces
         from zermelo.solvers.external.disk.tasks import digest
+        from zermelo.solvers.proving.stored import prove
 
         title = " ".join([self.title, *self._options(accuracy)])
         stamp = Stamp(title, digest(self.identity.fingerprint, self._options(accuracy)))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from zermelo.formats.text import printable_lines
+from zermelo.model.text import printable_lines
 from zermelo.runtime import memory
 from zermelo.runtime.work import Progress, Work
 

@@ -1,16 +1,13 @@
 """Whether a game's dense tables hold a position, and whether they can fit at all."""
 
-from contextlib import suppress
-
-from zermelo.api.advice import other_ways
-from zermelo.keys.dense import DenseCodec
+from zermelo.keys.dense import DenseCodec, outside
 from zermelo.model.dense import KEY_BITS, NOWHERE
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.hooks import DenseTables, has_hooks
 from zermelo.model.rules import Rules
-from zermelo.model.types import Position
 from zermelo.runtime import memory
 from zermelo.runtime.work import Work
+from zermelo.solvers.advice import other_ways
 from zermelo.store.bitmap import MOST_NUMBERS
 
 # For each slot. Some are empty, so these are the least that a game is likely to need.
@@ -44,19 +41,3 @@ def check_tables(rules: Rules, work: Work, on_disk: bool = False) -> None:
             f"{rules.name}.tables() has too large numbers: the greatest tier times the greatest "
             f"size must be under 2**{KEY_BITS - 1}."
         )
-
-
-def outside(rules: Rules, position: Position) -> str:
-    """The end of a sentence about a position that a solution lacks."""
-    if (holder := holder_of(rules, position)) is None:
-        return "is not in this solution: it cannot be reached from where the solving began."
-    return f"is outside these tables.{f' It is in the table for {holder}.' if holder else ''}"
-
-
-def holder_of(rules: Rules, position: Position) -> str | None:
-    """For a position outside the game's dense tables, the parameters that would hold it, or ""."""
-    with suppress(ZermeloError):
-        game = rules.game
-        if has_hooks(game, DenseTables) and rules.tier(position) not in DenseCodec(rules).sizes:
-            return rules.call_hooks(game.table_for, position) or ""  # type: ignore[attr-defined]
-    return None

@@ -3,21 +3,22 @@
 import time
 from contextlib import suppress
 
-from zermelo.api.files import Stored
-from zermelo.api.replaying import blaming_the_table
 from zermelo.api.solving import with_rules_tested
-from zermelo.api.trust import is_built_in, witness_of
+from zermelo.checks.witness import witness_of
+from zermelo.formats.solution_file.file import Stored
+from zermelo.games import is_built_in
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
 from zermelo.model.errors import ResourceError, VerificationError
 from zermelo.model.rules import Rules
 from zermelo.proof.certificate import check_certificate
+from zermelo.proof.sample import blaming_the_table
 from zermelo.runtime.work import Work
 from zermelo.solvers.driver import find_positions
 from zermelo.steppers.batch import Stepper
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
-from zermelo.steppers.fresh import fresh_stepper
+from zermelo.steppers.for_codec import stepper_for
 from zermelo.steppers.recorder import Recorder
 from zermelo.store.table import Table
 
@@ -37,7 +38,7 @@ def proved(stored: Stored, work: Work) -> Stored:
 def prove(table: Table, rules: Rules, work: Work) -> None:
     """Raises StaleError. Right values are not enough: the table of a larger game has them too."""
     with blaming_the_table():
-        stepper = fresh_stepper(rules, table.codec, work)
+        stepper = stepper_for(rules, table.codec, work)
         check_certificate(table, rules, stepper, work)
         if not isinstance(table.codec, Layout | DenseCodec):  # to read a text, play had to reach it
             return

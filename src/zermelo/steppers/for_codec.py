@@ -15,7 +15,7 @@ from zermelo.steppers.graph import GraphStepper
 from zermelo.steppers.interpreted import InterpretedStepper
 
 
-def fresh_stepper(rules: Rules, codec: Codec, work: Work) -> Stepper:
+def stepper_for(rules: Rules, codec: Codec, work: Work) -> Stepper:
     """A stepper for a solution's keys, made from the rules as they are now."""
     if isinstance(codec, GraphGame):
         if (stepper := GraphStepper.of(codec, work)).is_large:

@@ -5,12 +5,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zermelo.api.identity import Identity
-from zermelo.api.trust import methods_behind
 from zermelo.formats.outputs import SOLUTION
 from zermelo.formats.parameters import construct
 from zermelo.formats.solution_file import codecs, graphs, tables
 from zermelo.formats.solution_file.container import Reader, Writer
+from zermelo.formats.solution_file.identity import Identity
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ZermeloError
@@ -18,6 +17,7 @@ from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.runtime.work import Work
 from zermelo.store.table import Table
+from zermelo.store.trust import methods_behind
 
 _OPENSPIEL_CLASSES = ("OpenSpielGame", "OpenSpielChanceGame", "OpenSpielPig")
 

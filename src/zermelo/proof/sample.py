@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, islice, zip_longest
 
-from zermelo.formats.solution_file.container import DamageError
 from zermelo.keys.codec import positions_of
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
-from zermelo.model.errors import ResourceError, StaleError, ZermeloError
+from zermelo.model.errors import DamageError, ResourceError, StaleError, ZermeloError
 from zermelo.model.playouts import playouts
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position

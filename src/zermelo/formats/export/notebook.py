@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
-from zermelo.formats.text import printable, value_text
 from zermelo.model.presenter import Presenter
+from zermelo.model.text import printable, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
 
 if TYPE_CHECKING:

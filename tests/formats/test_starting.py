@@ -1,6 +1,6 @@
 import pytest
 
-from zermelo.api.starting import open_at
+from zermelo.formats.starting import open_at
 from zermelo.runtime.work import Work
 
 QUEEN = "4k3/8/8/8/8/8/8/Q3K3 w - -"

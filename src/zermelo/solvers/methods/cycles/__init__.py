@@ -1,0 +1,1 @@
+"""Solving a tier that has moves inside it, in a game without chance."""
