@@ -32,7 +32,7 @@ def solve(method):
 
     def solve_by_method(game, **options):
         solution = zermelo.solve(game, exact=method == "exact", **options)
-        assert (solution._table.is_exact, solution.note) == (method == "exact", None)
+        assert (solution.core.table.is_exact, solution.note) == (method == "exact", None)
         if isinstance(game, zermelo.Game):
             assert (solution.engine == "compiled") == (method == "compiled")
         return solution

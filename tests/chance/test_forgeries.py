@@ -22,7 +22,7 @@ def forge(solution, column, entries):
 
 def forge_values(solution, changes):
     old = {p: Fraction(solution.value(p)) for p, _, _ in stored(solution)}
-    solution._table.values = values = Values([*old.values(), *changes.values()])
+    solution.core.table.values = values = Values([*old.values(), *changes.values()])
     forge(solution, "codes", {p: values.code(value) for p, value in (old | changes).items()})
 
 

@@ -79,7 +79,7 @@ def test_the_answers_are_the_same_for_any_number_of_threads(solve):
 
 def test_so_are_those_of_a_game_large_enough_to_share_out():
     def bounds(threads):
-        tiers = zermelo.solve(Pig(50), threads=threads)._table.tiers
+        tiers = zermelo.solve(Pig(50), threads=threads).core.table.tiers
         return [column[:].tobytes() for tier in tiers for column in tier.columns.values()]
 
     assert bounds(1) == bounds(3)

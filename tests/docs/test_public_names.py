@@ -29,12 +29,13 @@ def arguments(function):
         is_marker = type(default) is object or repr(default) == "<factory>"
         return parameter.replace(annotation=parameter.empty, default=... if is_marker else default)
 
-    taken = [plain(p) for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    parameters = inspect.signature(function).parameters.values()
+    taken = [plain(p) for p in parameters if p.name != "self" and p.name[0] != "_"]
     return str(inspect.Signature(taken)).replace("Ellipsis", "...")
 
 
 def members(thing):
-    names = {*vars(type(thing)), *getattr(thing, "__dict__", ())}
+    names = {*vars(type(thing)), *getattr(thing, "__dict__", ())} - {"core"}  # for zermelo's tools
     for name in sorted(name for name in names if name.isidentifier() and name[0] != "_"):
         found = inspect.getattr_static(thing, name)
         yield name + arguments(found) if inspect.isfunction(found) else name

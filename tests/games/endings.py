@@ -52,7 +52,7 @@ def mate_in(solution, fen):
 
 def _stored(solution, ending):
     """The turn, White's values and the distances of each run of positions without en passant."""
-    table = solution._table  # there are too many positions to ask about one by one
+    table = solution.core.table  # there are too many positions to ask about one by one
     for tier in table.tiers:
 
         def position(slot, tier=tier):

@@ -130,7 +130,7 @@ def test_parse_accepts_as_many_boards_as_tromp_and_farneback_count(width, height
 
 def boards_reached(solution):
     """How many boards the solved ends stand for, each with all its turns and reflections."""
-    game, table = solution.game, solution._table
+    game, table = solution.game, solution.core.table
     keys = np.concatenate([t.index.read(slice(0, len(t.index))).ravel() for t in table.tiers])
     size, key = game.width * game.height, table.codec.key
 

@@ -64,4 +64,4 @@ def test_a_goal_below_1_is_refused():
 
 
 def test_it_is_known_to_be_won_or_lost_though_its_representatives_pay_one_way():
-    assert zermelo.solve(Pig(goal=10))._table.payoffs_are_wins
+    assert zermelo.solve(Pig(goal=10)).core.table.payoffs_are_wins

@@ -25,13 +25,13 @@ def graph(request, monkeypatch):
 
 def checker(solution, work):
     """The verifier with its rules compiled once, for many tries."""
-    stepper = stepper_for(solution._rules, solution._table.codec, work)
-    return lambda: check_certificate(solution._table, solution._rules, stepper, work)
+    stepper = stepper_for(solution.core.rules, solution.core.table.codec, work)
+    return lambda: check_certificate(solution.core.table, solution.core.rules, stepper, work)
 
 
 def test_any_one_value_or_distance_changed_is_refused(solve, graph, work):
     solution = solve(game_of(graph))
-    check, greatest = checker(solution, work), solution._table.values.greatest_code
+    check, greatest = checker(solution, work), solution.core.table.values.greatest_code
     for _, tier, row in stored(solution):
         code, distance = int(tier.codes[row]), int(tier.distances[row])
         lies = {(other, distance) for other in range(-greatest - 1, greatest + 2)}
@@ -51,7 +51,7 @@ def test_of_all_tables_for_a_cycle_only_the_true_one_passes(solve, work):
     graph.add(1, [0, 2])
     graph.add(0, payoff=1)
     solution = solve(game_of(graph))
-    check, (tier,) = checker(solution, work), solution._table.tiers
+    check, (tier,) = checker(solution, work), solution.core.table.tiers
     passed = []
     for codes, distances in product(product([-1, 0, 1], repeat=2), product(range(5), repeat=2)):
         tier.codes[:2], tier.distances[:2] = codes, distances
@@ -75,7 +75,7 @@ def chain(length):
 @pytest.mark.parametrize("missing", [0, 2, 4])
 def test_a_missing_position_is_named(solve, work, missing):
     solution = solve(game_of(chain(4), everywhere=False))
-    table, (tier,) = solution._table, solution._table.tiers
+    table, (tier,) = solution.core.table, solution.core.table.tiers
     if isinstance(table.codec, Numbering):
         table.codec, tier.index = Numbering(p for p in range(5) if p != missing), Consecutive(4)
     else:
@@ -111,7 +111,7 @@ def test_rules_that_changed_after_solving_are_refused(solve, table, p, new, mess
 @pytest.mark.parametrize(("name", "lie"), [("counts", MoverCounts(5, 0, 0)), ("longest", 3)])
 def test_wrong_totals_are_refused(solve, name, lie):
     solution = solve(game_of(chain(4)))
-    setattr(solution._table.tiers[0], name, lie)
+    setattr(solution.core.table.tiers[0], name, lie)
     with pytest.raises(zermelo.VerificationError, match="totals"):
         zermelo.verify(solution)
 
@@ -119,6 +119,6 @@ def test_wrong_totals_are_refused(solve, name, lie):
 @pytest.mark.parametrize("values", [[2, 0, -2], [-3, 0, 2], [-2, 1, 2]])
 def test_a_list_of_values_that_its_codes_do_not_mirror_is_refused(values):
     solution = zermelo.solve(game_of(chain(4)))
-    solution._table.values.ascending = values
+    solution.core.table.values.ascending = values
     with pytest.raises(zermelo.VerificationError, match="out of order"):
         zermelo.verify(solution)

@@ -55,7 +55,7 @@ def test_several_processes_share_the_work_and_any_may_find_the_fault(monkeypatch
     monkeypatch.setattr(replay, "_A_TASK", 50)
     solution = zermelo.solve(ConnectFour(4, 3))
     assert passes(solution, threads=2)
-    solution._table.tiers[-1].distances[-1] += 1
+    solution.core.table.tiers[-1].distances[-1] += 1
     assert not passes(solution, threads=2)
 
 

@@ -135,8 +135,8 @@ def test_in_a_large_game_the_start_is_proved_and_the_rest_is_listed(engine, too_
             assert seed % 2
             continue
         assert solution.trusted == ["canonical"]
-        assert solution._stored.start_is_proved or seed % 2
-        if solution._stored.start_is_proved:
+        assert solution.core.start_is_proved or seed % 2
+        if solution.core.start_is_proved:
             assert answers(solution, [0]) == by_thresholds(graph)[:1]
             proved += 1
     assert proved

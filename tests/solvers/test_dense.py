@@ -31,7 +31,7 @@ def mirrored_graph(seed, kind):
 def solved_densely(game, **options):
     solution = zermelo.solve(game, **options)
     assert (solution.note, solution.engine) == (None, "compiled")
-    assert isinstance(solution._table.codec, DenseCodec)
+    assert isinstance(solution.core.table.codec, DenseCodec)
     return solution
 
 
@@ -51,7 +51,7 @@ def test_without_hooks_or_symmetry_the_answers_are_the_same(whole):
     game = Unmoved(graph, range(len(graph) * whole))
     reached = sorted(graph.reachable(range(len(graph)) if whole else [0]))
     dense, keyed = solved_densely(game), zermelo.solve(game, hooks=False)
-    assert not isinstance(keyed._table.codec, DenseCodec)
+    assert not isinstance(keyed.core.table.codec, DenseCodec)
     assert len(dense) > 100
     assert (len(dense), dense.mover_counts) == (len(keyed), keyed.mover_counts)
     for other in (keyed, zermelo.solve(game, symmetry=False)):

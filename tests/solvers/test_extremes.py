@@ -106,7 +106,7 @@ class TestPackedKeys:
     @pytest.mark.parametrize("words", [2, 3, 4])
     def test_a_key_may_take_several_words(self, solve, words):
         solution = solve(Rings(words))
-        assert solution._table.codec.words == words
+        assert solution.core.table.codec.words == words
         assert entries(solution) == truth_of(Rings(words))
         zermelo.verify(solution)
 

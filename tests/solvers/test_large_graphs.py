@@ -43,7 +43,7 @@ def test_every_position_agrees_with_a_plain_solver(solve, engine, mirrored):
     assert entries(solution) == expected(graph, truth, range(len(graph)))
     assert answers(solution, range(0, len(graph), 97)) == truth[::97]
     if engine == "compiled":
-        stays = [number in tier.leads_to for number, tier in enumerate(solution._table.tiers)]
+        stays = [number in tier.leads_to for number, tier in enumerate(solution.core.table.tiers)]
         assert stays[:3] == [False, True, False]
         zermelo.verify(solution)
 

@@ -10,7 +10,7 @@ SMALL_PIECES = {(schedule, "MOST_BLOCKS"): 2, (tasks, "SHORTEST_PART"): 1 << 16}
 
 def contents(solution):
     """Each position's key and columns, however the tiers are cut."""
-    tiers = solution._table.tiers
+    tiers = solution.core.table.tiers
     keys = np.concatenate([tier.index.read(slice(0, len(tier.index))) for tier in tiers])
     columns = [np.concatenate([t.columns[name][:] for t in tiers]) for name in tiers[0].columns]
     order = np.lexsort(keys.T)

@@ -5,7 +5,7 @@ from zermelo.keys import arrays
 
 def stored(solution):
     """Each stored position with its Tier and its row."""
-    table = solution._table
+    table = solution.core.table
     for tier in table.tiers:
         for row, key in enumerate(arrays.to_ints(tier.index.read(slice(0, len(tier.index))))):
             yield table.codec.position(key), tier, row
@@ -13,7 +13,7 @@ def stored(solution):
 
 def entries(solution):
     """A dict of each stored position to its (value, distance)."""
-    value, found = solution._table.values.value, {}
+    value, found = solution.core.table.values.value, {}
     for position, tier, row in stored(solution):
         code = int(tier.codes[row])
         found[position] = value(code), int(tier.distances[row]) if code else None

@@ -27,7 +27,7 @@ def check(game: Game, *, symmetry: bool = True, progress: ProgressOption = False
 
 
 def _truth(rules: Rules, work: Work) -> Truth:
-    stored = solve_rules(rules, work)._stored
+    stored = solve_rules(rules, work)
     if rules.symmetric:
         stored = with_symmetry_proved(stored, 0, work)
 

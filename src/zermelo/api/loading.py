@@ -1,6 +1,7 @@
 """`load`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -8,13 +9,14 @@ from typing import Any, NamedTuple, Self
 from zermelo.api.solution import Solution
 from zermelo.formats.games import as_game, as_path, open_game
 from zermelo.formats.solution_file.codecs import relies_on_show
-from zermelo.formats.solution_file.file import SolutionFile, Stored
+from zermelo.formats.solution_file.file import SolutionFile
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.formats.solution_file.receipts import Receipt
 from zermelo.model.errors import StaleError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.proof.sample import replay
 from zermelo.runtime.progress import working
+from zermelo.store.solved import Solved
 
 
 class Opened(NamedTuple):
@@ -30,20 +32,20 @@ class Opened(NamedTuple):
 
     def unchecked(self) -> Solution:
         """Perhaps from other rules: it must be verified."""
-        return Solution(self.file.open(self.game, self.identity))
+        return Solution(self.file.open(self.game), self.identity)
 
     def solution(self, job: Mapping[str, Any] | None = None) -> Solution:
         """Where the hash does not settle whose it is, a proof does. `job` is as for `solve`."""
         file, identity = self.file, self.identity
         if not self.matches and (file.is_graph or not identity.has_parameters(file.arguments)):
             raise file.other_rules()
-        stored = file.open(self.game, identity)
+        stored = file.open(self.game)
         try:
-            return Solution(stored if file.is_graph else self._checked(stored, job or {}))
+            return Solution(stored if file.is_graph else self._checked(stored, job or {}), identity)
         except StaleError as error:
             raise file.other_rules(str(error)) from error
 
-    def _checked(self, stored: Stored, job: Mapping[str, Any]) -> Stored:
+    def _checked(self, stored: Solved, job: Mapping[str, Any]) -> Solved:
         receipt = Receipt(self.file.reader.digest(), self.identity.fingerprint)
         is_opaque = self.identity.opaque or relies_on_show(stored.table.codec)
         trusted = None
@@ -51,7 +53,7 @@ class Opened(NamedTuple):
             trusted = stored.trusted if self.matches and not self.file.is_opaque else receipt.read()
         replay(stored.table, stored.rules, in_doubt=trusted is None)
         if trusted is not None:
-            return stored._replace(trusted=trusted)
+            return replace(stored, trusted=trusted)
         from zermelo.solvers.proving.stored import proved
 
         with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:

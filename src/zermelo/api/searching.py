@@ -11,13 +11,13 @@ import numpy as np
 
 from zermelo.checks.witness import witness_of
 from zermelo.formats.games import as_game
-from zermelo.formats.json_numbers import float_bounds, nearest_number
 from zermelo.games import is_built_in
 from zermelo.graphs.game import GraphGame, as_given
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, nearest
+from zermelo.model.json_numbers import float_bounds, nearest_number
 from zermelo.model.playouts import playouts
-from zermelo.model.rules import GAME_START, Rules, own_position
+from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.text import value_text
 from zermelo.model.types import Position
 from zermelo.runtime.progress import ProgressOption, reporting
@@ -97,7 +97,7 @@ class Request:
         self, rules: Rules, positions: list[Position], work: Work
     ) -> Generator[SearchResult | ZermeloError, None, None]:
         """An answer for each position in turn, in exact numbers. They end early after a stop."""
-        rules.patience = max(self.seconds or math.inf, _LEAST_PATIENCE)
+        rules = rules.with_patience(max(self.seconds or math.inf, _LEAST_PATIENCE))
         with witness_of(rules, work) as witness:
             for answer in self._answers(rules, positions, work):
                 if witness and isinstance(answer, SearchResult):
@@ -146,7 +146,7 @@ def _is_tree(graph: Graph) -> bool:
 
 
 def _checked(position: Position, rules: Rules) -> Position:
-    position = own_position(position, rules.start)
+    position = rules.own(position)
     Rules(rules.game, start=position)  # refuses one that cannot be hashed
     if isinstance(game := rules.game, GraphGame):
         if (key := game.key(position)) is None:

@@ -4,15 +4,15 @@ import math
 import numbers
 import time
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from typing import NamedTuple
 
-from zermelo.api.solution import Engine, Solution
+from zermelo.api.solution import Solution
 from zermelo.checks.quick import check_quickly
 from zermelo.checks.witness import Witness, witness_of
 from zermelo.formats.games import as_game
-from zermelo.formats.solution_file.file import Stored
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.games import is_built_in
 from zermelo.graphs.game import GraphGame
@@ -38,6 +38,7 @@ from zermelo.steppers.graph import GraphStepper
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.steppers.recorder import Recorder
 from zermelo.store.sampling import spread_positions
+from zermelo.store.solved import Engine, Solved
 from zermelo.store.table import Table
 from zermelo.store.trust import methods_behind
 
@@ -96,7 +97,7 @@ def solve(
         work.advance()
         check_tables(rules, work, on_disk=spill is not None)  # what cannot fit is refused first
         stored = _checked(rules, spill, bool(exact), float(tolerance), work)
-        return Solution(stored._replace(identity=identity))
+        return Solution(stored, identity)
 
     with reporting(progress) as report:
         with Work(threads, memory, report) as reading:
@@ -111,7 +112,7 @@ def solve(
 
 def _checked(
     rules: Rules, spill: Spill | None, exact: bool, tolerance: float, work: Work
-) -> Stored:
+) -> Solved:
     """The solving, with the tests of the rules before and after it."""
     with witness_of(rules, work) as witness:
         if not isinstance(rules.game, GraphGame):
@@ -125,13 +126,13 @@ def _checked(
 
 
 def with_rules_tested(
-    stored: Stored,
+    stored: Solved,
     witness: Witness | None,
     trust: bool,
     seconds: float,
     work: Work,
     tolerance: float = TOLERANCE,
-) -> Stored:
+) -> Solved:
     """What follows a table that took so long to make, or to prove: `trusted` gets what is left."""
     if witness:
         witness.check(spread_positions(stored.table))
@@ -139,27 +140,27 @@ def with_rules_tested(
         stored = with_symmetry_proved(stored, seconds, work, tolerance)
     if witness:
         witness.check()
-        stored = stored._replace(trusted=(*stored.trusted, *witness.trusted))
+        stored = replace(stored, trusted=(*stored.trusted, *witness.trusted))
     return stored
 
 
 def solve_rules(
     rules: Rules, work: Work, exact: bool = False, effort: float = _EFFORT_LIMIT
-) -> Solution:
+) -> Solved:
     """The solving alone, with no checks of the rules or of `canonical`. `effort` limits `exact`."""
     work.advice = _advice(rules, None)
-    return Solution(_stored(_Job(rules, None, work), exact, TOLERANCE, effort))
+    return _stored(_Job(rules, None, work), exact, TOLERANCE, effort)
 
 
 def with_symmetry_proved(
-    stored: Stored, seconds: float, work: Work, tolerance: float = TOLERANCE
-) -> Stored:
+    stored: Solved, seconds: float, work: Work, tolerance: float = TOLERANCE
+) -> Solved:
     """In full if the game is small, and else as far as it can be in so many seconds."""
     rules, proof = stored.rules, SymmetryProof(stored.table, stored.rules, SMALL_GAME, work)
     try:
         with rules.watched(work.advance):
             if not proof.if_small():
-                return stored._replace(start_is_proved=proof.in_part(seconds))
+                return replace(stored, start_is_proved=proof.in_part(seconds))
     except NotStoredError as error:
         whole = _stored(_Job(rules.unreduced(), None, work), stored.fractions, tolerance)
         note = (
@@ -167,11 +168,11 @@ def with_symmetry_proved(
             "not met, so the game was solved again without symmetry. To save that, give all "
             "equivalent positions one representative."
         )
-        return whole._replace(note=f"{whole.note}\n{note}" if whole.note else note)
-    return stored._replace(trusted=tuple(name for name in stored.trusted if name != "canonical"))
+        return replace(whole, note=f"{whole.note}\n{note}" if whole.note else note)
+    return replace(stored, trusted=tuple(name for name in stored.trusted if name != "canonical"))
 
 
-def _stored(job: "_Job", exact: bool, tolerance: float, effort: float = _EFFORT_LIMIT) -> Stored:
+def _stored(job: "_Job", exact: bool, tolerance: float, effort: float = _EFFORT_LIMIT) -> Solved:
     rules, work = job.rules, job.work
     with rules.watched(work.advance):
         solved = job.with_chance(exact, tolerance, effort) if rules.has_chance else job.solve()
@@ -181,7 +182,7 @@ def _stored(job: "_Job", exact: bool, tolerance: float, effort: float = _EFFORT_
         solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.game) or ())
     used = methods_behind(solved.table, rules)
     trusted = tuple(name for name in used if rules.trust or name == "canonical")
-    return Stored(rules, *solved, None, exact, trusted)
+    return Solved(rules, *solved, exact, trusted)
 
 
 class _Solved(NamedTuple):

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from zermelo.api.solution import Solution
 from zermelo.checks.witness import witness_of
@@ -34,7 +35,7 @@ def verify(
     """
     if not isinstance(solution, Solution):
         raise ZermeloError(f"verify() needs a Solution, not a {type(solution).__name__}.")
-    table, rules = solution._table, solution._rules
+    table, rules = solution.core.table, solution.core.rules
 
     def job(work: Work) -> None:
         with witness_of(rules, work) as witness, rules.watched(work.advance):
@@ -45,7 +46,8 @@ def verify(
             if witness:
                 witness.check(spread_positions(table))
             trusted = ["canonical"] * bool(trust and rules.symmetric)
-            solution._rests_on((*trusted, *(witness.trusted if witness else ())))
+            trusted += witness.trusted if witness else []
+            solution.core = replace(solution.core, trusted=tuple(trusted))
 
     with reporting(progress) as report:
         with_fewer_threads_if_need_be(job, threads, memory, report)

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import call
 
-from zermelo.formats.solution_file.file import Stored
 from zermelo.formats.solution_file.fingerprint import Reading
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.types import Position
 from zermelo.proof.sample import check_position, replay
 from zermelo.runtime.progress import working
+from zermelo.store.solved import Solved
 
 # Tables that take over _QUICK seconds to read get _ALLOWANCE seconds, then a _SHARE of the time.
 _QUICK, _ALLOWANCE, _SHARE = 2e-4, 1.0, 0.2
@@ -37,7 +37,7 @@ class _Readings:
 class Watch:
     """Make it as soon as the solve is over: whatever has changed by then, the rules changed."""
 
-    def __init__(self, stored: Stored, identity: Identity) -> None:
+    def __init__(self, stored: Solved, identity: Identity) -> None:
         self._stored, self._rules, self._table = stored, stored.rules, stored.table
         self._lock, self._is_entered = threading.RLock(), False
         self._scratch: set[tuple[int, str]] = set()  # caches and counters, which are not watched

@@ -1,9 +1,7 @@
 """Whether the rules compile, and how fast they run."""
 
-import copy
 import time
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
@@ -12,10 +10,10 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
-from zermelo.model.rules import Arc, Expansion, Rules
+from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
-from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
+from zermelo.steppers.compiled import CompiledStepper, NotCompiledError, or_not_compiled
 
 _TIMING_SECONDS = 0.1
 _SLOW = 2000  # positions a second, below which the solver's own trial of the rules takes too long
@@ -70,24 +68,13 @@ def key_bits(rules: Rules, sample: Sequence[Position]) -> int | None:
 
 
 def _tried_briefly(rules: Rules, sample: Sequence[Position], work: Work) -> CompiledStepper:
-    """Compile slow rules, and ask Python about these positions alone, once each."""
-    expand, arc_to = cache(rules.expand), cache(rules.arc_to)
-    ahead = [q for p in sample for _, q in expand(p).moves]
-    positions = [*rules.limits(), *sample, *ahead, *(arc_to(q).representative for q in ahead)]
-    try:
-        layout = Layout().holding(positions)
-    except UnpackableError as error:
-        raise NotCompiledError(f"The positions cannot be packed: {error}.") from None
-    # A new stepper plays random games to size its batches. These rules end them at once.
-    stand_in = copy.copy(rules)
-    vars(stand_in).update(expand=lambda p: Expansion(0, 0, []), arc_to=lambda p: Arc(p, 1, 0))
-    stepper = CompiledStepper(stand_in, layout, work)
-    vars(stand_in).update(expand=expand, arc_to=arc_to)
-    keys = keys_of(stepper, sample)
-    stepper.step(keys)
+    """Compile slow rules, and ask Python about these positions alone."""
+    ahead = [q for p in sample for _, q in rules.expand(p).moves]
+    representatives = (rules.arc_to(q).representative for q in ahead)
+    with or_not_compiled():
+        layout = Layout().holding([*rules.limits(), *sample, *ahead, *representatives])
+    stepper = CompiledStepper(rules, layout, work, sample[:1])
+    stepper.step(keys_of(stepper, sample))
     if not stepper.ran_compiled:
-        stepper.step(np.resize(keys, (2048, layout.words)))  # it takes many to earn a note
-        reason = (stepper.note or "").partition("slower. ")[2]
-        raise NotCompiledError(reason or "The compiler refused most positions.")
-    stepper.rules = rules
+        raise NotCompiledError(stepper.tally.reasons())
     return stepper

@@ -6,8 +6,8 @@ from zermelo.checks.content import attributes, content
 from zermelo.checks.subject import spread
 from zermelo.model import records
 from zermelo.model.blame import brief, move_text, payoff_text
-from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import Expansion, Position
 
 
 def difference(rules: Rules, a: Position, b: Position) -> str | None:

@@ -1,6 +1,5 @@
 """`check`: every check, and then the measurements."""
 
-import copy
 import random
 from collections.abc import Callable
 
@@ -54,8 +53,7 @@ def check_fully(rules: Rules, solve: Callable[[], Truth], work: Work) -> Report:
     if not examination.subject.expansions:
         return report._replace(note="Compiling was not tried.")
     if TIER in examination.found or CANONICAL_TIER in examination.found:
-        rules = copy.copy(rules)
-        rules.tiered = False  # or every measurement would stop at that fault
+        rules = rules.without_tiers()  # or every measurement would stop at that fault
     work.begin("measuring the rules")
     with rules.watched(work.advance):
         report = _measured(report, rules, examination, work)

@@ -3,8 +3,7 @@
 from zermelo.checks.mutation import is_unique
 from zermelo.checks.subject import Subject, spread
 from zermelo.model.blame import move_text, payoff_text
-from zermelo.model.rules import Expansion
-from zermelo.model.types import Position
+from zermelo.model.types import Expansion, Position
 
 _ADVICE = "Rules must depend on the position alone: no random numbers, and no state kept on self."
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from zermelo.checks.budget import Budget
 from zermelo.keys.dense import DenseCodec
 from zermelo.model.numbers import probabilities
-from zermelo.model.rules import Arc, Expansion, Rules
-from zermelo.model.types import Move, Payoff, Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import Arc, Expansion, Move, Payoff, Position
 
 Truth = Callable[[Position], tuple[Payoff, int]]  # the value and the distance
 

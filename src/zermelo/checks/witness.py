@@ -25,9 +25,9 @@ from zermelo.checks.wrapping import judges_a_part
 from zermelo.games import is_built_in
 from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
-from zermelo.model.rules import Expansion, Rules
+from zermelo.model.rules import Rules
 from zermelo.model.state import State
-from zermelo.model.types import Position
+from zermelo.model.types import Expansion, Position
 from zermelo.runtime.work import CutShortError, Work
 
 _MOST_POSITIONS = 300_000  # to keep, unless the job keeps them all anyway
@@ -132,10 +132,7 @@ class Witness:
         return ["__eq__"] * bool(self.left_some or self._uncompared)
 
     def close(self) -> None:
-        self.is_listening = False
         self._state.note_caches()
-        for name in ("_answers", "_first", "_collisions", "_unasked", "_state"):
-            delattr(self, name)  # copies of the rules still point here
 
     def _meet(self, p: Position) -> None:
         if (first := self._first.get(p)) is None:
@@ -242,7 +239,7 @@ class Witness:
 def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
     """Call `check` before any answer is given out. It is also called if the job goes wrong."""
     witness = Witness(rules, work)
-    rules.observer = witness
+    rules.monitor.observer = witness
     try:
         yield witness
     except (EqualityError, HiddenStateError, CutShortError, MemoryError, ResourceError):
@@ -256,7 +253,7 @@ def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
                 witness.check(hurry=isinstance(error, ZermeloError))
         raise
     finally:
-        rules.observer = None
+        rules.monitor.observer = None
         witness.close()
 
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
-from zermelo.api.solution import SolvedMove
 from zermelo.cli import output
 from zermelo.cli.views.solution import position_lines
 from zermelo.model.errors import ZermeloError, nearest, quoted
 from zermelo.model.types import PLAYER_NAMES, Move, Position
+from zermelo.store.solved import SolvedMove
 from zermelo.tools.duplicate_labels import duplicate_labels, label_of
 from zermelo.tools.phrases import who_wins
 from zermelo.tools.play.session import PlaySession

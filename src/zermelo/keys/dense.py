@@ -32,12 +32,8 @@ class DenseCodec:
     def backwards(self) -> Rules | None:
         if not writes(self.rules.game, DenseTables, "unmoves"):
             return None
-        rules = Rules(Backwards(self.rules.game), self.rules.symmetric, self.rules.start)
-        rules.name, rules.lock = (
-            f"{self.rules.name}, played backwards by unmoves()",
-            self.rules.lock,
-        )
-        return rules
+        name = f"{self.rules.name}, played backwards by unmoves()"
+        return self.rules.derived(Backwards(self.rules.game), name, self.rules.start)
 
     def first_key(self, tier: int) -> int:
         return tier << self.slot_bits

@@ -4,15 +4,16 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from itertools import islice
 from types import GeneratorType
-from typing import Any
+from typing import Any, Protocol
 
 from zermelo.model import notation
 from zermelo.model.blame import brief, clipped, explain
 from zermelo.model.errors import ResourceError, TurnError, VerificationError, ZermeloError
 from zermelo.model.game import Game
-from zermelo.model.types import Position
+from zermelo.model.types import Expansion, Position
 
 ANSWERS_A_WATCH = 4096
 MOST_ANSWERS = 10_000_000  # for one position
@@ -24,23 +25,37 @@ WHOLE_POSITION = (
 )
 
 
-class Calls:
-    start: Position = None  # until it is known
-    patience = math.inf  # seconds, for one position's answers
-    _piling_since = 0.0
+class Observer(Protocol):
+    is_packed: bool
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.name = game, type(game).__name__
-        self._watch: Callable[[], None] | None = None
+    def hear(self, p: Position, expansion: Expansion) -> None: ...
+
+
+@dataclass
+class Monitor:
+    """What a job attaches to the rules while it runs. All variants of the rules share it."""
+
+    watch: Callable[[], None] = lambda: None
+    observer: Observer | None = None
+    piling_since: float = 0.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Calls:
+    game: Game
+    name: str
+    start: Position = None  # until it is known
+    patience: float = math.inf  # seconds, for one position's answers
+    monitor: Monitor = field(default_factory=Monitor)
 
     @contextmanager
     def watched(self, watch: Callable[[], None]) -> Iterator[None]:
         """Call `watch` now and then while one position's moves pile up: they may never end."""
-        outer, self._watch = self._watch, watch
+        outer, self.monitor.watch = self.monitor.watch, watch
         try:
             yield
         finally:
-            self._watch = outer
+            self.monitor.watch = outer
 
     def call(self, method: str, *position: Position) -> Any:
         try:
@@ -95,8 +110,8 @@ class Calls:
     def _piling_up(self, method: str, p: Position, count: int) -> None:
         """To be called after every ANSWERS_A_WATCH answers for one position."""
         if count == ANSWERS_A_WATCH:
-            self._piling_since = time.monotonic()
-        if time.monotonic() > self._piling_since + self.patience:
+            self.monitor.piling_since = time.monotonic()
+        if time.monotonic() > self.monitor.piling_since + self.patience:
             raise self._fault(
                 method, p, f"had given {count:,} answers when the time ran out. Does it end?"
             )
@@ -105,8 +120,7 @@ class Calls:
                 method, p, f"gives more than the limit of {MOST_ANSWERS:,} answers. Does it end?"
             )
         try:
-            if self._watch:
-                self._watch()
+            self.monitor.watch()
         except ResourceError as error:
             raise ResourceError(
                 f"{error} {self.at(method, p)} had given {count:,} answers by then. Does it end?"

@@ -1,5 +1,6 @@
 """The rules as a search sees them: with the game's hooks, or with its `evaluate`."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from zermelo.model.blame import brief, move_text
@@ -7,8 +8,8 @@ from zermelo.model.calls import ANSWERS_A_WATCH
 from zermelo.model.errors import VerificationError
 from zermelo.model.hooks import SearchHooks, has_hooks, writes
 from zermelo.model.numbers import as_payoff, plain_number
-from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import Move, Payoff, Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import Expansion, Move, Payoff, Position
 
 GREATEST_PRIORITY = 2**31 - 1
 GREATEST_DISTANCE = 10**7  # that a bound may name
@@ -24,17 +25,28 @@ class Hints(NamedTuple):
     high_distance: int = NO_DISTANCE
 
 
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class GuidedRules(Rules):
     """Hooks that are not trusted only put the moves in order, so they cannot change an answer."""
 
+    estimates: bool
+    has_candidates: bool
+    prunes: bool
+    bounded: bool
+    orders_by_bounds: bool
+
     def __init__(self, rules: Rules, hooks: bool, estimates: bool = False) -> None:
-        vars(self).update(vars(rules))
-        self.estimates = estimates
-        hooked = hooks and not estimates and has_hooks(self.game, SearchHooks)
-        self.has_candidates = hooked and writes(self.game, SearchHooks, "candidates")
-        has_bounds = hooked and writes(self.game, SearchHooks, "bounds")
-        self.prunes, self.bounded = self.has_candidates and self.trust, has_bounds and self.trust
-        self.orders_by_bounds = has_bounds and not (self.trust or self.has_candidates)
+        hooked = hooks and not estimates and has_hooks(rules.game, SearchHooks)
+        has_candidates = hooked and writes(rules.game, SearchHooks, "candidates")
+        has_bounds = hooked and writes(rules.game, SearchHooks, "bounds")
+        vars(self).update(
+            vars(rules),
+            estimates=estimates,
+            has_candidates=has_candidates,
+            prunes=has_candidates and rules.trust,
+            bounded=has_bounds and rules.trust,
+            orders_by_bounds=has_bounds and not (rules.trust or has_candidates),
+        )
 
     def scan(self, p: Position) -> Expansion:
         """Like `expand`, weighted by priority. Candidates come first, or if it prunes, alone."""

@@ -7,10 +7,11 @@ import copy
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from numbers import Integral
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Self
 
 from zermelo.model import notation, promises
 from zermelo.model.blame import brief, clipped
@@ -22,40 +23,24 @@ from zermelo.model.methods import check_methods, defines
 from zermelo.model.notation import plain_spaces
 from zermelo.model.numbers import as_payoff, as_weight, plain_number
 from zermelo.model.symmetries import Symmetries
-from zermelo.model.types import CHANCE, Move, Payoff, Position
+from zermelo.model.types import CHANCE, Arc, Expansion, Move, Payoff, Position
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position
 _ROWS = (tuple, list)
 
 
-class Expansion(NamedTuple):
-    """All that the rules say of one position. An end has a payoff and no moves.
-
-    Where chance moves, `turn` is CHANCE and `moves` are the outcomes that can happen.
-    """
-
-    turn: int
-    payoff: Payoff | None
-    moves: list[tuple[Move, Position]]
-    weights: tuple[Payoff, ...] = ()
-
-
-class Arc(NamedTuple):
-    """Where a move leads, as the solver sees it. `sign` is -1 if the sides were swapped."""
-
-    representative: Position
-    sign: int
-    tier: int
-
-
-class Observer(Protocol):
-    is_packed: bool
-
-    def hear(self, p: Position, expansion: Expansion) -> None: ...
-
-
+@dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class Rules(Calls):
-    observer: Observer | None = None
+    """A game, with what it declares. Where another job needs less of that, it takes a variant."""
+
+    trust: bool  # whether the symmetry and the hooks are taken as given
+    symmetric: bool
+    has_images: bool
+    has_chance: bool
+    tiered: bool
+    dense: bool
+    has_own_start: bool
+    lock: threading.RLock  # one thread at a time: rules may keep scratch space on self
 
     def __init__(
         self,
@@ -65,43 +50,76 @@ class Rules(Calls):
         hooks: bool = True,
         trust: bool = False,
     ) -> None:
-        super().__init__(game)
+        super().__init__(game, type(game).__name__)
         check_methods(game)
-        self.trust = trust  # whether the symmetry and the hooks are taken as given
-        self.symmetric = symmetry and self.defines("canonical")
-        self.has_images = self.symmetric and has_hooks(game, Symmetries)
-        if self.has_images and not writes(game, Symmetries, "images"):
+        symmetric = symmetry and self.defines("canonical")
+        has_images = symmetric and has_hooks(game, Symmetries)
+        if has_images and not writes(game, Symmetries, "images"):
             raise ZermeloError(f"{self.name} names Symmetries, but has no method images().")
-        self.has_chance = self.defines("outcomes")
-        self.tiered = self.defines("tier")
         # The slots are those of representatives, so dense tables need `canonical` if there is one.
         is_reduced = symmetry or not self.defines("canonical")
-        self.dense = hooks and is_reduced and has_hooks(game, DenseTables)
-        self.lock = threading.RLock()  # one thread at a time: rules may keep scratch space on self
-        self.has_own_start = start is GAME_START
-        self.start = self.call("start") if start is GAME_START else start
+        vars(self).update(
+            trust=trust,
+            symmetric=symmetric,
+            has_images=has_images,
+            has_chance=self.defines("outcomes"),
+            tiered=self.defines("tier"),
+            dense=hooks and is_reduced and has_hooks(game, DenseTables),
+            has_own_start=start is GAME_START,
+            lock=threading.RLock(),
+            start=self.call("start") if start is GAME_START else start,
+        )
         self._check_hashable(self.start, "start()" if start is GAME_START else None)
+
+    def rooted_at(self, start: Position) -> Self:
+        """To solve from this position alone."""
+        return self._variant(start=start, has_roots=False)
+
+    def unreduced(self) -> Self:
+        """With no use of `canonical`."""
+        dense = self.dense and not self.symmetric
+        return self._variant(symmetric=False, has_images=False, dense=dense)
+
+    def without_tiers(self) -> Self:
+        return self._variant(tiered=False)
+
+    def without_tables(self) -> Self:
+        return self._variant(dense=False)
+
+    def trusting(self) -> Self:
+        return self._variant(trust=True)
+
+    def with_patience(self, seconds: float) -> Self:
+        return self._variant(patience=seconds)
+
+    def derived(self, game: Game, name: str, start: Position = GAME_START) -> "Rules":
+        """For a game of our own that calls this one. Messages know it by `name`."""
+        rules = Rules(game, self.symmetric, start)
+        return rules._variant(name=name, lock=self.lock, tiered=rules.tiered and self.tiered)
+
+    def _variant(self, **changes: Any) -> Self:
+        rules = copy.copy(self)
+        vars(rules).update(changes)
+        return rules
 
     def defines(self, method: str) -> bool:
         return defines(self.game, method)
 
     def note_packing(self, is_packed: bool) -> None:
         """A position that is read back from a packed key may have 0 where the rules gave False."""
-        if self.observer:
-            self.observer.is_packed = is_packed
+        if self.monitor.observer:
+            self.monitor.observer.is_packed = is_packed
 
-    def rooted_at(self, start: Position) -> Self:
-        """The same rules, to solve from this position alone."""
-        rules = copy.copy(self)
-        rules.start, rules.has_roots = start, False
-        return rules
-
-    def unreduced(self) -> Self:
-        """The same rules, with no use of `canonical`."""
-        rules = copy.copy(self)
-        rules.symmetric = rules.has_images = False
-        rules.dense = self.dense and not self.symmetric
-        return rules
+    def own(self, position: Position) -> Position:
+        """The position as the rules have it: a plain tuple stands for the named one it equals."""
+        if position is GAME_START:
+            return self.start
+        parts = (self.start, *(self.start if isinstance(self.start, tuple) else ()))
+        if type(position) is tuple and any(hasattr(part, "_fields") for part in parts):
+            with suppress(ValueError):
+                named = notation.with_classes(position, [self.start])
+                return named if named == position else position
+        return position
 
     @cached_property
     def has_roots(self) -> bool:
@@ -146,8 +164,8 @@ class Rules(Calls):
 
     def expand(self, p: Position) -> Expansion:
         expansion = self._expansion(p)
-        if self.observer:
-            self.observer.hear(p, expansion)
+        if observer := self.monitor.observer:
+            observer.hear(p, expansion)
         return expansion
 
     def _expansion(self, p: Position) -> Expansion:
@@ -196,8 +214,8 @@ class Rules(Calls):
         """An arc for each move of the representative `p`."""
         arcs: list[Arc] = []
         for first in range(0, len(expansion.moves), ANSWERS_A_WATCH):
-            if first and self._watch:
-                self._watch()
+            if first:
+                self.monitor.watch()
             arcs += [self.arc_to(q) for _, q in expansion.moves[first : first + ANSWERS_A_WATCH]]
         if self.symmetric:
             for (_, successor), arc in zip(expansion.moves, arcs):
@@ -306,15 +324,3 @@ class Rules(Calls):
             raise self._fault(
                 method, p, f"gave {brief(given)}. It must give a finite number{otherwise}."
             ) from None
-
-
-def own_position(position: Position, start: Position) -> Position:
-    """The position as the rules have it: a plain tuple stands for the named one it equals."""
-    if position is GAME_START:
-        return start
-    fields = start if isinstance(start, tuple) else ()
-    if type(position) is tuple and any(hasattr(part, "_fields") for part in (start, *fields)):
-        with suppress(ValueError):
-            named = notation.with_classes(position, [start])
-            return named if named == position else position
-    return position

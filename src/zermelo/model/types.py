@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 Position: TypeAlias = Any
 Move: TypeAlias = Any
@@ -25,3 +25,23 @@ def negated(payoff: Payoff) -> Payoff:
 def are_wins(payoffs: Iterable[Payoff]) -> bool:
     """Whether a game with these payoffs is simply won, lost or drawn."""
     return set(payoffs) - {0} == {-1, 1}
+
+
+class Expansion(NamedTuple):
+    """All that the rules say of one position. An end has a payoff and no moves.
+
+    Where chance moves, `turn` is CHANCE and `moves` are the outcomes that can happen.
+    """
+
+    turn: int
+    payoff: Payoff | None
+    moves: list[tuple[Move, Position]]
+    weights: tuple[Payoff, ...] = ()
+
+
+class Arc(NamedTuple):
+    """Where a move leads, as the solver sees it. `sign` is -1 if the sides were swapped."""
+
+    representative: Position
+    sign: int
+    tier: int

@@ -16,8 +16,8 @@ from functools import lru_cache
 
 from zermelo.model.blame import payoff_text
 from zermelo.model.errors import VerificationError
-from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import CHANCE, FIRST, SECOND, Payoff, Position, negated
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, FIRST, SECOND, Expansion, Payoff, Position, negated
 
 Claim = tuple[Payoff, Payoff, int]  # lower, upper, distance; with chance, the last is a rank
 

@@ -175,8 +175,8 @@ class CompiledUnreduced(Unreduced):
         return Mapping(None, codec, layout, self.rules, self.work)
 
     def _images(self, layout: Layout) -> CompiledStepper:
-        rules = Rules(_ToImages(self.rules.game), start=self.rules.start)
-        rules.name, rules.lock = f"{self.rules.name}, led to its images()", self.rules.lock
+        name = f"{self.rules.name}, led to its images()"
+        rules = self.rules.derived(_ToImages(self.rules.game), name, self.rules.start)
         return CompiledStepper(rules, layout, self.work, [self.rules.start])
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
-from zermelo.model.rules import Expansion
-from zermelo.model.types import CHANCE, Position
+from zermelo.model.types import CHANCE, Expansion, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, signed

@@ -50,13 +50,13 @@ class Confirmer:
 
     def _fault(self, answer: SearchResult, second: SearchResult) -> VerificationError:
         """A solve's own proof, if it is quick, raises a better message than this."""
-        rules, work = self._rules.rooted_at(answer.position), self._work
-        rules.dense, deadline = False, time.monotonic() + _TO_EXPLAIN
+        rules, work = self._rules.rooted_at(answer.position).without_tables(), self._work
+        deadline = time.monotonic() + _TO_EXPLAIN
         with (
             suppress(CutShortError, ResourceError),
             work.until(lambda: time.monotonic() > deadline),
         ):
-            with_symmetry_proved(solve_rules(rules, work)._stored, 0, work)
+            with_symmetry_proved(solve_rules(rules, work), 0, work)
         return VerificationError(
             f"With {rules.name}.canonical(), position {rules.describe(answer.position)} has "
             f"{_text(answer)}, but without it {_text(second)}. {SYMMETRY_ADVICE}"

@@ -8,8 +8,8 @@ That fails across a chance move, which may fall otherwise the next time.
 from typing import Literal
 
 from zermelo.model.errors import ZermeloError
-from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import CHANCE, Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, Expansion, Position
 
 Leaf = Literal["end", "repetition", "horizon"]
 

@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from itertools import islice
 
-from zermelo.api.solution import Solution
 from zermelo.api.solving import solve_rules
 from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloError
 from zermelo.model.rules import Rules
@@ -14,6 +13,7 @@ from zermelo.runtime.work import Progress, Work
 from zermelo.searchers.result import LONGEST_DRAW, SearchResult
 from zermelo.solvers.dense import check_tables
 from zermelo.solvers.proving.symmetry import MOST_COMPILED, MOST_INTERPRETED
+from zermelo.store.solved import Solved, best_line
 
 
 class OutOfTime(Exception):
@@ -25,7 +25,7 @@ class Reachable:
 
     def __init__(self, rules: Rules, stop: threading.Event, work: Work) -> None:
         self._rules, self._stop, self._work = rules, stop, work
-        self._solution: Solution | None = None
+        self._solution: Solved | None = None
         self._too_large: set[Position] = set()
         self.shortage: str | None = None  # why the last position could not be solved
 
@@ -67,18 +67,22 @@ def _rooted(rules: Rules, position: Position, work: Work) -> Rules:
     try:
         check_tables(rules, work)
     except ZermeloError:
-        rules.dense = False
+        return rules.without_tables()
     return rules
 
 
-def _result(solution: Solution, position: Position) -> SearchResult:
-    exact, distance = solution._exact(position), solution.distance(position)
-    line = tuple(m.move for m in islice(solution.best_line(position), distance or LONGEST_DRAW))
-    note = f"The {len(solution):,} positions that can be reached were solved, as `solve` does."
+def _result(solution: Solved, position: Position) -> SearchResult:
+    exact, distance = solution.exact_value(position), solution.distance(position)
+    line = tuple(
+        m.move for m in islice(best_line(solution.moves, position), distance or LONGEST_DRAW)
+    )
+    note = (
+        f"The {len(solution.table):,} positions that can be reached were solved, as `solve` does."
+    )
     value = solution.value(position) if exact is None else exact
-    found = SearchResult.exact(position, value, distance, line, len(solution), 0)
+    found = SearchResult.exact(position, value, distance, line, len(solution.table), 0)
     return found._replace(
-        bounds=solution._bounds(position),
-        trusted=solution.trusted,
+        bounds=solution.bounds(position),
+        trusted=list(solution.trusted),
         note=f"{note}\n{solution.note}" if solution.note else note,
     )

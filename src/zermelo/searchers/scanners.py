@@ -1,6 +1,5 @@
 """How a search runs the rules: interpreted while it is small, and then compiled if they can be."""
 
-import copy
 import time
 
 from zermelo.graphs.game import GraphGame
@@ -21,8 +20,7 @@ class Scanners:
     """After `compile` or `recover`, the keys that `current` gave before mean nothing."""
 
     def __init__(self, rules: GuidedRules, seconds: float, work: Work) -> None:
-        self._rules, self._work = copy.copy(rules), work
-        self._rules.tiered = False  # a search has no use for tiers
+        self._rules, self._work = rules.without_tiers(), work  # a search has no use for tiers
         self._numbering = OpenNumbering()
         self._may_compile = seconds >= _SHORT_SECONDS and not isinstance(rules.game, GraphGame)
         self.compile_seconds = self._began = 0.0

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, FIRST, Expansion, Move, Payoff, Position
 from zermelo.searchers.path import Leaf, Path
 from zermelo.searchers.trace import Trace, probabilities
 

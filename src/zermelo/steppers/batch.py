@@ -7,7 +7,7 @@ import numpy as np
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec
-from zermelo.model.rules import Expansion
+from zermelo.model.types import Expansion
 from zermelo.runtime.jit import Array
 
 

@@ -103,20 +103,18 @@ class CompiledStepper:
 
     @property
     def note(self) -> str | None:
-        return self._tally.note
+        return self.tally.note
 
     @property
     def ran_compiled(self) -> bool:
-        return self._tally.share < 0.5
+        return self.tally.share < 0.5
 
     def step(self, keys: Keys) -> Batch:
         program, count = self._program, len(keys)
-        output, bailed_out = program.run(
-            keys, self._tally.stepped < _AUDITED, self._check_moves_end
-        )
+        output, bailed_out = program.run(keys, self.tally.stepped < _AUDITED, self._check_moves_end)
         if bailed_out and self._widen_ints(program, output.bailout[:count]):
             return self.step(keys)
-        self._tally.add(count)
+        self.tally.add(count)
         arcs = slice(output.first[count])
         batch = Batch(
             output.turn[:count],
@@ -133,11 +131,11 @@ class CompiledStepper:
         """For a kernel on this thread that steps one position at a time."""
         program = self._program
         frame, output = program.buffers(1, 1)
-        frame[Frame.AUDIT] = self._tally.stepped < _AUDITED
+        frame[Frame.AUDIT] = self.tally.stepped < _AUDITED
         return Native(program, frame, Batch(*output[:7]))
 
     def count_native(self, positions: int) -> None:
-        self._tally.add(positions)
+        self.tally.add(positions)
 
     def stream_roots(self, take: Take) -> bool:
         return stream_roots(self.rules, self.codec, self._work, take)
@@ -176,8 +174,8 @@ class CompiledStepper:
                 f"{self.rules.describe(differing[0])}. Rules must depend on the position alone; "
                 "if these do, it is a fault in zermelo."
             )
-        if self._tally.share > _NOT_WORTH_COMPILING:
-            raise NotCompiledError(self._tally.reasons())
+        if self.tally.share > _NOT_WORTH_COMPILING:
+            raise NotCompiledError(self.tally.reasons())
 
     def relayout(self, positions: list[Position]) -> None:
         with self.rules.lock, or_not_compiled():
@@ -191,7 +189,7 @@ class CompiledStepper:
             emitted = self._emit(int_bits)
             self._mixed_types.check_code(self.codec, emitted)
             program = Program(emitted, self.codec.words, self._work, self._row)
-        self._program, self._int_bits, self._tally = program, int_bits, Tally()
+        self._program, self._int_bits, self.tally = program, int_bits, Tally()
 
     def _emit(self, int_bits: int) -> Emitted:
         return emit_step(self.rules, self.codec, self.boxes, int_bits)
@@ -202,8 +200,8 @@ class CompiledStepper:
         if not (count := int(np.count_nonzero(overflow[numbers]))):
             return False
         with self._lock:
-            count += self._tally.bailed_out(Cause.OVERFLOW)
-            often = count > max(4, _WORTH_WIDER_INTS * (self._tally.stepped + len(numbers)))
+            count += self.tally.bailed_out(Cause.OVERFLOW)
+            often = count > max(4, _WORTH_WIDER_INTS * (self.tally.stepped + len(numbers)))
             if self._program is program and often and self._wider_bits:
                 with suppress(NotCompiledError):  # the narrow ones are still right
                     self._compile(self._wider_bits.pop(0))
@@ -222,7 +220,7 @@ class CompiledStepper:
             with or_not_compiled():
                 self._mixed_types.check_bailouts(bailouts)
             self._work.advance()
-            self._tally.add(0, bailouts)
+            self.tally.add(0, bailouts)
         return spliced(batch, places, patches)
 
     def _check_moves_end(self, keys: Keys) -> None:

@@ -45,8 +45,7 @@ class DenseStepper:
 
     def __init__(self, codec: DenseCodec, work: Work, proves: bool = False) -> None:
         self.codec, self._work, self._proves = codec, work, proves or not codec.rules.trust
-        self.rules, self.boxes = copy.copy(codec.rules), Boxes()
-        self.rules.tiered = False  # a key holds its tier
+        self.rules, self.boxes = codec.rules.without_tiers(), Boxes()  # a key holds its tier
         self._lock, self._sample = threading.Lock(), codec.sample(_SAMPLE)
         self._mapping = cache(self._new_mapping)
         self._parts = self._built(Layout(), codec.rules.limits())

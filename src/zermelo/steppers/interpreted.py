@@ -6,8 +6,8 @@ from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec, NoKeyError
-from zermelo.model.rules import Arc, Expansion, Rules
-from zermelo.model.types import Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import Arc, Expansion, Position
 from zermelo.steppers.batch import Batch, weight_boxes
 
 

@@ -14,8 +14,7 @@ from zermelo.compiler.scan import MIXER, ROW, SIGNATURE_BITS, emit_scan
 from zermelo.keys.codec import NoKeyError, Numbering
 from zermelo.model.blame import move_text
 from zermelo.model.guided import GuidedRules
-from zermelo.model.rules import Expansion
-from zermelo.model.types import CHANCE, Move, Position
+from zermelo.model.types import CHANCE, Expansion, Move, Position
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.interpreted import InterpretedStepper
 

@@ -12,8 +12,8 @@ import numpy as np
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ZermeloError, rules_changed
-from zermelo.model.rules import Arc, Rules
-from zermelo.model.types import CHANCE, FIRST
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, FIRST, Arc
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch

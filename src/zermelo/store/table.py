@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from zermelo.keys.codec import Codec
-from zermelo.model.rules import Arc
-from zermelo.model.types import Payoff
+from zermelo.model.types import Arc, Payoff
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.store.index import Index

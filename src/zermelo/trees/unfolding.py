@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from zermelo.model.errors import ZermeloError, quoted
-from zermelo.model.rules import Expansion, Rules
-from zermelo.model.types import CHANCE, FIRST, SECOND, Move, Payoff, Position
+from zermelo.model.rules import Rules
+from zermelo.model.types import CHANCE, FIRST, SECOND, Expansion, Move, Payoff, Position
 
 SIDES = "max", "min"
 

@@ -61,13 +61,13 @@ def test_a_drawing_is_read_back_with_the_same_values(tmp_path, seed):
     lines += [f"{node} [payoff={rng.choice(payoffs)}]" for node in range(6, 9)]
     (tmp_path / "in.dot").write_text("digraph {" + "\n".join(lines) + "}")
     solution = zermelo.solve(tmp_path / "in.dot")
-    write_dot(solution, tmp_path / "out.dot")
+    solution.write_dot(tmp_path / "out.dot")
     again = zermelo.solve(tmp_path / "out.dot")
     assert again.start == solution.start
     for p in map(str, range(9)):
         assert (again.value(p), again.distance(p)) == (solution.value(p), solution.distance(p))
     if seed % 3 < 2:
-        assert len(to_networkx(solution)) == 9
+        assert len(solution.to_networkx()) == 9
 
 
 def test_the_networkx_graph_obeys_minimax_across_swapped_sides():

@@ -33,11 +33,11 @@ def probe(
     bad_lines = BadLines(positions, json)
     for line, text in lines:
         try:
-            found = solution.start if text is None else solution._rules.parse(text)
+            found = solution.start if text is None else solution.core.rules.parse(text)
             if json:
                 output.json_result(view.position_record(solution, found, text))
             else:
-                last = [""] if line else convention.lines(solution._rules)
+                last = [""] if line else convention.lines(solution.core.rules)
                 output.result(*view.position_lines(solution, found), *last)
         except ZermeloError as error:
             if positions is None:

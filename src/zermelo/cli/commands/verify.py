@@ -101,5 +101,5 @@ def _verify_table(
     zermelo.verify(solution, **proof, **job)
     result = compare_table(path, solution, relative, memory=job["memory"], progress=job["progress"])
     record = {**comparison.record(result), "verified": result.is_right, "trusted": solution.trusted}
-    text = [*comparison.lines(result), *convention.lines(solution._rules)]
-    return record | convention.record(solution._rules), text + trust.lines(solution.trusted)
+    text = [*comparison.lines(result), *convention.lines(solution.core.rules)]
+    return record | convention.record(solution.core.rules), text + trust.lines(solution.trusted)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from zermelo.api.solution import Solution
 from zermelo.cli.views.move_table import move_table
-from zermelo.formats.json_numbers import nearest_number
+from zermelo.model.json_numbers import nearest_number
 from zermelo.model.text import value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
 from zermelo.tools.phrases import decimal, value_or_range
@@ -13,7 +13,7 @@ _LONGEST_FRACTION = 60  # characters; --json has a longer one whole
 
 
 def position_lines(solution: Solution, position: Position, title: str | None) -> list[str]:
-    rules = solution._rules
+    rules = solution.core.rules
     value, place = solution.value(position), rules.describe(position)
     lower, upper = solution.bounds(position)
     shown = value_or_range(value, lower, upper)
@@ -22,7 +22,7 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
     text = [f"{title or place}: with best play, the first player expects {expected}."]
     if not isinstance(value, Fraction):
         text.append(f"The value is proved to lie from {lower} to {upper}.")
-    if solution._table.payoffs_are_wins:
+    if solution.core.table.payoffs_are_wins:
         share = " to ".join(f"{(float(end) + 1) * 50:.6f}%" for end in shown)
         text.append(f"That is a {share} chance of winning, counting a draw as half.")
     if not (moves := solution.moves(position)):

@@ -6,8 +6,8 @@ from typing import Any
 from zermelo.api.solution import Solution
 from zermelo.cli.output import columns
 from zermelo.cli.views.chance import number
-from zermelo.formats.json_numbers import nearest_number
 from zermelo.model.blame import move_text
+from zermelo.model.json_numbers import nearest_number
 from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
 from zermelo.tools.grade.records import Grade, Mistake
@@ -33,7 +33,7 @@ def record(title: str, agent: str, solution: Solution, grade: Grade) -> dict[str
 
 def _mistake_record(solution: Solution, mistake: Mistake) -> dict[str, Any]:
     return mistake._asdict() | {
-        "position": solution._rules.show(mistake.position),
+        "position": solution.core.rules.show(mistake.position),
         "line": list(map(move_text, mistake.line)),
         "player": PLAYER_NAMES[mistake.player],
         "move": move_text(mistake.move),
@@ -79,7 +79,7 @@ def _mistake_lines(solution: Solution, mistake: Mistake) -> list[str]:
     best, played = (_value(solution, v) for v in (mistake.value, mistake.value_after))
     often = "" if mistake.probability == 1 else f" {100 * mistake.probability:.3g}% of the time"
     return [
-        f"  {mistake.cost:.10g} at {solution._rules.describe(mistake.position)}, "
+        f"  {mistake.cost:.10g} at {solution.core.rules.describe(mistake.position)}, "
         + (f"after {line}" if mistake.line else "the start"),
         f"    The {PLAYER_NAMES[mistake.player]} player's best move is "
         f"{move_text(mistake.best_move)}, worth {best}. It plays "
@@ -89,17 +89,17 @@ def _mistake_lines(solution: Solution, mistake: Mistake) -> list[str]:
 
 
 def _value(solution: Solution, value: Payoff) -> str:
-    return number(value) if solution._rules.has_chance else value_text(value)
+    return number(value) if solution.core.rules.has_chance else value_text(value)
 
 
 def _worst_case(solution: Solution, worst: Fraction | float) -> tuple[str, str]:
     """It, and what it gives away: nothing, unless the value's bounds prove otherwise."""
     # The bounds are exact, whereas value() may be the float 0.1 for a tenth.
-    lower, upper = (Fraction(end) for end in solution._bounds())
+    lower, upper = (Fraction(end) for end in solution.core.bounds())
     if lower == worst == upper:
         return _value(solution, solution.value()), "0"
     gap = Fraction(0) if lower <= worst <= upper else abs((lower + upper) / 2 - Fraction(worst))
-    is_exact = solution._exact() is not None and isinstance(worst, Fraction)
+    is_exact = solution.core.exact_value() is not None and isinstance(worst, Fraction)
     return _computed(worst), _computed(gap if is_exact else float(gap))
 
 

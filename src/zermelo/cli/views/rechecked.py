@@ -12,7 +12,7 @@ def record(found: Rechecked) -> dict[str, Any]:
     return {
         "game": found.name,
         "positions": len(found.solution),
-        **convention.record(found.solution._rules),
+        **convention.record(found.solution.core.rules),
         "verified": True,
         "trusted": found.solution.trusted,
         "same_rules": found.same_rules or found.stamped,
@@ -22,7 +22,7 @@ def record(found: Rechecked) -> dict[str, Any]:
 def lines(path: Path, found: Rechecked) -> list[str]:
     title = " ".join([found.name, *found.parameters])
     text = [f"{path}: {title}, {len(found.solution):,} positions."]
-    text += [*convention.lines(found.solution._rules), proved(found.solution)]
+    text += [*convention.lines(found.solution.core.rules), proved(found.solution)]
     if found.stamped:
         text.append("It had another hash than these rules. It is now stamped as theirs.")
     elif not found.same_rules:

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from zermelo.cli.views import trace, trust
-from zermelo.formats import json_numbers
 from zermelo.formats.tree_picture import as_lines
+from zermelo.model import json_numbers
 from zermelo.model.blame import move_text
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules

@@ -4,16 +4,17 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from zermelo.api.solution import Solution, SolvedMove
+from zermelo.api.solution import Solution
 from zermelo.cli.output import columns
 from zermelo.cli.views import chance, trust
 from zermelo.cli.views.move_table import move_table
-from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
+from zermelo.model.json_numbers import bounds, nearest_number
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, Position
+from zermelo.store.solved import SolvedMove
 from zermelo.tools import convention
 from zermelo.tools.phrases import who_wins
 
@@ -22,8 +23,12 @@ _PLIES_FOLLOWED = 1000  # of a drawn line, to see whether it ends or repeats
 
 
 def position_record(solution: Solution, position: Position, text: str | None) -> dict[str, Any]:
-    shown = solution._rules.show(position) if text is None else text
-    return {"position": shown, **_facts(solution, position), **convention.record(solution._rules)}
+    shown = solution.core.rules.show(position) if text is None else text
+    return {
+        "position": shown,
+        **_facts(solution, position),
+        **convention.record(solution.core.rules),
+    }
 
 
 def record(name: str, solution: Solution, verified: bool) -> dict[str, Any]:
@@ -36,13 +41,13 @@ def record(name: str, solution: Solution, verified: bool) -> dict[str, Any]:
         "engine": solution.engine,
         "note": solution.note,
         "trusted": solution.trusted,
-        **convention.record(solution._rules),
+        **convention.record(solution.core.rules),
         **({"verified": True} if verified else {}),
     }
 
 
 def _facts(solution: Solution, position: Position) -> dict[str, Any]:
-    exact, (lower, upper) = solution._exact(position), solution._bounds(position)
+    exact, (lower, upper) = solution.core.exact_value(position), solution.core.bounds(position)
     moves = solution.moves(position)
     by_player = bool(moves) and moves[0].probability is None
     return {
@@ -63,20 +68,20 @@ def _move_record(move: SolvedMove) -> dict[str, Any]:
 
 def lines(title: str, solution: Solution, verified: bool) -> list[str]:
     text = position_lines(solution, solution.start, title)
-    if not solution._rules.has_chance and solution._rules.expand(solution.start).moves:
+    if not solution.core.rules.has_chance and solution.core.rules.expand(solution.start).moves:
         text += ["", *_best_line(solution)]
-    text += ["", *convention.lines(solution._rules), *_counts(solution)]
-    unproved = trust.lines(solution.trusted, True, solution._stored.start_is_proved)
+    text += ["", *convention.lines(solution.core.rules), *_counts(solution)]
+    unproved = trust.lines(solution.trusted, True, solution.core.start_is_proved)
     return [*text, *([proved(solution)] if verified else unproved)]
 
 
 def position_lines(solution: Solution, position: Position, title: str | None = None) -> list[str]:
-    describe = chance.position_lines if solution._rules.has_chance else _verdict_and_moves
-    return [*Presenter(solution._rules).draw(position), *describe(solution, position, title)]
+    describe = chance.position_lines if solution.core.rules.has_chance else _verdict_and_moves
+    return [*Presenter(solution.core.rules).draw(position), *describe(solution, position, title)]
 
 
 def _verdict_and_moves(solution: Solution, position: Position, title: str | None) -> list[str]:
-    rules, value = solution._rules, solution.value(position)
+    rules, value = solution.core.rules, solution.value(position)
     outcome = _outcome(solution, value, solution.distance(position))
     place = rules.describe(position)
     worth = f"Value {value_text(value)}. Values are what the first player is paid."
@@ -98,8 +103,8 @@ def _verdict_and_moves(solution: Solution, position: Position, title: str | None
 def proved(solution: Solution) -> str:
     source = "graph" if isinstance(solution.game, GraphGame) else "rules"
     taken = f", taking {trust.listed(solution.trusted)} on trust" if solution.trusted else ""
-    facts = "value and distance" if not solution._rules.has_chance else "position's value"
-    facts = facts if solution._table.is_exact else "bound"
+    facts = "value and distance" if not solution.core.rules.has_chance else "position's value"
+    facts = facts if solution.core.table.is_exact else "bound"
     return f"Verified: every {facts} is proved from the {source}{taken}."
 
 
@@ -107,14 +112,16 @@ def _outcome(solution: Solution, value: Payoff, distance: int | None, after: boo
     """Who wins, by how much and how fast. `after` counts from after a move."""
     if not value:
         return "draw" if after else "it is a draw"
-    winner = "the " * (not after) + who_wins(value, solution._table.values.ascending != [-1, 0, 1])
+    winner = "the " * (not after) + who_wins(
+        value, solution.core.table.values.ascending != [-1, 0, 1]
+    )
     if not distance:
         return f"{winner} at once" if after else winner
     return f"{winner} in {counted(distance, 'more ply' if after else 'ply')}"
 
 
 def _best_line(solution: Solution) -> list[str]:
-    rules, distance = Presenter(solution._rules), solution.distance()
+    rules, distance = Presenter(solution.core.rules), solution.distance()
     line = list(islice(solution.best_line(), _PLIES_SHOWN if distance else _PLIES_FOLLOWED))
     met = [solution.start, *(step.position for step in line)]
     rows = [
@@ -135,7 +142,7 @@ def _best_line(solution: Solution) -> list[str]:
 
 
 def _counts(solution: Solution) -> list[str]:
-    size = counted(len(solution), "position") + ", up to symmetry" * solution._rules.symmetric
+    size = counted(len(solution), "position") + ", up to symmetry" * solution.core.rules.symmetric
     if counts := solution.mover_counts:
         won, drawn, lost = counts
         size += f": {won:,} won, {drawn:,} drawn and {lost:,} lost for the player to move"

@@ -4,9 +4,9 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from zermelo.formats.json_numbers import nearest_number
 from zermelo.formats.tree_picture import Node, Shape, as_svg
 from zermelo.model.blame import move_text
+from zermelo.model.json_numbers import nearest_number
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 from zermelo.model.text import value_text

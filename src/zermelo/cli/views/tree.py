@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import Any, TypeAlias
 
 from zermelo.cli.output import columns
-from zermelo.formats.json_numbers import nearest_number
+from zermelo.model.json_numbers import nearest_number
 from zermelo.model.text import counted, value_text
 from zermelo.trees.analysis import Analysis
 from zermelo.trees.capture_tree import Capture

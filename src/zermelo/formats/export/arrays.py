@@ -19,13 +19,15 @@ from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.appraisal import Appraiser
+from zermelo.store.solved import Solved
 from zermelo.store.table import Table, Tier
 
 NOTHING = -1  # no distance, or no move
 _ROWS = 1 << 12  # of positions that Python holds at a time
 
 
-def to_arrays(table: Table, rules: Rules, work: Work) -> dict[str, Array]:
+def to_arrays(solved: Solved, work: Work) -> dict[str, Array]:
+    table, rules = solved.table, solved.rules
     work.require(16 * len(table))
     work.begin("making the arrays", len(table))
     builder = _Rows(table, rules, work)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from zermelo.formats.drawing import SolvedArc, SolvedNode, write_drawing
 from zermelo.formats.graph_attributes import Attributes
@@ -12,24 +12,22 @@ from zermelo.keys.arrays import to_ints
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import PLAYER_NAMES, Position
 from zermelo.runtime.work import pieces
+from zermelo.store.solved import Solved, SolvedMove
 from zermelo.store.table import Table
-
-if TYPE_CHECKING:
-    from zermelo.api.solution import Solution, SolvedMove
 
 MAX_DOT_POSITIONS = 100_000
 MAX_NETWORKX_POSITIONS = 1_000_000
 
 
-def write_dot(solution: "Solution", path: Path) -> None:
+def write_dot(solution: Solved, path: Path) -> None:
     """If that fails, an earlier file is left as it was."""
     _check_size(solution, MAX_DOT_POSITIONS, "a DOT file")
     graph = _SolvedGraph(solution)
-    texts = {position: solution._rules.show(position) for position in graph.positions}
-    write_drawing(path, graph, texts, solution.start)
+    texts = {position: solution.rules.show(position) for position in graph.positions}
+    write_drawing(path, graph, texts, solution.rules.start)
 
 
-def to_networkx(solution: "Solution") -> Any:
+def to_networkx(solution: Solved) -> Any:
     """A networkx.MultiDiGraph whose nodes are positions."""
     _check_size(solution, MAX_NETWORKX_POSITIONS, "a networkx graph")
     import networkx
@@ -37,7 +35,7 @@ def to_networkx(solution: "Solution") -> Any:
     solved = _SolvedGraph(solution)
     graph: Any = networkx.MultiDiGraph()
     graph.node_attr_dict_factory = graph.edge_attr_dict_factory = Attributes
-    graph.graph = Attributes(start=solution.start)
+    graph.graph = Attributes(start=solution.rules.start)
     if any(position is None for position in solved.positions):
         raise ZermeloError("One position is None, and networkx does not allow that as a node.")
     for position in solved.positions:
@@ -55,10 +53,10 @@ def to_networkx(solution: "Solution") -> Any:
     return graph
 
 
-def _check_size(solution: "Solution", limit: int, what: str) -> None:
-    if len(solution) > limit:
+def _check_size(solution: Solved, limit: int, what: str) -> None:
+    if len(solution.table) > limit:
         raise ZermeloError(
-            f"This solution has {len(solution):,} positions, and the limit for {what} is "
+            f"This solution has {len(solution.table):,} positions, and the limit for {what} is "
             f"{limit:,}. Solve from a later position, or write a table."
         )
 
@@ -72,9 +70,9 @@ def _representatives(table: Table) -> Iterator[Position]:
 class _SolvedGraph:
     """One node for each representative, except that the start stands for its own."""
 
-    def __init__(self, solution: "Solution") -> None:
-        self._solution, self._rules = solution, solution._rules
-        game, start = solution.game, solution.start
+    def __init__(self, solution: Solved) -> None:
+        self._solution, self._rules = solution, solution.rules
+        game, start = solution.rules.game, solution.rules.start
         self._home = self._rules.arc_to(start).representative
         self._impartial = False  # if so, one node can speak for both players
         if isinstance(game, GraphGame) and game.graph.alternating:
@@ -83,7 +81,7 @@ class _SolvedGraph:
             self._impartial = not scored and not isinstance(start, SecondAt)
             stored = iter(game.graph.names) if self._impartial else game.positions()
         else:
-            stored = _representatives(solution._table)
+            stored = _representatives(solution.table)
         self.positions = [start, *(position for position in stored if position != self._home)]
 
     def __iter__(self) -> Iterator[SolvedNode]:
@@ -95,19 +93,19 @@ class _SolvedGraph:
         arcs = [self._arc(move, first=not rank) for rank, move in enumerate(moves)]
         player: str | None
         if self._impartial:
-            player, payoff = None, solution.game.payoff(position)
+            player, payoff = None, solution.rules.game.payoff(position)
         elif arcs and arcs[0].probability is not None:
             player, payoff = "chance", None
         else:
             player, payoff = PLAYER_NAMES[self._rules.turn(position)], None if moves else value
         return SolvedNode(position, player, payoff, value, solution.distance(position), arcs)
 
-    def _arc(self, solved: "SolvedMove", first: bool) -> SolvedArc:
+    def _arc(self, solved: SolvedMove, first: bool) -> SolvedArc:
         if self._impartial:
             target, swaps = solved.position.node, False
         else:
             target = self._rules.arc_to(solved.position).representative
-            target = self._solution.start if target == self._home else target
+            target = self._solution.rules.start if target == self._home else target
             swaps = self._rules.turn(target) != self._rules.turn(solved.position)
         best = first and solved.probability is None
         return SolvedArc(target, solved.move, best, swaps, solved.probability)

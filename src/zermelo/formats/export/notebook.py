@@ -2,26 +2,23 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import printable, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff
-
-if TYPE_CHECKING:
-    from zermelo.api.solution import Solution
+from zermelo.store.solved import Solved
 
 _MOVES_SHOWN = 10
 
 
-def as_html(solution: "Solution") -> str:
-    rules, start, moves = Presenter(solution._rules), solution.start, solution.moves()
+def as_html(solution: Solved) -> str:
+    rules, start, moves = Presenter(solution.rules), solution.rules.start, solution.moves()
     distance = solution.distance()
     facts = [
         f"{rules.name} from {rules.describe(start)}",
         f"value {_number(solution.value())} to the first player"
         + ("" if distance is None else f", distance {distance:,}"),
-        f"positions: {len(solution):,}",
+        f"positions: {len(solution.table):,}",
     ]
     if not moves:
         heads, rows = ["The game is over."], []

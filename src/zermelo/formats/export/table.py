@@ -19,14 +19,15 @@ from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.appraisal import Appraiser
+from zermelo.store.solved import Solved
 from zermelo.store.table import Table, Tier
 
 _UNWRITTEN = "The table was not written"
 _NO_MOVE = -1
 
 
-def write_table(path: Path, table: Table, rules: Rules, work: Work) -> None:
-    write_rows(path, table, _Rows(table, rules, work).all(), work)
+def write_table(path: Path, solved: Solved, work: Work) -> None:
+    write_rows(path, solved.table, _Rows(solved.table, solved.rules, work).all(), work)
 
 
 class _Choices(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from zermelo.formats.outputs import SOLUTION
 from zermelo.formats.parameters import construct
@@ -16,30 +16,16 @@ from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.runtime.work import Work
-from zermelo.store.table import Table
+from zermelo.store.solved import Solved
 from zermelo.store.trust import methods_behind
 
 _OPENSPIEL_CLASSES = ("OpenSpielGame", "OpenSpielChanceGame", "OpenSpielPig")
 
 
-class Stored(NamedTuple):
-    """All that a Solution is made of."""
-
-    rules: Rules
-    table: Table
-    engine: Any
-    note: str | None
-    identity: Identity | None  # None for one that is never handed to the user
-    fractions: bool  # whether values with chance were asked for exactly
-    trusted: tuple[str, ...] = ()  # the game's methods that the values rest on, unproved
-    start_is_proved: bool = False  # in spite of `canonical` being among those
-
-
-def save(path: Path, stored: Stored, work: Work) -> None:
+def save(path: Path, stored: Solved, identity: Identity, work: Work) -> None:
     rules, game = stored.rules, stored.rules.game
-    assert stored.identity is not None
     directory: dict[str, Any] = {
-        "game": stored.identity.entry,
+        "game": identity.entry,
         "symmetry": rules.symmetric,
         "start": _start_text(rules),
         "engine": stored.engine,
@@ -105,7 +91,7 @@ class SolutionFile:
             f"{cause and cause + ' '}Give the game that it was made from, or solve this one."
         )
 
-    def open(self, game: Game, identity: Identity) -> Stored:
+    def open(self, game: Game) -> Solved:
         """Its solution, taken on trust as one of this game."""
         directory = self.reader.directory
         if self.is_graph != isinstance(game, GraphGame):
@@ -124,7 +110,7 @@ class SolutionFile:
             table = tables.read_table(self.reader, directory["table"], codec)
             trusted = tuple(map(str, directory.get("trusted", methods_behind(table, rules))))
             engine, fractions = directory["engine"], directory["fractions"]
-            return Stored(rules, table, engine, None, identity, fractions, trusted)
+            return Solved(rules, table, engine, None, fractions, trusted)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -35,9 +35,9 @@ def search_each(
     """An answer for each position in turn. After a stop, only for those that were begun."""
     if not positions:
         return
-    rules.dense &= hooks
+    rules = rules if hooks else rules.without_tables()
     if not isinstance(rules.game, GraphGame):
-        check_quickly(_guided(rules, positions[0], hooks, trust=True))
+        check_quickly(_guided(rules.trusting(), positions[0], hooks))
     must_prove = rules.symmetric and not rules.trust
     if must_prove and (limits.depth is not None or limits.seconds is not None):
         rules, must_prove = rules.unreduced(), False  # there will be no time for a second search
@@ -60,11 +60,8 @@ def search_each(
             began = time.monotonic()
 
 
-def _guided(rules: Rules, start: Position, hooks: bool, trust: bool = False) -> GuidedRules:
-    rules = rules.rooted_at(start)
-    rules.dense = False  # the positions need not be in its tables
-    rules.trust |= trust
-    return GuidedRules(rules, hooks)
+def _guided(rules: Rules, start: Position, hooks: bool) -> GuidedRules:
+    return GuidedRules(rules.rooted_at(start).without_tables(), hooks)  # it may be outside them
 
 
 def _prover(rules: Rules, start: Position, hooks: bool, limits: Limits, work: Work) -> Prover:

@@ -2,10 +2,10 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from zermelo.api.solving import with_rules_tested
 from zermelo.checks.witness import witness_of
-from zermelo.formats.solution_file.file import Stored
 from zermelo.games import is_built_in
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
@@ -20,19 +20,19 @@ from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.for_codec import stepper_for
 from zermelo.steppers.recorder import Recorder
+from zermelo.store.solved import Solved
 from zermelo.store.table import Table
 
 
-def proved(stored: Stored, work: Work) -> Stored:
+def proved(stored: Solved, work: Work) -> Solved:
     """As far as a plain solve would prove it. Like that, it may solve again without symmetry."""
     rules, began = stored.rules, time.monotonic()
     with witness_of(rules, work) as witness:
         with rules.watched(work.advance):
             prove(stored.table, rules, work)
         seconds = time.monotonic() - began
-        result = stored._replace(trusted=("canonical",) * rules.symmetric)
-        result = with_rules_tested(result, witness, is_built_in(rules.game), seconds, work)
-    return result._replace(identity=stored.identity)
+        result = replace(stored, trusted=("canonical",) * rules.symmetric)
+        return with_rules_tested(result, witness, is_built_in(rules.game), seconds, work)
 
 
 def prove(table: Table, rules: Rules, work: Work) -> None:

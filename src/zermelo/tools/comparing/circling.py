@@ -12,7 +12,7 @@ class Advice:
     """Where the table tells the favoured player to go, from one representative to another."""
 
     def __init__(self, solution: Solution, keeps: Callable[[Payoff, Payoff], bool]) -> None:
-        self._solution, self._rules, self._keeps = solution, solution._rules, keeps
+        self._solution, self._rules, self._keeps = solution, solution.core.rules, keeps
         self._chosen: dict[Position, Position] = {}
         self._slow: list[tuple[Position, Position, Fault]] = []
 

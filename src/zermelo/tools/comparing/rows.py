@@ -8,7 +8,7 @@ from copy import copy
 from os import PathLike
 from pathlib import Path
 
-from zermelo.api.solution import Solution, SolvedMove
+from zermelo.api.solution import Solution
 from zermelo.formats import reading
 from zermelo.formats.reading import MISSING
 from zermelo.formats.table import CHANCE_COLUMNS, COLUMNS, from_cell
@@ -21,6 +21,7 @@ from zermelo.model.text import value_text
 from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff, Position, negated
 from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
+from zermelo.store.solved import SolvedMove
 from zermelo.tools.comparing.circling import Advice
 from zermelo.tools.comparing.other_moves import OtherColumns
 from zermelo.tools.comparing.ranks import RANKS, Ranks
@@ -49,13 +50,13 @@ def compare_table(
 
 class _Comparer:
     def __init__(self, path: Path, solution: Solution, relative: bool, work: Work) -> None:
-        self._solution, self._rules = solution, solution._rules
+        self._solution, self._rules = solution, solution.core.rules
         self._relative, self._work = relative, work
         work.begin("reading the table")
         self._sheet = sheet = open_table(path, work)
         cells = {row.value for row in table_rows(copy(sheet), work)}  # a pipe cannot be read twice
         self._ours = set(sheet.header) >= set(COLUMNS)
-        self._values = StatedValues(sheet, cells, solution._table)
+        self._values = StatedValues(sheet, cells, solution.core.table)
         self._advice = Advice(solution, self._values.ties)
         self._ranks, self._others = Ranks(self._rules, self._values), OtherColumns(sheet)
         self._has_ranks = self._rules.has_chance and not sheet.columns.keys().isdisjoint(RANKS)

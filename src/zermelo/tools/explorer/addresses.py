@@ -64,7 +64,7 @@ def unescaped(solution: Solution, text: str) -> str:
 
     A backslash may begin the escape of a control character, or be the name's own.
     """
-    rules, parts = solution._rules, _ESCAPE.split(text)
+    rules, parts = solution.core.rules, _ESCAPE.split(text)
     if len(parts) == 1:
         return text
     options = [

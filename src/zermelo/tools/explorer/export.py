@@ -5,11 +5,11 @@ so nothing that a game says can be taken for markup.
 """
 
 import base64
+import copy
 import json
 import re
 import zlib
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -57,8 +57,8 @@ def export(
     """Write the page, and give the number of positions in it."""
     if len(solution) > MAX_POSITIONS:
         raise _too_large()
-    numbers = _number_positions(solution._rules)
-    records, positions = Records(title, _Remembering(solution)), list(numbers)
+    numbers = _number_positions(solution.core.rules)
+    records, positions = Records(title, _remembering(solution)), list(numbers)
     summaries: list[Record] = []
     blocks: list[str] = []
 
@@ -91,11 +91,11 @@ def _too_large() -> ZermeloError:
     )
 
 
-class _Remembering(Solution):
+def _remembering(solution: Solution) -> Solution:
     """Every position is asked about many times over: once for each move that leads to it."""
-
-    def __init__(self, solution: Solution) -> None:
-        vars(self).update(vars(solution), _entry=lru_cache(maxsize=None)(solution._entry))
+    solution = copy.copy(solution)
+    solution.core = solution.core.with_cache()
+    return solution
 
 
 def _number_positions(rules: Rules) -> dict[Position, int]:

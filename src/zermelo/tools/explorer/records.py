@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from zermelo.api.solution import Solution, SolvedMove
+from zermelo.api.solution import Solution
 from zermelo.graphs.game import GraphGame
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import printable, printable_lines, value_text
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Payoff, Position
+from zermelo.store.solved import SolvedMove
 from zermelo.tools.duplicate_labels import duplicate_labels, label_of
 from zermelo.tools.phrases import decimal, value_or_range
 
@@ -21,10 +22,10 @@ class Records:
     """Numbers travel as text, because JavaScript would round a long one."""
 
     def __init__(self, title: str, solution: Solution) -> None:
-        self.title, self.solution, self.rules = title, solution, Presenter(solution._rules)
+        self.title, self.solution, self.rules = title, solution, Presenter(solution.core.rules)
 
     def game(self) -> Record:
-        table, has_chance = self.solution._table, self.rules.has_chance
+        table, has_chance = self.solution.core.table, self.rules.has_chance
         wins = table.payoffs_are_wins if has_chance else table.values.ascending == [-1, 0, 1]
         return {
             "title": printable(self.title),

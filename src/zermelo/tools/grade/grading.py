@@ -13,6 +13,7 @@ from zermelo.model.types import FIRST, SECOND, Position
 from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work
 from zermelo.solvers.methods.chance.exact import TooHardError
+from zermelo.store.solved import Solved
 from zermelo.tools.grade.agent import UNIFORM, as_agent
 from zermelo.tools.grade.interview import Interview
 from zermelo.tools.grade.mistakes import MISTAKES
@@ -41,20 +42,22 @@ def grade(
     if not isinstance(solution := game, Solution):
         solution = solve(game, threads=threads, memory=memory, progress=progress)
     solution.moves()  # which refuses if the game has been changed since it was solved
+    solved = solution.core
     with reporting(progress) as report, Work(threads, memory, report) as work:
         if asked == UNIFORM:
-            return _grade_uniform(solution, work)
-        sides = [Interview(solution, asked, side, work) for side in (FIRST, SECOND)]
+            return _grade_uniform(solved, work)
+        sides = [Interview(solved, asked, side, work) for side in (FIRST, SECOND)]
         games = [side.game() for side in sides]
         worst = [_solved(Rules(game), game.size, work) for game in games]
         positions, kept, mistakes = zip(*(side.conduct() for side in sides))
         conduct = Conduct(sum(positions), sum(kept), mistakes[0] + mistakes[1])
+        solution.moves()  # the agent, too, may have changed the game
         note = worst[0].note or worst[1].note
-        return _graded(solution, _value(worst[0]), _value(worst[1]), conduct, False, note)
+        return _graded(solved, _value(worst[0]), _value(worst[1]), conduct, False, note)
 
 
-def _grade_uniform(solution: Solution, work: Work) -> Grade:
-    rules = solution._rules
+def _grade_uniform(solution: Solved, work: Work) -> Grade:
+    rules = solution.rules
     if rules.symmetric:
         with suppress(VerificationError):  # a symmetry may keep the values, and not the odds
             if keeps_odds(rules):
@@ -63,32 +66,31 @@ def _grade_uniform(solution: Solution, work: Work) -> Grade:
     return _against_uniform(solution, work)
 
 
-def _against_uniform(solution: Solution, work: Work) -> Grade:
-    rules, began = solution._rules, time.monotonic()
+def _against_uniform(solution: Solved, work: Work) -> Grade:
+    rules, began = solution.rules, time.monotonic()
     conduct = UniformWalk(solution, work).conduct()
-    against = Rules(AgainstUniform(rules), rules.symmetric)
-    against.name, against.tiered = rules.name, rules.tiered
+    against = rules.derived(AgainstUniform(rules), rules.name)
     worst = _solved(against, conduct.positions, work)
     if rules.symmetric and not (rules.trust or is_built_in(rules.game)):
-        worst = Solution(with_symmetry_proved(worst._stored, time.monotonic() - began, work))
+        worst = with_symmetry_proved(worst, time.monotonic() - began, work)
     first, second = (_value(worst, (rules.start, side)) for side in (FIRST, SECOND))
     return _graded(solution, first, second, conduct, rules.symmetric, worst.note)
 
 
-def _solved(rules: Rules, size: int, work: Work) -> Solution:
+def _solved(rules: Rules, size: int, work: Work) -> Solved:
     with suppress(TooHardError):
         if size <= _IN_FRACTIONS:
             return solve_rules(rules, work, exact=True, effort=_EFFORT)
     return solve_rules(rules, work)
 
 
-def _value(solution: Solution, position: Position = GAME_START) -> Fraction | float:
-    exact = solution._exact(position)
+def _value(solution: Solved, position: Position = GAME_START) -> Fraction | float:
+    exact = solution.exact_value(position)
     return float(solution.value(position)) if exact is None else Fraction(exact)
 
 
 def _graded(
-    solution: Solution,
+    solution: Solved,
     as_first: Fraction | float,
     as_second: Fraction | float,
     conduct: Conduct,

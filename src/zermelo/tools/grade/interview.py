@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from zermelo.api.solution import Solution
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import Numbering
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Position
 from zermelo.runtime.work import Work
+from zermelo.store.solved import Solved
 from zermelo.tools.grade.agent import Agent, ask
 from zermelo.tools.grade.mistakes import MISTAKES, losses, mistake
 from zermelo.tools.grade.records import Conduct, Mistake
@@ -26,10 +26,10 @@ class Interview:
     It is asked once at each of the user's own positions: it need not respect `canonical`.
     """
 
-    def __init__(self, solution: Solution, agent: Agent, side: int, work: Work) -> None:
-        self._solution, self._rules, self._agent = solution, solution._rules, agent
+    def __init__(self, solution: Solved, agent: Agent, side: int, work: Work) -> None:
+        self._solution, self._rules, self._agent = solution, solution.rules, agent
         self._side, self._graph = side, GraphBuilder("the agent's game")
-        self._met = Numbering([solution.start])
+        self._met = Numbering([solution.rules.start])
         self._reached_by: list[tuple[int, Move]] = [(self._graph.node(0), None)]
         self._positions, self._kept = 0, 0.0
         self._slips: list[_Slip] = []

@@ -4,18 +4,18 @@ import sys
 from collections.abc import Sequence
 from fractions import Fraction
 
-from zermelo.api.solution import Solution
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import FIRST, Move, Position
+from zermelo.store.solved import Solved
 from zermelo.tools.grade.records import Mistake
 
 MISTAKES = 5  # how many are kept
 
 
-def losses(solution: Solution, player: int, successors: Sequence[Position]) -> list[Fraction]:
+def losses(solution: Solved, player: int, successors: Sequence[Position]) -> list[Fraction]:
     """What each move gives away. It is 0 unless the bounds prove that another move is better."""
     side = 1 if player == FIRST else -1
-    bounds = [sorted(side * Fraction(end) for end in solution._bounds(p)) for p in successors]
+    bounds = [sorted(side * Fraction(end) for end in solution.bounds(p)) for p in successors]
     surest, best = max(lower for lower, _ in bounds), max(map(sum, bounds))
     return [
         (best - lower - upper) / 2 if upper < surest else Fraction(0) for lower, upper in bounds
@@ -23,10 +23,10 @@ def losses(solution: Solution, player: int, successors: Sequence[Position]) -> l
 
 
 def mistake(
-    solution: Solution, position: Position, line: Sequence[Move], chances: Sequence[Fraction]
+    solution: Solved, position: Position, line: Sequence[Move], chances: Sequence[Fraction]
 ) -> Mistake:
     """`chances` are the agent's, for each move in the rules' order."""
-    player, _, moves, _ = solution._rules.expand(position)
+    player, _, moves, _ = solution.rules.expand(position)
     lost = losses(solution, player, [successor for _, successor in moves])
     costs = [chance * loss for chance, loss in zip(chances, lost)]
     worst = costs.index(max(costs))
@@ -35,4 +35,6 @@ def mistake(
     if (cost := sum(costs)) > sys.float_info.max:
         raise ZermeloError("A payoff is too large for a float. Scale them down.")
     played = float(cost), move, float(chances[worst])
-    return Mistake(position, tuple(line), player, *played, *values, solution.best_move(position))
+    return Mistake(
+        position, tuple(line), player, *played, *values, solution.moves(position)[0].move
+    )

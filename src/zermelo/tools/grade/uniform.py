@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.api.solution import Solution
 from zermelo.keys.arrays import Keys
 from zermelo.model.game import Game
 from zermelo.model.playouts import sample_positions
@@ -17,6 +16,7 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.interpreted import keys_of
 from zermelo.store.appraisal import Appraisal, Appraiser
+from zermelo.store.solved import Solved
 from zermelo.tools.grade.mistakes import MISTAKES, mistake
 from zermelo.tools.grade.records import Conduct, Mistake
 
@@ -93,9 +93,9 @@ def keeps_odds(rules: Rules) -> bool:
 class UniformWalk:
     """Breadth first through the representatives that the start reaches, a batch at a time."""
 
-    def __init__(self, solution: Solution, work: Work) -> None:
-        self._solution, self._rules, self._work = solution, solution._rules, work
-        self._appraiser = Appraiser(solution._table, self._rules, work)
+    def __init__(self, solution: Solved, work: Work) -> None:
+        self._solution, self._rules, self._work = solution, solution.rules, work
+        self._appraiser = Appraiser(solution.table, self._rules, work)
         work.require(8 * self._appraiser.count)
         self._parents = np.full(self._appraiser.count, _UNSEEN)
         self._positions, self._kept = 0, 0.0
@@ -104,7 +104,7 @@ class UniformWalk:
     def conduct(self) -> Conduct:
         self._work.begin("grading the moves")
         start = self._rules.arc_to(self._rules.start)
-        keys = keys_of(self._solution._table.codec, [start])
+        keys = keys_of(self._solution.table.codec, [start])
         numbers = np.array([self._appraiser.number(start)])
         self._parents[numbers] = numbers
         while len(keys):

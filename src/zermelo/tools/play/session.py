@@ -3,12 +3,13 @@
 import random
 from collections.abc import Callable, Collection
 
-from zermelo.api.solution import Solution, SolvedMove
+from zermelo.api.solution import Solution
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError, quoted
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import printable
 from zermelo.model.types import Position
+from zermelo.store.solved import SolvedMove
 
 # From the strictest: Bxc3 and bxc3 are two moves, but nobody need type the + of Ra8+.
 _READINGS: list[Callable[[str], str]] = [
@@ -28,7 +29,7 @@ class PlaySession:
         seed: int | None,
     ) -> None:
         """`sides` are the person's. The opponent errs, and chance moves, by the `seed`."""
-        self.solution, self.sides, self.rules = solution, sides, Presenter(solution._rules)
+        self.solution, self.sides, self.rules = solution, sides, Presenter(solution.core.rules)
         self.start = self.position = solution.start if start is None else self.held(start)
         self._error_rate, self._random = error_rate, random.Random(seed)
         self._earlier: list[Position] = []

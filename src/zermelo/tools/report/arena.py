@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
-from zermelo.model.rules import Arc
-from zermelo.model.types import CHANCE
+from zermelo.model.types import CHANCE, Arc
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch

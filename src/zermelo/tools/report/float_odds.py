@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.formats.json_numbers import bounds, nearest_number
 from zermelo.graphs.components import Components
 from zermelo.model.errors import ZermeloError
+from zermelo.model.json_numbers import bounds, nearest_number
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import unwrapped

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from zermelo.formats.json_numbers import bounds, nearest_number
+from zermelo.model.json_numbers import bounds, nearest_number
 from zermelo.model.text import value_text
 from zermelo.tools.report.records import Odds, Report, Variant
 

@@ -63,7 +63,7 @@ def report(
         else:
             if not isinstance(game, Solution):
                 game = solve(game, threads=threads, memory=memory, progress=shown)
-            title = game.game.name if isinstance(game.game, GraphGame) else game._rules.name
+            title = game.game.name if isinstance(game.game, GraphGame) else game.core.rules.name
             solution = game
         with Work(threads, memory, shown) as work:
             return report_on(title, solution, rates, puzzles, work)
@@ -77,7 +77,7 @@ def check_puzzles(puzzles: int) -> None:
 def report_on(
     title: str, solution: Solution, rates: list[Rates], puzzles: int, work: Work
 ) -> Report:
-    table, rules = solution._table, Presenter(solution._rules)
+    table, rules = solution.core.table, Presenter(solution.core.rules)
     openings = [
         Opening(rules.spell(rules.start, m.move), m.value, m.distance, m.probability)
         for m in solution.moves()
@@ -100,7 +100,7 @@ def report_on(
     return Report(
         game=title,
         value=solution.value(),
-        bounds=solution._bounds(),
+        bounds=solution.core.bounds(),
         distance=solution.distance(),
         chance=table.has_chance,
         scored=None if table.has_chance else table.values.ascending not in ([0], [-1, 0, 1]),
@@ -117,13 +117,13 @@ def report_on(
         puzzles=[_puzzle(solution, rules, candidate) for candidate in census.hardest],
         odds=odds,
         notes=[note for note in notes if note],
-        **convention.record(solution._rules),
+        **convention.record(solution.core.rules),
     )
 
 
 def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
     """Take the census. Gives the arena too, if it fits."""
-    table, rules = solution._table, solution._rules
+    table, rules = solution.core.table, solution.core.rules
     stepper = stepper_for(rules, table.codec, work)
     lookup, builder = Lookup(table, work), ArenaBuilder(table, work)
 
@@ -147,7 +147,7 @@ def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
 
 
 def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzle:
-    position = solution._table.codec.position(candidate.key)
+    position = solution.core.table.codec.position(candidate.key)
     best, second, *others = solution.moves(position)
     return Puzzle(
         position=rules.show(position),
@@ -157,5 +157,5 @@ def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzl
         answer=rules.spell(position, best.move),
         value=best.value,
         next_best=second.value,
-        depth=None if solution._table.has_chance else candidate.depth,
+        depth=None if solution.core.table.has_chance else candidate.depth,
     )

@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from zermelo.formats.json_numbers import nearest_number
+from zermelo.model.json_numbers import nearest_number
 from zermelo.model.text import counted, value_text
 from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 from zermelo.tools.convention import sentences

@@ -28,7 +28,7 @@ def no_room(monkeypatch):
 
 def test_tiers_in_several_pieces_are_solved_saved_and_verified(tmp_path, in_memory):
     solution = zermelo.solve(ConnectFour(4, 5), workdir=tmp_path)
-    assert len(pieces_in(tmp_path, "keys")) > 2 * len(solution._table.tiers)
+    assert len(pieces_in(tmp_path, "keys")) > 2 * len(solution.core.table.tiers)
     assert not pieces_in(tmp_path, "runs")
     assert_same(solution, in_memory)
     assert solution.moves() == in_memory.moves()
@@ -48,7 +48,7 @@ def test_a_later_tier_that_does_not_fit_is_read_in_windows(tmp_path, in_memory, 
 
 def test_in_windows_the_verifier_still_finds_a_wrong_value(no_room):
     solution = zermelo.solve(ConnectFour(4, 5))
-    largest = max(solution._table.tiers, key=lambda tier: len(tier.index))
+    largest = max(solution.core.table.tiers, key=lambda tier: len(tier.index))
     largest.distances[largest.distances.argmax()] -= 1
     with pytest.raises(zermelo.VerificationError, match="is stored with"):
         zermelo.verify(solution)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from zermelo.formats.json_numbers import bounds, nearest_number
+from zermelo.model.json_numbers import bounds, nearest_number
 
 
 @settings(derandomize=True, deadline=None, database=None)

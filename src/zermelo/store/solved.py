@@ -1,0 +1,132 @@
+"""A table with its rules: the answers for one position, in the user's own positions and moves."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
+
+from zermelo.graphs.game import as_given
+from zermelo.keys.dense import outside
+from zermelo.model.errors import UnknownPositionError, ZermeloError
+from zermelo.model.json_numbers import float_bounds
+from zermelo.model.numbers import probabilities
+from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position, negated
+from zermelo.store.table import Entry, Table
+
+Engine = Literal["compiled", "interpreted"]
+
+
+class SolvedMove(NamedTuple):
+    """A move, with the value and the distance of the position that it leads to."""
+
+    move: Move
+    position: Position
+    value: Payoff
+    distance: int | None
+    probability: Payoff | None = None  # of an outcome, where chance moves
+
+
+@dataclass(frozen=True)
+class Solved:
+    """What a solve gives. A `Solution` adds to it a watch on the rules, and the files."""
+
+    rules: Rules
+    table: Table
+    engine: Engine
+    note: str | None = None
+    fractions: bool = False  # whether values with chance were asked for exactly
+    trusted: tuple[str, ...] = ()  # the game's methods that the values rest on, unproved
+    start_is_proved: bool = False  # in spite of `canonical` being among those
+
+    @cached_property
+    def start_entry(self) -> Entry | None:
+        return self.table.entry(self.rules.arc_to(self.rules.start))
+
+    def entry(self, position: Position = GAME_START) -> Entry:
+        if position is GAME_START and self.start_entry:
+            return self.start_entry
+        return self.look_up(self.rules.own(position))
+
+    def look_up(self, position: Position) -> Entry:
+        """For a position in the rules' own form."""
+        try:
+            hash(position)
+            arc = self.rules.arc_to(position)
+        except (ZermeloError, TypeError) as error:
+            raise self._unknown(position) from error
+        if (entry := self.table.entry(arc)) is None:
+            raise self._unknown(position)
+        return entry
+
+    def with_cache(self) -> "Solved":
+        """One that remembers every entry that it looks up."""
+        other = replace(self)
+        vars(other)["look_up"] = cache(self.look_up)
+        return other
+
+    def value(self, position: Position = GAME_START) -> Payoff:
+        return self._value(self.entry(position))
+
+    def exact_value(self, position: Position = GAME_START) -> Payoff | None:
+        """With no rounding. None for a game with chance, unless fractions were asked for."""
+        entry = self.entry(position)
+        return entry.lower if self.fractions or not self.table.has_chance else None
+
+    def bounds(self, position: Position = GAME_START) -> tuple[Payoff, Payoff]:
+        """Here a file's 0.1 stays a tenth."""
+        lower, upper, _ = self.entry(position)
+        if self.table.has_chance and not self.fractions:
+            return float_bounds(lower)[0], float_bounds(upper)[1]
+        return lower, upper
+
+    def distance(self, position: Position = GAME_START) -> int | None:
+        return self._distance(self.entry(position))
+
+    def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
+        self.look_up(position := self.rules.own(position))
+        turn, _, moves, weights = self.rules.expand(position)
+        entries = [self.look_up(successor) for _, successor in moves]
+        chances = [p if self.fractions else float(p) for p in probabilities(weights)]
+        solved = [
+            SolvedMove(
+                *move, self._value(entry), self._distance(entry), chances[i] if chances else None
+            )
+            for i, (move, entry) in enumerate(zip(moves, entries))
+        ]
+        if turn == CHANCE:
+            return solved
+        order = sorted(range(len(moves)), key=lambda place: _preference(entries[place], turn))
+        return [solved[place] for place in order]
+
+    def _value(self, entry: Entry) -> Payoff:
+        if self.table.has_chance:
+            middle = (Fraction(entry.lower) + Fraction(entry.upper)) / 2
+            return middle if self.fractions else float(middle)
+        return as_given(entry.lower, self.rules.game, self.fractions)
+
+    def _distance(self, entry: Entry) -> int | None:
+        return entry.distance if entry.lower and not self.table.has_chance else None
+
+    def _unknown(self, position: Position) -> UnknownPositionError:
+        place = self.rules.describe(position)
+        return UnknownPositionError(f"Position {place} {outside(self.rules, position)}")
+
+
+def best_line(
+    moves_at: Callable[[Position], list[SolvedMove]], position: Position
+) -> Iterator[SolvedMove]:
+    """Best play by both, until the end, a chance position, or a position met before."""
+    seen = {position}
+    while (moves := moves_at(position)) and moves[0].probability is None:
+        yield moves[0]
+        if (position := moves[0].position) in seen:
+            return
+        seen.add(position)
+
+
+def _preference(entry: Entry, player: int) -> tuple[Payoff, int]:
+    """Less is better. Hurry to a win and put off a loss: merely keeping the value could circle."""
+    guaranteed = entry.lower if player == FIRST else negated(entry.upper)
+    return negated(guaranteed), entry.distance if guaranteed > 0 else -entry.distance
