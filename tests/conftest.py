@@ -1,6 +1,5 @@
 """Fixtures for every test, and the rule that nothing may skip in CI."""
 
-import math
 import os
 import tempfile
 
@@ -8,9 +7,10 @@ import pytest
 from hypothesis import settings
 
 import zermelo
-from zermelo.api import solving, verifying
 from zermelo.runtime import jit
 from zermelo.runtime.work import Work
+from zermelo.solvers.plan import Plan
+from zermelo.solvers.proving import verifying
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -64,13 +64,12 @@ def kernels(request, monkeypatch):
     if request.param == "plain":
         _run_small_kernels_uncompiled(monkeypatch)
     else:
-        jit.compile_from_now_on()
+        request.getfixturevalue("work").compile_kernels()
 
 
 @pytest.fixture(params=["interpreted", "compiled"])
 def engine(request, monkeypatch):
-    """Runs a test on each engine, whatever the size of its game. Gives the engine's name."""
-    monkeypatch.setattr(solving, "SMALL_GAME", 0 if request.param == "compiled" else math.inf)
+    """Runs a test once for each stepper. Gives its name, for a plan."""
     if request.param == "interpreted":
         _run_small_kernels_uncompiled(monkeypatch)
     return request.param
@@ -81,7 +80,7 @@ def solve(engine):
     """`zermelo.solve` on each engine. It fails if the rules ran on the other one."""
 
     def solve_on_engine(game, **options):
-        solution = zermelo.solve(game, **options)
+        solution = zermelo.solve(game, **{"_plan": Plan(engine), **options})
         assert (solution.engine, solution.note) == (engine, None)
         return solution
 

@@ -14,12 +14,13 @@ from zermelo.model.symmetries import Symmetries
 
 if TYPE_CHECKING:
     from zermelo.api.checking import check
+    from zermelo.api.graphs import read_graph
     from zermelo.api.loading import load
-    from zermelo.api.searching import SearchResult, search
+    from zermelo.api.searching import search
     from zermelo.api.solution import Solution
     from zermelo.api.solving import solve
     from zermelo.api.verifying import verify
-    from zermelo.formats.games import read_graph
+    from zermelo.searchers.result import SearchResult
     from zermelo.tools.grade.grading import grade
     from zermelo.tools.matches.odds import match
     from zermelo.tools.report.making import report
@@ -49,13 +50,13 @@ __all__ = [
 
 # These bring in NumPy, which a rules file or a quick command should not have to wait for.
 _LATE = {
-    "SearchResult": "api.searching",
+    "SearchResult": "searchers.result",
     "Solution": "api.solution",
     "check": "api.checking",
     "grade": "tools.grade.grading",
     "load": "api.loading",
     "match": "tools.matches.odds",
-    "read_graph": "formats.games",
+    "read_graph": "api.graphs",
     "report": "tools.report.making",
     "search": "api.searching",
     "solve": "api.solving",

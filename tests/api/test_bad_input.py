@@ -10,6 +10,7 @@ import pytest
 
 import zermelo
 from tests.support.processes import run_python
+from zermelo.solvers.plan import Plan
 
 
 class Count(zermelo.Game):
@@ -286,7 +287,7 @@ class Lopsided(zermelo.Game):
 
 def test_a_canonical_that_changes_one_payoff_is_found_wherever_that_is(engine):
     with pytest.raises(zermelo.VerificationError, match=r"canonical\(\) at position \(150, 3\)"):
-        zermelo.solve(Lopsided())
+        zermelo.solve(Lopsided(), _plan=Plan(engine))
 
 
 def test_a_misspelt_optional_method_is_not_passed_over():

@@ -8,7 +8,7 @@ import pytest
 import zermelo
 from zermelo.api import watching
 from zermelo.games import ConnectFour, Pig
-from zermelo.solvers.proving import stored
+from zermelo.solvers.proving import tables
 
 NOTEBOOK = """
 import functools, os, types, networkx, numpy, zermelo
@@ -81,8 +81,8 @@ def notebook(text=NOTEBOOK):
 
 @pytest.fixture
 def proofs(monkeypatch):
-    made, prove = [], stored.prove
-    monkeypatch.setattr(stored, "prove", lambda *a: made.append(a) or prove(*a))
+    made, prove = [], tables.prove
+    monkeypatch.setattr(tables, "prove", lambda *a: made.append(a) or prove(*a))
     return made
 
 

@@ -14,7 +14,7 @@ import zermelo
 from zermelo.formats.rules_file import game_class
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.proof import sample
-from zermelo.solvers.proving import stored
+from zermelo.solvers.proving import tables
 
 RULES = """
 import collections, dataclasses, enum, functools, operator, os, pathlib, types, typing
@@ -228,7 +228,7 @@ def test_no_edit_gives_a_stale_answer(name, written, tmp_path, monkeypatch):
     assert bool(Identity(written(rules, BEFORE)).opaque) == (name in OPAQUE)
     with monkeypatch.context() as patch:
         if name in SEEN:
-            patch.setattr(stored, "prove", lambda *_: pytest.fail("the hash should do"))
+            patch.setattr(tables, "prove", lambda *_: pytest.fail("the hash should do"))
         assert zermelo.load(file, written(rules, BEFORE)).value((18, 0)) == 1
     with pytest.raises(zermelo.ZermeloError, match="made from other rules"):
         zermelo.load(file, written(rules, AFTER))
@@ -252,8 +252,8 @@ def test_a_file_with_another_hash_is_proved_once_and_only_for_those_rules(
 ):
     monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setattr(sample, "_MOST", 0)
-    proofs, prove = [], stored.prove
-    monkeypatch.setattr(stored, "prove", lambda *a: proofs.append(a) or prove(*a))
+    proofs, prove = [], tables.prove
+    monkeypatch.setattr(tables, "prove", lambda *a: proofs.append(a) or prove(*a))
     zermelo.solve(written(way("$"), BEFORE)).save(file := tmp_path / "heap.zml")
     for _ in range(2):
         assert zermelo.load(file, written(way("98"), "")).value((18, 0)) == 1

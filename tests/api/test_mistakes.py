@@ -10,7 +10,7 @@ import pytest
 import zermelo
 from tests.rules.mistaken import MISTAKEN, Stones
 from zermelo.formats.games import open_game
-from zermelo.solvers.methods import minimax
+from zermelo.solvers.plan import Plan
 
 CASES = Path(__file__).parents[1] / "cases" / "mistakes"
 A_POSITION = re.compile(r"position \S*\(|\(\d+, \d+|\d+ stones")
@@ -99,12 +99,11 @@ def sized(cls, job):
     [(cls, zermelo.solve) for cls in MISTAKEN]
     + [(cls, zermelo.search) for cls in MISTAKEN if not issubclass(cls, zermelo.DenseTables)],
 )
-def test_an_honest_mistake_gives_no_wrong_answer(job, cls, monkeypatch):
-    monkeypatch.setattr(minimax, "STORED_ARCS", 0)
+def test_an_honest_mistake_gives_no_wrong_answer(job, cls):
     right, culprit = MISTAKEN[cls]
     is_unused = job is zermelo.solve and culprit in ("candidates", "bounds")
     try:
-        found = answer(job, sized(cls, job))
+        found = answer(job, sized(cls, job), _plan=Plan(solver="unmoves"))
     except zermelo.ZermeloError as error:
         assert not is_unused
         assert culprit in str(error) and A_POSITION.search(str(error))

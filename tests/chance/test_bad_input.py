@@ -7,7 +7,7 @@ import pytest
 import zermelo
 from tests.rules.piglet import Piglet
 from tests.support.chance import assert_proves
-from zermelo.api import solving
+from zermelo.solvers.plan import Plan
 
 
 class Walk(zermelo.Game):
@@ -57,7 +57,7 @@ def coin(folder, heads, tails):
 )
 def test_bad_weights_are_refused_with_the_position(engine, floats_first, steps, weights, problem):
     with pytest.raises(zermelo.ZermeloError, match=f"outcomes.. at position {steps} .*{problem}"):
-        zermelo.solve(Walk(*weights, steps))
+        zermelo.solve(Walk(*weights, steps), _plan=Plan(engine))
 
 
 def test_an_outcome_without_its_weight_is_refused(engine, floats_first):
@@ -66,7 +66,7 @@ def test_an_outcome_without_its_weight_is_refused(engine, floats_first):
             yield "heads", p + 1
 
     with pytest.raises(zermelo.ZermeloError, match=r"\(move, next position, weight\)"):
-        zermelo.solve(Unweighted(1, 1))
+        zermelo.solve(Unweighted(1, 1), _plan=Plan(engine))
 
 
 @pytest.mark.parametrize(
@@ -113,13 +113,14 @@ def test_a_tolerance_must_be_a_number_above_0(tolerance):
         zermelo.solve(Piglet(), tolerance=tolerance)
 
 
-def test_a_tolerance_finer_than_floats_is_noted(engine, floats_only):
-    solution = zermelo.solve(Piglet(2), tolerance=1e-30)
+def test_a_tolerance_finer_than_floats_is_noted(engine):
+    solution = zermelo.solve(
+        Piglet(2), tolerance=1e-30, _plan=Plan(engine, solver="value iteration")
+    )
     assert "tolerance of 1e-30 cannot be reached" in solution.note
     assert_proves(solution, Fraction(1, 7), tolerance=1e-12)
 
 
-def test_exact_on_a_game_too_large_is_refused_before_it_is_all_seen(engine, monkeypatch):
-    monkeypatch.setattr(solving, "EXACT_LIMIT", 1000)
-    with pytest.raises(zermelo.ZermeloError, match="more than 1,000 positions"):
+def test_exact_on_a_game_too_large_is_refused_before_it_is_all_seen():
+    with pytest.raises(zermelo.ZermeloError, match="more than 100,000 positions"):
         zermelo.solve(Walk(1, 1, steps=10**12), exact=True)

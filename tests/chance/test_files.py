@@ -7,6 +7,7 @@ import zermelo
 from tests.rules.piglet import Piglet
 from tests.support import chance
 from zermelo.games import Pig, Ur
+from zermelo.solvers.plan import IN_FLOATS
 
 
 def facts(solution, positions):
@@ -46,8 +47,8 @@ def test_a_file_does_not_serve_rules_with_another_coin(solve, tmp_path):
 
 
 @pytest.mark.parametrize("game", [Piglet(3), Ur(1)], ids=["piglet", "ur"])
-def test_the_table_has_each_representative_with_its_bounds_and_move(floats_only, tmp_path, game):
-    (solution := zermelo.solve(game)).write_table(path := tmp_path / "table.csv")
+def test_the_table_has_each_representative_with_its_bounds_and_move(tmp_path, game):
+    (solution := zermelo.solve(game, _plan=IN_FLOATS)).write_table(path := tmp_path / "table.csv")
     rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert len(rows) == len(solution)
     for row in rows:

@@ -9,7 +9,8 @@ import zermelo
 from tests.rules.piglet import Piglet
 from tests.support import chance
 from tests.support.tables import stored
-from zermelo.store.values import Values
+from zermelo.solvers.plan import IN_FLOATS, Plan
+from zermelo.store.values.fractions import Fractions
 
 sides = pytest.mark.parametrize(("column", "sign"), [("lower", 1), ("upper", -1)])
 
@@ -22,7 +23,7 @@ def forge(solution, column, entries):
 
 def forge_values(solution, changes):
     old = {p: Fraction(solution.value(p)) for p, _, _ in stored(solution)}
-    solution.core.table.values = values = Values([*old.values(), *changes.values()])
+    solution.core.table.values = values = Fractions([*old.values(), *changes.values()])
     forge(solution, "codes", {p: values.code(value) for p, value in (old | changes).items()})
 
 
@@ -41,8 +42,7 @@ def just_past(value, sign):
 @pytest.mark.parametrize("excess", [0, 1e-6])
 def test_one_bound_past_the_value_is_refused_at_any_position(engine, column, sign, excess, request):
     truth = zermelo.solve(Piglet(2), exact=True)
-    request.getfixturevalue("floats_only")
-    solution = zermelo.solve(Piglet(2))
+    solution = zermelo.solve(Piglet(2), _plan=Plan(engine, solver="value iteration"))
     assert solution.engine == engine
     for position, tier, row in list(stored(solution)):
         right = tier.columns[column][row]
@@ -54,7 +54,7 @@ def test_one_bound_past_the_value_is_refused_at_any_position(engine, column, sig
 
 @sides
 @pytest.mark.parametrize("ulps", [0, 3])
-def test_rounding_cannot_carry_a_mean_past_its_value(floats_only, column, sign, ulps):
+def test_rounding_cannot_carry_a_mean_past_its_value(column, sign, ulps):
     """The ends have exact bounds, so only the verifier's own arithmetic is on trial."""
     graph, means = chance.Graph(), {}
     for payoff in (1, -1, 0.1, 3):
@@ -63,7 +63,7 @@ def test_rounding_cannot_carry_a_mean_past_its_value(floats_only, column, sign, 
         graph.add_chance(range(4), [n, 7, n * n % 11, n % 3])
         p = len(graph) - 1
         means[p] = sum(share * Fraction(graph.payoffs[q]) for q, share in graph.chances(p))
-    solution = zermelo.solve(chance.game_of(graph))
+    solution = zermelo.solve(chance.game_of(graph), _plan=IN_FLOATS)
     for p, mean in means.items():
         right, wrong = solution.bounds(p)[sign < 0], just_past(mean, sign)
         forge(solution, column, {p: wrong + sign * ulps * math.ulp(wrong)})
@@ -113,7 +113,7 @@ def test_a_changed_exact_value_is_refused_at_any_position(change):
 
 
 @pytest.mark.parametrize("column", ["lower", "upper"])
-def test_a_bound_that_is_not_a_number_is_refused(floats_only, column):
-    solution = zermelo.solve(Piglet(2))
+def test_a_bound_that_is_not_a_number_is_refused(column):
+    solution = zermelo.solve(Piglet(2), _plan=IN_FLOATS)
     forge(solution, column, {solution.start: math.nan})
     assert_refused(solution)

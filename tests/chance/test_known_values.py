@@ -8,7 +8,8 @@ import pytest
 import zermelo
 from tests.rules.piglet import Piglet
 from tests.support.chance import assert_proves, csv_of, game_of, slow_chain
-from zermelo.api import solving
+from tests.support.plans import COMPILED
+from zermelo.solvers.plan import IN_FLOATS
 
 CASES = Path(__file__).parents[1] / "cases"
 GAMBIT = Path(__file__).parents[3] / "shared/data/efg"
@@ -67,11 +68,8 @@ def test_chance_in_a_gambit_file_is_averaged(solve, tmp_path):
     assert_proves(solve(path), Fraction(14, 15))
 
 
-@pytest.fixture(params=["interpreted", "compiled", "csv"])
-def chain(request, tmp_path, monkeypatch):
-    """Not by the `engine` fixture, whose uncompiled kernels would take a minute to give up."""
-    if request.param == "compiled":
-        monkeypatch.setattr(solving, "SMALL_GAME", 0)
+@pytest.fixture(params=["rules", "csv"])
+def chain(request, tmp_path):
     (path := tmp_path / "chain.csv").write_text(csv_of(slow_chain(60)))
     return path if request.param == "csv" else game_of(slow_chain(60))
 
@@ -81,14 +79,15 @@ def test_the_slow_chain_is_worth_exactly_a_half(chain):
     assert zermelo.solve(chain).bounds() == (0.5, 0.5)
 
 
-def test_fractions_take_over_where_floats_stall(chain, floats_first):
-    solution = zermelo.solve(chain)
+def test_fractions_take_over_where_floats_stall(chain):
+    solution = zermelo.solve(chain, _plan=COMPILED)  # as if it were large, so floats come first
     assert (solution.value(), solution.bounds(), solution.note) == (0.5, (0.5, 0.5), None)
     zermelo.verify(solution)
 
 
-def test_a_tolerance_out_of_reach_is_noted_with_bounds_that_hold(chain, floats_only):
-    solution = zermelo.solve(chain)
+@pytest.mark.parametrize("stepper", ["interpreted", "compiled"])
+def test_a_tolerance_out_of_reach_is_noted_with_bounds_that_hold(chain, stepper):
+    solution = zermelo.solve(chain, _plan=IN_FLOATS._replace(stepper=stepper))
     lower, upper = solution.bounds()
     assert lower <= 0.5 <= upper and upper - lower > 1e-9
     assert "tolerance of 1e-09 cannot be reached" in solution.note

@@ -10,6 +10,7 @@ from zermelo.model import calls
 from zermelo.model.rules import Rules
 from zermelo.runtime import memory
 from zermelo.runtime.work import BYTES_A_THREAD, Work, with_fewer_threads_if_need_be
+from zermelo.solvers.plan import Plan
 from zermelo.steppers.compiled import CompiledStepper
 
 WIDE = Path(__file__).parents[1] / "cases" / "scale" / "wide.py"
@@ -64,7 +65,7 @@ def test_compiled_moves_that_never_end_are_named(engine, monkeypatch):
     with pytest.raises(
         zermelo.ZermeloError, match=r"moves\(\) at position \(19999, \d\) gives more"
     ):
-        zermelo.solve(EndlessLate())
+        zermelo.solve(EndlessLate(), _plan=Plan(engine))
 
 
 def test_a_wide_position_does_not_make_the_batches_small():

@@ -107,8 +107,7 @@ def test_a_graph_has_the_values_worked_out_on_paper(name, values, move):
     assert solution.best_move() == move
 
 
-@pytest.mark.parametrize("engine", ["compiled"], indirect=True)
-def test_a_work_directory_is_taken_up_as_it_is(engine, tmp_path):
+def test_a_work_directory_is_taken_up_as_it_is(tmp_path):
     def pieces():
         return {path.name: path.stat().st_mtime_ns for path in folder.glob("*/*.piece")}
 

@@ -9,8 +9,8 @@ import zermelo
 from tests.support.chance import by_iteration, graph_of, steps
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
-from zermelo.api import solving
 from zermelo.games import BUILT_IN
+from zermelo.solvers.plan import IN_FLOATS
 
 # Parameters that make each game small enough to walk in plain Python, with wins for both sides.
 SMALL = {
@@ -91,11 +91,10 @@ def test_a_position_and_its_images_have_one_representative(name):
 
 
 @pytest.mark.parametrize("symmetry", [True, False])
-def test_it_is_solved_as_a_plain_solver_solves_it_and_verifies(solve, name, symmetry, monkeypatch):
-    monkeypatch.setattr(solving, "EXACT_FIRST", 0)
+def test_it_is_solved_as_a_plain_solver_solves_it_and_verifies(solve, engine, name, symmetry):
     game, positions, graph, truth = walked(name)
     assert {1, -1} <= set(graph.payoffs) or name == "chess"  # no ending with a mate is so small
-    solution = solve(game, symmetry=symmetry)
+    solution = solve(game, symmetry=symmetry, _plan=IN_FLOATS._replace(stepper=engine))
     assert len(solution) == len(set(map(game.canonical, positions)) if symmetry else positions)
     if graph.weights:
         assert [solution.value(p) for p in positions] == pytest.approx(truth, abs=1e-9)

@@ -9,6 +9,7 @@ import pytest
 import zermelo
 from tests.support.graphs import Graph
 from tests.support.oracles import by_thresholds
+from tests.support.plans import COMPILED
 from tests.support.tables import answers
 from zermelo.games import Go
 
@@ -159,12 +160,9 @@ def boards_reached(solution):
         (4, 4, 24_318_165, 9_250_368, 1, 17),
     ],
 )
-def test_the_documented_results_hold(
-    width, height, boards, positions, value, distance, monkeypatch
-):
+def test_the_documented_results_hold(width, height, boards, positions, value, distance):
     """The page of games says which of these figures others have published."""
-    monkeypatch.setattr("zermelo.api.solving.SMALL_GAME", 0)
-    solution = zermelo.solve(Go(width, height))
+    solution = zermelo.solve(Go(width, height), _plan=COMPILED)
     assert (solution.value(), solution.distance(), len(solution)) == (value, distance, positions)
     assert boards_reached(solution) == boards
     zermelo.verify(solution, trust=positions > 1_000_000)

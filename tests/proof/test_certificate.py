@@ -11,15 +11,15 @@ from tests.support.graphs import PAYOFFS, Graph, game_of, side_by_side, small_gr
 from tests.support.tables import stored
 from zermelo.keys.codec import Numbering
 from zermelo.proof.certificate import check_certificate
-from zermelo.solvers.enumerate import tier_group
+from zermelo.solvers import driver
 from zermelo.steppers.for_codec import stepper_for
 from zermelo.store.index import Consecutive, SortedKeys
-from zermelo.store.table import MoverCounts
+from zermelo.store.tier import MoverCounts
 
 
 @pytest.fixture(params=product([False, True], repeat=2), ids=["plain", "mirror", "tiers", "both"])
 def graph(request, monkeypatch):
-    monkeypatch.setattr(tier_group, "_SMALL_TIER", 0)
+    monkeypatch.setattr(driver, "_SMALL_TIER", 0)
     return side_by_side(small_graph(seed, PAYOFFS["ints"], *request.param) for seed in range(8))
 
 

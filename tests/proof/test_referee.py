@@ -5,12 +5,14 @@ import pytest
 import zermelo
 from tests.support import chance
 from tests.support.graphs import PAYOFFS, GraphGame, game_of, layered_graph, small_graph
+from tests.support.plans import COMPILED
 from tests.support.processes import run_python
 from tests.support.tables import stored
-from zermelo.api import solving, verifying
+from zermelo.api import verifying
 from zermelo.games import ConnectFour, Pig
 from zermelo.model.rules import Rules
 from zermelo.proof import replay
+from zermelo.solvers.plan import IN_FLOATS
 
 
 def passes(solution, **options):
@@ -33,10 +35,9 @@ def test_any_one_value_or_distance_changed_is_refused(mirrored):
         assert passes(solution)
 
 
-def test_a_bound_that_excludes_the_true_value_is_refused(monkeypatch):
-    monkeypatch.setattr(solving, "EXACT_FIRST", 0)
+def test_a_bound_that_excludes_the_true_value_is_refused():
     for seed in range(12):
-        solution = zermelo.solve(chance.game_of(chance.small_graph(seed)))
+        solution = zermelo.solve(chance.game_of(chance.small_graph(seed)), _plan=IN_FLOATS)
         for _, tier, row in stored(solution):
             for name, step in (("lower", 1e-6), ("upper", -1e-6)):
                 column, kept = tier.columns[name], tier.columns[name][row]
@@ -62,10 +63,9 @@ def test_several_processes_share_the_work_and_any_may_find_the_fault(monkeypatch
 @pytest.mark.parametrize("interpreted", [False, True])
 def test_a_small_game_is_replayed_whole(interpreted, monkeypatch):
     """Python is made to differ from the machine code, at one position in some thousands."""
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(verifying, "LEAST_REPLAY", 600)
     graph = layered_graph(1, [1, -1], [(0, 5000, 1)])
-    solution = zermelo.solve(GraphGame(graph, range(5000)), symmetry=False)
+    solution = zermelo.solve(GraphGame(graph, range(5000)), symmetry=False, _plan=COMPILED)
     odd, usual = graph.successors.index([], 2500), Rules._expansion
 
     def expansion(rules, p):

@@ -12,9 +12,11 @@ from tests.rules.mistaken import ForgetsThePit
 from tests.support import chance
 from tests.support.graphs import GraphGame, graph_of, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
+from tests.support.plans import COMPILED
 from tests.support.tables import answers
-from zermelo.api import solving
 from zermelo.proof.strategies import PartialProof
+from zermelo.solvers import checked
+from zermelo.solvers.plan import IN_FLOATS, Plan
 from zermelo.solvers.proving import symmetry
 
 
@@ -33,7 +35,7 @@ class WithImages(zermelo.Symmetries, GraphGame):
 @pytest.fixture(autouse=True)
 def no_quick_checks(monkeypatch):
     """They would find most faults of so small a game before the proof could."""
-    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    monkeypatch.setattr(checked, "check_quickly", lambda rules: None)
 
 
 def mirrored(seed, is_broken):
@@ -64,7 +66,7 @@ def test_a_plain_solve_gives_only_true_values(engine):
     for seed in seeds(engine):
         graph = mirrored(seed, is_broken=True)
         try:
-            solution = zermelo.solve(GraphGame(graph))
+            solution = zermelo.solve(GraphGame(graph), _plan=Plan(engine))
         except zermelo.VerificationError as error:
             assert "GraphGame.canonical()" in str(error)
             refused += 1
@@ -78,7 +80,9 @@ def test_a_plain_solve_gives_only_true_values(engine):
 def test_verify_passes_no_false_table(engine, cls, interpreted):
     wrong = 0
     for seed in seeds(engine):
-        solution = zermelo.solve(cls(graph := mirrored(seed, is_broken=True)), trust=True)
+        solution = zermelo.solve(
+            cls(graph := mirrored(seed, is_broken=True)), trust=True, _plan=Plan(engine)
+        )
         if not is_right(solution, graph):
             wrong += 1
             zermelo.verify(solution, trust=True, interpreted=interpreted)
@@ -92,10 +96,13 @@ def test_verify_passes_no_false_table(engine, cls, interpreted):
 def test_a_true_symmetry_is_proved_in_every_way(engine, cls):
     for seed in seeds(engine)[:10]:
         game = cls(graph := mirrored(seed, is_broken=False))
-        solution = zermelo.solve(game)
+        solution = zermelo.solve(game, _plan=Plan(engine))
         assert (solution.trusted, solution.note) == ([], None) and is_right(solution, graph)
         for interpreted in (False, True):
-            zermelo.verify(solution := zermelo.solve(game, trust=True), interpreted=interpreted)
+            zermelo.verify(
+                solution := zermelo.solve(game, trust=True, _plan=Plan(engine)),
+                interpreted=interpreted,
+            )
             assert solution.trusted == []
 
 
@@ -130,7 +137,7 @@ def test_in_a_large_game_the_start_is_proved_and_the_rest_is_listed(engine, too_
     for seed in seeds(engine):
         graph = mirrored(seed, is_broken=seed % 2)
         try:
-            solution = zermelo.solve(GraphGame(graph))
+            solution = zermelo.solve(GraphGame(graph), _plan=Plan(engine))
         except zermelo.VerificationError:
             assert seed % 2
             continue
@@ -143,8 +150,7 @@ def test_in_a_large_game_the_start_is_proved_and_the_rest_is_listed(engine, too_
 
 
 @pytest.mark.parametrize("exact", [False, True])
-def test_with_chance_a_plain_solve_gives_only_true_values(exact, monkeypatch):
-    monkeypatch.setattr(solving, "EXACT_FIRST", 0)
+def test_with_chance_a_plain_solve_gives_only_true_values(exact):
     refused = 0
     for seed in range(80):
         graph, rng = chance.small_graph(seed, mirrored=True), random.Random(seed)
@@ -153,7 +159,7 @@ def test_with_chance_a_plain_solve_gives_only_true_values(exact, monkeypatch):
             graph.successors[p] = [rng.randrange(len(graph)) for _ in graph.successors[p]]
         reachable, truth = sorted(graph.reachable([0])), chance.by_iteration(graph)
         try:
-            solution = zermelo.solve(chance.ChanceGame(graph), exact=exact)
+            solution = zermelo.solve(chance.ChanceGame(graph), exact=exact, _plan=IN_FLOATS)
         except zermelo.VerificationError:
             refused += 1
         else:
@@ -246,10 +252,9 @@ class TooFewImages(Wythoff, zermelo.Symmetries):
         return min(p[:2]), max(p[:2]), 0
 
 
-def test_images_that_leave_one_out_prove_nothing(monkeypatch):
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
+def test_images_that_leave_one_out_prove_nothing():
     with pytest.raises(zermelo.VerificationError, match=r"images\(\) at .* leaves out"):
-        zermelo.verify(zermelo.solve(TooFewImages(), trust=True))
+        zermelo.verify(zermelo.solve(TooFewImages(), trust=True, _plan=COMPILED))
 
 
 def test_the_mixin_needs_its_method():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support.processes import run_python
-from zermelo.runtime import jit, machine
+from zermelo.runtime import machine
 from zermelo.runtime.jit import kernel
 from zermelo.runtime.primitives import prefetch
 
@@ -39,19 +39,19 @@ def mixed(parts, flag, small, big) -> tuple[int, int, int]:
 
 
 @pytest.mark.parametrize("flag", [False, True])
-def test_a_compiled_kernel_gets_each_kind_of_argument(flag):
-    jit.compile_from_now_on()
+def test_a_compiled_kernel_gets_each_kind_of_argument(flag, work):
+    work.compile_kernels()
     grid, others = np.arange(24).reshape(4, 6), (flag, np.int8(-3), np.uint64(2**64 - 1))
     for view in (grid, grid[::-2, 1::2], grid.T, grid.astype(np.int16)):
         expected = int(-2.5 * view[:, 1].sum()), 2**40 - 3 if flag else -10, 15
         assert mixed(Parts(view, -2.5, (-7, 2**40)), *others) == expected
 
 
-def test_numba_runs_a_kernel_that_our_linker_cannot(monkeypatch):
+def test_numba_runs_a_kernel_that_our_linker_cannot(monkeypatch, work):
     def refuse():
         raise RuntimeError("no JIT on this system")
 
-    jit.compile_from_now_on()
+    work.compile_kernels()
     monkeypatch.setattr(machine, "_linker", refuse)
     assert doubled_total(np.arange(5, dtype=np.int16)) == 20
 
@@ -65,7 +65,7 @@ from zermelo.runtime import jit
 def total(items) -> int:
     return items[0] + bonus()
 
-jit.compile_from_now_on()
+jit.follow(jit.Policy(compiles=True))
 print(total(np.array([5])), "numba" in sys.modules)
 """
 

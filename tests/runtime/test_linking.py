@@ -9,6 +9,7 @@ import zermelo
 from tests.compiler.harness import check
 from zermelo.games import ConnectFour
 from zermelo.runtime import machine
+from zermelo.solvers.plan import Plan
 
 HELPERS = re.compile(rb"__[a-z]+(?:ti[234]|ti[sd]f|[sd]fti|ei4)")
 PLAIN_DIVISION = "define i128 @step(i128 %a, i128 %b) { %c = sdiv i128 %a, %b\n ret i128 %c }"
@@ -38,8 +39,8 @@ def test_rules_are_interpreted_with_a_note_where_machine_code_cannot_be_linked(e
     def refuse():
         raise RuntimeError("no JIT on this system")
 
-    expected = zermelo.solve(ConnectFour(3, 3))
+    expected = zermelo.solve(ConnectFour(3, 3), _plan=Plan(engine))
     monkeypatch.setattr(machine, "_linker", refuse)
-    solution = zermelo.solve(ConnectFour(3, 3))
+    solution = zermelo.solve(ConnectFour(3, 3), _plan=Plan(engine))
     assert solution.engine == "interpreted" and solution.note
     assert (len(solution), solution.mover_counts) == (len(expected), expected.mover_counts)

@@ -1,4 +1,3 @@
-import math
 import random
 import threading
 from fractions import Fraction
@@ -10,19 +9,20 @@ import zermelo
 from tests.support.graphs import PAYOFFS, Graph, GraphGame, layered_graph, side_by_side, small_graph
 from tests.support.graphs import with_mirror_image as mirrored
 from tests.support.oracles import by_thresholds
-from zermelo.api.searching import Request
 from zermelo.games import ConnectFour, Pig
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
-from zermelo.searchers import reachable, scanners
+from zermelo.searchers import reachable
+from zermelo.searchers.searching import Request
+from zermelo.solvers.plan import Plan
 
 CASES = Path(__file__).parents[1] / "cases"
 PONS = Path(__file__).parents[3] / "shared/data/connect-four"
 
 
 @pytest.fixture(params=["interpreted", "compiled"])
-def scanner(request, monkeypatch):
-    monkeypatch.setattr(scanners, "SMALL_SEARCH", 0 if request.param == "compiled" else math.inf)
+def scanner(request):
+    return request.param
 
 
 @pytest.fixture
@@ -33,9 +33,9 @@ def no_solver(monkeypatch):
     monkeypatch.setattr(reachable, "solve_rules", refuse)
 
 
-def search_all(game, positions, depth=None, hooks=True, threads=2, trust=False):
+def search_all(game, positions, depth=None, hooks=True, threads=2, trust=False, stepper=""):
     with Work(threads) as work:
-        request = Request(depth, None, "table", False, hooks)
+        request = Request(depth, None, "table", False, hooks, stepper)
         return list(request.answers(Rules(game, trust=trust), list(positions), work))
 
 
@@ -71,7 +71,7 @@ class Wins(GraphGame):
 def test_search_alone_proves_graphs_without_cycles(scanner, no_solver, kind):
     graph = side_by_side(acyclic(seed, PAYOFFS[kind]) for seed in range(3))
     game, truth = (Wins if kind == "wins" else GraphGame)(graph), by_thresholds(graph)
-    for result in search_all(game, range(len(graph))):
+    for result in search_all(game, range(len(graph)), stepper=scanner):
         assert_exact(game, result, truth)
 
 
@@ -79,7 +79,7 @@ def test_search_alone_proves_graphs_without_cycles(scanner, no_solver, kind):
 def test_graphs_with_cycles_get_the_solvers_answer(scanner, kind):
     graph = side_by_side(small_graph(s, PAYOFFS[kind], mirrored=s % 2) for s in range(16))
     game, truth = (Wins if kind == "wins" else GraphGame)(graph), by_thresholds(graph)
-    for result in search_all(game, range(len(graph))):
+    for result in search_all(game, range(len(graph)), stepper=scanner):
         assert_exact(game, result, truth)
 
 
@@ -88,7 +88,7 @@ def test_graphs_with_cycles_get_the_solvers_answer(scanner, kind):
 def test_to_any_depth_the_bounds_hold_the_value(scanner, kind, depth):
     graph = side_by_side(small_graph(s, PAYOFFS[kind], mirrored=s % 2) for s in range(30, 45))
     game, truth = (Wins if kind == "wins" else GraphGame)(graph), by_thresholds(graph)
-    results = search_all(game, range(len(graph)), depth)
+    results = search_all(game, range(len(graph)), depth, stepper=scanner)
     for result, (value, _) in zip(results, truth):
         low, high = result.bounds
         assert low <= value <= high
@@ -101,7 +101,7 @@ def test_to_any_depth_the_bounds_hold_the_value(scanner, kind, depth):
 def test_every_win_within_the_depth_is_proved_in_spite_of_cycles(scanner):
     graph = layered_graph(1, [1, -1], [(0, 300, 1)])
     truth = by_thresholds(graph)
-    results = search_all(Wins(graph), range(300), depth=9)
+    results = search_all(Wins(graph), range(300), depth=9, stepper=scanner)
     assert max(distance or 0 for _, distance in truth) > 9
     assert all(r.proved for r, (_, d) in zip(results, truth) if d is not None and d <= 9)
 
@@ -115,8 +115,10 @@ class Guessing(GraphGame):
 def test_an_estimate_is_that_of_minimax(scanner, depth):
     layers = [(tier, 12, 0) for tier in range(9)]
     game = Guessing(layered_graph(depth, PAYOFFS["ints"], layers))
-    for result in search_all(game, range(24), depth):
-        plain = zermelo.search(game, result.position, depth=depth, algorithm="minimax")
+    for result in search_all(game, range(24), depth, stepper=scanner):
+        plain = zermelo.search(
+            game, result.position, depth=depth, algorithm="minimax", _plan=Plan(scanner)
+        )
         assert result.value == min(max(plain.value, result.bounds[0]), result.bounds[1])
         assert result.proved or result.depth == depth
 
@@ -260,7 +262,7 @@ class Hopeful(Pig):
 def test_with_chance_it_is_expectiminimax(scanner, depth):
     game = Hopeful(goal=8)
     found, plain = (
-        zermelo.search(game, depth=depth, algorithm=name, symmetry=False)
+        zermelo.search(game, depth=depth, algorithm=name, symmetry=False, _plan=Plan(scanner))
         for name in ("table", "minimax")
     )
     assert found.value == pytest.approx(plain.value)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import zermelo
-from zermelo.api.searching import Request
 from zermelo.model.rules import Rules
+from zermelo.searchers.searching import Request
 
 CASES = Path(__file__).parents[1] / "cases"
 both = pytest.mark.parametrize("algorithm", ["minimax", "alphabeta"])

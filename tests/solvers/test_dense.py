@@ -6,10 +6,10 @@ import zermelo
 from tests.support.dense import Numbered, Unmoved
 from tests.support.graphs import PAYOFFS, Graph, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
+from tests.support.plans import UNMOVES
 from tests.support.tables import answers
-from zermelo.api import solving
 from zermelo.keys.dense import DenseCodec
-from zermelo.solvers.methods import minimax
+from zermelo.solvers import checked
 from zermelo.solvers.methods.cycles import unmoves
 from zermelo.steppers import roots
 
@@ -18,8 +18,6 @@ LAYERS = [(0, 150, 0.8), (3, 40, 0), (4, 400, 0.7), (9, 60, 0.9)]
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
-    monkeypatch.setattr(minimax, "STORED_ARCS", 60)
     monkeypatch.setattr(unmoves, "_SHORTEST_BATCH", 4)
     monkeypatch.setattr(roots, "MANY_ROOTS", 10)
 
@@ -29,7 +27,7 @@ def mirrored_graph(seed, kind):
 
 
 def solved_densely(game, **options):
-    solution = zermelo.solve(game, **options)
+    solution = zermelo.solve(game, _plan=UNMOVES, **options)
     assert (solution.note, solution.engine) == (None, "compiled")
     assert isinstance(solution.core.table.codec, DenseCodec)
     return solution
@@ -50,11 +48,11 @@ def test_without_hooks_or_symmetry_the_answers_are_the_same(whole):
     graph = mirrored_graph(1, "ints")
     game = Unmoved(graph, range(len(graph) * whole))
     reached = sorted(graph.reachable(range(len(graph)) if whole else [0]))
-    dense, keyed = solved_densely(game), zermelo.solve(game, hooks=False)
+    dense, keyed = solved_densely(game), zermelo.solve(game, hooks=False, _plan=UNMOVES)
     assert not isinstance(keyed.core.table.codec, DenseCodec)
     assert len(dense) > 100
     assert (len(dense), dense.mover_counts) == (len(keyed), keyed.mover_counts)
-    for other in (keyed, zermelo.solve(game, symmetry=False)):
+    for other in (keyed, zermelo.solve(game, symmetry=False, _plan=UNMOVES)):
         assert answers(dense, reached) == answers(other, reached)
         zermelo.verify(other)
 
@@ -97,19 +95,19 @@ def test_a_false_hook_is_found_by_check_and_stops_the_solver(name):
     game = broken(**FAULTS[name])
     assert name in [fault.check for fault in zermelo.check(game).faults]
     with pytest.raises(zermelo.VerificationError):
-        zermelo.solve(game)
-    zermelo.verify(zermelo.solve(game, hooks=False))
+        zermelo.solve(game, _plan=UNMOVES)
+    zermelo.verify(zermelo.solve(game, hooks=False, _plan=UNMOVES))
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_verifier_takes_no_hook_on_trust(name, monkeypatch):
-    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    monkeypatch.setattr(checked, "check_quickly", lambda rules: None)
     with pytest.raises(zermelo.VerificationError):
-        zermelo.verify(zermelo.solve(broken(**FAULTS[name]), trust=True), trust=True)
+        zermelo.verify(zermelo.solve(broken(**FAULTS[name]), trust=True, _plan=UNMOVES), trust=True)
 
 
 def test_one_missing_unmove_stops_the_solver_though_no_sample_finds_it(monkeypatch):
-    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    monkeypatch.setattr(checked, "check_quickly", lambda rules: None)
     graph = mirrored_graph(3, "wins")
     truth, game = by_thresholds(graph), Unmoved(graph, range(len(graph)))
     p, source = next(
@@ -120,11 +118,11 @@ def test_one_missing_unmove_stops_the_solver_though_no_sample_finds_it(monkeypat
     )
     game.sources[p] = [q for q in game.sources[p] if q != source]
     with pytest.raises(zermelo.VerificationError, match=rf"unmoves\(\) at position {p} "):
-        zermelo.solve(game)
+        zermelo.solve(game, _plan=UNMOVES)
 
 
 def test_a_false_unmove_is_found_even_if_the_solvers_sums_agree(monkeypatch):
-    monkeypatch.setattr(solving, "check_quickly", lambda rules: None)
+    monkeypatch.setattr(checked, "check_quickly", lambda rules: None)
     graph = Graph()
     for p in range(1, 600):
         graph.add(0, [p])
@@ -132,9 +130,9 @@ def test_a_false_unmove_is_found_even_if_the_solvers_sums_agree(monkeypatch):
     game, summed = Unmoved(graph, range(len(graph))), unmoves._hash
     other = next(p for p in range(399) if summed(p, 1) == summed(399, 1))
     game.sources[400] = [other]
-    assert zermelo.solve(game, trust=True).value(399) != 1
+    assert zermelo.solve(game, trust=True, _plan=UNMOVES).value(399) != 1
     with pytest.raises(zermelo.VerificationError, match=r"unmoves\(\)"):
-        zermelo.solve(game)
+        zermelo.solve(game, _plan=UNMOVES)
 
 
 @pytest.mark.parametrize("payoff", [-2, 0, 1])
@@ -147,10 +145,10 @@ def test_an_end_among_the_unmoves_keeps_its_payoff(payoff):
 
 def test_tables_that_cannot_fit_are_refused_at_once_with_an_estimate():
     with pytest.raises(zermelo.ResourceError, match=r"up to 2,000,000,000 positions.* GiB"):
-        zermelo.solve(broken(tables=lambda self: {0: 2 * 10**9}), memory="1G")
+        zermelo.solve(broken(tables=lambda self: {0: 2 * 10**9}), memory="1G", _plan=UNMOVES)
 
 
 def test_a_start_outside_the_tables_is_told_where_it_belongs():
     game = broken(tables=lambda self: {9: 200}, table_for=lambda self, p: "size=large")
     with pytest.raises(zermelo.ZermeloError, match=r"outside these tables.*size=large"):
-        zermelo.solve(game)
+        zermelo.solve(game, _plan=UNMOVES)

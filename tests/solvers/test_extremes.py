@@ -6,6 +6,7 @@ import zermelo
 from tests.support.graphs import graph_of
 from tests.support.oracles import by_thresholds
 from tests.support.tables import entries
+from zermelo.solvers.plan import Plan
 
 
 class Corridor(zermelo.Game):
@@ -120,13 +121,13 @@ class TestPackedKeys:
 
     def test_a_position_of_over_256_bits_is_interpreted_with_a_note(self, engine):
         game = Rings(2, notch=2**130 + 1)
-        solution = zermelo.solve(game)
+        solution = zermelo.solve(game, _plan=Plan(engine))
         assert solution.engine == "interpreted"
         assert "256 bits" in solution.note
         assert entries(solution) == truth_of(game)
 
     def test_so_is_one_that_passes_256_bits_late(self, engine):
-        solution = zermelo.solve(Surprise(2**300))
+        solution = zermelo.solve(Surprise(2**300), _plan=Plan(engine))
         assert solution.engine == "interpreted"
         assert "256 bits" in solution.note
         assert entries(solution) == truth_of(Surprise(2**300))

@@ -14,8 +14,9 @@ from tests.support.graphs import (
     with_mirror_image,
 )
 from tests.support.oracles import by_thresholds
+from tests.support.plans import COMPILED
 from tests.support.tables import answers, entries
-from zermelo.api import solving
+from zermelo.solvers import driver
 from zermelo.solvers.enumerate import tier_group
 from zermelo.solvers.methods.cycles import retrograde
 from zermelo.store import runs
@@ -60,18 +61,17 @@ def test_the_answer_is_the_same_on_any_number_of_threads(threads):
 
 def test_the_answer_is_the_same_when_the_work_is_cut_small(monkeypatch):
     """Takes the paths of a huge game: piles are squeezed, and groups of tiers prove too large."""
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(runs, "_PIECE", 1000)
     monkeypatch.setattr(runs, "_SAMPLE_STEP", 16)
     monkeypatch.setattr(runs, "_LOOSE_KEYS", 100)
-    monkeypatch.setattr(tier_group, "_SMALL_TIER", 200)
+    monkeypatch.setattr(driver, "_SMALL_TIER", 200)
     monkeypatch.setattr(tier_group, "LARGEST_GROUP", 500)
     rng = random.Random(3)
     layers = [(2 * n, rng.choice([3, 30, 2500]), rng.choice([0, 0.7])) for n in range(24)]
     graph = layered_graph(3, PAYOFFS["floats"], layers)
     game = game_of(graph)
     game.roots = game.roots[::4]
-    solution = zermelo.solve(game)
+    solution = zermelo.solve(game, _plan=COMPILED)
     assert solution.engine == "compiled"
     assert entries(solution) == expected(graph, by_thresholds(graph), game.roots)
 

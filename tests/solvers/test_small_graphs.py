@@ -8,7 +8,7 @@ import zermelo
 from tests.support.graphs import PAYOFFS, Graph, game_of, side_by_side, small_graph
 from tests.support.oracles import brute_force, by_thresholds, liking, play, strategies
 from tests.support.tables import answers, entries
-from zermelo.solvers.enumerate import tier_group
+from zermelo.solvers import driver
 from zermelo.steppers import compiled
 
 
@@ -22,7 +22,7 @@ def solved_graphs(kind, tiered, mirrored):
 @pytest.fixture(params=["no tiers", "merged tiers", "separate tiers"])
 def tiered(request, monkeypatch):
     if request.param == "separate tiers":
-        monkeypatch.setattr(tier_group, "_SMALL_TIER", 0)
+        monkeypatch.setattr(driver, "_SMALL_TIER", 0)
     return request.param != "no tiers"
 
 

@@ -12,18 +12,13 @@ import zermelo
 from tests.compiler.operations.test_integers import Rooks
 from tests.support.graphs import graph_of
 from tests.support.oracles import by_thresholds
+from tests.support.plans import COMPILED
 from tests.support.tables import answers
-from zermelo.api import solving
 from zermelo.compiler.operations import numbers
 from zermelo.compiler.syntax import walk
 from zermelo.keys import arrays
 from zermelo.model.rules import Rules
 from zermelo.steppers.compiled import CompiledStepper
-
-
-@pytest.fixture(autouse=True)
-def compile_small_games(monkeypatch):
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
 
 
 class Heap(zermelo.Game):
@@ -50,7 +45,7 @@ class Heap(zermelo.Game):
 
 def solved(game):
     """The solution, once it is seen to be that of a plain solver."""
-    solution = zermelo.solve(game)
+    solution = zermelo.solve(game, _plan=COMPILED)
     positions, graph = graph_of(game)
     assert answers(solution, positions) == by_thresholds(graph)
     zermelo.verify(solution)
@@ -85,7 +80,7 @@ class Needle(zermelo.Game):
 
 
 def test_an_integer_past_64_bits_at_one_position_in_a_million():
-    solution = zermelo.solve(Needle())
+    solution = zermelo.solve(Needle(), _plan=COMPILED)
     assert (solution.engine, solution.note, len(solution)) == ("compiled", None, 2**21 - 1)
     assert (solution.value(), solution.value(1_654_321), solution.value(1_654_320)) == (16, 16, 0)
 
@@ -155,7 +150,7 @@ def test_rules_that_partly_compile_say_how_much_did_not_and_why():
                 return round(heap - take, 1)
             return heap - take
 
-    solution = zermelo.solve(Partly())
+    solution = zermelo.solve(Partly(), _plan=COMPILED)
     assert (solution.engine, solution.value()) == ("compiled", -1)
     assert solution.note.startswith("17% of the positions ran interpreted, which is slower. ")
     assert f"{place(Partly.after, 2)}it uses text" in solution.note
@@ -243,7 +238,9 @@ def test_a_bool_beside_ints_stays_a_bool():
     ids=["is", "isinstance", "repr"],
 )
 def test_rules_that_tell_false_from_0_in_one_field_are_interpreted(switch, score):
-    solution = zermelo.solve(type("Telling", (Flagged,), {"switch": switch, "score": score})())
+    solution = zermelo.solve(
+        type("Telling", (Flagged,), {"switch": switch, "score": score})(), _plan=COMPILED
+    )
     assert (solution.engine, solution.value()) == ("interpreted", 3)
     assert "Keep each field" in solution.note
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from zermelo.store.values import Values
+from zermelo.store.values.base import Values
 
 finite = {"allow_nan": False, "allow_infinity": False}
 payoffs = st.integers() | st.floats(**finite) | st.fractions() | st.decimals(**finite, places=3)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from zermelo.solvers.external.disk import schedule, tasks
+from zermelo.solvers.external.disk import on_disk, tasks
 
 # Small enough for Connect Four 4x5 to have several pieces in each of its larger tiers.
-SMALL_PIECES = {(schedule, "MOST_BLOCKS"): 2, (tasks, "SHORTEST_PART"): 1 << 16}
+SMALL_PIECES = {(on_disk, "MOST_BLOCKS"): 2, (tasks, "SHORTEST_PART"): 1 << 16}
 
 
 def contents(solution):

@@ -12,8 +12,9 @@ import pytest
 
 import zermelo
 from tests.support import chance, graphs
-from zermelo.api import solving
+from tests.support.plans import COMPILED
 from zermelo.games import ConnectFour, TicTacToe
+from zermelo.solvers.solving import Request, solve_rules
 from zermelo.tools.grade import grading
 
 
@@ -82,9 +83,10 @@ def test_uniform_is_graded_as_brute_force_grades_it_though_sides_are_swapped(sym
 def test_uniform_compiles_and_agrees_with_an_agent_that_is_asked(monkeypatch):
     asked = zermelo.grade(ConnectFour(4, 2), any_move), zermelo.grade(TicTacToe(), any_move)
     assert (asked[1].as_second, asked[1].positions) == (Fraction(191, 192), 4520)
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
-    monkeypatch.setattr(solving, "EXACT_FIRST", 0)
-    monkeypatch.setattr(grading, "_IN_FRACTIONS", 0)
+    request = Request(plan=COMPILED)
+    monkeypatch.setattr(
+        grading, "_solved", lambda rules, _, work: solve_rules(rules, work, request)
+    )
     for game, expected in zip((ConnectFour(4, 2), TicTacToe()), asked):
         grade = zermelo.grade(zermelo.solve(game, symmetry=False), "uniform")
         assert grade.note is None and type(grade.as_first) is float

@@ -9,8 +9,9 @@ import pytest
 
 import zermelo
 from tests.support import chance, graphs, oracles
-from zermelo.api import solving
+from tests.support.plans import COMPILED, INTERPRETED
 from zermelo.games import BUILT_IN
+from zermelo.solvers.plan import IN_FLOATS
 from zermelo.tools.report import arena, exact_odds, float_odds, odds
 
 RATES = [(0, 0), (1, 1), (0, 1), (Fraction(1, 3), 0), (Fraction(1, 10), Fraction(3, 4))]
@@ -142,11 +143,10 @@ def test_float_odds_are_within_their_error(in_floats, kernels):
                 assert found.plies == pytest.approx(truth.plies(rates))
 
 
-def test_odds_are_right_where_the_values_are_only_bounds(monkeypatch):
-    monkeypatch.setattr(solving, "EXACT_FIRST", 0)
+def test_odds_are_right_where_the_values_are_only_bounds():
     for seed in range(1, 80, 2):
         truth = plain(seed)
-        report = zermelo.report(truth.game, error_rates=RATES)
+        report = zermelo.report(zermelo.solve(truth.game, _plan=IN_FLOATS), error_rates=RATES)
         assert "overlap" in report.notes[0]
         for rates, found in zip(RATES, report.odds):
             assert_close(found, truth.odds(rates))
@@ -195,12 +195,11 @@ def hardness_of(worths, has_chance):
     return (best > 0) - (best < 0), depth, len(worths)
 
 
-def test_compiled_rules_in_many_tiers_give_the_same_report(monkeypatch):
+def test_compiled_rules_in_many_tiers_give_the_same_report():
     game = BUILT_IN["connect-four"](width=4, height=3)
-    monkeypatch.setattr(solving, "SMALL_GAME", math.inf)
-    interpreted = zermelo.report(game, error_rates=[1, (0.1, 0.5)], puzzles=0)
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
-    solution = zermelo.solve(game)
+    slowly = zermelo.solve(game, _plan=INTERPRETED)
+    interpreted = zermelo.report(slowly, error_rates=[1, (0.1, 0.5)], puzzles=0)
+    solution = zermelo.solve(game, _plan=COMPILED)
     assert solution.engine == "compiled"
     assert zermelo.report(solution, error_rates=[1, (0.1, 0.5)], puzzles=0) == interpreted
 

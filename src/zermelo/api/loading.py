@@ -39,26 +39,26 @@ class Opened(NamedTuple):
         file, identity = self.file, self.identity
         if not self.matches and (file.is_graph or not identity.has_parameters(file.arguments)):
             raise file.other_rules()
-        stored = file.open(self.game)
+        solved = file.open(self.game)
         try:
-            return Solution(stored if file.is_graph else self._checked(stored, job or {}), identity)
+            return Solution(solved if file.is_graph else self._checked(solved, job or {}), identity)
         except StaleError as error:
             raise file.other_rules(str(error)) from error
 
-    def _checked(self, stored: Solved, job: Mapping[str, Any]) -> Solved:
+    def _checked(self, solved: Solved, job: Mapping[str, Any]) -> Solved:
         receipt = Receipt(self.file.reader.digest(), self.identity.fingerprint)
-        is_opaque = self.identity.opaque or relies_on_show(stored.table.codec)
+        is_opaque = self.identity.opaque or relies_on_show(solved.table.codec)
         trusted = None
         if not is_opaque:
-            trusted = stored.trusted if self.matches and not self.file.is_opaque else receipt.read()
-        replay(stored.table, stored.rules, in_doubt=trusted is None)
+            trusted = solved.trusted if self.matches and not self.file.is_opaque else receipt.read()
+        replay(solved.table, solved.rules, in_doubt=trusted is None)
         if trusted is not None:
-            return replace(stored, trusted=trusted)
-        from zermelo.solvers.proving.stored import proved
+            return replace(solved, trusted=trusted)
+        from zermelo.solvers.checked import proved
 
         with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
-            result = proved(stored, work)
-        if not is_opaque and result.table is stored.table:
+            result = proved(solved, work)
+        if not is_opaque and result.table is solved.table:
             receipt.write(result.trusted)
         return result
 

@@ -1,36 +1,18 @@
 """`search`."""
 
-import math
-import numbers
-import threading
-from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from zermelo.checks.witness import witness_of
 from zermelo.formats.games import as_game
 from zermelo.games import is_built_in
-from zermelo.graphs.game import GraphGame, as_given
-from zermelo.graphs.graph import Graph
-from zermelo.model.errors import ZermeloError, nearest
-from zermelo.model.json_numbers import float_bounds, nearest_number
-from zermelo.model.playouts import playouts
 from zermelo.model.rules import GAME_START, Rules
-from zermelo.model.text import value_text
 from zermelo.model.types import Position
 from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work
-from zermelo.searchers.result import Limits, SearchResult
-from zermelo.searchers.textbook import Textbook
+from zermelo.searchers.result import SearchResult
+from zermelo.searchers.searching import Request, search_one
 
-__all__ = ["Request", "SearchResult", "search"]
-
-ALGORITHMS = ("table", "alphabeta", "minimax")
-_PATIENCE = 5.0  # seconds to wait for the bounds, after Ctrl-C
-_LEAST_PATIENCE = 1.0  # seconds for one position's moves, however short the search
-_PLAYED_MOVES = 100_000  # in random games, to test a cache that machine code has read
+if TYPE_CHECKING:
+    from zermelo.solvers.plan import Plan
 
 
 def search(
@@ -48,6 +30,7 @@ def search(
     threads: int | None = None,
     memory: int | str | None = None,
     progress: ProgressOption = False,
+    _plan: "Plan | None" = None,
 ) -> SearchResult:
     """Find the value of one position, by default the start, with no table of them all.
 
@@ -61,139 +44,8 @@ def search(
 
     On Ctrl-C, the KeyboardInterrupt has what was found so far as its `result`.
     """
-    request = Request(depth, seconds, algorithm, trace, hooks)
+    request = Request(depth, seconds, algorithm, trace, hooks, _plan.stepper if _plan else "")
     with reporting(progress) as report, Work(threads, memory, report) as work:
         found = as_game(game, "search", work, min_first)
         rules = Rules(found, symmetry, trust=bool(trust) or is_built_in(found))
-        return _interruptibly(request, rules, _checked(position, rules), work)
-
-
-@dataclass(frozen=True)
-class Request:
-    """How to search. A bad option is refused here, before any work."""
-
-    depth: int | None
-    seconds: float | None
-    algorithm: str | None
-    trace: bool
-    hooks: bool
-    stop: threading.Event = field(default_factory=threading.Event)
-
-    def __post_init__(self) -> None:
-        depth, seconds, algorithm = self.depth, self.seconds, self.algorithm
-        if depth is not None and not (_is_a(numbers.Integral, depth) and depth >= 0):
-            raise ZermeloError(f"The depth must be a whole number, 0 or more, not {depth!r}.")
-        if seconds is not None and not (_is_a(numbers.Real, seconds) and 0 < seconds < math.inf):
-            raise ZermeloError(f"The time must be a number of seconds above 0, not {seconds!r}.")
-        if algorithm is not None and algorithm not in ALGORITHMS:
-            raise ZermeloError(
-                f"There is no algorithm {algorithm!r}.{nearest(str(algorithm), ALGORITHMS)} "
-                f"Give one of: {', '.join(ALGORITHMS)}."
-            )
-        if self.trace and algorithm == "table":
-            raise ZermeloError("Only alphabeta and minimax can be traced. Give one of those.")
-
-    def answers(
-        self, rules: Rules, positions: list[Position], work: Work
-    ) -> Generator[SearchResult | ZermeloError, None, None]:
-        """An answer for each position in turn, in exact numbers. They end early after a stop."""
-        rules = rules.with_patience(max(self.seconds or math.inf, _LEAST_PATIENCE))
-        with witness_of(rules, work) as witness:
-            for answer in self._answers(rules, positions, work):
-                if witness and isinstance(answer, SearchResult):
-                    played = playouts(rules, [answer.position], _PLAYED_MOVES)
-                    witness.check(played, hurry=self.stop.is_set())
-                    answer = answer._replace(trusted=[*answer.trusted, *witness.trusted])
-                yield answer
-
-    def _answers(
-        self, rules: Rules, positions: list[Position], work: Work
-    ) -> Iterator[SearchResult | ZermeloError]:
-        limits = Limits(
-            None if self.depth is None else int(self.depth),
-            None if self.seconds is None else float(self.seconds),
-            self.stop,
-        )
-        is_tree = isinstance(rules.game, GraphGame) and _is_tree(rules.game.graph)
-        algorithm = self.algorithm or ("alphabeta" if self.trace or is_tree else "table")
-        if algorithm == "table" and limits.depth != 0:
-            from zermelo.searchers.table.search import search_each
-
-            yield from search_each(rules, positions, limits, self.hooks, work)
-            return
-        textbook = Textbook(rules, algorithm, limits, work)
-        work.begin("searching")
-        for position in positions:
-            answer: SearchResult | ZermeloError
-            try:
-                with rules.watched(work.advance):
-                    answer = (textbook.trace if self.trace else textbook.search)(position)
-            except ZermeloError as error:
-                answer = error
-            yield answer
-            if self.stop.is_set():
-                return
-
-
-def _is_a(kind: type, value: object) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)
-
-
-def _is_tree(graph: Graph) -> bool:
-    """Whether one path at most leads from the start to each node."""
-    ways_in = np.bincount(graph.targets, minlength=len(graph.names))
-    return bool(ways_in.max() <= 1 and ways_in[graph.start] == 0)
-
-
-def _checked(position: Position, rules: Rules) -> Position:
-    position = rules.own(position)
-    Rules(rules.game, start=position)  # refuses one that cannot be hashed
-    if isinstance(game := rules.game, GraphGame):
-        if (key := game.key(position)) is None:
-            raise ZermeloError(f"The graph has no node {position!r}.")
-        return game.position(key)
-    return position
-
-
-def _interruptibly(request: Request, rules: Rules, position: Position, work: Work) -> SearchResult:
-    """Search on another thread, so that Ctrl-C finds this one waiting and spoils nothing."""
-
-    is_watched = threading.Event()
-
-    def job() -> SearchResult:
-        is_watched.wait(_PATIENCE)
-        for answer in list(request.answers(rules, [position], work)):
-            if isinstance(answer, ZermeloError):
-                raise answer
-            return _in_users_numbers(answer, rules)
-        raise KeyboardInterrupt  # it was stopped before it began
-
-    pool = ThreadPoolExecutor(1, thread_name_prefix="zermelo-search")
-    future = pool.submit(job)
-    try:
-        is_watched.set()
-        while not future.done():
-            wait([future], 0.1)  # not for ever: the signal may land on another thread
-    except KeyboardInterrupt:
-        request.stop.set()
-        if not wait([future], _PATIENCE).done or future.exception():
-            raise
-        lower, upper = map(value_text, future.result().bounds)
-        interrupt = KeyboardInterrupt(f"The value is proved to lie between {lower} and {upper}.")
-        interrupt.result = future.result()  # type: ignore[attr-defined]
-        raise interrupt from None
-    finally:
-        request.stop.set()
-        pool.shutdown(wait=False)
-    return future.result()
-
-
-def _in_users_numbers(result: SearchResult, rules: Rules) -> SearchResult:
-    """The numbers as `solve` gives them."""
-    lower, upper = result.bounds
-    if not rules.has_chance:
-        value, lower, upper = (as_given(n, rules.game) for n in (result.value, lower, upper))
-        return result._replace(value=value, bounds=(lower, upper))
-    lower = lower if lower == -math.inf else float_bounds(lower)[0]
-    upper = upper if upper == math.inf else float_bounds(upper)[1]
-    return result._replace(value=float(nearest_number(result.value)), bounds=(lower, upper))
+        return search_one(request, rules, position, work)

@@ -17,7 +17,7 @@ from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.progress import ProgressOption, working
 from zermelo.store.solved import Solved, SolvedMove, best_line
-from zermelo.store.table import MoverCounts
+from zermelo.store.tier import MoverCounts
 
 if TYPE_CHECKING:
     import networkx

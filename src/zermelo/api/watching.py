@@ -37,8 +37,8 @@ class _Readings:
 class Watch:
     """Make it as soon as the solve is over: whatever has changed by then, the rules changed."""
 
-    def __init__(self, stored: Solved, identity: Identity) -> None:
-        self._stored, self._rules, self._table = stored, stored.rules, stored.table
+    def __init__(self, solved: Solved, identity: Identity) -> None:
+        self._solved, self._rules, self._table = solved, solved.rules, solved.table
         self._lock, self._is_entered = threading.RLock(), False
         self._scratch: set[tuple[int, str]] = set()  # caches and counters, which are not watched
         self._credit, self._last_read, self._is_slow = _ALLOWANCE, time.monotonic(), False
@@ -81,11 +81,11 @@ class Watch:
     def _confirm(self) -> None:
         identity = Identity(self._rules.game)
         if not identity.is_surely(self._identity):
-            from zermelo.solvers.proving.stored import proved
+            from zermelo.solvers.checked import proved
 
             with self._refusing(), working(None, None, False) as work:
                 replay(self._table, self._rules, in_doubt=True)
-                if proved(self._stored, work).table is not self._table:
+                if proved(self._solved, work).table is not self._table:
                     raise ZermeloError("Its canonical() gives positions that are not stored.")
         self._take(identity)
         self._allow_own_changes()

@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from zermelo.checks import engines
 from zermelo.checks.report import Size
 from zermelo.checks.size import Effort, HaltError, estimate_size
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.codec import NoKeyError, Numbering
+from zermelo.keys.codec import NoKeyError, Numbering, keys_of
+from zermelo.keys.widening import with_room
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import pieces
@@ -46,7 +47,7 @@ def count_interpreted(rules: Rules, roots: Sequence[Position], effort: Effort) -
 
 def count_compiled(stepper: CompiledStepper, roots: Sequence[Position], effort: Effort) -> Size:
     """Starts again whenever a position outgrows the key, while there is time."""
-    misfits = [root for root in roots if stepper.codec.key(root) is None]
+    size, misfits = Size(len(set(roots)), "floor"), list[Position]()
 
     def step(keys: Keys) -> Keys:
         successors = []
@@ -60,16 +61,15 @@ def count_compiled(stepper: CompiledStepper, roots: Sequence[Position], effort: 
                 raise HaltError from None
         return np.concatenate(successors)
 
-    size = Size(len(set(roots)), "floor")
-    while time.monotonic() < effort.deadline:
-        try:
-            if misfits:
-                stepper.widen(misfits)
-                misfits.clear()
-        except NotCompiledError:
-            break
-        latest = estimate_size(step, engines.keys_of(stepper, roots), effort)
-        size = max(size, latest) if latest.kind == "floor" else latest
-        if not misfits:
-            break
+    def count() -> None:
+        nonlocal size
+        misfits.clear()
+        if time.monotonic() < effort.deadline:
+            latest = estimate_size(step, keys_of(stepper.codec, roots), effort)
+            size = max(size, latest) if latest.kind == "floor" else latest
+        if misfits and time.monotonic() < effort.deadline:
+            raise NoKeyError(misfits)
+
+    with suppress(NotCompiledError):
+        with_room(stepper, count)
     return size

@@ -21,9 +21,11 @@ from zermelo.keys.dense import DenseCodec
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.promises import TierError
 from zermelo.model.rules import Rules
-from zermelo.model.types import Position
+from zermelo.model.types import Expansion, Position
 from zermelo.runtime.work import Work
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
+
+Planner = Callable[[Rules, Report, dict[Position, Expansion]], object]  # given some positions
 
 _STEPS, _SECONDS = 360_000, 1.8
 _SAMPLE = 300
@@ -34,7 +36,7 @@ _UNCHECKED = Finding(
 )
 
 
-def check_fully(rules: Rules, solve: Callable[[], Truth], work: Work) -> Report:
+def check_fully(rules: Rules, solve: Callable[[], Truth], plan: Planner, work: Work) -> Report:
     """`solve` raises VerificationError if `canonical` changes a value."""
     work.begin("checking the rules")
     work.advance()
@@ -57,7 +59,11 @@ def check_fully(rules: Rules, solve: Callable[[], Truth], work: Work) -> Report:
     work.begin("measuring the rules")
     with rules.watched(work.advance):
         report = _measured(report, rules, examination, work)
-    return report._replace(size=None) if graver else report
+    if graver or report.size is None:
+        return report._replace(size=None)
+    met = list(dict.fromkeys(p for game in _games(examination) for p in game))
+    sample = {p: examination.subject.expansions[p] for p in met[:: len(met) // _SAMPLE + 1]}
+    return report._replace(plan=plan(rules, report, sample))
 
 
 def _examine(examination: Examination, solve: Callable[[], Truth], work: Work) -> list[Finding]:

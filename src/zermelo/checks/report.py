@@ -1,6 +1,6 @@
 """What the checks found."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class Finding(NamedTuple):
@@ -47,6 +47,7 @@ class Report(NamedTuple):
     key_bits: int | None
     speed: Speed
     size: Size | None
+    plan: Any = None  # the `solvers.plan.Plan` by which `solve` would go, wherever there is a size
 
     @property
     def ok(self) -> bool:

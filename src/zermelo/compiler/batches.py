@@ -18,10 +18,12 @@ from zermelo.compiler.core.ir import I16, I64, POINTER
 from zermelo.compiler.core.values import Scalar, Value
 from zermelo.compiler.unpacking import Unpacker
 from zermelo.keys.layout import Layout
+from zermelo.model.guided import Hints
 
 FULL = -1
 ARENA_BYTES = 1 << 22
 FUEL = 1 << 24
+HINT_WORDS = len(Hints._fields)
 
 
 class Frame(enum.IntEnum):
@@ -32,6 +34,8 @@ class Frame(enum.IntEnum):
     SIGN = enum.auto()
     TIER = enum.auto()
     WEIGHT = enum.auto()
+    HINTS = enum.auto()
+    PRIORITY = enum.auto()
     BAILOUT = enum.auto()  # uint16 for each position: 0, or the number of a Bailout
     ARENA = enum.auto()
     CAPACITY = enum.auto()  # in arcs

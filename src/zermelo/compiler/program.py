@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.compiler.batches import ARENA_BYTES, FULL, Frame
+from zermelo.compiler.batches import ARENA_BYTES, FULL, HINT_WORDS, Frame
 from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.keys.arrays import Keys
@@ -28,13 +28,14 @@ class Output(NamedTuple):
     sign: Array
     tier: Array
     weight: Array
+    hints: Array
+    priority: Array
     bailout: Array
     arena: Array
 
 
 class Program:
-    def __init__(self, emitted: Emitted, words: int, work: Work, row: tuple[int, ...] = ()) -> None:
-        self._row = row
+    def __init__(self, emitted: Emitted, words: int, work: Work) -> None:
         self.bailouts = emitted.bailouts
         try:
             self.native = NativeFunction(emitted.text)
@@ -70,15 +71,17 @@ class Program:
             # Every thread does the same, and each user of a batch makes a few arrays as long.
             self._work.require(self._work.threads * arcs * (24 * self._words + 32))
             output = Output(
-                np.empty(positions, np.uint8),
-                np.empty((positions, *self._row), np.int64),
-                np.empty(positions + 1, np.int64),
-                np.empty((arcs, self._words), np.uint64),
-                np.empty(arcs, np.int8),
-                np.empty(arcs, np.int64),
-                np.empty(arcs, np.int64),
-                np.empty(positions, np.uint16),
-                old.arena if old else np.empty(ARENA_BYTES, np.uint8),
+                turn=np.empty(positions, np.uint8),
+                payoff=np.empty(positions, np.int64),
+                first=np.empty(positions + 1, np.int64),
+                keys=np.empty((arcs, self._words), np.uint64),
+                sign=np.empty(arcs, np.int8),
+                tier=np.empty(arcs, np.int64),
+                weight=np.empty(arcs, np.int64),
+                hints=np.empty((positions, HINT_WORDS), np.int64),
+                priority=np.empty(arcs, np.int64),
+                bailout=np.empty(positions, np.uint16),
+                arena=old.arena if old else np.empty(ARENA_BYTES, np.uint8),
             )
             fields = [array.ctypes.data for array in output] + [arcs, 0]
             self._local.frame = np.array(fields + [t.ctypes.data for t in self._tables], np.int64)

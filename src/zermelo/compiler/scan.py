@@ -6,7 +6,7 @@ little else.
 
 from collections.abc import Callable
 
-from zermelo.compiler.batches import Frame
+from zermelo.compiler.batches import HINT_WORDS, Frame
 from zermelo.compiler.core import arena
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.ir import I1, I8, I64
@@ -21,11 +21,9 @@ from zermelo.model.guided import (
     GREATEST_PRIORITY,
     NO_DISTANCE,
     GuidedRules,
-    Hints,
     promise,
 )
 
-ROW = 1 + len(Hints._fields)  # the payoff, then the hints
 SIGNATURE_BITS = 12
 MIXER = 0x1E3779B97F4A7C15
 
@@ -39,27 +37,24 @@ class _Scan(Step):
     _rules: GuidedRules
 
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
-        self._row = self.c.b.mul(index, I64(ROW))
+        self._row = self.c.b.mul(index, I64(HINT_WORDS))
         self._key = self._packer.pack(position)
-        for column, blank in enumerate((GOES_ON, NO_DISTANCE) * 2, 1):
+        for column, blank in enumerate((GOES_ON, NO_DISTANCE) * 2):
             self._put_hint(column, I64(blank))
         super().position(index, position, first_arc)
 
-    def _put_payoff(self, index: Scalar, box: Scalar) -> None:
-        self._put_hint(0, box)
-
     def _put_hint(self, column: int, scalar: Scalar) -> None:
-        self.put(Frame.PAYOFF, self.c.b.add(self._row, I64(column)), scalar)
+        self.put(Frame.HINTS, self.c.b.add(self._row, I64(column)), scalar)
 
     def _before_moves(self, position: Value) -> None:
         if self._rules.estimates:
             box = self._box("evaluate", position)
             self.c.require(self.c.b.icmp_signed("!=", box, I64(GOES_ON)), "there is no estimate")
-            self._put_hint(1, box)
+            self._put_hint(0, box)
         elif self._rules.bounded:
             low, high = iteration.unpack(self.c, self._ask("bounds", position), 2)
-            cases(self.c, [low], lambda bound: self._put_bound(1, bound))
-            cases(self.c, [high], lambda bound: self._put_bound(3, bound))
+            cases(self.c, [low], lambda bound: self._put_bound(0, bound))
+            cases(self.c, [high], lambda bound: self._put_bound(2, bound))
 
     def _put_bound(self, column: int, bound: Value) -> None:
         if issubclass(class_of(bound) or object, tuple):
@@ -133,6 +128,9 @@ class _Scan(Step):
     def _add_move(self, pair: Value) -> None:
         self._add_ranked(self._fields(pair, 2)[1], I64(0))
 
+    def _add_outcome(self, successor: Value, weight: Scalar) -> None:
+        self.put(Frame.PRIORITY, self._add_arc(successor, weight), I64(0))
+
     def _add_ranked(self, successor: Value, priority: Scalar) -> None:
         self._add_key(self._packer.pack(successor), priority)
 
@@ -144,4 +142,6 @@ class _Scan(Step):
             word = self.c.b.resize(b.lshr(change, key.type(shift)), I64)
             mixed = b.mul(b.xor(mixed, word), I64(MIXER))
         signature = b.lshr(mixed, I64(64 - SIGNATURE_BITS))
-        self.put(Frame.WEIGHT, arc, b.or_(b.shl(priority, I64(SIGNATURE_BITS)), signature))
+        self.put(Frame.PRIORITY, arc, b.or_(b.shl(priority, I64(SIGNATURE_BITS)), signature))
+        if self._rules.has_chance:
+            self.put(Frame.WEIGHT, arc, I64(GOES_ON))

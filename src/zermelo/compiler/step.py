@@ -53,12 +53,12 @@ class Step(BatchLoop):
         c = self.c
         self.put(Frame.TURN, index, self._turn(position))
         box = self._box("payoff", position)
-        self._put_payoff(index, box)
+        self.put(Frame.PAYOFF, index, box)
 
         def stuck() -> None:
             box = self._box("stuck", position)
             c.require(c.b.icmp_signed("!=", box, I64(GOES_ON)), "it has no move and no payoff")
-            self._put_payoff(index, box)
+            self.put(Frame.PAYOFF, index, box)
 
         def made() -> Scalar:
             return c.b.sub(c.b.load(I64, self.cursor), first_arc)
@@ -83,9 +83,6 @@ class Step(BatchLoop):
     def _ask(self, method: str, position: Value) -> Value:
         return self.c.call(Const(getattr(self._rules.game, method)), [position])
 
-    def _put_payoff(self, index: Scalar, box: Scalar) -> None:
-        self.put(Frame.PAYOFF, index, box)
-
     def _before_moves(self, position: Value) -> None:
         """For a subclass that has more to say of a position that is not an end."""
 
@@ -94,6 +91,9 @@ class Step(BatchLoop):
 
     def _add_move(self, pair: Value) -> None:
         self._add_arc(self._fields(pair, 2)[1], I64(GOES_ON))
+
+    def _add_outcome(self, successor: Value, weight: Scalar) -> None:
+        self._add_arc(successor, weight)
 
     def _add_outcomes(self, position: Value) -> Scalar:
         """Says whether chance moves here."""
@@ -109,7 +109,7 @@ class Step(BatchLoop):
             c.b.store(I1(1), any_given)
             c.require(truth(c, compare(c, operator.ge, weight, Const(0))), "a weight is negative")
             box = self._as_box(weight)
-            branch(c, truth(c, weight), lambda: self._add_arc(successor, box))
+            branch(c, truth(c, weight), lambda: self._add_outcome(successor, box))
 
         def each(outcomes: Value) -> None:
             if outcomes != Const(None):
@@ -132,11 +132,12 @@ class Step(BatchLoop):
 
         return iteration.unpack(c, cases(c, [item], plain), count)
 
-    def _add_arc(self, successor: Value, weight: Scalar) -> None:
+    def _add_arc(self, successor: Value, weight: Scalar) -> Scalar:
         key, arc = self._packer.pack(successor), self.next_arc()
         self._packer.store(key, self.out[Frame.KEYS], arc)
         if self._rules.has_chance:
             self.put(Frame.WEIGHT, arc, weight)
+        return arc
 
     def _finish_arc(self, arc: Scalar, least_tier: Scalar) -> None:
         c, sign, tier = self.c, I8(1), I64(0)

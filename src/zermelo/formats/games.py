@@ -4,7 +4,8 @@ import glob
 import os
 import re
 import sys
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import islice
 from os import PathLike, fsdecode
 from pathlib import Path
@@ -63,33 +64,12 @@ def open_game(
 
         legend.refuse_any("A nested list")
         return NamedGame("tree", GraphGame(nested.from_text(text, "the list", min_first), "tree"))
-    graph = _read(file, work or Work(), legend, min_first)
+    with nullcontext(work) if work else Work() as reading:
+        graph = _read(file, reading, legend, min_first)
     return NamedGame(file.name, GraphGame(graph, file.name), file)
 
 
-def read_graph(
-    graph: object,
-    /,
-    *,
-    source: str | None = None,
-    target: str | None = None,
-    player: str | None = None,
-    payoff: str | None = None,
-    probability: str | None = None,
-    move: str | None = None,
-    first: object = None,
-    second: object = None,
-    chance: object = None,
-    start: Hashable | None = None,
-    ignore: str | Iterable[str] = (),
-) -> Game:
-    """The game in a graph file or a networkx graph that has its own names for things.
-
-    The keywords from `source` to `move` each name a column or an attribute. `first`, `second` and
-    `chance` are its words for the players. `start` is a node, and `ignore` names those columns or
-    attributes that mean nothing.
-    """
-    legend = Legend({key: value for key, value in locals().items() if key != "graph"})
+def graph_game(graph: object, legend: Legend) -> Game:
     if _is_networkx(graph):
         from zermelo.formats.graph_files import from_networkx
 
@@ -98,7 +78,8 @@ def read_graph(
         kind = type(graph).__name__
         raise ZermeloError(f"read_graph() needs a file's path or a networkx graph, not a {kind}.")
     path = Path(fsdecode(graph))
-    return GraphGame(_read(path, Work(), legend), path.name)
+    with Work() as work:
+        return GraphGame(_read(path, work, legend), path.name)
 
 
 def named_class(text: str) -> type[Game] | None:
@@ -121,7 +102,7 @@ def as_game(game: object, caller: str, work: Work | None = None, min_first: bool
     if isinstance(game, Game):
         return game
     if _is_networkx(game):
-        return read_graph(game)
+        return graph_game(game, Legend({}))
     if "pyspiel" in sys.modules and isinstance(game, sys.modules["pyspiel"].Game):
         from zermelo.formats.openspiel.loading import adapt
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from zermelo.graphs.csr import CSRGraph
 from zermelo.runtime.jit import Array, kernel
 
 
@@ -20,12 +21,9 @@ class Components(NamedTuple):
     arcs: Array  # how many its nodes have
 
 
-def components(first: Array, arcs: Array) -> Components:
-    """Node n has `arcs[first[n]:first[n + 1]]`, each twice its target, or one more than that.
-
-    A target past the last node is ignored.
-    """
-    size = len(first) - 1
+def components(graph: CSRGraph) -> Components:
+    """Arcs that lead outside the graph are ignored."""
+    first, arcs, size = graph.first, graph.arcs, len(graph.turn)
     nodes, starts, number, path, stack, low = np.zeros((6, size + 1), np.int32)
     count = _search(first, arcs, first[:-1].copy(), number, low, path, stack, nodes, starts)
     found = Components(

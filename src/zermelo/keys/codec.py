@@ -1,9 +1,9 @@
 """The two-way map between positions and keys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from zermelo.keys.arrays import Keys, to_ints
+from zermelo.keys.arrays import Keys, from_ints, to_ints
 from zermelo.model.types import Position
 
 
@@ -20,6 +20,14 @@ class Codec(Protocol):
 
 def positions_of(codec: Codec, keys: Keys) -> list[Position]:
     return list(map(codec.position, to_ints(keys)))
+
+
+def keys_of(codec: Codec, positions: Sequence[Position]) -> Keys:
+    """Raises NoKeyError."""
+    keys = list(map(codec.key, positions))
+    if None in keys:
+        raise NoKeyError([p for p, key in zip(positions, keys) if key is None])
+    return from_ints(keys, codec.words)  # type: ignore[arg-type]
 
 
 class NoKeyError(Exception):

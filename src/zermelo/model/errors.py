@@ -60,3 +60,10 @@ def rules_changed(consequence: str = "") -> ZermeloError:
 
 class DamageError(ZermeloError):
     """What was stored is not what was read, whatever the rules are."""
+
+
+def rules_unsteady() -> ZermeloError:
+    return ZermeloError(
+        "The rules gave two different answers for one position. They must depend on the "
+        "position alone: no random numbers, and no state that changes."
+    )

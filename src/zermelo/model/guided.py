@@ -25,6 +25,15 @@ class Hints(NamedTuple):
     high_distance: int = NO_DISTANCE
 
 
+class Scan(NamedTuple):
+    expansion: Expansion
+    priorities: tuple[int, ...] = ()  # of its moves, if the game gives any
+
+    @property
+    def moves(self) -> list[tuple[Move, Position]]:
+        return self.expansion.moves
+
+
 @dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
 class GuidedRules(Rules):
     """Hooks that are not trusted only put the moves in order, so they cannot change an answer."""
@@ -48,20 +57,18 @@ class GuidedRules(Rules):
             orders_by_bounds=has_bounds and not (rules.trust or has_candidates),
         )
 
-    def scan(self, p: Position) -> Expansion:
-        """Like `expand`, weighted by priority. Candidates come first, or if it prunes, alone."""
+    def scan(self, p: Position) -> Scan:
+        """Like `expand`, with priorities. Candidates come first, or if it prunes, alone."""
         items = self._candidates(p)
         if items and self.prunes:
             moves = [(move, successor) for move, successor, _ in items]
-            return Expansion(self.turn(p), None, moves, tuple(item[2] for item in items))
+            return Scan(Expansion(self.turn(p), None, moves), tuple(item[2] for item in items))
         expansion = self.expand(p)
         if items:
             return self._candidates_first(p, expansion, items)
         if self.orders_by_bounds and not expansion.weights:
-            return expansion._replace(
-                weights=tuple(self._promise(p, q) for _, q in expansion.moves)
-            )
-        return expansion
+            return Scan(expansion, tuple(self._promise(p, q) for _, q in expansion.moves))
+        return Scan(expansion)
 
     def _candidates(self, p: Position) -> list[tuple[Move, Position, int]]:
         items: list[tuple[Move, Position, int]] = []
@@ -74,7 +81,7 @@ class GuidedRules(Rules):
 
     def _candidates_first(
         self, p: Position, expansion: Expansion, items: list[tuple[Move, Position, int]]
-    ) -> Expansion:
+    ) -> Scan:
         labels = {successor: move for move, successor in reversed(expansion.moves)}
         for move, successor, _ in items:
             if successor not in labels:
@@ -83,7 +90,7 @@ class GuidedRules(Rules):
         others = [pair for pair in expansion.moves if pair[1] not in chosen]
         moves = [(labels[successor], successor) for _, successor, _ in items] + others
         priorities = [item[2] for item in items] + [-GREATEST_PRIORITY] * len(others)
-        return Expansion(expansion.turn, None, moves, tuple(priorities))
+        return Scan(Expansion(expansion.turn, None, moves), tuple(priorities))
 
     def no_such_move(self, p: Position, move: Move, successor: Position) -> str:
         return (

@@ -18,9 +18,8 @@ from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
-from zermelo.store.values import Values
-
-Columns = dict[str, Array]
+from zermelo.store.tier import Columns
+from zermelo.store.values.base import Values
 
 _ROUNDING = 2.0**-53
 _UNDERFLOW = 1e-300

@@ -21,17 +21,16 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import Rules
 from zermelo.model.types import FIRST, Position
-from zermelo.proof.bounds import Columns
 from zermelo.proof.recurrence import backed_up, unproved
 from zermelo.proof.totals import check_codes_mirror_values, check_totals
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch, Stepper
-from zermelo.steppers.compiled import CompiledStepper
-from zermelo.steppers.dense import DenseStepper
+from zermelo.steppers.batch import Batch
+from zermelo.steppers.stepper import Stepper
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Columns, Tier
 
 
 class UnprovedError(VerificationError):
@@ -67,9 +66,7 @@ class _Checker:
             if [len(tier.index) for tier in self._table.tiers] != [game.size]:
                 raise VerificationError("The table does not have one entry for each node.")
             return
-        is_done = False
-        if isinstance(self._stepper, CompiledStepper | DenseStepper):
-            is_done = self._stepper.stream_roots(self._check_present)
+        is_done = self._stepper.stream_roots(self._check_present)
         self._lookup.close()
         for root in [self._rules.start] if is_done else self._rules.roots():
             _, row = self._table.locate(self._rules.arc_to(root))

@@ -11,16 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.keys.arrays import Keys
-from zermelo.proof.bounds import Columns
 from zermelo.proof.referee import missing
-from zermelo.proof.unreduced import CompiledUnreduced, signed
+from zermelo.proof.unreduced import CompiledUnreduced
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.locating import Located
 from zermelo.steppers.roots import run_positions
 from zermelo.store.found import Found
-from zermelo.store.table import Tier
+from zermelo.store.tier import Columns, Tier
 
 _ROOTS_AT_A_TIME = 1 << 12
 
@@ -79,7 +78,7 @@ def _check_tier(game: CompiledUnreduced, tier: Tier) -> None:
         kept = np.flatnonzero(located.has_key & (located.keys == stored[sources]).all(axis=1))
         columns = {name: column[rows][sources[kept]] for name, column in tier.columns.items()}
         batch = game.stepper.step(keys := images.keys[kept])
-        own = signed(columns, located.sign[kept])
+        own = game.table.values.signed(columns, located.sign[kept])
         return _Stepped(keys, own, batch, among_images.locate(batch.keys))
 
     def check(rows: slice, stepped: _Stepped, founds: list[Found]) -> None:

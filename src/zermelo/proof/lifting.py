@@ -15,7 +15,8 @@ from zermelo.proof.certificate import UnprovedError, check_certificate
 from zermelo.proof.referee import SYMMETRY_ADVICE, claim_text
 from zermelo.proof.unreduced import Unreduced
 from zermelo.runtime.work import pieces
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 
 _BATCH = 1 << 15
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.model.types import FIRST
-from zermelo.proof.bounds import Columns, unproved_bounds, unproved_fractions
+from zermelo.proof.bounds import unproved_bounds, unproved_fractions
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
 from zermelo.store.table import Table
-from zermelo.store.values import Values
+from zermelo.store.tier import Columns
+from zermelo.store.values.base import Values
 
 _NOT_A_VALUE = 2**62
 

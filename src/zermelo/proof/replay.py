@@ -22,7 +22,8 @@ from zermelo.proof.referee import Claim, Referee
 from zermelo.proof.totals import check_codes_mirror_values, check_totals
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.sampling import spread
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 from zermelo.store.unpacked import unpacked
 
 _AT_A_TIME = 64

@@ -12,13 +12,13 @@ import numpy as np
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.model.types import FIRST, SECOND, Position
-from zermelo.proof.bounds import Columns
 from zermelo.proof.unreduced import Unreduced
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.steppers.batch import Batch
 from zermelo.store.runs import Pile, Seen, union
 from zermelo.store.sampling import spread
+from zermelo.store.tier import Columns
 
 _FROM_A_BLOCK = 64
 _MOST_SUSPECTS = 20

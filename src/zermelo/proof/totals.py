@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from zermelo.model.errors import VerificationError
 from zermelo.runtime.jit import Array
-from zermelo.store.table import Tier
-from zermelo.store.values import Values
+from zermelo.store.tier import Tier
+from zermelo.store.values.base import Values
 
 
 def check_codes_mirror_values(values: Values) -> None:

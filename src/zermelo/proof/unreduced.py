@@ -8,33 +8,37 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.codec import NoKeyError, positions_of
+from zermelo.keys.codec import keys_of, positions_of
 from zermelo.keys.dense import WORD, DenseCodec
 from zermelo.keys.layout import Layout
+from zermelo.keys.widening import with_room
 from zermelo.model.errors import VerificationError
 from zermelo.model.game import Game
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
-from zermelo.proof.bounds import Columns
 from zermelo.proof.recurrence import unproved
 from zermelo.proof.replay import disagreement, referee_for
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.steppers.batch import Batch, Stepper
+from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError, or_not_compiled
 from zermelo.steppers.locating import CompiledLocator, InterpretedLocator, Located
 from zermelo.steppers.mapping import Mapping
+from zermelo.steppers.stepper import Stepper
 from zermelo.store.found import Found
 from zermelo.store.index import SortedKeys
 from zermelo.store.lookup import Lookup
 from zermelo.store.sampling import spread
 from zermelo.store.table import Table
+from zermelo.store.tier import Columns
+
+R = TypeVar("R")
 
 _TRIED = 100
 _MOST_INTERPRETED = 0.3  # a share of the positions
@@ -55,13 +59,9 @@ class Unreduced:
         return self.keys_of(positions_of(self.table.codec, keys))
 
     def keys_of(self, positions: list[Position]) -> Keys:
-        """Raises NoKeyError."""
-        keys = [self.stepper.codec.key(position) for position in positions]
-        if misfits := [position for position, key in zip(positions, keys) if key is None]:
-            raise NoKeyError(misfits)
-        return arrays.from_ints(keys, self.stepper.codec.words)  # type: ignore[arg-type]
+        return keys_of(self.stepper.codec, positions)
 
-    def with_room(self, job: Callable[[], Any]) -> Any:
+    def with_room(self, job: Callable[[], R]) -> R:
         """Run a job, and begin it again whenever a position outgrows the key."""
         return job()
 
@@ -78,7 +78,7 @@ class Unreduced:
             is_there[found.places] = is_same & (found.rows >= 0)
             for name, column in columns.items():
                 column[found.places] = found.columns[name].take(rows)
-        return signed(columns, located.sign), is_there & located.has_key
+        return self.table.values.signed(columns, located.sign), is_there & located.has_key
 
     def check(self, keys: Keys, batch: Batch, own: Columns, theirs: Columns, skip: Any = 0) -> None:
         wrong = unproved(batch, own, theirs, self.table, self.stepper.boxes).astype(bool)
@@ -135,12 +135,8 @@ class CompiledUnreduced(Unreduced):
         batch: Batch = self._made(self._images, self.stepper.codec).step(keys)
         return batch
 
-    def with_room(self, job: Callable[[], Any]) -> Any:
-        while True:
-            try:
-                return job()
-            except NoKeyError as error:
-                self.stepper.relayout(error.positions)
+    def with_room(self, job: Callable[[], R]) -> R:
+        return with_room(self.stepper, job)
 
     def disagreements(self, stored: Keys) -> list[Position]:
         """Where compiled code and Python differ, near these positions of the table."""
@@ -157,8 +153,7 @@ class CompiledUnreduced(Unreduced):
                 near
             )
 
-        differing: list[Position] = self.with_room(compare)
-        return differing
+        return self.with_room(compare)
 
     def _make(self, maker: Callable[..., Any], *arguments: Any) -> Any:
         with self.rules.lock, or_not_compiled():
@@ -198,14 +193,6 @@ class _ToImages(Game):
 
     def show(self, p: Position, /) -> Any:
         return self.game.show(p)
-
-
-def signed(columns: Columns, sign: Array) -> Columns:
-    """The columns as they are with the sides swapped, wherever the sign is -1."""
-    if "codes" in columns:
-        return {**columns, "codes": columns["codes"] * sign}
-    lower, upper, swapped = columns["lower"], columns["upper"], sign < 0
-    return {"lower": np.where(swapped, -upper, lower), "upper": np.where(swapped, -lower, upper)}
 
 
 def _packed(table: Table, work: Work) -> Table:

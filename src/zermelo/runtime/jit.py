@@ -8,7 +8,8 @@ machine code, without the GIL.
 import threading
 import time
 from collections.abc import Callable
-from importlib import import_module
+from contextvars import ContextVar
+from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Generic, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -25,19 +26,28 @@ _SMALL_ARRAY = 70_000
 _PATIENCE_SECONDS = 0.5  # many small calls add up to a large one
 
 _lock = threading.RLock()
-new_helpers: list[Callable[..., Any]] = []  # those that Numba has not been told of
-before_compiling: list[Callable[[], None]] = []  # called for a kernel that is not in the cache
-_always_compile = False
 
 
-def compile_from_now_on() -> None:
-    """Say that the work ahead is large, though its first arrays may be small."""
-    global _always_compile
-    _always_compile = True
+@dataclass
+class Policy:
+    """One job's. Its threads `follow` it."""
+
+    compiles: bool = False  # the work ahead is large, though its first arrays may be small
+    before_numba: Callable[[], None] = lambda: None  # for a kernel that is not in the cache
+
+
+_policy: ContextVar[Policy | None] = ContextVar("policy", default=None)
+
+
+def follow(policy: Policy | None) -> Policy | None:
+    """On this thread, from now on. Returns the policy that it followed before."""
+    before = _policy.get()
+    _policy.set(policy)
+    return before
 
 
 def is_compiling() -> bool:
-    return _always_compile
+    return bool((policy := _policy.get()) and policy.compiles)
 
 
 class kernel(Generic[P, R]):
@@ -51,8 +61,8 @@ class kernel(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         assert not kwargs
-        patient = not _always_compile and self._seconds_interpreted < _PATIENCE_SECONDS
-        if patient and _largest(args) <= _SMALL_ARRAY:
+        patient = not self._calls and self._seconds_interpreted < _PATIENCE_SECONDS
+        if patient and not is_compiling() and _largest(args) <= _SMALL_ARRAY:
             began = time.perf_counter()
             result = self._function(*_as_views(args), **kwargs)
             self._seconds_interpreted += time.perf_counter() - began
@@ -66,7 +76,8 @@ class kernel(Generic[P, R]):
     def _compile(self, types: object, count: int) -> Callable[[list[int], Any], R]:
         from zermelo.runtime.kernel_code import KernelCode
 
-        compile_from_now_on()
+        if policy := _policy.get():
+            policy.compiles = True
         try:
             code = KernelCode(self._function, types, count, _lowering)
         except RuntimeError:  # Numba has a linker of its own, which may do better on this system
@@ -77,14 +88,16 @@ class kernel(Generic[P, R]):
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
     """Mark a function that kernels call."""
-    new_helpers.append(function)
+    vars(function)["is_inline"] = True
     return function
 
 
 def _lowering() -> ModuleType:
-    for call in list(before_compiling):
-        call()
-    return import_module("zermelo.runtime.lowering")
+    if policy := _policy.get():
+        policy.before_numba()
+    from zermelo.runtime import lowering
+
+    return lowering
 
 
 def _largest(value: Any) -> int:

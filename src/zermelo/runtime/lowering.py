@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FunctionType
 from typing import Any, get_args
 
 import llvmlite.binding as llvm
@@ -9,7 +10,7 @@ import numba
 import numpy as np
 from numba import types
 
-from zermelo.runtime import intrinsics, jit
+from zermelo.runtime import intrinsics
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
@@ -27,9 +28,16 @@ def _jit_enabled() -> Iterator[None]:
 
 @_jit_enabled()
 def dispatcher(function: Callable[..., Any], **options: bool) -> Any:
-    while jit.new_helpers:
-        intrinsics.register_inline(jit.new_helpers.pop())
+    _register_helpers(function)
     return numba.njit(**_OPTIONS, **options)(function)
+
+
+def _register_helpers(function: Callable[..., Any]) -> None:
+    """Tell Numba of each `inline` function that it calls. Taking the mark off makes that once."""
+    for used in map(function.__globals__.get, function.__code__.co_names):
+        if isinstance(used, FunctionType) and vars(used).pop("is_inline", False):
+            intrinsics.register_inline(used)
+            _register_helpers(used)
 
 
 @_jit_enabled()

@@ -1,10 +1,11 @@
 """What kernels may do beyond plain Python. `intrinsics` has each as machine instructions."""
 
 import ctypes
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from zermelo.runtime.jit import Array
+from numpy.typing import NDArray
 
+Array = NDArray[Any]
 R = TypeVar("R")
 
 

@@ -62,21 +62,22 @@ class Work:
         self.note: str | None = None
         self.detail = ""  # said after the phase
         self._report = report
-        self._pool = ThreadPoolExecutor(self.threads, thread_name_prefix="zermelo")
+        self.policy = jit.Policy(jit.is_compiling(), self._before_numba)
+        self._pool = ThreadPoolExecutor(self.threads, "zermelo", jit.follow, (self.policy,))
         self._next_check = 0.0
         self._stopped = False
         self._is_enough: Callable[[], bool] = lambda: False
         self.begin("starting")
 
     def __enter__(self) -> Self:
-        jit.before_compiling.append(self._before_compiling)
+        self._outer_policy = jit.follow(self.policy)
         return self
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self._stopped = True
-        jit.before_compiling.remove(self._before_compiling)
+        jit.follow(self._outer_policy)
         self._pool.shutdown(wait=False, cancel_futures=True)
         if isinstance(error, MemoryError):
             raise self._out_of_memory("the system refused to give more") from None
@@ -173,9 +174,9 @@ class Work:
 
     def compile_kernels(self) -> None:
         """Get ready for large work."""
-        jit.compile_from_now_on()
+        self.policy.compiles = True
 
-    def _before_compiling(self) -> None:
+    def _before_numba(self) -> None:
         if "numba" not in sys.modules:
             self.require(_NUMBA_BYTES, "compiling the solver")
         self._next_check = 0.0

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from zermelo.keys.codec import NoKeyError
+from zermelo.keys.codec import keys_of
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
 from zermelo.model.types import CHANCE, Expansion, Position
@@ -17,8 +17,6 @@ from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, signed
 from zermelo.searchers.reachable import OutOfTime, Reachable
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
-from zermelo.steppers.compiled import NotCompiledError
-from zermelo.steppers.interpreted import keys_of
 from zermelo.steppers.payoffs import possible_payoffs
 
 
@@ -28,7 +26,7 @@ class ChanceSearch:
     ) -> None:
         self._rules = GuidedRules(rules, hooks=False, estimates=True)
         self._limits, self._reachable, self._work = limits, reachable, work
-        self._scanners = Scanners(self._rules, seconds, work)
+        self._scanners = Scanners(self._rules, seconds, limits.stepper, work)
         self._range = -math.inf, math.inf
         if known := possible_payoffs(rules.game):
             ends = np.array([as_float(known[0]), as_float(known[-1])])
@@ -47,7 +45,11 @@ class ChanceSearch:
                 return
 
     def _answer(self, position: Position) -> SearchResult:
-        root, (depth, seconds, _) = self._rules.expand(position), self._limits
+        root, depth, seconds = (
+            self._rules.expand(position),
+            self._limits.depth,
+            self._limits.seconds,
+        )
         if root.payoff is not None:
             return SearchResult.exact(position, root.payoff, None, (), 1, 1)
         began = time.monotonic()
@@ -75,6 +77,7 @@ class ChanceSearch:
     ) -> tuple[Plies, Array]:
         """The plies below the root, and the signs of its moves. It does one however late it is."""
         arcs, scanners = self._rules.arcs(position, root), self._scanners
+        roots = [arc.representative for arc in arcs]
         plies: Plies | None = None
         deepest: Plies | None = None
 
@@ -82,18 +85,22 @@ class ChanceSearch:
             if deepest and (self._limits.stop.is_set() or time.monotonic() > deadline):
                 raise OutOfTime
 
+        def deepen() -> None:
+            nonlocal plies, deepest
+            stepper = scanners.current
+            plies = plies or Plies(stepper, keys_of(stepper.codec, roots), self._work)
+            plies.deepen(check)
+            deepest = max(plies, deepest or plies, key=len)
+
+        def restart() -> None:
+            nonlocal plies
+            plies = None
+
         with suppress(OutOfTime):
             while not deepest or (len(deepest) < depth and not deepest.is_complete):
                 if plies and scanners.should_compile(plies.arcs):
-                    scanners.compile([arc.representative for arc in arcs])
-                    plies = None
-                try:
-                    stepper = scanners.current
-                    plies = plies or Plies(stepper, keys_of(stepper.codec, arcs), self._work)
-                    plies.deepen(check)
-                    deepest = max(plies, deepest or plies, key=len)
-                except (NoKeyError, NotCompiledError) as error:
-                    scanners.recover(error)
-                    plies = None
+                    scanners.compile(roots)
+                    restart()
+                scanners.run(deepen, restart)
         assert deepest is not None
         return deepest, np.array([arc.sign for arc in arcs])

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from zermelo.api.solving import solve_rules, with_symmetry_proved
 from zermelo.model.errors import ResourceError, VerificationError
 from zermelo.model.rules import Rules
 from zermelo.model.text import counted, value_text
@@ -13,6 +12,8 @@ from zermelo.proof.referee import SYMMETRY_ADVICE
 from zermelo.runtime.work import CutShortError, Work
 from zermelo.searchers.reachable import Reachable
 from zermelo.searchers.result import Limits, SearchResult
+from zermelo.solvers.checked import with_symmetry_proved
+from zermelo.solvers.solving import solve_rules
 
 Prover = Callable[[Position, float], SearchResult | None]  # searches for so many seconds
 

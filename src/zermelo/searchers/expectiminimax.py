@@ -13,7 +13,8 @@ from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch, Stepper
+from zermelo.steppers.batch import Batch
+from zermelo.steppers.stepper import Stepper
 
 _ROUNDING = 2.0**-51  # of one product, sum or quotient, with room to spare
 _BYTES_AN_ARC = 120
@@ -58,21 +59,22 @@ class Plies:
 
         def step(piece: slice) -> Batch:
             check()
-            batch = Batch(*(column.copy() for column in stepper.step(self._frontier[piece])))
+            batch = Batch._make(column.copy() for column in stepper.step(self._frontier[piece]))
             work.advance(len(batch.turn))
-            return batch._replace(first=np.diff(batch.first))
+            return batch
 
         parts = work.map(step, pieces(len(self._frontier), stepper.batch_size))
         work.require(_BYTES_AN_ARC * sum(len(part.sign) for part in parts))
-        batch = Batch(*map(np.concatenate, zip(*parts)))
+        batch = Batch._make(map(np.concatenate, zip(*parts)))
+        degrees = np.concatenate([np.diff(part.first) for part in parts])
         frontier = arrays.sorted_distinct(batch.keys.copy())
         targets = arrays.comparable(frontier).searchsorted(arrays.comparable(batch.keys))
-        is_end = batch.payoff[:, 0] != GOES_ON
-        static = _floats(np.where(is_end, batch.payoff[:, 0], batch.payoff[:, 1]), stepper.boxes)
-        by_chance = np.repeat(batch.turn == CHANCE, batch.first)
+        is_end = batch.payoff != GOES_ON
+        static = _floats(np.where(is_end, batch.payoff, batch.hints[:, 0]), stepper.boxes)
+        by_chance = np.repeat(batch.turn == CHANCE, degrees)
         weight = np.zeros(len(targets))
         weight[by_chance] = _floats(batch.weight[by_chance], stepper.boxes)
-        first = np.concatenate([[0], np.cumsum(batch.first)])
+        first = np.concatenate([[0], np.cumsum(degrees)])
         self._plies.append(_Ply(batch.turn, is_end, static, first, targets, batch.sign, weight))
         self._frontier, self.nodes = frontier, self.nodes + len(is_end)
 

@@ -5,14 +5,14 @@ import time
 from contextlib import suppress
 from itertools import islice
 
-from zermelo.api.solving import solve_rules
 from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Progress, Work
 from zermelo.searchers.result import LONGEST_DRAW, SearchResult
-from zermelo.solvers.dense import check_tables
 from zermelo.solvers.proving.symmetry import MOST_COMPILED, MOST_INTERPRETED
+from zermelo.solvers.size import check_tables
+from zermelo.solvers.solving import solve_rules
 from zermelo.store.solved import Solved, best_line
 
 

@@ -16,6 +16,7 @@ class Limits(NamedTuple):
     depth: int | None  # in plies. A chance outcome is a ply
     seconds: float | None
     stop: threading.Event  # once it is set, answer with what is known
+    stepper: str = ""  # that of a plan that is given
 
 
 class SearchResult(NamedTuple):

@@ -25,7 +25,7 @@ class Textbook:
         self._payoffs = payoffs[0], payoffs[-1]
 
     def search(self, position: Position) -> SearchResult:
-        depth, seconds, _ = self._limits
+        depth, seconds = self._limits.depth, self._limits.seconds
         if seconds is None:
             return self._pass(self._nothing_known(position), self._walk(depth))
         deadline, known = time.monotonic() + seconds, self._nothing_known(position)

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from zermelo.model.errors import ZermeloError
+from zermelo.model.numbers import probabilities
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Move, Payoff, Position
 from zermelo.searchers.path import Leaf, Path
@@ -60,11 +61,6 @@ def unfold(rules: Rules, root: Position, depth: int | None) -> Trace:
         return node
 
     return below(None, root, None, 0)
-
-
-def probabilities(weights: tuple[Payoff, ...]) -> list[Fraction]:
-    total = sum(exact := [Fraction(weight) for weight in weights])
-    return [weight / total for weight in exact]
 
 
 def mark_bounds(node: Trace) -> tuple[Payoff, Payoff]:

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from zermelo.model.numbers import probabilities
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, FIRST, Expansion, Move, Payoff, Position
 from zermelo.searchers.path import Leaf, Path
-from zermelo.searchers.trace import Trace, probabilities
+from zermelo.searchers.trace import Trace
 
 # A value, and then what breaks a tie: the ply of the end, negated if the first player wins there.
 Score = tuple[Payoff, float]

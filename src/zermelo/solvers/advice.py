@@ -14,6 +14,19 @@ _SEARCH = " For one position's value, `zermelo search` needs no table of them al
 _LOOK_AHEAD = " For an estimate of one position's value, use `zermelo search --depth N`."
 
 
+def if_out_of_memory(rules: Rules, on_disk: bool) -> str:
+    if isinstance(rules.game, GraphGame):
+        return ""
+    advice = " If the game should be small, look for a field that grows without end."
+    if on_disk:
+        advice = " The work so far is kept. If a tier has cycles, it must fit in memory."
+    if not rules.tiered:
+        advice += " A tier() method lets the solver hold far less."
+    if not (rules.symmetric or on_disk):
+        advice += " Symmetry, through canonical(), cuts the number of positions."
+    return advice
+
+
 def other_ways(rules: Rules, may_spill: bool) -> str:
     if isinstance(rules.game, GraphGame):
         return ""

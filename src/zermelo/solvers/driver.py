@@ -1,89 +1,112 @@
-"""The driver: find the positions, then solve each tier, given the later ones."""
+"""The loop over the tiers: find each one's positions, and then solve each, from the last.
 
-from typing import NamedTuple
+It is the same in memory, on disk and on a cluster. A game without `tier` is one tier.
+"""
 
-from zermelo.keys.boxing import distinct_boxes
+import bisect
+from typing import NamedTuple, Protocol
+
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import Work
-from zermelo.solvers.enumerate.dense import list_positions
-from zermelo.solvers.enumerate.sorting import Reached, reach
 from zermelo.solvers.methods.backward_pass import BackwardPass
-from zermelo.solvers.methods.chance.tiers import ChanceTiers
-from zermelo.solvers.methods.minimax import MinimaxTiers
-from zermelo.solvers.untiered import solve_untiered
-from zermelo.steppers.compiled import CompiledStepper
-from zermelo.steppers.dense import DenseStepper
-from zermelo.steppers.graph import GraphStepper
-from zermelo.store.index import Consecutive
+from zermelo.solvers.methods.sweep import Sweep
+from zermelo.solvers.methods.tier_solver import Accuracy
+from zermelo.solvers.plan import ENUMERATORS, SOLVERS, Plan
+from zermelo.steppers.stepper import Stepper
 from zermelo.store.joined import Part
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
+from zermelo.store.values.ends import Ends
 
-AnyStepper = CompiledStepper | DenseStepper | GraphStepper
-
-
-class Accuracy(NamedTuple):
-    """For a game with chance."""
-
-    tolerance: float
-    exact_limit: int  # with no more positions, give up early: fractions can take over
+_SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
 
 
-_HASTY, _PATIENT = 1e6, 5e10  # arcs to visit in one component; the latter is a minute or two
+class Group(NamedTuple):
+    """One or more of the game's tiers, whose positions have been found."""
+
+    size: int
+    leads_to: set[int]
 
 
-def solve_table(stepper: AnyStepper, work: Work, accuracy: Accuracy | None = None) -> Table:
-    """Every position's value and distance; or, given an accuracy, its bounds."""
-    if not isinstance(stepper, GraphStepper) or stepper.is_large:
-        work.compile_kernels()
-    if isinstance(stepper, CompiledStepper) and not stepper.rules.tiered and accuracy is None:
-        return solve_untiered(stepper, work)
-    return solve_tiers(stepper, find_positions(stepper, work), accuracy, work)
+class Storage(Protocol):
+    """Where the tiers are kept, and who does the work on them."""
+
+    plan: Plan
+
+    def find_roots(self) -> set[int]:
+        """Gives the tiers of the positions that the solving begins from."""
+
+    def find(self, low: int, high: int) -> Group | None:
+        """None if these tiers are too large to be taken together."""
+
+    def table(self) -> Table:
+        """Once every position is found. It has no columns yet."""
+
+    def solve(self, number: int) -> None:
+        """One of the table's tiers, once all the later ones are solved."""
 
 
-def solve_tiers(
-    stepper: AnyStepper, reached: Reached, accuracy: Accuracy | None, work: Work
-) -> Table:
-    driver = Driver(stepper, reached, accuracy, work)
-    work.begin("solving", len(driver.table))
-    for number in reversed(range(len(driver.table.tiers))):
-        driver.solve(number)
-    return driver.table
+def drive(storage: Storage, work: Work) -> Table:
+    find_tiers(storage, work)
+    return solve_tiers(storage, work)
 
 
-class Driver:
-    """The backward pass. The tiers' arrays may be in memory or in files."""
+def find_tiers(storage: Storage, work: Work) -> None:
+    work.begin("finding positions")
+    waiting, span, found = storage.find_roots(), 1, 0
+    while waiting:
+        low, work.positions = min(waiting), found
+        high = min(low + span, 2**63) - 1
+        if group := storage.find(low, high):
+            waiting = {tier for tier in waiting | group.leads_to if tier > high}
+            work.positions = found = found + group.size
+        if ENUMERATORS[storage.plan.enumerator].merges_tiers:
+            span = 2 * span if group and group.size < _SMALL_TIER else max(span // 4, 1)
+
+
+def solve_tiers(storage: Storage, work: Work) -> Table:
+    table = storage.table()
+    work.begin("solving", len(table))
+    for number in reversed(range(len(table.tiers))):
+        storage.solve(number)
+    return table
+
+
+def numbered(tiers: list[Tier]) -> list[Tier]:
+    """Change their `leads_to` from the game's own numbers to places in this list."""
+    lows = [tier.low for tier in tiers]
+    for tier in tiers:
+        tier.leads_to = {bisect.bisect_right(lows, reached) - 1 for reached in tier.leads_to}
+    return tiers
+
+
+class TierSolvers:
+    """A table, and the plan's solvers for its tiers. Each process that does the work has one."""
 
     def __init__(
-        self, stepper: AnyStepper, reached: Reached, accuracy: Accuracy | None, work: Work
+        self,
+        plan: Plan,
+        stepper: Stepper,
+        tiers: list[Tier],
+        boxes: set[int],
+        accuracy: Accuracy,
+        work: Work,
     ) -> None:
-        self._backward = backward = BackwardPass(stepper, reached, work)
-        self.table = table = backward.table
-        self._method: ChanceTiers | MinimaxTiers
-        if accuracy:
-            table.has_chance, table.payoffs_are_wins = True, are_wins(backward.payoffs)
-            patience = _PATIENT if len(table) > accuracy.exact_limit else _HASTY * len(table) ** 0.7
-            self._method = ChanceTiers(backward, accuracy.tolerance, patience, work)
-        else:
-            self._method = MinimaxTiers(backward, work)
+        work.require(400 * len(boxes))
+        ends, (solver, _) = Ends(stepper.boxes, boxes), SOLVERS[plan.solver]
+        self.table = table = Table(stepper.codec, solver.values_type(ends.payoffs), tiers)
+        table.payoffs_are_wins = table.has_chance and are_wins(ends.payoffs)
+        self._backward = backward = BackwardPass(stepper, table, ends, work)
+        self._sweep, self._for_cycles = Sweep(backward, accuracy), solver(backward, accuracy)
 
     def solve(self, number: int, rows: slice | None = None) -> Tier:
-        """A tier, given the later ones. Of one that no move stays in, it may be just a part."""
+        """Of a tier that no move stays in, it may solve just some rows."""
         tier = self.table.tiers[number]
-        self._backward.lookup.prepare(number)
         if rows is not None:
             tier = Tier(tier.low, Part(tier.index, rows), tier.leads_to)
-        self._method.solve(tier, has_cycles=number in tier.leads_to)
+        (self._for_cycles if number in tier.leads_to else self._sweep).solve(tier)
         return tier
 
     def forget(self, number: int) -> None:
         """A tier's columns have moved to a file."""
         self._backward.lookup.forget(number)
-
-
-def find_positions(stepper: AnyStepper, work: Work) -> Reached:
-    if isinstance(stepper, DenseStepper):
-        return list_positions(stepper, work)
-    if isinstance(stepper, CompiledStepper):
-        return reach(stepper, work)
-    tier = Tier(0, Consecutive(len(stepper.graph.turn)), leads_to={0})
-    return Reached([tier], set(distinct_boxes(stepper.graph.payoff).tolist()))

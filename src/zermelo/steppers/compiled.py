@@ -1,8 +1,9 @@
 """The stepper that runs compiled rules, and hands a position to Python where they bail out."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,9 +16,10 @@ from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import Boxes
-from zermelo.keys.codec import NoKeyError
+from zermelo.keys.codec import NoKeyError, keys_of
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
+from zermelo.keys.widening import Rekey, with_room
 from zermelo.model.playouts import mean_degree, sample_positions
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
@@ -27,7 +29,8 @@ from zermelo.steppers.batch import Batch, spliced
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.steppers.mapping import rekeying
 from zermelo.steppers.mixed_types import MixedTypes
-from zermelo.steppers.roots import Take, stream_roots
+from zermelo.steppers.roots import stream_roots
+from zermelo.steppers.stepper import Stepper, Take
 from zermelo.steppers.tally import Tally
 
 _COMPILER_BYTES = 90 << 20
@@ -51,9 +54,9 @@ class Native(NamedTuple):
     batch: Batch  # what a call fills
 
 
-class CompiledStepper:
+class CompiledStepper(Stepper):
+    codec: Layout
     _interpreter = InterpretedStepper
-    _row: tuple[int, ...] = ()  # the shape of what `Batch.payoff` holds for one position
 
     def __init__(
         self,
@@ -71,6 +74,7 @@ class CompiledStepper:
         self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
         self._lock, self._mixed_types = threading.Lock(), MixedTypes()
         work.require(_COMPILER_BYTES)
+        work.compile_kernels()
         self._compile(self._int_bits)
 
     @classmethod
@@ -115,24 +119,26 @@ class CompiledStepper:
         if bailed_out and self._widen_ints(program, output.bailout[:count]):
             return self.step(keys)
         self.tally.add(count)
-        arcs = slice(output.first[count])
-        batch = Batch(
-            output.turn[:count],
-            output.payoff[:count],
-            output.first[: count + 1],
-            output.keys[arcs],
-            output.sign[arcs],
-            output.tier[arcs],
-            output.weight[arcs if self.rules.has_chance or self._row else slice(0)],
-        )
+        batch = self._batch(output, count, output.first[count])
         return self._interpret_bailouts(program, keys, output, batch) if bailed_out else batch
+
+    def _batch(self, output: Output, positions: int, arcs: int) -> Batch:
+        return Batch(
+            turn=output.turn[:positions],
+            payoff=output.payoff[:positions],
+            first=output.first[: positions + 1],
+            keys=output.keys[:arcs],
+            sign=output.sign[:arcs],
+            tier=output.tier[:arcs],
+            weight=output.weight[: arcs if self.rules.has_chance else 0],
+        )
 
     def native(self) -> Native:
         """For a kernel on this thread that steps one position at a time."""
         program = self._program
         frame, output = program.buffers(1, 1)
         frame[Frame.AUDIT] = self.tally.stepped < _AUDITED
-        return Native(program, frame, Batch(*output[:7]))
+        return Native(program, frame, Batch._make(getattr(output, name) for name in Batch._fields))
 
     def count_native(self, positions: int) -> None:
         self.tally.add(positions)
@@ -152,22 +158,25 @@ class CompiledStepper:
         first = self.disagreements(keys[:half]) or self.disagreements(keys[half:])
         return first or [self.codec.position(arrays.to_ints(keys)[0])]
 
-    def widen(self, positions: list[Position]) -> Callable[[Keys], Keys]:
-        """Make room in the key for these positions. Returns what turns old keys into new ones."""
+    def widen(self, positions: list[Position]) -> Rekey:
+        """See `with_room`. Raises NotCompiledError."""
         old = self.codec
-        self.relayout(positions)
-        with or_not_compiled():
-            return rekeying(old, self.codec, self.rules, self._work)
+        with self.rules.lock, or_not_compiled():
+            ahead = sample_positions(self.rules, 500, positions[:100])
+            self.codec = new = old.holding([*positions, *ahead])
+            self._mixed_types.check_sample(self.rules, new, [self.rules.start, *ahead])
+        self._compile(self._int_bits)
+
+        @cache
+        def compiled() -> Rekey:  # only if some keys are kept
+            with or_not_compiled():
+                return rekeying(old, new, self.rules, self._work)
+
+        return lambda keys: compiled()(keys)
 
     def _try_out(self, positions: list[Position]) -> None:
         """Settle the layout and the integers' width on a sample, and test the compiler on it."""
-        differing = None
-        while differing is None:
-            keys = [self.codec.key(position) or 0 for position in positions]
-            try:
-                differing = self.disagreements(arrays.from_ints(keys, self.codec.words))
-            except NoKeyError as error:
-                self.relayout(error.positions)
+        differing = with_room(self, lambda: self.disagreements(keys_of(self.codec, positions)))
         if differing:
             raise NotCompiledError(
                 "Compiled, they gave another answer at position "
@@ -177,18 +186,11 @@ class CompiledStepper:
         if self.tally.share > _NOT_WORTH_COMPILING:
             raise NotCompiledError(self.tally.reasons())
 
-    def relayout(self, positions: list[Position]) -> None:
-        with self.rules.lock, or_not_compiled():
-            ahead = sample_positions(self.rules, 500, positions[:100])
-            self.codec = self.codec.holding([*positions, *ahead])
-            self._mixed_types.check_sample(self.rules, self.codec, [self.rules.start, *ahead])
-        self._compile(self._int_bits)
-
     def _compile(self, int_bits: int) -> None:
         with self.rules.lock, or_not_compiled():  # the compiler reads the game's properties
             emitted = self._emit(int_bits)
             self._mixed_types.check_code(self.codec, emitted)
-            program = Program(emitted, self.codec.words, self._work, self._row)
+            program = Program(emitted, self.codec.words, self._work)
         self._program, self._int_bits, self.tally = program, int_bits, Tally()
 
     def _emit(self, int_bits: int) -> Emitted:

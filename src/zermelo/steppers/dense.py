@@ -15,6 +15,7 @@ from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import WORD, DenseCodec
 from zermelo.keys.layout import Layout
+from zermelo.keys.widening import Rekey, with_room
 from zermelo.model.dense import NOWHERE
 from zermelo.model.errors import VerificationError
 from zermelo.model.hooks import DenseTables, writes
@@ -24,7 +25,8 @@ from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper, or_not_compiled
 from zermelo.steppers.mapping import Mapping
-from zermelo.steppers.roots import Take, run_positions
+from zermelo.steppers.roots import run_positions
+from zermelo.steppers.stepper import Stepper, Take
 
 T = TypeVar("T")
 
@@ -37,11 +39,13 @@ class _Parts(NamedTuple):
     rank: Mapping
 
 
-class DenseStepper:
+class DenseStepper(Stepper):
     """Raises NotCompiledError.
 
     With `proves`, or rules that are not trusted, each arc's key must give its position back.
     """
+
+    codec: DenseCodec
 
     def __init__(self, codec: DenseCodec, work: Work, proves: bool = False) -> None:
         self.codec, self._work, self._proves = codec, work, proves or not codec.rules.trust
@@ -143,14 +147,14 @@ class DenseStepper:
 
     def _with_room(self, job: Callable[[_Parts], T]) -> T:
         """No packed key is kept anywhere, so their layout can simply be replaced."""
-        while True:
-            parts = self._parts
-            try:
-                return job(parts)
-            except NoKeyError as error:
-                with self._lock:
-                    if self._parts is parts:
-                        self._parts = self._built(parts.inner.codec, error.positions)
+        return with_room(self, lambda: job(self._parts))
+
+    def widen(self, positions: list[Position]) -> Rekey:
+        """Its own keys stay as they are. Another thread may have made the room already."""
+        with self._lock:
+            if None in map((layout := self._parts.inner.codec).key, positions):
+                self._parts = self._built(layout, positions)
+        return lambda keys: keys
 
     def _built(self, layout: Layout, misfits: list[Position]) -> _Parts:
         rules, numbers = self.rules, self.codec.numbers

@@ -8,20 +8,28 @@ from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.codec import Codec
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch
+from zermelo.steppers.stepper import Stepper
 
 _SMALL_GRAPH = 60_000  # arcs, or positions
 
 
-class GraphStepper:
+class GraphStepper(Stepper):
     """Steps by copying from one batch that holds every position, numbered from 0."""
 
     batch_size = 1 << 15
 
-    def __init__(self, codec: Codec, boxes: Boxes, graph: Batch) -> None:
+    def __init__(self, codec: Codec, boxes: Boxes, graph: Batch, work: Work) -> None:
         self.codec = codec
         self.boxes = boxes
         self.graph = graph
-        self.is_large = max(len(graph.keys), len(graph.turn)) > _SMALL_GRAPH
+        self._is_large = max(len(graph.keys), len(graph.turn)) > _SMALL_GRAPH
+        if self._is_large:
+            work.compile_kernels()
+
+    @property
+    def ran_compiled(self) -> bool:
+        """A file has no rules to run, so for one this tells of the kernels."""
+        return self._is_large and isinstance(self.codec, GraphGame)
 
     @classmethod
     def of(cls, game: GraphGame, work: Work) -> "GraphStepper":
@@ -36,22 +44,27 @@ class GraphStepper:
             turn = np.concatenate([turn, turn + 1])
             first = np.concatenate([first, first[1:] + first[-1]])
             keys = np.concatenate([keys + len(graph.names), keys])
-        signs, tiers = np.ones(len(keys), np.int8), np.zeros(0, np.int64)
-        weights = tiers
+        signs, weights = np.ones(len(keys), np.int8), np.zeros(0, np.int64)
         if graph.has_chance:  # an outcome that cannot happen is no arc
             possible = np.array([*map(bool, graph.numbers), True])[graph.probabilities]
             first = np.concatenate([[0], np.cumsum(possible)])[first]
             keys, signs = keys[possible], signs[possible]
             weights = by_place[graph.probabilities[possible]]
-        batch = Batch(turn, payoff, first, keys.reshape(-1, 1), signs, tiers, weights)
-        return cls(game, boxes, batch)
+        keys = keys.reshape(-1, 1)
+        batch = Batch(turn=turn, payoff=payoff, first=first, keys=keys, sign=signs, weight=weights)
+        return cls(game, boxes, batch, work)
 
     def step(self, keys: Keys) -> Batch:
         graph, nodes = self.graph, signed(keys)
         degrees = graph.first[nodes + 1] - graph.first[nodes]
         first = np.concatenate([[0], np.cumsum(degrees)])
         arcs = np.arange(first[-1]) + np.repeat(graph.first[nodes] - first[:-1], degrees)
-        tiers = np.zeros(len(arcs), np.int64)
-        weights = graph.weight[arcs] if len(graph.weight) else graph.weight
-        ends = graph.keys[arcs], graph.sign[arcs], tiers, weights
-        return Batch(graph.turn[nodes], graph.payoff[nodes], first, *ends)
+        return Batch(
+            turn=graph.turn[nodes],
+            payoff=graph.payoff[nodes],
+            first=first,
+            keys=graph.keys[arcs],
+            sign=graph.sign[arcs],
+            tier=np.zeros(len(arcs), np.int64),
+            weight=graph.weight[arcs] if len(graph.weight) else graph.weight,
+        )

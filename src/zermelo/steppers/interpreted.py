@@ -1,17 +1,19 @@
 """The stepper that runs the rules in Python."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import Boxes
-from zermelo.keys.codec import Codec, NoKeyError
+from zermelo.keys.codec import Codec, keys_of, positions_of
 from zermelo.model.rules import Rules
 from zermelo.model.types import Arc, Expansion, Position
 from zermelo.steppers.batch import Batch, weight_boxes
+from zermelo.steppers.stepper import Stepper
 
 
-class InterpretedStepper:
+class InterpretedStepper(Stepper):
     batch_size = 1 << 10
 
     def __init__(self, rules: Rules, codec: Codec, boxes: Boxes | None = None) -> None:
@@ -20,40 +22,27 @@ class InterpretedStepper:
         self.boxes = boxes or Boxes()
 
     def step(self, keys: Keys) -> Batch:
+        with self.rules.lock:
+            positions = positions_of(self.codec, keys)
+            return self._batch(positions, map(self.rules.expand, positions))
+
+    def _batch(self, positions: list[Position], expansions: Iterable[Expansion]) -> Batch:
         turns, payoffs, first = [], [], [0]
         arcs: list[Arc] = []
         weights: list[int] = []
-        with self.rules.lock:
-            for position in map(self.codec.position, arrays.to_ints(keys)):
-                expansion = self._expand(position)
-                turns.append(expansion.turn)
-                payoffs.append(self._payoff(position, expansion))
-                arcs += self.rules.arcs(position, expansion)
-                first.append(len(arcs))
-                weights += self._weights(position, expansion)
+        for position, expansion in zip(positions, expansions):
+            turns.append(expansion.turn)
+            payoffs.append(self.boxes.box(expansion.payoff))
+            arcs += self.rules.arcs(position, expansion)
+            first.append(len(arcs))
+            if self.rules.has_chance:
+                weights += weight_boxes(expansion, self.boxes)
         return Batch(
-            np.array(turns, np.uint8),
-            np.array(payoffs, np.int64),
-            np.array(first, np.int64),
-            keys_of(self.codec, arcs),
-            np.array([arc.sign for arc in arcs], np.int8),
-            np.array([arc.tier for arc in arcs], np.int64),
-            np.array(weights, np.int64),
+            turn=np.array(turns, np.uint8),
+            payoff=np.array(payoffs, np.int64),
+            first=np.array(first, np.int64),
+            keys=keys_of(self.codec, [arc.representative for arc in arcs]),
+            sign=np.array([arc.sign for arc in arcs], np.int8),
+            tier=np.array([arc.tier for arc in arcs], np.int64),
+            weight=np.array(weights, np.int64),
         )
-
-    def _expand(self, p: Position) -> Expansion:
-        return self.rules.expand(p)
-
-    def _payoff(self, p: Position, expansion: Expansion) -> int | list[int]:
-        return self.boxes.box(expansion.payoff)
-
-    def _weights(self, p: Position, expansion: Expansion) -> list[int]:
-        return weight_boxes(expansion, self.boxes) if self.rules.has_chance else []
-
-
-def keys_of(codec: Codec, arcs: list[Arc]) -> Keys:
-    """The keys that the arcs lead to. Raises NoKeyError."""
-    keys = [codec.key(arc.representative) for arc in arcs]
-    if None in keys:
-        raise NoKeyError([arc.representative for arc, key in zip(arcs, keys) if key is None])
-    return arrays.from_ints(keys, codec.words)  # type: ignore[arg-type]

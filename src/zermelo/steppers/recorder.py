@@ -31,6 +31,15 @@ class Recorder:
         self._keys, self._sign, self._weight = array("Q"), array("b"), array("q")
         self.numbering = Numbering()
 
+    @property
+    def arcs(self) -> int:
+        """How many have been recorded so far."""
+        return len(self._keys)
+
+    def examples(self) -> list[Position]:
+        """A few hundred of the positions met so far."""
+        return self.numbering.positions[:: len(self.numbering) // 500 + 1]
+
     def add_roots(self, positions: Iterable[Position]) -> None:
         """A stepper that `record` gave must be gone before it is called again."""
         self._roots = chain(self._roots, positions)
@@ -77,15 +86,14 @@ class Recorder:
 
     def _stepper(self) -> GraphStepper:
         graph = Batch(
-            np.asarray(self._turn),
-            np.asarray(self._payoff),
-            np.asarray(self._first),
-            np.asarray(self._keys).reshape(-1, 1),
-            np.asarray(self._sign),
-            np.zeros(0, np.int64),
-            np.asarray(self._weight),
+            turn=np.asarray(self._turn),
+            payoff=np.asarray(self._payoff),
+            first=np.asarray(self._first),
+            keys=np.asarray(self._keys).reshape(-1, 1),
+            sign=np.asarray(self._sign),
+            weight=np.asarray(self._weight),
         )
-        return GraphStepper(self.numbering, self._boxes, graph)
+        return GraphStepper(self.numbering, self._boxes, graph, self._work)
 
 
 def _check_numbers(position: Position, found: int) -> None:

@@ -13,19 +13,16 @@ from zermelo.keys.codec import NoKeyError
 from zermelo.keys.dense import WORD
 from zermelo.keys.layout import Layout
 from zermelo.model.rules import Rules
-from zermelo.runtime.jit import Array
+from zermelo.runtime import jit
 from zermelo.runtime.work import Work
 from zermelo.steppers.mapping import Mapping
+from zermelo.steppers.stepper import Take
 
 MANY_ROOTS = 20_000  # with fewer, interpreting is quicker than compiling
 _BUFFER = 1 << 18
 
-Take = Callable[[Keys, Array], None]  # representatives' keys, and their tiers
-
 
 def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
-    """Hand over those of `positions()`. False if Python must, which may then repeat some."""
-
     def finisher() -> Callable[[Keys], object]:
         game = rules.game
         represent = Mapping(
@@ -80,7 +77,7 @@ def _run(
         return int(program.native.call(frame.ctypes.data, address, 0))
 
     # On this thread, Ctrl-C could strike as `hand_over` begins, and ctypes would swallow it.
-    runner = ThreadPoolExecutor(1, thread_name_prefix="zermelo")
+    runner = ThreadPoolExecutor(1, "zermelo", jit.follow, (work.policy,))
     try:
         is_whole = runner.submit(run).result()
     except BaseException as error:

@@ -1,20 +1,23 @@
-"""The steppers of a search. Their batches say more than the solver's do.
+"""The steppers of a search. Their batches have `hints` and `priority` too.
 
-`payoff` has a row for each position: its box, then its `Hints`, with boxes for their values.
-A move's `weight` is its priority, shifted left over its *signature*: a hash of what it changes, by
-which a search knows the same move in another position.
+An arc's `priority` is the game's own, shifted left over the move's *signature*: a hash of what it
+changes, by which a search knows the same move in another position. An outcome of chance has 0.
 """
 
 import zlib
+from itertools import chain, repeat
 
 import numpy as np
 
 from zermelo.compiler.passes import Emitted
-from zermelo.compiler.scan import MIXER, ROW, SIGNATURE_BITS, emit_scan
-from zermelo.keys.codec import NoKeyError, Numbering
+from zermelo.compiler.program import Output
+from zermelo.compiler.scan import MIXER, SIGNATURE_BITS, emit_scan
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError, Numbering, positions_of
 from zermelo.model.blame import move_text
-from zermelo.model.guided import GuidedRules
-from zermelo.model.types import CHANCE, Expansion, Move, Position
+from zermelo.model.guided import GuidedRules, Scan
+from zermelo.model.types import CHANCE, Move, Position
+from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.interpreted import InterpretedStepper
 
@@ -29,20 +32,26 @@ class OpenNumbering(Numbering):
 class InterpretedScanner(InterpretedStepper):
     rules: GuidedRules
 
-    def _expand(self, p: Position) -> Expansion:
-        return self.rules.scan(p)
+    def step(self, keys: Keys) -> Batch:
+        with self.rules.lock:
+            positions = positions_of(self.codec, keys)
+            scans = list(map(self.rules.scan, positions))
+            hints = np.array(list(map(self._hints, positions)), np.int64)
+            batch = self._batch(positions, (scan.expansion for scan in scans))
+            priorities = chain.from_iterable(map(self._priorities, positions, scans))
+            return batch._replace(hints=hints, priority=np.fromiter(priorities, np.int64))
 
-    def _payoff(self, p: Position, expansion: Expansion) -> list[int]:
-        box, (low, near, high, far) = self.boxes.box, self.rules.hints(p)
-        return [box(expansion.payoff), box(low), near, box(high), far]
+    def _hints(self, p: Position) -> list[int]:
+        low, near, high, far = self.rules.hints(p)
+        return [self.boxes.box(low), near, self.boxes.box(high), far]
 
-    def _weights(self, p: Position, expansion: Expansion) -> list[int]:
-        if expansion.turn == CHANCE:
-            return super()._weights(p, expansion)
-        priorities = np.array(expansion.weights or 0, np.int64) << SIGNATURE_BITS
-        signatures = np.array([self._signature(p, *move) for move in expansion.moves], np.int64)
-        weights: list[int] = (priorities | signatures).tolist()
-        return weights
+    def _priorities(self, p: Position, scan: Scan) -> list[int]:
+        if scan.expansion.turn == CHANCE:
+            return [0] * len(scan.moves)
+        return [
+            priority << SIGNATURE_BITS | self._signature(p, *move)
+            for move, priority in zip(scan.moves, scan.priorities or repeat(0))
+        ]
 
     def _signature(self, p: Position, move: Move, successor: Position) -> int:
         if isinstance(self.codec, Numbering):
@@ -57,7 +66,11 @@ class InterpretedScanner(InterpretedStepper):
 
 class CompiledScanner(CompiledStepper):
     rules: GuidedRules
-    _interpreter, _row = InterpretedScanner, (ROW,)
+    _interpreter = InterpretedScanner
+
+    def _batch(self, output: Output, positions: int, arcs: int) -> Batch:
+        batch = super()._batch(output, positions, arcs)
+        return batch._replace(hints=output.hints[:positions], priority=output.priority[:arcs])
 
     def _emit(self, int_bits: int) -> Emitted:
         return emit_scan(self.rules, self.codec, self.boxes, int_bits)

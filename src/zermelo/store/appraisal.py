@@ -3,7 +3,7 @@
 `Solution.moves` puts one position's moves in the same order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -11,17 +11,18 @@ import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
-from zermelo.model.errors import ZermeloError, rules_changed
+from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, FIRST, Arc
 from zermelo.runtime.jit import Array, kernel
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.for_codec import stepper_for
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 
 
 class Appraisal:
@@ -48,11 +49,9 @@ class Appraisal:
             if (found.rows == ABSENT).any():
                 raise rules_changed(consequence)
             at = found.places
+            lower[at], upper[at] = map(found.column, table.values.bounds)
             if table.is_exact:
-                lower[at] = found.column("codes")
                 self.distances[at] = found.column("distances")
-            else:
-                lower[at], upper[at] = found.column("lower"), found.column("upper")
         keeps, best = np.zeros((2, arcs), np.uint8)
         _judge(batch.turn, batch.first, batch.sign, lower, upper, self.distances, keeps, best)
         self.keeps, self.best = keeps.view(bool), best.view(bool)
@@ -80,7 +79,7 @@ class Appraiser:
     def __init__(self, table: Table, rules: Rules, work: Work, consequence: str = "") -> None:
         self._table, self._lookup, self._consequence = table, Lookup(table, work), consequence
         self._stepper = stepper_for(rules, table.codec, work)
-        self.batch_size = self._stepper.batch_size
+        self.batch_size, self.boxes = self._stepper.batch_size, self._stepper.boxes
         self._offsets, self.count = _offsets(table), sum(len(tier.index) for tier in table.tiers)
 
     def backwards(self) -> Iterator[Tier]:
@@ -89,31 +88,32 @@ class Appraiser:
 
     def appraise(self, keys: Keys) -> Appraisal:
         """Its batch stays valid until the same thread appraises again."""
-        try:
-            batch = self._stepper.step(keys)
-        except NoKeyError:
-            raise rules_changed(self._consequence) from None
+        batch = self._step(keys)
         founds = list(self._lookup.find(batch.keys, batch.tier))
         return Appraisal(self._table, batch, founds, self._consequence)
 
+    def visit(self, tier: Tier, function: Callable[[slice, Appraisal], None]) -> None:
+        """Call a function with each batch of one of the tiers that `backwards` gives."""
+
+        def appraised(rows: slice, batch: Batch, founds: list[Found]) -> None:
+            function(rows, Appraisal(self._table, batch, founds, self._consequence))
+
+        batches = pieces(len(tier.index), self.batch_size)
+        self._lookup.visit(tier, batches, lambda at: self._step(tier.index.read(at)), appraised)
+
+    def _step(self, keys: Keys) -> Batch:
+        try:
+            return self._stepper.step(keys)
+        except NoKeyError:
+            raise rules_changed(self._consequence) from None
+
     def number(self, arc: Arc) -> int:
         tier, row = self._table.locate(arc)
-        return self._offsets[tier.low] + row
+        return self.offset(tier) + int(row)
 
-    def values(self, lower: Array, upper: Array) -> Array:
-        """The floats that these bounds, or codes, stand for."""
-        if not self._table.is_exact:
-            middles: Array = (lower + upper) / 2
-            return middles
-        values: Array = self._floats[lower.astype(np.int64) + self._table.values.greatest_code]
-        return values
-
-    @cached_property
-    def _floats(self) -> Array:
-        try:
-            return np.array([float(value) for value in self._table.values.ascending])
-        except OverflowError:
-            raise ZermeloError("A payoff is too large for a float. Scale them down.") from None
+    def offset(self, tier: Tier) -> int:
+        """The number of its first position."""
+        return self._offsets[tier.low]
 
 
 def _offsets(table: Table) -> dict[int, int]:

@@ -4,6 +4,7 @@ Word w holds in its low half the bits of the numbers from 32 w on, and in its hi
 the bits before them. A position's row is the count of the bits before its own.
 """
 
+import bisect
 import threading
 import weakref
 from collections.abc import Callable
@@ -14,16 +15,15 @@ import numpy as np
 from zermelo.keys.arrays import Keys, signed
 from zermelo.model.errors import VerificationError
 from zermelo.runtime.jit import Array, inline, kernel
-from zermelo.runtime.primitives import bit_count
-from zermelo.runtime.work import Work
+from zermelo.runtime.primitives import bit_count, unwrapped
+from zermelo.runtime.work import Work, pieces
 from zermelo.store.index import Finder
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.table import Column
+from zermelo.store.tier import Column
 
 MOST_NUMBERS = 2**31 - 1
 _LOW = 0xFFFFFFFF
-
-_being_read: object = None  # keeps a bitmap open from one batch to the next
+_STRETCH = 1 << 15  # words that are read at a time: they may be in a file
 
 
 class Bitmap:
@@ -38,30 +38,58 @@ class Bitmap:
     def of(cls, first_key: int, bits: Array) -> "Bitmap":
         """From words of 32 bits."""
         words = counted(bits)
-        total = int(words[-1] >> 32) + int(bits[-1]).bit_count() if len(words) else 0
-        return cls(first_key, total, words)
+        return cls(first_key, _total(words), words)
 
     def __len__(self) -> int:
         return self._count
 
     def read(self, rows: slice) -> Keys:
-        global _being_read
-        _being_read = opened = self._opened()
-        return opened.keys_at(np.arange(rows.start, rows.stop))
+        low = bisect.bisect_right(self._first_rows, rows.start) - 1
+        high = bisect.bisect_left(self._first_rows, rows.stop)
+        words = self.bits[low * _STRETCH : high * _STRETCH]
+        start, stop = words.searchsorted([rows.start << 32 | _LOW, rows.stop << 32], "right")
+        words, before = words[start - 1 : stop], int(words[start - 1] >> 32)
+        keys = np.empty(_total(words) - before, np.int64)
+        list_bits(
+            words.astype(np.uint32), self.first_key + 32 * (low * _STRETCH + int(start) - 1), keys
+        )
+        return keys[rows.start - before : rows.stop - before].view(np.uint64).reshape(-1, 1)
 
     def row(self, key: int) -> int:
         place, bit = divmod(key - self.first_key, 32)
         return row_in(int(self.bits[place]), bit) if 0 <= place < len(self.bits) else ABSENT
 
     def open(self, work: Work) -> Finder:
-        return self._opened()
-
-    def _opened(self) -> "_Opened":
         """It is shared while anyone holds it, and then freed: the bits may be from a file."""
+        self._first_rows  # noqa: B018 - it tests the counts
         with self._lock:
             opened = self._last_opened() or _Opened(self.first_key, self._count, self.bits[:])
             self._last_opened = weakref.ref(opened)
         return opened
+
+    @cached_property
+    def _first_rows(self) -> list[int]:
+        """Of each stretch of words. The counts are tested on the way: they may be from a file."""
+        first_rows, total = [], 0
+        for at in pieces(len(self.bits), _STRETCH):
+            words = self.bits[at]
+            counts = np.bitwise_count(words & _LOW)
+            if not np.array_equal(words >> 32, total + np.cumsum(counts, dtype=np.int64) - counts):
+                raise _miscounted()
+            first_rows.append(total)
+            total = _total(words)
+        if total != self._count:
+            raise _miscounted()
+        return first_rows
+
+
+def _total(words: Array) -> int:
+    """The count of the bits up to the end of these words."""
+    return (int(words[-1]) >> 32) + (int(words[-1]) & _LOW).bit_count() if len(words) else 0
+
+
+def _miscounted() -> VerificationError:
+    return VerificationError("The counts in a table's index are not those of its bits.")
 
 
 class _Opened:
@@ -80,10 +108,7 @@ class _Opened:
 
     @cached_property
     def _starts(self) -> Array:
-        """The word of every 32nd row. The counts are tested first: they may be from a file."""
-        sound = Bitmap.of(0, self._words.astype(np.uint32))
-        if len(sound) != self._count or not np.array_equal(sound.bits[:], self._words):
-            raise VerificationError("The counts in a table's index are not those of its bits.")
+        """The word of every 32nd row."""
         wanted = np.arange(0, self._count + 32, 32) << 32 | _LOW
         return (self._words.searchsorted(wanted, "right") - 1).astype(np.int32)
 
@@ -128,3 +153,15 @@ def _find_keys(words: Array, starts: Array, first_key: int, rows: Array, keys: A
         for step in (16, 8, 4, 2, 1):
             bit += step * (bit_count(words[low] & (1 << bit + step) - 1) <= before)
         keys[i] = first_key + 32 * low + bit
+
+
+@kernel
+def list_bits(words: Array, first_key: int, keys: Array) -> None:
+    words, keys = unwrapped((words, keys))
+    count = 0
+    for place in range(len(words)):
+        word = int(np.int64(words[place]))
+        while word:
+            keys[count] = first_key + 32 * place + bit_count(word - 1 & ~word)
+            word &= word - 1
+            count += 1

@@ -8,7 +8,7 @@ import numpy as np
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.store.index import Finder
-from zermelo.store.table import Tier
+from zermelo.store.tier import Tier
 
 
 class Arcs(Protocol):

@@ -29,7 +29,9 @@ class Finder(Protocol):
 
 
 class Index(Protocol):
-    words: int  # in a key
+    @property
+    def words(self) -> int:
+        """In a key."""
 
     def __len__(self) -> int: ...
 

@@ -11,7 +11,7 @@ from zermelo.keys.arrays import Keys
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.index import BLOCK, Finder, Index, SortedKeys
 from zermelo.store.search_tree import ABSENT, SearchTree
-from zermelo.store.table import Column
+from zermelo.store.tier import Column
 
 
 class Part:

@@ -12,7 +12,8 @@ from zermelo.runtime.work import BYTES_A_THREAD, Work
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Arcs, Found, groups
 from zermelo.store.index import Consecutive, Finder
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 from zermelo.store.trie import Trie
 from zermelo.store.windows import Windows, bytes_a_key
 

@@ -1,12 +1,13 @@
 """Sets of keys, held as sorted runs. Merging runs keeps to the cache, where hashing would not."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys, is_less, lower_bound
+from zermelo.keys.widening import Rekey
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work
 from zermelo.store.found import groups
@@ -14,8 +15,6 @@ from zermelo.store.found import groups
 _PIECE = 1 << 17  # keys merged at a time
 _SAMPLE_STEP = 1 << 9
 _LOOSE_KEYS = 1 << 23  # how many may pile up before repeats are squeezed out
-
-Rekey = Callable[[Keys], Keys]
 
 
 def union(runs: Sequence[Keys], work: Work, without: Sequence[Keys] = ()) -> Keys:

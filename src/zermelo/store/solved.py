@@ -13,7 +13,9 @@ from zermelo.model.json_numbers import float_bounds
 from zermelo.model.numbers import probabilities
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position, negated
-from zermelo.store.table import Entry, Table
+from zermelo.steppers.stepper import Stepper
+from zermelo.store.table import Table
+from zermelo.store.values.base import Entry
 
 Engine = Literal["compiled", "interpreted"]
 
@@ -39,6 +41,15 @@ class Solved:
     fractions: bool = False  # whether values with chance were asked for exactly
     trusted: tuple[str, ...] = ()  # the game's methods that the values rest on, unproved
     start_is_proved: bool = False  # in spite of `canonical` being among those
+
+    @classmethod
+    def by(cls, stepper: Stepper, rules: Rules, table: Table) -> "Solved":
+        return cls(
+            rules, table, "compiled" if stepper.ran_compiled else "interpreted", stepper.note
+        )
+
+    def with_note(self, note: str) -> "Solved":
+        return replace(self, note=f"{self.note}\n{note}" if self.note else note)
 
     @cached_property
     def start_entry(self) -> Entry | None:

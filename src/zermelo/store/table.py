@@ -1,76 +1,17 @@
 """A solved game: its tiers, and each position's value and distance."""
 
 import bisect
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from zermelo.keys.codec import Codec
-from zermelo.model.types import Arc, Payoff
-from zermelo.runtime.jit import Array
+from zermelo.model.types import Arc
 from zermelo.runtime.work import pieces
-from zermelo.store.index import Index
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.values import Values
-
-
-class MoverCounts(NamedTuple):
-    """Positions by the sign of their value for the player whose turn it is."""
-
-    won: int
-    drawn: int
-    lost: int
-
-    @classmethod
-    def of(cls, codes: Array, turns: Array) -> "MoverCounts":
-        """Only the lowest bit of a turn counts."""
-        decided = won = 0
-        for at in pieces(len(codes), 1 << 20):
-            decided += int(np.count_nonzero(codes[at]))
-            won += int(np.count_nonzero((codes[at] != 0) & ((codes[at] < 0) == turns[at] & 1)))
-        return cls(won, len(codes) - decided, decided - won)
-
-
-class Column(Protocol):
-    """An item for each row: an array, or the same in a file. A slice of it is an array."""
-
-    @property
-    def dtype(self) -> np.dtype[Any]: ...
-
-    def __len__(self) -> int: ...
-
-    def __getitem__(self, at: Any, /) -> Any: ...
-
-
-@dataclass
-class Tier:
-    """The positions whose `tier` is from `low` up to the next Tier's: small tiers are merged."""
-
-    low: int
-    index: Index
-    leads_to: set[int] = field(default_factory=set)  # the Tiers that its moves reach, by number
-    # "codes" and "distances" (0 where the value is 0; with chance, ranks), or "lower" and "upper".
-    columns: dict[str, Column] = field(default_factory=dict)
-    counts: MoverCounts = field(default=MoverCounts(0, 0, 0))
-    longest: int = 0
-
-    @property
-    def codes(self) -> Column:
-        return self.columns["codes"]
-
-    @property
-    def distances(self) -> Column:
-        return self.columns["distances"]
-
-
-class Entry(NamedTuple):
-    """What is stored of one position. The bounds are equal unless they were found in floats."""
-
-    lower: Payoff
-    upper: Payoff
-    distance: int
+from zermelo.store.tier import MoverCounts, Tier
+from zermelo.store.values.base import Entry, Values
 
 
 @dataclass
@@ -81,7 +22,6 @@ class Table:
     # In a graph whose players alternate, each node is stored twice. People are shown the first
     # half, where the first player is to move, and this is its size.
     listed: int | None = None
-    has_chance: bool = False
     payoffs_are_wins: bool = False  # with chance: ends pay 1 and -1, and nothing else but 0
 
     def __len__(self) -> int:
@@ -112,7 +52,11 @@ class Table:
 
     @property
     def is_exact(self) -> bool:
-        return "codes" in self.tiers[0].columns
+        return self.values.is_exact
+
+    @property
+    def has_chance(self) -> bool:
+        return self.values.has_chance
 
     def widest_gap(self) -> float:
         gaps = (
@@ -133,9 +77,5 @@ class Table:
         holder, row = self.locate(arc)
         if row == ABSENT:
             return None
-        if self.is_exact:
-            value = self.values.value(arc.sign * int(holder.codes[row]))
-            return Entry(value, value, int(holder.distances[row]))
-        names = ("lower", "upper")[:: arc.sign]
-        lower, upper = (arc.sign * float(holder.columns[name][row]) + 0.0 for name in names)
-        return Entry(lower, upper, 0)
+        first, second = self.values.columns
+        return self.values.entry(holder.columns[first][row], holder.columns[second][row], arc.sign)

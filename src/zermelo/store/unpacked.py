@@ -6,7 +6,8 @@ from typing import Any
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.work import Work
 from zermelo.store.index import SortedKeys, place_of
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 
 
 def unpacked(table: Table, work: Work) -> Table:

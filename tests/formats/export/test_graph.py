@@ -10,7 +10,6 @@ import pytest
 
 import zermelo
 from zermelo.formats.export import graph
-from zermelo.formats.export.graph import to_networkx, write_dot
 
 NAMES = ["<b>x</b>", "{a|b}", r"\N\l", "a\\", 'say "\\"', "&lt;", "node", "%1", "a\nb", r"a\nb"]
 
@@ -71,7 +70,7 @@ def test_a_drawing_is_read_back_with_the_same_values(tmp_path, seed):
 
 
 def test_the_networkx_graph_obeys_minimax_across_swapped_sides():
-    graph = to_networkx(zermelo.solve(Pile()))
+    graph = zermelo.solve(Pile()).to_networkx()
     assert (len(graph), graph.graph["start"]) == (6, (5, 1))
     start = {"player": "second", "payoff": None, "value": -1, "distance": 3, "best_move": 2}
     assert graph.nodes[5, 1] == start
@@ -87,14 +86,14 @@ def test_the_networkx_graph_obeys_minimax_across_swapped_sides():
 
 
 def test_a_drawing_with_swapped_sides_is_not_taken_for_the_game(tmp_path):
-    write_dot(zermelo.solve(Pile()), tmp_path / "g.dot")
+    zermelo.solve(Pile()).write_dot(tmp_path / "g.dot")
     with pytest.raises(zermelo.ZermeloError, match="swaps the sides"):
         zermelo.solve(tmp_path / "g.dot")
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 def test_graphviz_draws_each_name_as_it_is(tmp_path):
-    write_dot(zermelo.solve(Named()), tmp_path / "g.dot")
+    zermelo.solve(Named()).write_dot(tmp_path / "g.dot")
     svg = subprocess.run(["dot", "-Tsvg", tmp_path / "g.dot"], capture_output=True, check=True)
     drawn = [text.text for text in ElementTree.fromstring(svg.stdout).findall(".//{*}text")]
     assert [drawn.count(name) for name in NAMES] == [2] * 8 + [0, 3]
@@ -105,7 +104,7 @@ def test_too_many_positions_are_refused_and_the_old_file_stays(tmp_path, monkeyp
     monkeypatch.setattr(graph, "MAX_DOT_POSITIONS", 5)
     (tmp_path / "g.dot").write_text("old")
     with pytest.raises(zermelo.ZermeloError, match="6 positions, and the limit"):
-        write_dot(zermelo.solve(Pile()), tmp_path / "g.dot")
+        zermelo.solve(Pile()).write_dot(tmp_path / "g.dot")
     assert (tmp_path / "g.dot").read_text() == "old"
 
 

@@ -3,8 +3,8 @@ import numpy as np
 import zermelo
 from tests.support.graphs import PAYOFFS, game_of, layered_graph
 from tests.support.oracles import by_thresholds
+from tests.support.plans import COMPILED
 from tests.support.tables import entries
-from zermelo.api import solving
 from zermelo.solvers.enumerate import bitset
 from zermelo.solvers.enumerate.bitset import Bitset
 
@@ -19,12 +19,13 @@ def test_it_gives_back_the_keys_of_its_one_tier_in_order(kernels, monkeypatch, w
 
 
 def test_a_game_is_solved_alike_with_a_bitset(monkeypatch):
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(bitset, "_FEWEST_KEYS", 1)
     runs, usual = [], Bitset.run
     monkeypatch.setattr(Bitset, "run", lambda *arguments: runs.append(1) or usual(*arguments))
     graph = layered_graph(6, PAYOFFS["ints"], [(0, 2000, 0), (1, 2000, 0.7), (5, 2000, 0.2)])
     game, truth = game_of(graph), by_thresholds(graph)
     game.roots = game.roots[:500]
-    assert entries(zermelo.solve(game)) == {p: truth[p] for p in graph.reachable(game.roots)}
+    assert entries(zermelo.solve(game, _plan=COMPILED)) == {
+        p: truth[p] for p in graph.reachable(game.roots)
+    }
     assert runs

@@ -5,7 +5,6 @@ import pytest
 
 from zermelo.runtime.work import pieces
 from zermelo.solvers.methods.cycles import predecessors
-from zermelo.steppers.batch import Batch
 
 
 @pytest.mark.parametrize("is_wide", [False, True])
@@ -17,10 +16,9 @@ def test_each_arc_that_stays_comes_back_at_its_target(monkeypatch, work, size, i
         degrees = rng.integers(0, 3, at.stop - at.start)
         targets = rng.choice([-1, 0, size - 1, *rng.integers(0, size, 5000)], degrees.sum())
         sign = rng.choice([1, -1], len(targets)).astype(np.int8)
-        batch = Batch(degrees, None, np.cumsum([0, *degrees]), None, sign, None, None)
         sources, stays = np.arange(at.start, at.stop).repeat(degrees), targets >= 0
         counts = np.bincount(sources[stays] - at.start, minlength=len(degrees))
-        assert np.array_equal(inner.add(at.start, batch, targets), counts)
+        assert np.array_equal(inner.add(at.start, np.cumsum([0, *degrees]), sign, targets), counts)
         given.append((targets << 32 | 2 * sources + (sign < 0))[stays])
     first, back = inner.reversed()
     found = np.arange(size).repeat(np.diff(first)) << 32 | back

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.oracles import liking
-from zermelo.solvers.methods.scores import code_of, distance_of, one_ply_earlier, score_of
+from zermelo.store.values.scores import code_of, distance_of, one_ply_earlier, score_of
 
 codes = st.integers(-(2**30), 2**30).filter(bool) | st.sampled_from([-1, 1])
 results = st.tuples(codes, st.integers(0, 2**32 - 2)) | st.just((0, 0))

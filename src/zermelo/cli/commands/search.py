@@ -16,8 +16,9 @@ from zermelo.model.rules import Rules
 from zermelo.model.state import noting_caches
 
 if TYPE_CHECKING:
-    from zermelo.api.searching import Request, SearchResult
     from zermelo.runtime.work import Work
+    from zermelo.searchers.result import SearchResult
+    from zermelo.searchers.searching import Request
 
 Lines = Iterator[tuple[int, str | None]]
 _BYTES_A_LINE = 16 << 10  # of spare memory, while it is being searched
@@ -64,7 +65,6 @@ def search(
     memory: options.Memory = None,
 ) -> None:
     """Find one position's value, with no table of them all."""
-    from zermelo.api.searching import Request
     from zermelo.cli.views import search as view
     from zermelo.cli.views.trace import picture
     from zermelo.formats.games import open_game
@@ -73,6 +73,7 @@ def search(
     from zermelo.games import is_built_in
     from zermelo.runtime.progress import Display
     from zermelo.runtime.work import Work
+    from zermelo.searchers.searching import Request
 
     if position is not None and positions is not None:
         raise ZermeloError("Give --position or --positions, not both.")

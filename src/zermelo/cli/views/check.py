@@ -4,6 +4,7 @@ from typing import Any
 
 from zermelo.checks.report import Report
 from zermelo.cli.output import columns
+from zermelo.runtime.memory import format_size
 
 _SIZES = {
     "exact": "{:,} positions to solve, exactly",
@@ -21,6 +22,7 @@ def record(name: str, report: Report) -> dict[str, Any]:
         "warnings": [warning._asdict() for warning in report.warnings],
         "speed": report.speed._asdict(),
         "size": report.size and report.size._asdict(),
+        "plan": report.plan and report.plan._asdict(),
     }
 
 
@@ -41,6 +43,10 @@ def lines(title: str, report: Report) -> list[str]:
         rows.append(("key", f"{report.key_bits} bits"))
     if report.size is not None:
         rows.append(("size", _SIZES[report.size.kind].format(report.size.positions)))
+    if report.size and (plan := report.plan):
+        choices = f"stepper: {plan.stepper}; enumerator: {plan.enumerator}; solver: {plan.solver}"
+        least = "probably over" if report.size.kind == "floor" else "about"
+        rows += [("plan", choices), ("memory", f"{least} {format_size(plan.memory)}")]
     note = [] if report.note is None else ["", *f"Note: {report.note}".split("\n")]
     return [*text, *columns(rows, "<<"), *note]
 

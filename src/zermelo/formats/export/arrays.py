@@ -20,7 +20,8 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.appraisal import Appraiser
 from zermelo.store.solved import Solved
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 
 NOTHING = -1  # no distance, or no move
 _ROWS = 1 << 12  # of positions that Python holds at a time
@@ -73,8 +74,7 @@ class _Rows:
         turns, degrees = arcs.batch.turn.astype(np.int8), np.diff(arcs.batch.first)
         best = arcs.best[(turns != CHANCE).repeat(degrees)]
         degrees[turns == CHANCE] = 0
-        ends = ("codes", "codes") if self._table.is_exact else ("lower", "upper")
-        lower, upper = (tier.columns[name][rows] for name in ends)
+        lower, upper = (tier.columns[name][rows] for name in self._table.values.bounds)
         distances = np.full(len(turns), NOTHING, np.int32)
         if not self._table.has_chance:
             distances[lower != 0] = tier.distances[rows][lower != 0]
@@ -82,7 +82,7 @@ class _Rows:
         return {
             **({} if (numbers := _as_numbers(positions)) is None else {"position": numbers}),
             "player": turns,
-            "value": self._appraiser.values(lower, upper),
+            "value": self._table.values.floats(lower, upper),
             "distance": distances,
             "degree": degrees,
             "moves": self._moves(positions, degrees),

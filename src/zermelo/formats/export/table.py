@@ -20,7 +20,8 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.appraisal import Appraiser
 from zermelo.store.solved import Solved
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 
 _UNWRITTEN = "The table was not written"
 _NO_MOVE = -1
@@ -68,7 +69,7 @@ class _Rows:
 
     def _rows(self, choices: _Choices) -> Iterator[Row]:
         positions = map(self._table.codec.position, arrays.to_ints(choices.keys))
-        names = ("codes", "distances") if self._table.is_exact else ("lower", "upper")
+        names = self._table.values.columns
         columns = [choices.turns, choices.best, *(choices.columns[name] for name in names)]
         for position, turn, best, *stored in zip(positions, *(c.tolist() for c in columns)):
             value, distance, *certificate = self._numbers(*stored)

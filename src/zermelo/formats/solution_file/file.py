@@ -22,22 +22,22 @@ from zermelo.store.trust import methods_behind
 _OPENSPIEL_CLASSES = ("OpenSpielGame", "OpenSpielChanceGame", "OpenSpielPig")
 
 
-def save(path: Path, stored: Solved, identity: Identity, work: Work) -> None:
-    rules, game = stored.rules, stored.rules.game
+def save(path: Path, solved: Solved, identity: Identity, work: Work) -> None:
+    rules, game = solved.rules, solved.rules.game
     directory: dict[str, Any] = {
         "game": identity.entry,
         "symmetry": rules.symmetric,
         "start": _start_text(rules),
-        "engine": stored.engine,
-        "fractions": stored.fractions,
-        "trusted": list(stored.trusted),
+        "engine": solved.engine,
+        "fractions": solved.fractions,
+        "trusted": list(solved.trusted),
     }
     with SOLUTION.writing(path) as file:
         writer = Writer(file)
         if isinstance(game, GraphGame):
             directory["graph"] = graphs.write_graph(writer, game.graph, work)
-        directory["codec"] = codecs.write_codec(writer, stored.table.codec, rules, work)
-        directory["table"] = tables.write_table(writer, stored.table, work)
+        directory["codec"] = codecs.write_codec(writer, solved.table.codec, rules, work)
+        directory["table"] = tables.write_table(writer, solved.table, work)
         writer.finish(directory)
 
 

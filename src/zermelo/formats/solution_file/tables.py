@@ -12,8 +12,11 @@ from zermelo.keys.codec import Codec
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.index import BLOCK, Block, Consecutive, Index, SortedKeys
-from zermelo.store.table import MoverCounts, Table, Tier
-from zermelo.store.values import Values
+from zermelo.store.table import Table
+from zermelo.store.tier import MoverCounts, Tier
+from zermelo.store.values.fractions import Fractions
+from zermelo.store.values.intervals import Intervals
+from zermelo.store.values.ranks import Ranks
 
 
 def write_table(writer: Writer, table: Table, work: Work) -> Entry:
@@ -34,9 +37,8 @@ def read_table(reader: Reader, entry: Entry, codec: Codec) -> Table:
     tiers = [
         read_tier(reader, tier, codec.words) for tier in series.read_list(reader, entry["tiers"])
     ]
-    return Table(
-        codec, Values.in_order(values), tiers, entry["listed"], entry["chance"], entry["wins"]
-    )
+    kind = Intervals if "lower" in tiers[0].columns else Fractions if entry["chance"] else Ranks
+    return Table(codec, kind.in_order(values), tiers, entry["listed"], entry["wins"])
 
 
 def write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:

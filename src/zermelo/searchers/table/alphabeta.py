@@ -124,9 +124,9 @@ def _enter(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
 def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int) -> int:
     """Answer for a position that has just been stepped, if that takes no search."""
     cut, state = cut_at(stack, ply), stack.state
-    if stepped.row[0] != GOES_ON:
+    if stepped.payoff[0] != GOES_ON:
         state[LEAVES] += 1
-        return _answer(stack, (ordinal_met(stack, terms, stepped.row[0]), 0), True)
+        return _answer(stack, (ordinal_met(stack, terms, stepped.payoff[0]), 0), True)
     if ply and not terms.estimates:
         for side in (1, -1):
             best = best_case(stack, terms, stepped, side)
@@ -135,10 +135,10 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
                 return _answer(stack, opposite(best, side), True)
     if not stack.plies[ply, DRAFT]:
         state[LEAVES] += 1
-        ordinal = ordinal_met(stack, terms, stepped.row[1]) if terms.estimates else 0
+        ordinal = ordinal_met(stack, terms, stepped.hints[0]) if terms.estimates else 0
         return _answer(stack, (ordinal, 0), False)
     list_moves(stack, entries, stepped, ply)
-    # The table's memory is slow to come. Meanwhile, step the move that will most likely be next.
+    # While the table's entries are being prefetched, step the move that is most likely to be next.
     step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)
     return _sift(stack, entries, terms, ply)
 

@@ -35,8 +35,8 @@ def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> No
     for arc in range(stepped.first[1]):
         hashed = hash_of(entries, stepped.keys, arc * width)
         look_ahead(entries, hashed)
-        priority = stepped.weight[arc] >> SIGNATURE_BITS
-        place = 2 * (stepped.weight[arc] - (priority << SIGNATURE_BITS)) + turn
+        priority = stepped.priority[arc] >> SIGNATURE_BITS
+        place = 2 * (stepped.priority[arc] - (priority << SIGNATURE_BITS)) + turn
         rank = (priority << _CREDIT_BITS + 2) + stack.history[place]
         moves[row + RANK] = _FIRST_OF_ALL if arc + 1 == favourite else rank
         moves[row + SIGN], moves[row + HASH] = stepped.sign[arc], hashed

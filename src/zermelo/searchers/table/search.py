@@ -1,20 +1,14 @@
-"""The default search: prove what can be proved, and estimate the rest."""
+"""The default search of a game without chance: prove what can be, and estimate the rest."""
 
 import math
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
-from itertools import compress
+from functools import cached_property, partial
 
-from zermelo.checks.quick import check_quickly
-from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
-from zermelo.model.rules import Rules
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.work import Work
-from zermelo.searchers.chance import ChanceSearch
-from zermelo.searchers.confirming import Confirmer, Prover
 from zermelo.searchers.reachable import Reachable
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.scanners import Scanners
@@ -29,61 +23,16 @@ _FIRST_TRY_SECONDS, _FIRST_TRY_HORIZON = 0.2, 16  # at solving the reachable gra
 _LEAST_TRY_SECONDS = 3.0
 
 
-def search_each(
-    rules: Rules, positions: list[Position], limits: Limits, hooks: bool, work: Work
-) -> Iterator[SearchResult | ZermeloError]:
-    """An answer for each position in turn. After a stop, only for those that were begun."""
-    if not positions:
-        return
-    rules = rules if hooks else rules.without_tables()
-    if not isinstance(rules.game, GraphGame):
-        check_quickly(_guided(rules.trusting(), positions[0], hooks))
-    must_prove = rules.symmetric and not rules.trust
-    if must_prove and (limits.depth is not None or limits.seconds is not None):
-        rules, must_prove = rules.unreduced(), False  # there will be no time for a second search
-    guided, reachable = _guided(rules, positions[0], hooks), Reachable(rules, limits.stop, work)
-    seconds = (limits.seconds or math.inf) * len(positions)
-    kind = ChanceSearch if rules.has_chance else _Search
-    used = rules.symmetric, guided.prunes, guided.bounded
-    names = ("canonical", "candidates", "bounds")[: 1 if rules.has_chance else 3]
-    trusted = list(compress(names, used))
-    confirmer = Confirmer(rules, _prover(rules, positions[0], hooks, limits, work), limits, work)
-    work.begin("searching")
-    with guided.watched(work.advance):
-        began = time.monotonic()
-        for answer in kind(guided, limits, seconds, reachable, work).answers(positions):
-            if isinstance(answer, SearchResult) and rules.expand(answer.position).moves:
-                answer = answer._replace(trusted=list(dict.fromkeys([*trusted, *answer.trusted])))
-                if must_prove:
-                    answer = confirmer.confirmed(answer, time.monotonic() - began)
-            yield answer
-            began = time.monotonic()
-
-
-def _guided(rules: Rules, start: Position, hooks: bool) -> GuidedRules:
-    return GuidedRules(rules.rooted_at(start).without_tables(), hooks)  # it may be outside them
-
-
-def _prover(rules: Rules, start: Position, hooks: bool, limits: Limits, work: Work) -> Prover:
-    """A search of the unreduced game, which is set up only if it is needed."""
-
-    @cache
-    def search() -> _Search:
-        plain = rules.unreduced()
-        reachable = Reachable(plain, limits.stop, work)
-        return _Search(_guided(plain, start, hooks), limits, math.inf, reachable, work)
-
-    return lambda position, seconds: None if rules.has_chance else search().prove(position, seconds)
-
-
-class _Search:
+class TableSearch:
     def __init__(
         self, rules: GuidedRules, limits: Limits, seconds: float, reachable: Reachable, work: Work
     ) -> None:
         self._rules, self._limits, self._reachable, self._work = rules, limits, reachable, work
         self._known = possible_payoffs(rules.game) or []
         self._seconds, task = seconds, partial(deepening.prove, depth=limits.depth)
-        self._provers = Team(Scanners(rules, seconds, work), self._known, task, work)
+        self._provers = Team(
+            Scanners(rules, seconds, limits.stepper, work), self._known, task, work
+        )
         self._uncounted = 0.0  # the time spent compiling for the position in hand
         self._next_try: dict[Inquiry, float] = {}
         self._shortage: str | None = None
@@ -115,7 +64,9 @@ class _Search:
     def _estimators(self) -> Team:
         rules = GuidedRules(self._rules, hooks=False, estimates=True)
         task = partial(deepening.estimate, depth=self._limits.depth)
-        return Team(Scanners(rules, self._seconds, self._work), [], task, self._work)
+        return Team(
+            Scanners(rules, self._seconds, self._limits.stepper, self._work), [], task, self._work
+        )
 
     def _opened(self, position: Position) -> Inquiry | SearchResult | ZermeloError:
         try:

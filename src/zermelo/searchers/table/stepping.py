@@ -25,11 +25,12 @@ class Stepped(NamedTuple):
     """A batch of one position, and the native function that fills it. Its address may be 0."""
 
     turn: Array
-    row: Array
+    payoff: Array
+    hints: Array
     first: Array
     keys: Array
     sign: Array
-    weight: Array
+    priority: Array
     frame: Array
     frame_address: int
     address: int
@@ -69,7 +70,7 @@ def ordinal_met(stack: Stack, terms: Terms, box: int) -> int:
 def best_case(stack: Stack, terms: Terms, stepped: Stepped, side: int) -> Score:
     """The most that one side can hope for at a position that is not an end, from that side."""
     best = delayed((terms.ceiling if side > 0 else -terms.floor, 0), 1)
-    box, distance = stepped.row[2 + side], stepped.row[3 + side]
+    box, distance = stepped.hints[1 + side], stepped.hints[2 + side]
     if box == GOES_ON:
         return best
     ordinal = side * ordinal_met(stack, terms, box)

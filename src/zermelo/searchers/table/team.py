@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.types import Payoff
 from zermelo.runtime.work import Work
@@ -61,11 +60,10 @@ class Team:
         def is_over() -> bool:
             return time.monotonic() >= deadline or self._is_large() or should_pause()
 
-        try:
+        def work_all() -> None:
             self._work.map(lambda member: self._work_until(member, is_over), self._members)
-        except (NoKeyError, NotCompiledError) as error:
-            self.scanners.recover(error)
-            self._restart()
+
+        self.scanners.run(work_all, self._restart)
         if self._is_large():
             self.scanners.compile([item.position for item in (*self._begun(), *self._waiting)])
             self._restart()

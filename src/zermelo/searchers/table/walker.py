@@ -105,9 +105,18 @@ class Walker:
 
     def _walk(self, batch: Batch, frame: Array = _NO_FRAME, address: int = 0) -> None:
         commons, state = self.commons, self.state
-        keys, row = batch.keys.view(np.int64).reshape(-1), batch.payoff.reshape(-1)
-        native = frame, frame.ctypes.data if address else 0, address
-        stepped = Stepped(batch.turn, row, batch.first, keys, batch.sign, batch.weight, *native)
+        stepped = Stepped(
+            turn=batch.turn,
+            payoff=batch.payoff,
+            hints=batch.hints.reshape(-1),
+            first=batch.first,
+            keys=batch.keys.view(np.int64).reshape(-1),
+            sign=batch.sign,
+            priority=batch.priority,
+            frame=frame,
+            frame_address=frame.ctypes.data if address else 0,
+            address=address,
+        )
         estimates, listed = self._scanner.rules.estimates, commons.scale.listed()
         terms = stack.Terms(estimates, *commons.range, listed, commons.busy, self.is_shared)
         last_node = int(state[stack.NODES]) + _NODES_AT_A_TIME
@@ -120,4 +129,10 @@ class Walker:
         commons.scale.met_floats |= bool(state[stack.FLOATS])
 
 
-_NO_BATCH = Batch(*(np.zeros(0, kind) for kind in ("u1", "i8", "i8", "u8", "i1", "i8", "i8")))
+_NO_BATCH = Batch(
+    turn=np.zeros(0, np.uint8),
+    payoff=np.zeros(0, np.int64),
+    first=np.zeros(0, np.int64),
+    keys=np.zeros(0, np.uint64),
+    sign=np.zeros(0, np.int8),
+)

@@ -8,6 +8,7 @@ from zermelo.keys.arrays import Keys, signed
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import bit_count, prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
+from zermelo.store.bitmap import list_bits
 
 _MOST_BITS_A_KEY = 400  # of the frontier: its successors, in runs, would take about as much room
 _FEWEST_KEYS = 1 << 16
@@ -42,7 +43,9 @@ class Bitset:
         work.require(8 * sum(counts))
         keys = np.empty(sum(counts), np.int64)
         outputs = np.split(keys, np.cumsum(counts[:-1], dtype=int))
-        work.map(lambda job: _list(words[job[0]], 32 * job[0].start, job[1]), zip(parts, outputs))
+        work.map(
+            lambda job: list_bits(words[job[0]], 32 * job[0].start, job[1]), zip(parts, outputs)
+        )
         return keys.view(np.uint64).reshape(-1, 1)
 
 
@@ -60,15 +63,3 @@ def _count(words: Array) -> int:
     for i in range(len(words)):
         total += bit_count(int(np.int64(words[i])))
     return total
-
-
-@kernel
-def _list(words: Array, first_key: int, keys: Array) -> None:
-    words, keys = unwrapped((words, keys))
-    count = 0
-    for place in range(len(words)):
-        word = int(np.int64(words[place]))
-        while word:
-            keys[count] = first_key + 32 * place + bit_count(word - 1 & ~word)
-            word &= word - 1
-            count += 1

@@ -1,8 +1,11 @@
-"""The forward pass: number the positions breadth first, and keep their arcs."""
+"""Finding the positions of a game that is one tier: number them as they come, and keep the arcs.
+
+So the rules are run just once at each position.
+"""
 
 import threading
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,18 +13,21 @@ import numpy as np
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import GOES_ON, distinct_boxes
-from zermelo.keys.codec import NoKeyError
+from zermelo.keys.widening import Rekey, with_room
 from zermelo.model.types import FIRST, Payoff
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
+from zermelo.solvers.enumerate.enumerator import Enumerator
 from zermelo.solvers.enumerate.hash_index import FullError, HashIndex
 from zermelo.solvers.enumerate.lookahead import Lookahead
-from zermelo.solvers.enumerate.roots import add_roots
+from zermelo.solvers.enumerate.sorting import Sorting
 from zermelo.steppers.compiled import CompiledStepper
-from zermelo.store.runs import Pile, Piles, Seen
-from zermelo.store.values import Values
+from zermelo.store.index import Finder
+from zermelo.store.runs import Seen
+from zermelo.store.tier import Tier
+from zermelo.store.values.base import Values
 
 _RECENT = 1 << 13  # so many of the latest positions are shown to the lookahead
 _WORTH_PACKING = 1 << 16  # positions
@@ -30,11 +36,30 @@ _LEAST_BYTES = 16  # that a position takes, so no more than that many will fit
 _AHEAD = 32
 
 
-class StateGraph(NamedTuple):
+@dataclass
+class StateGraph:
+    """An index in the order that the positions were met. It is sorted once they are solved."""
+
     keys: Keys  # by number
     notes: Array  # by number: 2 * (the place of its payoff) + turn
     payoffs: list[Payoff]  # place 0 is for the positions that are not ends
     layers: list[list[AdjacencyBlock]]  # an arc leads at most one layer on
+
+    @property
+    def words(self) -> int:
+        return int(self.keys.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def read(self, rows: slice) -> Keys:
+        return self.keys[rows]
+
+    def row(self, key: int) -> int:
+        raise NotImplementedError
+
+    def open(self, work: Work) -> Finder:
+        raise NotImplementedError
 
 
 class _Loose(NamedTuple):
@@ -45,20 +70,20 @@ class _Loose(NamedTuple):
     arcs: Array
 
 
-def find_state_graph(stepper: CompiledStepper, work: Work) -> StateGraph:
-    work.begin("finding positions")
-    return _Search(stepper, work).run()
-
-
 def exit_codes(payoffs: list[Payoff], values: Values) -> Array:
     """The code of the value for each exit that an AdjacencyBlock may have."""
     codes = np.array([values.code(payoff) for payoff in payoffs], np.int64)
     return np.column_stack([codes, -codes]).reshape(-1)
 
 
-class _Search:
-    def __init__(self, stepper: CompiledStepper, work: Work) -> None:
-        self._stepper, self._work, self._lock = stepper, work, threading.Lock()
+class Hashing(Enumerator):
+    stepper: CompiledStepper
+
+    def __init__(
+        self, stepper: CompiledStepper, work: Work, bytes_to_solve: Callable[[int, int], int]
+    ) -> None:
+        super().__init__(stepper, work, bytes_to_solve)
+        self._lock, self._sorting = threading.Lock(), Sorting(stepper, work, bytes_to_solve)
         self._layers: list[list[AdjacencyBlock]] = []
         self._loose: list[list[_Loose]] = []  # the layers after those
         self._places = {GOES_ON: 0}  # of each payoff, by its box
@@ -66,12 +91,19 @@ class _Search:
         self._stepped = self._ends = self._last_size = 0
         self._forecast = 0  # of the positions in the game
 
-    def run(self) -> StateGraph:
-        index, lookahead = self._roots(), Lookahead(self._stepper)
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int, largest_tier: int) -> int:
+        return 14 * positions + 5 * arcs // 2
+
+    def add_roots(self) -> set[int]:
+        return self._sorting.add_roots()
+
+    def find(self, low: int, high: int) -> Tier:
+        index, lookahead = self._roots(), Lookahead(self.stepper)
         while self._stepped < len(index):
             if lookahead.is_due(len(index) - self._stepped):
                 recent, keys = Seen(), index.keys
-                recent.add(arrays.sorted_distinct(keys[-_RECENT:].copy()), self._work)
+                recent.add(arrays.sorted_distinct(keys[-_RECENT:].copy()), self.work)
                 self._enter(index, lookahead.ahead(keys[self._stepped :], recent, 0))
                 del keys
             self._step_layer(index)
@@ -79,19 +111,15 @@ class _Search:
             if size >= _WORTH_PACKING + 100 * len(self._places):
                 self._pack(len(self._loose) - 1)  # all that these lead to has been stepped
         self._pack(len(self._loose))
-        return StateGraph(index.keys, self._notes[: len(index)], self._payoffs(), self._layers)
+        self.boxes = self._places.keys() - {GOES_ON}
+        graph = StateGraph(index.keys, self._notes[: len(index)], self._payoffs(), self._layers)
+        self._notes = self._notes[:0].copy()  # so that they are freed with the graph
+        return Tier(low, graph, leads_to={low})
 
     def _roots(self) -> HashIndex:
-        piles = Piles(Pile)
-
-        def widen(error: NoKeyError) -> None:
-            convert = self._stepper.widen(error.positions)
-            piles[0].rekey(lambda keys: arrays.sorted_distinct(convert(keys)))
-
-        add_roots(self._stepper, piles, widen, self._work)
-        index = HashIndex(self._stepper.codec.words, self._work)
-        while piles[0].runs:
-            run = piles[0].runs.pop()
+        index, runs = HashIndex(self.stepper.codec.words, self.work), self._sorting.waiting[0].runs
+        while runs:
+            run = runs.pop()
             for piece in pieces(len(run), 1 << 16):
                 self._enter(index, run[piece])
         return index
@@ -106,48 +134,46 @@ class _Search:
     def _grow(self, index: HashIndex, least: int) -> None:
         needed = len(index) + least
         wanted = 4 * needed if needed < 1 << 18 else self._forecast
-        affordable = len(index) + self._work.spare() // _LEAST_BYTES
+        affordable = len(index) + self.work.spare() // _LEAST_BYTES
         index.grow(max(min(wanted, affordable), needed * 17 // 16))
 
     def _step_layer(self, index: HashIndex) -> None:
-        work, start, size = self._work, self._stepped, len(index) - self._stepped
+        work, start, size = self.work, self._stepped, len(index) - self._stepped
         self._forecast = _forecast(len(index), size, size / (self._last_size or size))
         if len(self._notes) < len(index):
             self._notes.resize(len(index) + len(index) // 16, refcheck=False)
-        shares = work.shared_out(size, self._stepper.batch_size)
+        shares = work.shared_out(size, self.stepper.batch_size)
         batches = [slice(start + at.start, start + at.stop) for at in shares]
         done: dict[int, _Loose] = {}
-        mends: list[Callable[[], None]] = []  # what must be done while no thread is stepping
+        shortages: list[int] = []  # the index can grow only while no thread is stepping
 
         def step(numbers: slice) -> None:
             try:
-                if not mends:
+                if not shortages and numbers.start not in done:
                     done[numbers.start] = self._step(index, numbers)
             except FullError as error:
-                mends.append(partial(self._grow, index, *error.args))
-            except NoKeyError as error:
-                mends.append(partial(self._widen, index, error.positions))
+                shortages.extend(error.args)
 
-        while left := [batch for batch in batches if batch.start not in done]:
-            work.map(step, left)
-            if mends:
-                mends[0]()
-                mends.clear()
+        def rekey(convert: Rekey) -> None:
+            index.grow(len(index) * 3 // 2 + 1, convert)
+
+        while len(done) < len(batches):
+            with_room(self.stepper, lambda: work.map(step, batches), rekey)
+            if shortages:
+                self._grow(index, shortages[0])
+                shortages.clear()
         self._loose.append([done[batch.start] for batch in batches])
         self._stepped, self._last_size = start + size, size
 
-    def _widen(self, index: HashIndex, positions: list[object]) -> None:
-        index.grow(len(index) * 3 // 2 + 1, self._stepper.widen(positions))
-
     def _step(self, index: HashIndex, numbers: slice) -> _Loose:
-        batch = self._stepper.step(index.keys[numbers])
+        batch = self.stepper.step(index.keys[numbers])
         arcs = index.numbers(batch.keys)
         arcs += arcs
         arcs += batch.sign < 0
         goes_on = batch.payoff == GOES_ON
         states = (2 * np.diff(batch.first) + batch.turn).astype(np.uint32).compress(goes_on)
         self._note(numbers, batch.payoff, batch.turn, len(goes_on) - len(states))
-        self._work.advance(len(goes_on))
+        self.work.advance(len(goes_on))
         return _Loose(numbers, states, arcs)
 
     def _note(self, numbers: slice, payoff: Array, turn: Array, ends: int) -> None:
@@ -161,8 +187,8 @@ class _Search:
             self._ends += ends
 
     def _payoffs(self) -> list[Payoff]:
-        self._work.require(400 * len(self._places))
-        return [0, *map(self._stepper.boxes.payoff, list(self._places)[1:])]
+        self.work.require(400 * len(self._places))
+        return [0, *map(self.stepper.boxes.payoff, list(self._places)[1:])]
 
     def _pack(self, count: int) -> None:
         """Pack the first loose layers. Of a position's arcs to ends only the best need be kept."""
@@ -173,10 +199,10 @@ class _Search:
             exits = np.zeros(len(states), np.int64)
             if self._ends >= _MANY_ENDS * self._stepped:
                 arcs = arcs[: _fold_ends(states, arcs, self._notes, codes, exits)]
-            self._work.advance()
+            self.work.advance()
             return AdjacencyBlock.of(numbers, states, exits, arcs)
 
-        self._layers += [self._work.drain(pack, layer) for layer in self._loose[:count]]
+        self._layers += [self.work.drain(pack, layer) for layer in self._loose[:count]]
         del self._loose[:count]
 
 

@@ -1,95 +1,99 @@
-"""The forward pass in memory: find every position that can be reached, one tier at a time."""
+"""Finding positions by sorting: what each tier leads to is piled up in runs, which are merged."""
 
-import bisect
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.codec import NoKeyError
+from zermelo.keys.codec import keys_of
+from zermelo.keys.widening import Rekey, with_room
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.enumerate.roots import add_roots
-from zermelo.solvers.enumerate.tier_group import TierGroup, highest, next_span
+from zermelo.solvers.enumerate.enumerator import Enumerator
+from zermelo.solvers.enumerate.tier_group import TierGroup
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import SortedKeys
-from zermelo.store.runs import Pile, Piles, Rekey, pile_by_tier, union
-from zermelo.store.table import Tier
+from zermelo.store.runs import Pile, Piles, pile_by_tier, union
+from zermelo.store.tier import Tier
+
+R = TypeVar("R")
+
+_ROOTS_AT_A_TIME = 1 << 12
 
 
-class Reached(NamedTuple):
-    tiers: list[Tier]
-    boxes: set[int]  # of every payoff met
+class Sorting(Enumerator):
+    merges_tiers = True
+    stepper: CompiledStepper
 
-    @classmethod
-    def of(cls, tiers: list[Tier], boxes: set[int]) -> "Reached":
-        """From tiers whose `leads_to` still has the game's own numbers."""
-        lows = [tier.low for tier in tiers]
-        for tier in tiers:
-            tier.leads_to = {bisect.bisect_right(lows, reached) - 1 for reached in tier.leads_to}
-        return cls(tiers, boxes)
-
-
-def reach(stepper: CompiledStepper, work: Work, more: Iterable[tuple[Keys, Array]] = ()) -> Reached:
-    """`more` has the keys and the tiers of positions to begin from, besides the rules' own."""
-    work.begin("finding positions")
-    return _Search(stepper, work).run(more)
-
-
-class _Search:
-    def __init__(self, stepper: CompiledStepper, work: Work) -> None:
-        self._stepper, self._work, self._waiting = stepper, work, Piles(Pile)
+    def __init__(
+        self, stepper: CompiledStepper, work: Work, bytes_to_solve: Callable[[int, int], int]
+    ) -> None:
+        super().__init__(stepper, work, bytes_to_solve)
+        self.waiting = Piles(Pile)  # the positions that the tiers so far lead to
         self._tiers: list[Tier] = []
-        self._boxes: set[int] = set()
         self._found = 0
 
-    def run(self, more: Iterable[tuple[Keys, Array]]) -> Reached:
-        add_roots(self._stepper, self._waiting, self._widen, self._work)
-        for keys, tiers in more:
-            pile_by_tier(self._waiting, keys, tiers, self._work)
-        span = 1
-        while self._waiting:
-            span = next_span(span, self._close_group(span))
-        return Reached.of(self._tiers, self._boxes)
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int, largest_tier: int) -> int:
+        return 3 * positions + 36 * largest_tier
 
-    def _close_group(self, span: int) -> int | None:
-        """Store the next `span` tiers as one, and return its size; or None if it is too large."""
-        work, low = self._work, min(self._waiting)
-        members = [low] if span == 1 else [t for t in self._waiting if t < low + span]
-        frontier = union([run for tier in members for run in self._waiting[tier].runs], work)
-        if span == 1:
-            self._waiting[low] = Pile()  # there is no going back, so free its runs now
-        work.positions = self._found
-        group = TierGroup(self._stepper, low, highest(low, span), frontier, work)
+    def add(self, keys: Keys, tiers: Array) -> None:
+        pile_by_tier(self.waiting, keys, tiers, self.work)
+        self.work.advance()
+
+    def add_roots(self) -> set[int]:
+        stepper, rules = self.stepper, self.stepper.rules
+        roots = iter([rules.start]) if stepper.stream_roots(self.add) else rules.roots()
+        while arcs := [rules.arc_to(root) for root in islice(roots, _ROOTS_AT_A_TIME)]:
+            keys = self._with_room(lambda: keys_of(stepper.codec, [a.representative for a in arcs]))
+            self.add(keys, np.array([arc.tier for arc in arcs], np.int64))
+        return set(self.waiting)
+
+    def find(self, low: int, high: int) -> Tier | None:
+        work, waiting = self.work, self.waiting
+        members = [low] if low == high else [tier for tier in waiting if tier <= high]
+        frontier = union([run for tier in members for run in waiting[tier].runs], work)
+        if low == high:
+            waiting[low] = Pile()  # there is no going back, so free its runs now
+        group = TierGroup(self.stepper, low, high, frontier, work)
         del frontier
         while len(group.frontier):
-            if group.is_too_large:
+            if self._gives_up(group):
                 return None
-            try:
-                group.advance()
-            except NoKeyError as error:
-                group.rekey(self._widen(error))
-            work.require(2 * self._found + group.bytes_to_solve())
+            self._with_room(group.advance, group)
+            to_solve = self.bytes_to_solve(len(group.seen), group.staying_arcs)
+            work.require(2 * self._found + to_solve * bool(group.staying_arcs))
         for tier in members:
-            del self._waiting[tier]
+            del waiting[tier]
         for tier, pile in group.leaving.items():
-            self._waiting[tier].runs += pile.runs
+            waiting[tier].runs += pile.runs
         index = SortedKeys.of(union(group.seen.runs, work), work)
         self._tiers.append(Tier(low, index, group.leads_to))
-        self._boxes |= group.boxes
+        self.boxes |= group.boxes
         self._found += len(index)
-        return len(index)
+        return self._tiers[-1]
 
-    def _widen(self, error: NoKeyError) -> Rekey:
-        """Make room in the key for new positions, and translate every key that is held here."""
-        work, convert = self._work, self._stepper.widen(error.positions)
+    def _gives_up(self, group: TierGroup) -> bool:
+        return group.is_too_large
 
-        def translate(keys: Keys) -> Keys:
-            work.require(4 * len(keys) * 8 * self._stepper.codec.words)
-            return arrays.sorted_distinct(convert(keys))
+    def _with_room(self, job: Callable[[], R], group: TierGroup | None = None) -> R:
+        """Every key that is held here is translated to the wider layout."""
+        work = self.work
 
-        for pile in self._waiting.values():
-            pile.rekey(translate)
-        for tier in self._tiers:
-            tier.index = SortedKeys.of(translate(tier.index.read(slice(0, len(tier.index)))), work)
-        return translate
+        def rekey_all(convert: Rekey) -> None:
+            def translate(keys: Keys) -> Keys:
+                work.require(4 * len(keys) * 8 * self.stepper.codec.words)
+                return arrays.sorted_distinct(convert(keys))
+
+            for pile in self.waiting.values():
+                pile.rekey(translate)
+            for tier in self._tiers:
+                keys = translate(tier.index.read(slice(0, len(tier.index))))
+                tier.index = SortedKeys.of(keys, work)
+            if group:
+                group.rekey(translate)
+
+        return with_room(self.stepper, job, rekey_all)

@@ -8,27 +8,17 @@ import numpy as np
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import distinct_boxes
+from zermelo.keys.widening import Rekey
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.enumerate.bitset import Bitset
 from zermelo.solvers.enumerate.lookahead import Lookahead
-from zermelo.solvers.methods.cycles import retrograde
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.found import groups
-from zermelo.store.runs import Pile, Piles, Rekey, Seen, pile_by_tier, union
+from zermelo.store.runs import Pile, Piles, Seen, pile_by_tier, union
 
 LARGEST_GROUP = 1 << 18  # several tiers are one group only if they hold no more positions than this
 _FEW_ARCS, _MOST_STRAYS = 1 << 13, 64  # in a batch; and how many such batches may wait
-_SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
-
-
-def next_span(span: int, size: int | None) -> int:
-    """How many tiers to take next. `size` is the last group's, or None if that was too large."""
-    return 2 * span if size is not None and size < _SMALL_TIER else max(span // 4, 1)
-
-
-def highest(low: int, span: int) -> int:
-    return min(low + span, 2**63) - 1
 
 
 class _Expanded(NamedTuple):
@@ -97,10 +87,6 @@ class TierGroup:
             self.seen.add(self.frontier, work)
         if not len(self.frontier) or len(self._strays) >= _MOST_STRAYS:
             self._sort_strays()
-
-    def bytes_to_solve(self) -> int:
-        """Beyond its columns, so that the work can stop as soon as it is plain that it must."""
-        return retrograde.bytes_needed(len(self.seen), self.staying_arcs) * bool(self.staying_arcs)
 
     def rekey(self, translate: Rekey) -> None:
         self._sort_strays()

@@ -6,31 +6,27 @@ from typing import TypeVar
 
 import numpy as np
 
-from zermelo.keys.boxing import GOES_ON
-from zermelo.model.errors import ZermeloError
-from zermelo.runtime.jit import Array, kernel
-from zermelo.runtime.primitives import unwrapped
-from zermelo.runtime.work import Work
-from zermelo.solvers.enumerate.sorting import Reached
-from zermelo.steppers.batch import Batch, Stepper
-from zermelo.steppers.dense import DenseStepper
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import Work, pieces
+from zermelo.steppers.batch import Batch
+from zermelo.steppers.stepper import Stepper
+from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.table import Table, Tier
-from zermelo.store.values import Values
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
+from zermelo.store.values.ends import Ends
+from zermelo.store.values.ranks import Ranks, arc_scores
+from zermelo.store.values.scores import UNKNOWN
 
 R = TypeVar("R")
 
 
 class BackwardPass:
-    def __init__(self, stepper: Stepper, reached: Reached, work: Work) -> None:
-        work.require(400 * len(reached.boxes))
-        self.stepper, self._work = stepper, work
-        self._boxes = np.array(sorted(reached.boxes), np.int64)
-        self.payoffs = [stepper.boxes.payoff(box) for box in self._boxes.tolist()]
-        self.table = Table(stepper.codec, Values(self.payoffs), reached.tiers)
-        self.lookup = Lookup(self.table, work)
+    def __init__(self, stepper: Stepper, table: Table, ends: Ends, work: Work) -> None:
+        self.stepper, self.table, self.ends, self.work = stepper, table, ends, work
+        self.lookup = Lookup(table, work)
 
     def visit(self, tier: Tier, function: Callable[[slice, Batch, list[Found]], R]) -> list[R]:
         """Call a function with each batch of a tier, and with where its arcs lead."""
@@ -38,60 +34,60 @@ class BackwardPass:
         def checked(rows: slice, batch: Batch, founds: list[Found]) -> R:
             return function(rows, batch, self._checked(tier, rows, batch, slice(None), founds))
 
-        batches = self._work.shared_out(len(tier.index), self.stepper.batch_size)
-        return self.lookup.visit(tier, batches, partial(self.step, tier), checked)
+        self.lookup.prepare(self.table.tier_number(tier.low))
+        batches = self.work.shared_out(len(tier.index), self.stepper.batch_size)
+        return self.lookup.visit(tier, batches, partial(self._step, tier), checked)
 
-    def step(self, tier: Tier, rows: slice) -> Batch:
+    def visit_exits(self, tier: Tier, add: Callable[[slice, Batch, Array, Array], None]) -> None:
+        """Without chance. `add` gets each batch, with two arrays.
+
+        One has the row of each arc that stays in the tier, and -1 for the others. The other has
+        each position's payoff or its best move out of the tier, as a score, or else UNKNOWN.
+        """
+        values = self.table.values
+        assert isinstance(values, Ranks)
+
+        def finish(rows: slice, batch: Batch, targets: Array, scores: Array) -> None:
+            add(rows, batch, targets, values.best(batch, scores, self.ends))
+            self.work.advance(len(batch.turn))
+
+        def by_lookup(rows: slice, batch: Batch, founds: list[Found]) -> None:
+            targets = np.full(len(batch.keys), -1)
+            for found in founds:
+                if found.tier is tier:
+                    targets[found.places] = found.rows
+            finish(rows, batch, targets, arc_scores(founds, len(targets), tier))
+
+        def in_bitmap(rows: slice) -> None:
+            """Most arcs stay, and a bitmap finds them at once."""
+            batch = self._step(tier, rows)
+            targets = finder.rows(batch.keys)
+            exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
+            founds = list(self.lookup.find(batch.keys[exits], batch.tier[exits]))
+            scores[exits] = arc_scores(self._checked(tier, rows, batch, exits, founds), len(exits))
+            finish(rows, batch, targets, scores)
+
+        if isinstance(tier.index, Bitmap):
+            self.lookup.prepare(self.table.tier_number(tier.low))
+            finder = tier.index.open(self.work)
+            self.work.map(in_bitmap, pieces(len(tier.index), self.stepper.batch_size))
+        else:
+            self.visit(tier, by_lookup)
+        if tier is self.table.tiers[0]:
+            self.lookup.close()
+
+    def _step(self, tier: Tier, rows: slice) -> Batch:
         return self.stepper.step(tier.index.read(rows))
-
-    def find(self, tier: Tier, rows: slice, batch: Batch, arcs: Array) -> list[Found]:
-        """Where some of a batch's arcs lead. Each `places` counts among those arcs."""
-        founds = list(self.lookup.find(batch.keys[arcs], batch.tier[arcs]))
-        return self._checked(tier, rows, batch, arcs, founds)
 
     def _checked(
         self, tier: Tier, rows: slice, batch: Batch, arcs: slice | Array, founds: list[Found]
     ) -> list[Found]:
+        """Each `places` counts among these arcs of the batch."""
         for found in founds:
             number = self.table.tier_number(found.tier.low)
             may_stay = found.tier is tier and number in tier.leads_to
             if found.rows.min() == ABSENT or not (found.columns or may_stay):
-                if isinstance(self.stepper, DenseStepper):
-                    lost = np.arange(len(batch.keys))[arcs][found.places][found.rows.argmin()]
-                    raise self.stepper.fault(tier.index.read(rows), batch, lost)
-                raise _unsteady()
+                lost = np.arange(len(batch.keys))[arcs][found.places][found.rows.argmin()]
+                raise self.stepper.fault(tier.index.read(rows), batch, lost)
             tier.leads_to.add(number)
         return founds
-
-    def ends(self, batch: Batch) -> tuple[Array, Array]:
-        """Which positions are ends, and the place of each one's payoff in `payoffs`."""
-        ends, places = np.empty((2, len(batch.payoff)), np.int64)
-        if (count := _find_ends(batch.payoff, self._boxes, ends, places)) < 0:
-            raise _unsteady()
-        return ends[:count], places[:count]
-
-
-@kernel
-def _find_ends(payoffs: Array, boxes: Array, ends: Array, places: Array) -> int:
-    """Returns how many there are, or -1 if one's box is not among the sorted `boxes`."""
-    payoffs, boxes, ends, places = unwrapped((payoffs, boxes, ends, places))
-    count = 0
-    for i in range(len(payoffs)):
-        ends[count] = i
-        count += payoffs[i] != GOES_ON
-    for end in range(count):
-        box, place, left = payoffs[ends[end]], 0, len(boxes)
-        while left > 1:
-            place += (left >> 1) * (boxes[place + (left >> 1)] <= box)
-            left -= left >> 1
-        if not left or boxes[place] != box:
-            return -1
-        places[end] = place
-    return count
-
-
-def _unsteady() -> ZermeloError:
-    return ZermeloError(
-        "The rules gave two different answers for one position. They must depend on the "
-        "position alone: no random numbers, and no state that changes."
-    )

@@ -1,21 +1,21 @@
-"""Minimax over the moves that leave a tier. Where no move stays, that solves it."""
+"""A tier that no move stays in: one pass of the values' own recurrence solves it."""
 
-from zermelo.model.types import FIRST
-from zermelo.runtime.jit import Array, kernel
-from zermelo.runtime.primitives import unwrapped
-from zermelo.solvers.methods.scores import UNKNOWN, one_ply_earlier
+from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.steppers.batch import Batch
+from zermelo.store.found import Found
+from zermelo.store.tier import MoverCounts, Tier
 
 
-@kernel
-def best_exits(batch: Batch, arc_scores: Array, best: Array) -> None:
-    """Give each position that has moves the score of its best one that is known, or UNKNOWN."""
-    batch, arc_scores, best = unwrapped((batch, arc_scores, best))
-    for i in range(len(best)):
-        if batch.first[i] < batch.first[i + 1]:
-            side = 1 if batch.turn[i] == FIRST else -1
-            top = UNKNOWN
-            for arc in range(batch.first[i], batch.first[i + 1]):
-                score = arc_scores[arc]
-                top = max(top, score if score == UNKNOWN else score * batch.sign[arc] * side)
-            best[i] = top if top == UNKNOWN else one_ply_earlier(top * side)
+class Sweep(TierSolver):
+    def solve(self, tier: Tier) -> None:
+        backward, values = self.backward, self.values
+        longest = max((backward.table.tiers[n].longest + 1 for n in tier.leads_to), default=0)
+        columns = values.new_columns(len(tier.index), longest, self.work)
+
+        def back_up(rows: slice, batch: Batch, founds: list[Found]) -> MoverCounts:
+            own = {name: column[rows] for name, column in columns.items()}
+            values.back_up(batch, founds, backward.ends, own)
+            self.work.advance(len(batch.turn))
+            return values.counts(own, batch.turn)
+
+        values.fill(tier, columns, backward.visit(tier, back_up))

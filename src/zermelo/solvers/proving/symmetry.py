@@ -11,6 +11,8 @@ from zermelo.checks.subject import Subject
 from zermelo.checks.symmetry import moves_differ
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import positions_of
+from zermelo.keys.dense import DenseCodec
+from zermelo.keys.layout import Layout
 from zermelo.model.errors import ResourceError, VerificationError
 from zermelo.model.rules import Rules
 from zermelo.proof.certificate import check_certificate
@@ -22,10 +24,10 @@ from zermelo.proof.strategies import PartialProof
 from zermelo.proof.unreduced import CompiledUnreduced, Unreduced
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import CutShortError, Work, pieces
-from zermelo.solvers.driver import find_positions, solve_tiers
-from zermelo.solvers.enumerate.sorting import Reached, reach
-from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
-from zermelo.steppers.graph import GraphStepper
+from zermelo.solvers.driver import solve_tiers
+from zermelo.solvers.in_memory import InMemory, list_positions
+from zermelo.solvers.size import SMALL_GAME
+from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.steppers.recorder import Recorder
 from zermelo.steppers.scanning import OpenNumbering
@@ -42,11 +44,14 @@ _STEPS, _SECONDS, _REACH = 400_000, 1.0, 2048  # to look into a suspect position
 class SymmetryProof:
     """Each method raises VerificationError if it finds the symmetry false.
 
-    The unreduced game is interpreted if it has at most `few_arcs`, or does not compile.
+    The unreduced game is interpreted if it is small, or does not compile.
     """
 
-    def __init__(self, table: Table, rules: Rules, few_arcs: float, work: Work) -> None:
-        self._table, self._rules, self._few_arcs, self._work = table, rules, few_arcs, work
+    def __init__(self, table: Table, rules: Rules, work: Work) -> None:
+        self._table, self._rules, self._work = table, rules, work
+        self._may_be_small = (
+            not isinstance(table.codec, Layout | DenseCodec) and len(table) <= SMALL_GAME
+        )
         self.ran_compiled = False  # whether a whole proof of the unreduced game was in machine code
 
     def if_small(self) -> bool:
@@ -65,7 +70,7 @@ class SymmetryProof:
         try:
             if not self._rules.has_images:
                 self._by_listing(math.inf, math.inf)
-            elif len(self._table) > self._few_arcs or not self.if_small():
+            elif not self._may_be_small or not self.if_small():
                 work.advice = advice
                 self._by_images()
         except NotStoredError as error:
@@ -121,13 +126,11 @@ class SymmetryProof:
         table, work = self._table, self._work
         if len(table) > most_compiled:
             raise CutShortError
-        recorder, few = Recorder(self._rules.unreduced(), work), self._few_arcs
-        is_small = (
-            len(table) <= few and recorder.record(few, min(few, most_interpreted)) is not None
-        )
+        recorder, few = Recorder(self._rules.unreduced(), work), min(SMALL_GAME, most_interpreted)
+        is_small = self._may_be_small and recorder.record(SMALL_GAME, few) is not None
         with suppress(NotCompiledError):
             if not is_small and (game := self._compiled):
-                self._check(game, game.stepper, self._listed(game, most_compiled))
+                self._check(game, self._listed(game, most_compiled))
                 self.ran_compiled = True
                 return
         if len(table) > most_interpreted or not recorder.record(positions=most_interpreted):
@@ -135,9 +138,9 @@ class SymmetryProof:
         recorder.add_roots(p for keys in _stored(table) for p in positions_of(table.codec, keys))
         if not (graph := recorder.record(positions=_WITH_REPRESENTATIVES * most_interpreted)):
             raise CutShortError
-        self._check(Unreduced(table, self._rules, graph, work), graph, find_positions(graph, work))
+        self._check(Unreduced(table, self._rules, graph, work), list_positions(graph, work))
 
-    def _listed(self, game: CompiledUnreduced, most: float) -> Reached:
+    def _listed(self, game: CompiledUnreduced, most: float) -> InMemory:
         def representatives() -> Iterator[tuple[Keys, Array]]:
             for stored in _stored(game.table):
                 keys = game.from_table(stored)
@@ -146,21 +149,18 @@ class SymmetryProof:
         work = self._work
         if most < math.inf:
             with work.until(lambda: work.positions > most):
-                reach(game.stepper, work)
+                list_positions(game.stepper, work)
         with work.until(lambda: work.positions > _WITH_REPRESENTATIVES * most):
-            reached: Reached = game.with_room(lambda: reach(game.stepper, work, representatives()))
-        return reached
+            return game.with_room(lambda: list_positions(game.stepper, work, representatives()))
 
-    def _check(
-        self, game: Unreduced, stepper: CompiledStepper | GraphStepper, reached: Reached
-    ) -> None:
+    def _check(self, game: Unreduced, listed: InMemory) -> None:
         try:
-            check_lifted(game, reached.tiers)
+            check_lifted(game, listed.tiers)
         except NotStoredError:
             # `canonical` may only leave some equivalent positions apart, which does no harm.
             if not game.table.has_chance:
-                unreduced = solve_tiers(stepper, reached, None, self._work)
-                check_certificate(unreduced, self._rules.unreduced(), stepper, self._work)
+                unreduced = solve_tiers(listed, self._work)
+                check_certificate(unreduced, self._rules.unreduced(), game.stepper, self._work)
                 check_agreement(game, unreduced)
             raise
 

@@ -5,14 +5,17 @@ from contextlib import suppress
 from fractions import Fraction
 
 from zermelo.api.solution import Solution
-from zermelo.api.solving import solve, solve_rules, with_symmetry_proved
+from zermelo.api.solving import solve
 from zermelo.games import is_built_in
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import FIRST, SECOND, Position
 from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.exact import TooHardError
+from zermelo.solvers.checked import with_symmetry_proved
+from zermelo.solvers.methods.chance.strategy_iteration import TooHardError
+from zermelo.solvers.methods.tier_solver import Accuracy
+from zermelo.solvers.solving import Request, solve_rules
 from zermelo.store.solved import Solved
 from zermelo.tools.grade.agent import UNIFORM, as_agent
 from zermelo.tools.grade.interview import Interview
@@ -80,7 +83,7 @@ def _against_uniform(solution: Solved, work: Work) -> Grade:
 def _solved(rules: Rules, size: int, work: Work) -> Solved:
     with suppress(TooHardError):
         if size <= _IN_FRACTIONS:
-            return solve_rules(rules, work, exact=True, effort=_EFFORT)
+            return solve_rules(rules, work, Request(Accuracy(exact=True, effort=_EFFORT)))
     return solve_rules(rules, work)
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import keys_of
 from zermelo.model.game import Game
 from zermelo.model.playouts import sample_positions
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Move, Payoff, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.interpreted import keys_of
 from zermelo.store.appraisal import Appraisal, Appraiser
 from zermelo.store.solved import Solved
 from zermelo.tools.grade.mistakes import MISTAKES, mistake
@@ -104,7 +104,7 @@ class UniformWalk:
     def conduct(self) -> Conduct:
         self._work.begin("grading the moves")
         start = self._rules.arc_to(self._rules.start)
-        keys = keys_of(self._solution.table.codec, [start])
+        keys = keys_of(self._solution.table.codec, [start.representative])
         numbers = np.array([self._appraiser.number(start)])
         self._parents[numbers] = numbers
         while len(keys):
@@ -130,7 +130,7 @@ class UniformWalk:
         chooses = (degrees > 0) & (arcs.batch.turn != CHANCE)
         chances = chooses[sources] / degrees[sources]
         loses = arcs.upper < arcs.greatest(arcs.lower)
-        values = self._appraiser.values(arcs.lower, arcs.upper)
+        values = self._solution.table.values.floats(arcs.lower, arcs.upper)
         lost = np.bincount(sources, loses * (arcs.greatest(values) - values), len(numbers))
         costs = chooses * lost / np.maximum(degrees, 1)
         self._positions += int(chooses.sum())

@@ -2,18 +2,16 @@
 
 import threading
 from fractions import Fraction
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
+from zermelo.graphs.csr import CSRGraph
 from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
-from zermelo.model.types import CHANCE, Arc
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.steppers.batch import Batch
-from zermelo.store.found import Found
-from zermelo.store.table import Table, Tier
+from zermelo.store.appraisal import Appraisal
+from zermelo.store.table import Table
 
 # At the peak, while the components are found and while each thread follows play.
 _BYTES_A_NODE, _BYTES_A_NODE_A_THREAD, _BYTES_AN_ARC, _BYTES_A_WEIGHT = 80, 10, 24, 48
@@ -23,12 +21,9 @@ _MOST_NODES = 2**30 - 1
 class Arena(NamedTuple):
     """A node is a representative. Where moves swap the sides, their mirror images follow."""
 
+    graph: CSRGraph  # a weight there is a place in `weights`
     start: int
-    turn: Array
-    first: Array  # node n has the arcs first[n] to first[n + 1]
-    arcs: Array  # twice the target, as `components` takes them
     best: Array  # for each arc
-    weight_places: Array  # for each arc that chance takes: a place in `weights`
     weights: list[Fraction]
     ends: Array  # nodes
     payoff_places: Array  # for each of `ends`: a place in `payoffs`
@@ -36,11 +31,8 @@ class Arena(NamedTuple):
 
 
 class _Part(NamedTuple):
-    turn: Array
-    degrees: Array
-    arcs: Array  # 2 * target + swapped
+    graph: CSRGraph  # its weights are boxes
     best: Array
-    weight: Array  # boxes
     payoff: Array  # boxes, of the ends alone
 
 
@@ -48,9 +40,7 @@ class ArenaBuilder:
     """Keeps the batches that it is given, until it is clear that they will not fit."""
 
     def __init__(self, table: Table, work: Work) -> None:
-        sizes = [len(tier.index) for tier in table.tiers]
-        self._offsets = dict(zip(map(id, table.tiers), accumulate(sizes, initial=0)))
-        self._table, self._size, self._room = table, sum(sizes), work.spare()
+        self._size, self._room = sum(len(tier.index) for tier in table.tiers), work.spare()
         self._bytes = self._size * (_BYTES_A_NODE + _BYTES_A_NODE_A_THREAD * work.threads)
         self._copies = 1
         self._parts: dict[int, _Part] = {}
@@ -60,44 +50,38 @@ class ArenaBuilder:
     def fits(self) -> bool:
         return self._copies * self._bytes <= self._room and self._copies * self._size <= _MOST_NODES
 
-    def add(self, tier: Tier, rows: slice, batch: Batch, founds: list[Found], best: Array) -> None:
+    def add(self, first_node: int, appraisal: Appraisal, best: Array) -> None:
         if not self.fits:
             return
-        arcs, degrees = (batch.sign < 0).astype(np.int32), np.diff(batch.first).astype(np.int32)
-        swaps = bool(arcs.any())
-        for found in founds:
-            arcs[found.places] += 2 * (found.rows + np.int64(self._offsets[id(found.tier)]))
-        payoff = batch.payoff[degrees == 0]
-        part = _Part(batch.turn.copy(), degrees, arcs, best, batch.weight.copy(), payoff)
+        batch, swaps = appraisal.batch, appraisal.batch.sign < 0
+        arcs = (2 * appraisal.numbers + swaps).astype(np.int32)
+        graph = CSRGraph(batch.turn.copy(), batch.first.copy(), arcs, batch.weight.copy())
+        part = _Part(graph, best, batch.payoff[batch.payoff != GOES_ON])
         with self._lock:
-            self._parts[self._offsets[id(tier)] + rows.start] = part
-            self._bytes += _BYTES_AN_ARC * len(arcs) + _BYTES_A_WEIGHT * len(part.weight)
-            self._copies = max(self._copies, 1 + swaps)
+            self._parts[first_node] = part
+            self._bytes += _BYTES_AN_ARC * len(arcs) + _BYTES_A_WEIGHT * len(graph.weights)
+            self._copies = max(self._copies, 1 + bool(swaps.any()))
             if not self.fits:
                 self._parts.clear()
 
-    def build(self, start: Arc, boxes: Boxes) -> Arena | None:
-        """None if it does not fit. `start` leads to the first position."""
-        self._copies = max(self._copies, 1 + (start.sign < 0))
+    def build(self, start: int, sign: int, boxes: Boxes) -> Arena | None:
+        """None if it does not fit. `sign` is -1 if the start has the sides swapped."""
+        self._copies = max(self._copies, 1 + (sign < 0))
         if not self.fits:
             return None
-        columns = zip(*(self._parts.pop(at) for at in sorted(self._parts)))
-        turn, degrees, arcs, best, weight, payoff = map(np.concatenate, columns)
-        weight_places, weights = _numbers(weight, boxes)
-        payoff_places, payoffs = _numbers(payoff, boxes)
-        tier, row = self._table.locate(start)
-        node = self._offsets[id(tier)] + int(row) + self._size * (start.sign < 0)
+        graphs, bests, paid = zip(*(self._parts.pop(at) for at in sorted(self._parts)))
+        graph, best = CSRGraph.joined(graphs), np.concatenate(bests)
+        del graphs, bests
+        weight_places, weights = _numbers(graph.weights, boxes)
+        payoff_places, payoffs = _numbers(np.concatenate(paid), boxes)
+        graph = graph._replace(weights=weight_places)
+        node = start + self._size * (sign < 0)
         if self._copies == 2:
-            turn = np.concatenate([turn, np.where(turn == CHANCE, turn, turn ^ 1)])
-            arcs = np.concatenate([(arcs & ~1) + 2 * self._size * (a & 1) for a in (arcs, ~arcs)])
-            degrees, best, weight_places = (np.tile(a, 2) for a in (degrees, best, weight_places))
+            graph, best = graph.unfolded(), np.tile(best, 2)
             payoff_places = np.concatenate([payoff_places, payoff_places + len(payoffs)])
             payoffs += [-payoff for payoff in payoffs]
-        first = np.concatenate([[0], np.cumsum(degrees, dtype=np.int64)])
-        ends = np.flatnonzero(degrees == 0)
-        return Arena(
-            node, turn, first, arcs, best, weight_places, weights, ends, payoff_places, payoffs
-        )
+        ends = np.flatnonzero(np.diff(graph.first) == 0)
+        return Arena(graph, node, best, weights, ends, payoff_places, payoffs)
 
 
 def _numbers(column: Array, boxes: Boxes) -> tuple[Array, list[Fraction]]:

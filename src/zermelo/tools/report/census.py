@@ -10,7 +10,8 @@ from zermelo.keys.arrays import to_ints
 from zermelo.model.types import CHANCE, FIRST
 from zermelo.runtime.jit import Array
 from zermelo.steppers.batch import Batch
-from zermelo.store.table import Table, Tier
+from zermelo.store.table import Table
+from zermelo.store.tier import Tier
 from zermelo.tools.report.grading import Grades
 from zermelo.tools.report.records import Choices
 
@@ -26,8 +27,6 @@ class Candidate(NamedTuple):
 class Census:
     def __init__(self, table: Table, puzzles: int) -> None:
         self._table, self._puzzles, self._lock = table, puzzles, threading.Lock()
-        ranked = table.values.ascending if table.has_chance and table.is_exact else []
-        self._values = np.array(ranked, float)
         self.ends = 0
         self.branching: Counter[int] = Counter()
         self.distances: dict[str, Counter[int]] = {"won": Counter(), "lost": Counter()}
@@ -70,9 +69,7 @@ class Census:
         return list(map(Candidate, map(tuple, ease.T[chosen]), keys, depth[chosen].tolist()))
 
     def _value(self, worth: Array) -> Array:
-        if not self._table.is_exact:
-            return worth
-        return self._values.take(worth.astype(np.int64) + self._table.values.greatest_code)
+        return self._table.values.floats(worth, worth)
 
 
 def _histogram(numbers: Array) -> dict[int, int]:

@@ -61,13 +61,17 @@ def exact_odds(arena: Arena, found: Components, rests: Array, rates: Rates, work
 
 def _steps(arena: Arena, node: int, rates: Rates) -> Iterator[tuple[int, Fraction]]:
     """Where play can go next, and how likely that is."""
-    arcs = slice(arena.first[node], arena.first[node + 1])
-    if arena.turn[node] == CHANCE:
-        weights = [arena.weights[place] for place in arena.weight_places[arcs].tolist()]
+    arcs = slice(arena.graph.first[node], arena.graph.first[node + 1])
+    if arena.graph.turn[node] == CHANCE:
+        weights = [arena.weights[place] for place in arena.graph.weights[arcs].tolist()]
         total = sum(weights)
         chances = [weight / total for weight in weights]
     else:
-        rate, best = rates[arena.turn[node]], arena.best[arcs].tolist()
+        rate, best = rates[arena.graph.turn[node]], arena.best[arcs].tolist()
         slip = rate / len(best)
         chances = list(map((slip, slip + (1 - rate) / sum(best)).__getitem__, best))
-    return ((arc >> 1, chance) for arc, chance in zip(arena.arcs[arcs].tolist(), chances) if chance)
+    return (
+        (arc >> 1, chance)
+        for arc, chance in zip(arena.graph.arcs[arcs].tolist(), chances)
+        if chance
+    )

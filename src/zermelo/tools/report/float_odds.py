@@ -16,13 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.graphs.components import Components
+from zermelo.graphs.csr import CSRGraph
 from zermelo.model.errors import ZermeloError
 from zermelo.model.json_numbers import bounds, nearest_number
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.renumbering import Renumbering
 from zermelo.tools.report.arena import Arena
 from zermelo.tools.report.records import Odds, Rates
 
@@ -35,13 +35,10 @@ _ARCS_A_CALL = 1 << 24
 _COMPONENT, _SWEEPS, _ENTERED, _PLIES, _ROUNDED = range(5)
 
 
-class _Network(NamedTuple):
-    turn: Array
-    first: Array
-    arcs: Array  # twice the target
-    best: Array
-    weights: Array  # empty without chance
-    rests: Array
+class _Play(NamedTuple):
+    graph: CSRGraph  # with its weights as floats
+    best: Array  # for each arc
+    rests: Array  # for each node
 
 
 class Flow:
@@ -49,7 +46,8 @@ class Flow:
         if any(weight * LARGEST_WITH_CHANCE < 1 for weight in arena.weights):
             raise ZermeloError("A weight must be from 1e-100 to 1e100, unless it is 0.")
         self._arena, self._work = arena, work
-        self._weights = np.array([*arena.weights, 0], float)[arena.weight_places]
+        weights = np.array([*arena.weights, 0], float)[arena.graph.weights]
+        self._graph = arena.graph._replace(weights=weights)
         self._scale = max(map(abs, arena.payoffs), default=0) or Fraction(1)
         places = arena.payoff_places
         self._scaled = np.array([payoff / self._scale for payoff in arena.payoffs], float)[places]
@@ -59,26 +57,23 @@ class Flow:
         if found.cycles.any():
             self._work.compile_kernels()
         arena, nodes = self._arena, found.nodes
-        new = Renumbering(arena.first, arena.arcs, nodes)
-        best, weights = new.along_arcs(arena.best), new.along_arcs(self._weights)
-        net = _Network(arena.turn[nodes], new.first, new.arcs, best, weights, rests[nodes])
-        follow = partial(self._odds, net, found, new.places[arena.start], new.places[arena.ends])
+        graph, places = self._graph.renumbered(nodes)  # so that a sweep reads its arcs in order
+        play = _Play(graph, self._graph.along_arcs(nodes, arena.best), rests[nodes])
+        follow = partial(self._odds, play, found, places[arena.start], places[arena.ends])
         return self._work.map(follow, rates)
 
-    def _odds(
-        self, net: _Network, found: Components, start: int, ends: Array, rates: Rates
-    ) -> Odds:
-        mass, state = np.zeros(len(net.turn)), np.zeros(5)
+    def _odds(self, play: _Play, found: Components, start: int, ends: Array, rates: Rates) -> Odds:
+        mass, state = np.zeros(len(play.graph.turn)), np.zeros(5)
         mass[start], state[_COMPONENT] = 1, len(found.cycles) - 1
         shares = np.array([[rate, 1 - rate] for rate in rates], float).reshape(-1)
         sweeps = max(int(_PATIENCE / (found.arcs[found.cycles == 1].sum() + 1)), _LEAST_SWEEPS)
-        while _flow(net, found, shares, sweeps, mass, state):
+        while _flow(play, found, shares, sweeps, mass, state):
             self._work.advance()
         ended, mass[ends] = mass[ends], 0
         win, draw, loss = (min(_total(ended[self._signs == sign]), 1.0) for sign in (1, 0, -1))
         payoff = Fraction(_total(ended * self._scaled)) * self._scale
         left = np.flatnonzero(mass)
-        mass, is_endless = mass[left], net.rests[left] == 1
+        mass, is_endless = mass[left], play.rests[left] == 1
         endless, moving = min(_total(mass[is_endless]), 1.0), _total(mass[~is_endless])
         error = _rounded_up(moving + _ROUNDING * (state[_ROUNDED] + 2 * _BLOCK))
         plies = None if endless or moving > _SETTLED else float(state[_PLIES])
@@ -98,20 +93,20 @@ def _rounded_up(error: float) -> float:
 
 @kernel
 def _flow(
-    net: _Network, found: Components, shares: Array, most_sweeps: int, mass: Array, state: Array
+    play: _Play, found: Components, shares: Array, most_sweeps: int, mass: Array, state: Array
 ) -> bool:
     """Returns True if there is more to do. `state` says where to go on."""
     own, sweeps, budget = int(state[_COMPONENT]), int(state[_SWEEPS]), _ARCS_A_CALL
     while own >= 0 and budget > 0:
         low, high, moving = found.starts[own], found.starts[own + 1], 0.0
-        if found.cycles[own] and not net.rests[low]:
+        if found.cycles[own] and not play.rests[low]:
             for node in range(low, high):
                 moving += mass[node]
         if sweeps == 0:
             state[_ENTERED] = moving
         for node in range(high - 1, low - 1, -1):
-            if mass[node] > 0 and not net.rests[node]:
-                _pass_on(net, node, shares, mass, state)
+            if mass[node] > 0 and not play.rests[node]:
+                _pass_on(play, node, shares, mass, state)
         budget, sweeps = budget - found.arcs[own] - 1, sweeps + 1
         if moving <= _NEGLIGIBLE * state[_ENTERED] or sweeps >= most_sweeps:
             own, sweeps = own - 1, 0
@@ -120,23 +115,23 @@ def _flow(
 
 
 @inline
-def _pass_on(net: _Network, node: int, shares: Array, mass: Array, state: Array) -> None:
+def _pass_on(play: _Play, node: int, shares: Array, mass: Array, state: Array) -> None:
     """A share takes at most degree + 5 roundings to work out, and one more to add to its target."""
-    net, mass = unwrapped(net), unwrapped(mass)
-    start, end, turn, held = net.first[node], net.first[node + 1], net.turn[node], mass[node]
+    graph, best, mass = unwrapped(play.graph), unwrapped(play.best), unwrapped(mass)
+    start, end, turn, held = graph.first[node], graph.first[node + 1], graph.turn[node], mass[node]
     mass[node], total, rounded = 0.0, 0.0, (end - start + 5) * held
     if turn == CHANCE:
         for arc in range(start, end):
-            total += net.weights[arc]
+            total += graph.weights[arc]
         for arc in range(start, end):
-            rounded += _add(mass, net.arcs[arc] >> 1, held * (net.weights[arc] / total))
+            rounded += _add(mass, graph.arcs[arc] >> 1, held * (graph.weights[arc] / total))
     else:
         ties = 0
         for arc in range(start, end):
-            ties += net.best[arc]
+            ties += best[arc]
         slip, aim = held * shares[2 * turn] / (end - start), held * shares[2 * turn + 1] / ties
         for arc in range(start, end):
-            rounded += _add(mass, net.arcs[arc] >> 1, slip + aim * net.best[arc])
+            rounded += _add(mass, graph.arcs[arc] >> 1, slip + aim * best[arc])
     state[_PLIES] += held
     state[_ROUNDED] += rounded
 

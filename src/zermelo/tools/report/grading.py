@@ -6,12 +6,8 @@ import numpy as np
 
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array, kernel
-from zermelo.steppers.batch import Batch
 from zermelo.store.appraisal import Appraisal
-from zermelo.store.found import Found
 from zermelo.store.table import Table
-
-NO_REPORT = "There is no report"
 
 
 class Grades(NamedTuple):
@@ -24,8 +20,8 @@ class Grades(NamedTuple):
     depth: Array  # plies to the win; with no win, to the slowest defeat after giving up value
 
 
-def grade(table: Table, batch: Batch, founds: list[Found]) -> Grades:
-    arcs, size = Appraisal(table, batch, founds, NO_REPORT), len(batch.turn)
+def grade(table: Table, arcs: Appraisal) -> Grades:
+    batch, size = arcs.batch, len(arcs.batch.turn)
     best = arcs.keeps if table.has_chance else arcs.best  # with chance there is no distance
     keeping, depth = np.zeros((2, size), np.int64)
     worth, next_best = np.zeros((2, size))

@@ -9,8 +9,8 @@ from zermelo.tools.report.records import Lengths
 
 
 def lengths(arena: Arena, found: Components) -> Lengths:
-    plies, queue = np.full((2, len(arena.turn)), -1, np.int32)
-    _breadth_first(arena.first, arena.arcs, arena.start, plies, queue)
+    plies, queue = np.full((2, len(arena.graph.turn)), -1, np.int32)
+    _breadth_first(arena.graph.first, arena.graph.arcs, arena.start, plies, queue)
     to_ends, reached = plies[arena.ends], plies[found.nodes[found.starts[:-1]]] >= 0
     shortest = int(to_ends[to_ends >= 0].min()) if (to_ends >= 0).any() else None
     # With no cycle, a component is one node, and its level is the most plies to an end.

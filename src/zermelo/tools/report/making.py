@@ -9,21 +9,17 @@ from zermelo.api.solution import Solution
 from zermelo.api.solving import solve
 from zermelo.graphs.components import components
 from zermelo.graphs.game import GraphGame
-from zermelo.keys.codec import NoKeyError
-from zermelo.model.errors import ZermeloError, rules_changed
+from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
 from zermelo.model.types import PLAYER_NAMES
 from zermelo.runtime.progress import ProgressOption, reporting
-from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch
-from zermelo.steppers.for_codec import stepper_for
-from zermelo.store.found import Found
-from zermelo.store.lookup import Lookup
-from zermelo.store.table import Tier
+from zermelo.runtime.work import Work
+from zermelo.store.appraisal import Appraisal, Appraiser
+from zermelo.store.tier import Tier
 from zermelo.tools import convention
 from zermelo.tools.report.arena import Arena, ArenaBuilder
 from zermelo.tools.report.census import Candidate, Census
-from zermelo.tools.report.grading import NO_REPORT, grade
+from zermelo.tools.report.grading import grade
 from zermelo.tools.report.lengths import lengths
 from zermelo.tools.report.odds import all_odds
 from zermelo.tools.report.rates import read_rates
@@ -84,10 +80,10 @@ def report_on(
     ]
     census = Census(table, puzzles)
     extremes, odds = None, []
-    if arena := _survey(solution, census, work):
+    if arena := _measure(solution, census, work):
         work.begin("ordering the positions")
         work.advance()
-        found = components(arena.first, arena.arcs)
+        found = components(arena.graph)
         extremes, odds = lengths(arena, found), all_odds(arena, found, rates, table.is_exact, work)
     notes = [
         solution.note,
@@ -121,29 +117,23 @@ def report_on(
     )
 
 
-def _survey(solution: Solution, census: Census, work: Work) -> Arena | None:
+def _measure(solution: Solution, census: Census, work: Work) -> Arena | None:
     """Take the census. Gives the arena too, if it fits."""
     table, rules = solution.core.table, solution.core.rules
-    stepper = stepper_for(rules, table.codec, work)
-    lookup, builder = Lookup(table, work), ArenaBuilder(table, work)
+    appraiser = Appraiser(table, rules, work, "There is no report")
+    builder = ArenaBuilder(table, work)
 
-    def step(tier: Tier, rows: slice) -> Batch:
-        try:
-            return stepper.step(tier.index.read(rows))
-        except NoKeyError:
-            raise rules_changed(NO_REPORT) from None
+    def take(tier: Tier, rows: slice, arcs: Appraisal) -> None:
+        grades = grade(table, arcs)
+        census.add(tier, rows, arcs.batch, grades)
+        builder.add(appraiser.offset(tier) + rows.start, arcs, grades.best)
+        work.advance(len(arcs.batch.turn))
 
-    def take(tier: Tier, rows: slice, batch: Batch, founds: list[Found]) -> None:
-        grades = grade(table, batch, founds)
-        census.add(tier, rows, batch, grades)
-        builder.add(tier, rows, batch, founds, grades.best)
-        work.advance(len(batch.turn))
-
-    work.begin("measuring", sum(len(tier.index) for tier in table.tiers))
-    for tier in lookup.backwards():
-        batches = pieces(len(tier.index), stepper.batch_size)
-        lookup.visit(tier, batches, partial(step, tier), partial(take, tier))
-    return builder.build(rules.arc_to(rules.start), stepper.boxes)
+    work.begin("measuring", appraiser.count)
+    for tier in appraiser.backwards():
+        appraiser.visit(tier, partial(take, tier))
+    start = rules.arc_to(rules.start)
+    return builder.build(appraiser.number(start), start.sign, appraiser.boxes)
 
 
 def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzle:

@@ -36,7 +36,7 @@ def all_odds(
     kinds = perfect if found.cycles.any() else dict.fromkeys(rates, (False, False))
     for kind in dict.fromkeys(kinds.values()):
         chain, pairs = _chain(arena, found, kind), [p for p in kinds if kinds[p] == kind]
-        if ties_are_exact and len(arena.turn) <= EXACT_NODES:
+        if ties_are_exact and len(arena.graph.turn) <= EXACT_NODES:
             with suppress(TooLongError):  # the simplest first: after a failure the rest would fail
                 for pair in sorted(pairs, key=lambda p: p[0].denominator * p[1].denominator):
                     odds[pair] = exact_odds(arena, *chain, pair, work)
@@ -47,13 +47,15 @@ def all_odds(
 
 
 def _chain(arena: Arena, found: Components, is_perfect: tuple[bool, bool]) -> _Chain:
-    size, degrees, arcs = len(arena.turn), np.diff(arena.first), arena.arcs
+    size, degrees, arcs = len(arena.graph.turn), np.diff(arena.graph.first), arena.graph.arcs
     if not found.cycles.any():
         return _Chain(found, (degrees == 0).view(np.uint8))
     if any(is_perfect):
-        unplayed = np.array([*is_perfect, False])[arena.turn].repeat(degrees) & (arena.best == 0)
+        unplayed = np.array([*is_perfect, False])[arena.graph.turn].repeat(degrees) & (
+            arena.best == 0
+        )
         arcs = np.where(unplayed, np.int32(2 * size), arcs)
-        found = components(arena.first, arcs)
+        found = components(arena.graph._replace(arcs=arcs))
     owners = np.empty(size + 1, np.int32)
     owners[found.nodes] = np.arange(len(found.cycles), dtype=np.int32).repeat(np.diff(found.starts))
     sources, is_closed = owners[:size].repeat(degrees), np.ones(len(found.cycles), np.uint8)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from zermelo.formats.games import as_path
 from zermelo.model.types import Payoff
-from zermelo.store.table import MoverCounts
+from zermelo.store.tier import MoverCounts
 
 Rates = tuple[Fraction, Fraction]  # how often the first player errs, and the second
 

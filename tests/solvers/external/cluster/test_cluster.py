@@ -10,8 +10,8 @@ from tests.support.pieces import assert_same, pieces_in
 from zermelo.formats.rules_file import game_class
 from zermelo.games import ConnectFour
 from zermelo.solvers.external.cluster import connection, executor
-from zermelo.solvers.external.disk import schedule
-from zermelo.solvers.proving import stored
+from zermelo.solvers.external.disk import on_disk
+from zermelo.solvers.proving import tables
 
 HELPER = "def takes(heap):\n    return [take for take in (1, 3, 4) if take <= heap]\n"
 RULES = """
@@ -40,7 +40,7 @@ class Stones(zermelo.Game):
 
 
 def test_a_worker_that_is_killed_costs_only_its_pieces(tmp_path, monkeypatch):
-    monkeypatch.setattr(schedule, "MOST_BLOCKS", 2)
+    monkeypatch.setattr(on_disk, "MOST_BLOCKS", 2)
     run, killed = executor.Cluster.run, []
 
     def run_and_kill(self, worker, tasks):
@@ -84,7 +84,7 @@ def test_workers_that_read_other_data_are_found_out(tmp_path, monkeypatch):
         zermelo.solve(game, workdir=tmp_path, cluster="local:1")
     assert not pieces_in(tmp_path)
     monkeypatch.setenv("LARGEST_TAKE", "4")
-    monkeypatch.setattr(stored, "prove", lambda *_: pytest.fail("the hashes should settle it"))
+    monkeypatch.setattr(tables, "prove", lambda *_: pytest.fail("the hashes should settle it"))
     assert zermelo.solve(game, workdir=tmp_path, cluster="local:1").value() == -1
     edited = game_class(tmp_path / "stones.py")
     edited.stuck = edited.win

@@ -15,7 +15,7 @@ import pytest
 import zermelo
 from tests.solvers.external.cluster.test_cluster import HELPER, RULES
 from tests.support.pieces import assert_same, pieces_in
-from zermelo.api import solving
+from tests.support.plans import COMPILED
 from zermelo.games import ConnectFour
 from zermelo.solvers.external.cluster import executor
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
@@ -44,11 +44,6 @@ def address(tmp_path_factory):
         yield scheduler
 
 
-@pytest.fixture(autouse=True)
-def same_keys_in_memory(monkeypatch):
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
-
-
 def solve(folder, *arguments):
     command = [sys.executable, "-m", "zermelo", "solve", *map(str, arguments), "--json"]
     answer = json.loads(subprocess.check_output(command, cwd=folder))
@@ -58,8 +53,10 @@ def solve(folder, *arguments):
 def test_it_serves_one_job_after_another(address, tmp_path):
     for size in [(4, 3), (3, 4), (4, 3)]:
         shutil.rmtree(tmp_path / "work", ignore_errors=True)
-        solution = zermelo.solve(ConnectFour(*size), workdir=tmp_path / "work", cluster=address)
-        assert_same(solution, zermelo.solve(ConnectFour(*size)))
+        solution = zermelo.solve(
+            ConnectFour(*size), workdir=tmp_path / "work", cluster=address, _plan=COMPILED
+        )
+        assert_same(solution, zermelo.solve(ConnectFour(*size), _plan=COMPILED))
 
 
 def test_a_changed_rules_file_is_not_taken_for_the_old_one(address, tmp_path):
@@ -92,11 +89,11 @@ def test_a_job_that_was_stopped_goes_on_and_a_piece_is_mended(address, tmp_path,
 
     monkeypatch.setattr(executor.Cluster, "run", run_with_mishaps)
     with pytest.raises(KeyboardInterrupt):
-        zermelo.solve(ConnectFour(4, 4), workdir=tmp_path, cluster=address)
+        zermelo.solve(ConnectFour(4, 4), workdir=tmp_path, cluster=address, _plan=COMPILED)
     assert pieces_in(tmp_path)
-    solution = zermelo.solve(ConnectFour(4, 4), workdir=tmp_path, cluster=address)
+    solution = zermelo.solve(ConnectFour(4, 4), workdir=tmp_path, cluster=address, _plan=COMPILED)
     assert rounds.count(rounds[6]) == 2
-    assert_same(solution, zermelo.solve(ConnectFour(4, 4)))
+    assert_same(solution, zermelo.solve(ConnectFour(4, 4), _plan=COMPILED))
 
 
 def test_a_piece_that_is_slow_to_show_is_waited_for(address, tmp_path, monkeypatch):
@@ -117,9 +114,9 @@ def test_a_piece_that_is_slow_to_show_is_waited_for(address, tmp_path, monkeypat
     monkeypatch.setattr(
         CheckpointStore, "discard", lambda s, name: (discarded.append(name), discard(s, name))
     )
-    solution = zermelo.solve(ConnectFour(4, 3), workdir=tmp_path, cluster=address)
+    solution = zermelo.solve(ConnectFour(4, 3), workdir=tmp_path, cluster=address, _plan=COMPILED)
     assert missed and all(name.startswith("runs") for name in discarded)
-    assert_same(solution, zermelo.solve(ConnectFour(4, 3)))
+    assert_same(solution, zermelo.solve(ConnectFour(4, 3), _plan=COMPILED))
 
 
 def test_rules_from_a_notebook_compile_on_the_workers(address, tmp_path):

@@ -7,6 +7,7 @@ from tests.support.dense import Numbered, Unmoved
 from tests.support.graphs import PAYOFFS, game_of, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
 from tests.support.pieces import assert_same, pieces_in
+from tests.support.plans import UNMOVES
 from tests.support.tables import answers
 from zermelo.games import ConnectFour, Pig
 from zermelo.store import lookup, windows
@@ -65,7 +66,7 @@ def test_games_with_cycles_keyed_or_dense_are_solved_as_brute_force_does(tmp_pat
         by_thresholds(graph),
     )
     for _ in range(2):  # the second time, with some pieces lost
-        solution = zermelo.solve(game, workdir=tmp_path)
+        solution = zermelo.solve(game, workdir=tmp_path, _plan=UNMOVES)
         assert answers(solution, reached) == [truth[p] for p in reached]
         zermelo.verify(solution)
         for piece in pieces_in(tmp_path)[::2]:

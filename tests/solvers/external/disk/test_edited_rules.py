@@ -7,10 +7,10 @@ from tests.cases.mistakes.shared_slot import Stones
 from tests.support.pieces import assert_same, pieces_in
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.proof import sample
-from zermelo.solvers.external.disk import schedule
+from zermelo.solvers import driver
 from zermelo.solvers.external.disk.tasks import Find, Solve
 from zermelo.solvers.external.disk.worker import Worker
-from zermelo.solvers.proving import stored
+from zermelo.solvers.proving import tables
 
 STOPS = {"finding": Find, "solving": Solve, "finished": None}
 
@@ -55,7 +55,7 @@ def begun(request, tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return make(self, task)
 
-    monkeypatch.setattr(schedule, "next_span", lambda *_: 1)
+    monkeypatch.setattr(driver, "_SMALL_TIER", 0)
     with monkeypatch.context() as patch:
         patch.setattr(Worker, "make", make_some)
         try:
@@ -87,7 +87,7 @@ class TestWithEitherHash:
         with monkeypatch.context() as patch:
             patch.setattr(Worker, "make", lambda *_: pytest.fail("the sample should refuse it"))
             assert_refused_and_kept(another(), begun)
-        monkeypatch.setattr(stored, "prove", lambda *_: pytest.fail("the hash should do"))
+        monkeypatch.setattr(tables, "prove", lambda *_: pytest.fail("the hash should do"))
         assert_same(solve(Heap(), workdir=begun), solve(Heap()))
 
 

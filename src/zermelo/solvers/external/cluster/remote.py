@@ -4,6 +4,7 @@ import threading
 from contextlib import ExitStack
 from importlib.metadata import version
 
+from zermelo.runtime import jit
 from zermelo.runtime.work import Work
 from zermelo.solvers.external.cluster.payload import Payload
 from zermelo.solvers.external.disk.worker import Task, Worker, WorkerError
@@ -22,6 +23,7 @@ def make(
                 work = stack.enter_context(Work(threads, limit))
                 _current[payload.token] = _worker(payload, release, work), work, stack.pop_all()
         worker, work, _ = _current[payload.token]
+        jit.follow(work.policy)  # Dask may run each task on another thread
         work.begin("making a piece on a worker")
         return worker.make(task)
 

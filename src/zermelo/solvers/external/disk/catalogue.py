@@ -4,23 +4,24 @@ from typing import Any
 
 from zermelo.formats.solution_file import series, tables
 from zermelo.runtime.work import Work
-from zermelo.solvers.driver import Accuracy, Driver
-from zermelo.solvers.enumerate.sorting import Reached
+from zermelo.solvers.driver import TierSolvers, numbered
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.tasks import Solve, solving
-from zermelo.steppers.compiled import CompiledStepper
-from zermelo.steppers.dense import DenseStepper
+from zermelo.solvers.methods.tier_solver import Accuracy
+from zermelo.solvers.plan import Plan
+from zermelo.steppers.stepper import Stepper
 from zermelo.store.joined import JoinedColumn, JoinedKeys
-from zermelo.store.table import MoverCounts, Tier
+from zermelo.store.tier import MoverCounts, Tier
 
 
 class Catalogue:
-    """Once every position is found. It gives the driver each tier's columns as they are needed."""
+    """Once every position is found. It gives the solvers each tier's columns as they are needed."""
 
     def __init__(
         self,
-        stepper: CompiledStepper | DenseStepper,
-        accuracy: Accuracy | None,
+        plan: Plan,
+        stepper: Stepper,
+        accuracy: Accuracy,
         store: CheckpointStore,
         work: Work,
     ) -> None:
@@ -28,8 +29,8 @@ class Catalogue:
         listed = store.open("table").directory
         tiers = [found_tier(store, names, stepper.codec.words) for names in listed["tiers"]]
         boxes = {stepper.boxes.box(series.text_number(text)) for text in listed["payoffs"]}
-        self._driver = Driver(stepper, Reached.of(tiers, boxes), accuracy, work)
-        self.table = self._driver.table
+        self._solvers = TierSolvers(plan, stepper, numbered(tiers), boxes, accuracy, work)
+        self.table = self._solvers.table
         self.tasks = [solving(n, t.low, len(t.index), n in t.leads_to) for n, t in enumerate(tiers)]
         self._unread = len(tiers)  # the tiers before this one have no columns yet
 
@@ -37,21 +38,21 @@ class Catalogue:
         self.read_columns(task.number + 1)
         tier, work = self.table.tiers[task.number], self._work
         is_whole = task.stop - task.start == len(tier.index)
-        solved = self._driver.solve(task.number, None if is_whole else slice(task.start, task.stop))
+        solved = self._solvers.solve(
+            task.number, None if is_whole else slice(task.start, task.stop)
+        )
         with self._store.writing(task.name) as (writer, directory):
             columns = {n: series.write_array(writer, c, work) for n, c in solved.columns.items()}
             directory.update(columns=columns, counts=solved.counts, longest=solved.longest)
             directory.update(leads_to=sorted(solved.leads_to))
         tier.columns.clear()
-        self._driver.forget(task.number)
+        self._solvers.forget(task.number)
 
     def read_columns(self, first: int) -> None:
         """Of this tier and all later ones, which must be solved."""
         for number in reversed(range(first, self._unread)):
-            tier, pieces = (
-                self.table.tiers[number],
-                [self._store.open(t.name) for t in self.tasks[number]],
-            )
+            tier = self.table.tiers[number]
+            pieces = [self._store.open(task.name) for task in self.tasks[number]]
             facts = [piece.directory for piece in pieces]
             for name in facts[0]["columns"]:
                 parts = [series.StoredArray(p, p.directory["columns"][name]) for p in pieces]

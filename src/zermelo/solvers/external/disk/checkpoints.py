@@ -1,4 +1,4 @@
-"""The pieces in a work directory. Each is a solution file's container, summed and written whole.
+"""The pieces in a work directory. Each is a solution file's container, with checksums.
 
 A piece's name says what it holds, and it records that name and its job. So a piece that is
 there can be used, and one that is not can be made again.

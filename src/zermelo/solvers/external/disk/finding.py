@@ -1,9 +1,9 @@
-"""Doing a Find: the forward pass of `solvers`, between pieces."""
+"""Doing a Find: load an enumerator from earlier pieces, run it, and write what it found."""
 
 import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,19 +11,19 @@ from zermelo.formats.solution_file import series, tables
 from zermelo.formats.solution_file.container import Writer
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.enumerate.dense import Listing
-from zermelo.solvers.enumerate.roots import add_roots
+from zermelo.solvers.enumerate.dense import Dense
+from zermelo.solvers.enumerate.sorting import Sorting
 from zermelo.solvers.enumerate.tier_group import TierGroup
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.tasks import ROOTS, Find
-from zermelo.steppers.compiled import CompiledStepper
-from zermelo.steppers.dense import DenseStepper
+from zermelo.solvers.plan import SOLVERS, Plan
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.index import BLOCK, SortedKeys
-from zermelo.store.runs import Pile, Piles, union
-from zermelo.store.table import Tier
+from zermelo.store.runs import Pile, union
+from zermelo.store.tier import Tier
+
+R = TypeVar("R")
 
 
 class Runs:
@@ -44,35 +44,40 @@ class Runs:
         return list(found)
 
 
+class _SortingOneTask(Sorting):
+    """The layout of the keys is the whole job's. Only a whole tier may have moves inside it."""
+
+    is_whole = True
+
+    def _gives_up(self, group: TierGroup) -> bool:
+        return group.is_too_large or bool(group.staying_arcs and not self.is_whole)
+
+    def _with_room(self, job: Callable[[], R], group: TierGroup | None = None) -> R:
+        return job()
+
+
 class Finder:
-    def __init__(
-        self, stepper: CompiledStepper | DenseStepper, store: CheckpointStore, work: Work
-    ) -> None:
-        self._stepper, self._store, self._work = stepper, store, work
+    def __init__(self, plan: Plan, stepper: Any, store: CheckpointStore, work: Work) -> None:
+        self._plan, self._stepper, self._store, self._work = plan, stepper, store, work
         self._runs = Runs(store, stepper.codec.words)
 
     def find(self, task: Find) -> bool:
-        """False if the task was ill chosen: a group too large, or a range of a tier with cycles."""
-        if isinstance(self._stepper, DenseStepper):
-            return self._find_dense(self._stepper, task)
-        stepper, work, piles = self._stepper, self._work, Piles(Pile)
+        """False if its tiers are too large for one group, or its range is of a tier with cycles."""
+        kind = Dense if self._plan.enumerator == "dense" else _SortingOneTask
+        enumerator = kind(self._stepper, self._work, SOLVERS[self._plan.solver][0].bytes_needed)
         if task == ROOTS:
-            add_roots(stepper, piles, _cannot_widen, work)
-            nothing = np.zeros((0, stepper.codec.words), np.uint64)
-            return self._write(
-                task, Tier(0, SortedKeys.of(nothing, work), set(piles)), piles, set()
-            )
-        group = TierGroup(stepper, task.low, task.high, self._frontier(task), work)
-        while len(group.frontier):
-            if group.is_too_large:
-                return False
-            group.advance()
-            if group.staying_arcs and not task.is_whole:
-                return False
-            work.require(group.bytes_to_solve())
-        index = SortedKeys.of(union(group.seen.runs, work), work)
-        group.seen.runs.clear()
-        return self._write(task, Tier(task.low, index, group.leads_to), group.leaving, group.boxes)
+            nothing = SortedKeys.of(np.zeros((0, self._stepper.codec.words), np.uint64), self._work)
+            return self._write(task, Tier(0, nothing, enumerator.add_roots()), enumerator)
+        if isinstance(enumerator, Dense):
+            for marks in self._marks(task):
+                enumerator.bits(task.low)[:] |= marks[:].astype(np.uint32)
+        else:
+            enumerator.is_whole = task.is_whole
+            enumerator.waiting[task.low].runs.append(self._frontier(task))
+        tier = enumerator.find(task.low, task.high)
+        if tier is None or (task.low in tier.leads_to and not task.is_whole):
+            return False
+        return self._write(task, tier, enumerator)
 
     def _found_before(self, task: Find) -> Tier | None:
         """If only its runs are missing, so may its sources' be."""
@@ -96,18 +101,6 @@ class Finder:
                 pile.add(_within(_read(run, first, end, work), task), work)
         return union(pile.runs, work)
 
-    def _find_dense(self, stepper: DenseStepper, task: Find) -> bool:
-        listing = Listing(stepper, self._work)
-        if task == ROOTS:
-            listing.mark_start()
-            whole = stepper.codec.sizes if stepper.codec.rules.has_roots else listing.marks
-            tier = Tier(0, Bitmap.of(0, np.zeros(0, np.uint32)), set(whole))
-        else:
-            for marks in self._marks(task):
-                listing.bits(task.low)[:] |= marks[:].astype(np.uint32)
-            tier = listing.close(task.low)
-        return self._write(task, tier, listing.marks, listing.boxes)
-
     def _marks(self, task: Find) -> Iterator[Any]:
         if known := self._found_before(task):
             assert isinstance(known.index, Bitmap)
@@ -117,14 +110,14 @@ class Finder:
             runs = (run for run in piece.directory["runs"] if run["tier"] == task.low)
             yield from (series.StoredArray(piece, run["marks"]) for run in runs)
 
-    def _write(self, task: Find, tier: Tier, leaving: dict[int, Any], boxes: set[int]) -> bool:
+    def _write(self, task: Find, tier: Tier, enumerator: Dense | Sorting) -> bool:
         """The runs first: the piece of keys says that the task is done."""
-        work, counted = self._work, self._work.positions
+        work, counted, leaving = self._work, self._work.positions, enumerator.waiting
         with self._store.writing(task.runs) as (writer, directory):
             directory["runs"] = [self._run(writer, n, leaving.pop(n)) for n in sorted(leaving)]
         with self._store.writing(task.name) as (writer, directory):
             directory["tier"] = tables.write_tier(writer, tier, work)
-            payoffs = map(self._stepper.boxes.payoff, boxes)
+            payoffs = map(self._stepper.boxes.payoff, enumerator.boxes)
             directory["payoffs"] = sorted(map(series.number_text, payoffs))
         work.positions = counted
         return True
@@ -158,7 +151,3 @@ def _within(keys: Keys, task: Find) -> Keys:
         return int(arrays.comparable(keys).searchsorted(wanted)[0])
 
     return keys[place(task.start or 0) : None if task.stop is None else place(task.stop)]
-
-
-def _cannot_widen(error: NoKeyError) -> None:
-    raise error

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from zermelo.keys.dense import DenseCodec
 from zermelo.keys.layout import Layout
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
-from zermelo.solvers.driver import Accuracy
 from zermelo.solvers.external.disk.catalogue import Catalogue
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.finding import Finder
 from zermelo.solvers.external.disk.tasks import Find, Solve
+from zermelo.solvers.methods.tier_solver import Accuracy
+from zermelo.solvers.plan import Plan, compiled_stepper
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 
@@ -25,20 +25,18 @@ Task = Find | Solve
 class JobSpec(NamedTuple):
     """All that another process needs, to make the same pieces."""
 
+    plan: Plan
     game: Game
     symmetry: bool
     trust: bool
     start: Position
     layout: Layout | None  # None for dense tables
-    accuracy: Accuracy | None
+    accuracy: Accuracy
     store: CheckpointStore
 
     def stepper(self, work: Work) -> CompiledStepper | DenseStepper:
-        work.compile_kernels()
         rules = Rules(self.game, self.symmetry, self.start, self.layout is None, self.trust)
-        if self.layout is None:
-            return DenseStepper(DenseCodec(rules), work)
-        return CompiledStepper(rules, self.layout, work)
+        return compiled_stepper(self.plan, rules, work, self.layout)
 
 
 class WorkerError(ZermeloError):
@@ -57,14 +55,16 @@ class Executor(Protocol):
 class Worker:
     def __init__(self, spec: JobSpec, stepper: CompiledStepper | DenseStepper, work: Work) -> None:
         self.spec, self.stepper, self._work = spec, stepper, work
-        self._finder = Finder(stepper, spec.store, work)
+        self._finder = Finder(spec.plan, stepper, spec.store, work)
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.stepper, self.spec.accuracy, self.spec.store, self._work)
+        return Catalogue(
+            self.spec.plan, self.stepper, self.spec.accuracy, self.spec.store, self._work
+        )
 
     def make(self, task: Task) -> bool:
-        """False if a Find was ill chosen."""
+        """False if a Find must be cut up in another way."""
         if isinstance(task, Find):
             return self._finder.find(task)
         self.catalogue.solve(task)

@@ -10,8 +10,7 @@ Passes go from the last position to the first, so one is enough where each arc l
 They need no arcs turned round, and any number of threads share one: a position's score is a single
 word, and it is right whenever it is read.
 
-Scores here are those of `scores`, with fewer bits for the distance. A position whose distance would
-not fit is left to the retrograde analysis.
+Scores here are narrow. A position whose distance would not fit is left to the retrograde analysis.
 """
 
 from typing import NamedTuple
@@ -20,22 +19,25 @@ import numpy as np
 
 from zermelo.model.types import FIRST
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
 from zermelo.solvers.enumerate.hashing import StateGraph, exit_codes
-from zermelo.solvers.methods.cycles.retrograde import Retrograde, Solved
-from zermelo.solvers.methods.scores import (
+from zermelo.solvers.methods.cycles.retrograde import Outcome, Retrograde
+from zermelo.solvers.methods.tier_solver import TierSolver
+from zermelo.store.bitmap import Bitmap
+from zermelo.store.ordering import in_order
+from zermelo.store.tier import Columns, Tier
+from zermelo.store.values.base import Values
+from zermelo.store.values.scores import (
     UNKNOWN,
     longest_of,
+    narrow_distance,
     one_ply_earlier,
-    score_of,
+    widen_scores,
     write_scores,
 )
-from zermelo.steppers.batch import Batch
-from zermelo.store.bitmap import Bitmap
-from zermelo.store.values import Values
 
 _LEAST_BITS = 8  # for a distance
 _MOST_PASSES = 200  # fewer plies than those bits hold
@@ -65,14 +67,28 @@ class _Known(NamedTuple):
     unknown: int  # the least number of their type
 
 
-def settle(graph: StateGraph, values: Values, work: Work) -> tuple[Array, Array]:
-    """The codes and the distances, by number. It empties the graph's layers."""
-    passes = _Passes(graph, values, work)
-    passes.pass_while_it_pays()
-    return passes.finish()
+class PassesSolver(TierSolver):
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int) -> int:
+        return arcs  # the hash table is freed first
+
+    def solve(self, tier: Tier) -> None:
+        graph, values = tier.index, self.values
+        assert isinstance(graph, StateGraph)
+        memory.give_back()
+        passes = _Passes(graph, values, self.work)
+        passes.pass_while_it_pays()
+        columns = passes.finish()
+        counts = values.counts(columns, graph.notes)
+        del passes, graph.notes
+        memory.give_back()
+        tier.index, ordered = in_order(graph.keys, list(columns.values()), self.work)
+        values.fill(tier, dict(zip(columns, ordered)), [counts])
 
 
 class _Passes:
+    """It empties the graph's layers."""
+
     def __init__(self, graph: StateGraph, values: Values, work: Work) -> None:
         self._graph, self._values, self._work = graph, values, work
         code_bits = values.greatest_code.bit_length() + 1
@@ -108,7 +124,7 @@ class _Passes:
             self._pass_over_all(greatest - len(sizes))
             sizes.append(self._size())
 
-    def finish(self) -> tuple[Array, Array]:
+    def finish(self) -> Columns:
         known, work, parts = self._known, self._work, pieces(len(self._known.scores), _PIECE)
         self._pass_over_all(None)
         work.require(sum(part.numbers.nbytes for part in self._parts))
@@ -118,9 +134,8 @@ class _Passes:
         known.scores[rest] = 0
         longest = max(work.map(lambda at: longest_of(self._full(known.scores[at])), parts))
         longest = max(longest, longest_of(solved.step_sizes) if solved else 0)
-        kinds = self._values.dtype, np.min_scalar_type(longest)
-        work.require(len(known.scores) * sum(kind.itemsize for kind in kinds))
-        codes, distances = (np.zeros(len(known.scores), kind) for kind in kinds)
+        columns = self._values.new_columns(len(known.scores), longest, work)
+        codes, distances = columns.values()
 
         def write(at: slice) -> None:
             write_scores(self._full(known.scores[at]), codes[at], distances[at])
@@ -128,7 +143,7 @@ class _Passes:
         work.map(write, parts)
         if solved:
             solved.write(codes, distances, work, rest)
-        return codes, distances
+        return columns
 
     def _opened(self, block: AdjacencyBlock) -> _Open:
         states, arcs = block.opened()
@@ -167,7 +182,7 @@ class _Passes:
         numbers, states, best = (_from(first, column) for column in part[:3])
         return _Open(numbers, states, best, _from(first_arc, part.arcs))
 
-    def _by_retrograde(self) -> Solved:
+    def _by_retrograde(self) -> Outcome:
         """The positions that are left have rows in the order of their numbers."""
         known, work = self._known, self._work
         bits = np.zeros(-(-len(known.scores) // 32), np.uint32)
@@ -181,11 +196,10 @@ class _Passes:
             start = rest.row(int(part.numbers[0]))
             first = np.concatenate([[0], np.cumsum(part.states >> 1, dtype=np.int64)])
             turn, sign = (part.states & 1).astype(np.uint8), 1 - 2 * (part.arcs & 1).astype(np.int8)
-            keys, nothing = (part.arcs >> 1).astype(np.uint64).reshape(-1, 1), first[:0]
-            batch = Batch(turn, nothing, first, keys, sign, nothing, nothing)
+            targets = finder.rows((part.arcs >> 1).astype(np.uint64).reshape(-1, 1))
             exits = self._full(part.best)
             exits -= np.sign(exits) * (exits != UNKNOWN)  # one ply earlier
-            analysis.add(slice(start, start + len(turn)), batch, finder.rows(keys), exits)
+            analysis.add(start, turn, first, sign, targets, exits)
             work.advance(len(turn))
 
         work.require(_BYTES_IN_HAND * sum(sorted(p.size for p in self._parts)[-work.threads :]))
@@ -195,7 +209,7 @@ class _Passes:
 
     def _full(self, scores: Array) -> Array:
         full = np.empty(len(scores), np.int64)
-        _widen(self._known._replace(scores=scores), full)
+        widen_scores(scores, self._known.bits, self._known.unknown, full)
         return full
 
 
@@ -222,7 +236,9 @@ def _settle(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, i
             top = max(top, score if is_open else score * side * (1 - 2 * (arc & 1)))
             kept -= is_open
         stop = start
-        has_room = _distance(top, known.bits) + 1 < 1 << known.bits  # always, if it reaches the bar
+        has_room = (
+            narrow_distance(top, known.bits) + 1 < 1 << known.bits
+        )  # always, if it reaches the bar
         if settles and (kept == first_arc or top >= bar) and has_room:
             scores[part.numbers[i]] = one_ply_earlier(side * top)
         else:
@@ -230,17 +246,3 @@ def _settle(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, i
             part.numbers[first], part.states[first] = part.numbers[i], 2 * (first_arc - kept) + turn
             part.best[first], first_arc = top if top == known.unknown else side * top, kept
     return first, first_arc
-
-
-@kernel
-def _widen(known: _Known, full: Array) -> None:
-    for i in range(len(full)):
-        score = int(np.int64(known.scores[i]))
-        distance = _distance(score, known.bits)
-        code = ((score > 0) - (score < 0)) * (abs(score) + distance >> known.bits)
-        full[i] = UNKNOWN if score == known.unknown else score_of(code, distance)
-
-
-@inline
-def _distance(score: int, bits: int) -> int:
-    return -abs(score) & (1 << bits) - 1

@@ -18,7 +18,6 @@ from zermelo.runtime import memory
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch
 
 _SOURCE_BITS = 15
 _BUCKET_BITS, _WIDE_BUCKET_BITS = 16, 21
@@ -56,16 +55,13 @@ class InnerArcs:
         self._ranges = pieces(self._buckets, max(-(-self._buckets // _PARTITIONS), work.threads))
         self._partitions: list[list[_Part]] = [[] for _ in self._ranges]
 
-    def add(self, start: int, batch: Batch, targets: Array) -> Array:
+    def add(self, start: int, firsts: Array, sign: Array, targets: Array) -> Array:
         """`targets` has each arc's row, or -1 if it leaves. Returns how many stay, by position."""
-        degrees = np.empty(len(batch.turn), np.uint32)
+        degrees = np.empty(len(firsts) - 1, np.uint32)
         for at in pieces(len(degrees), 1 << _SOURCE_BITS):
-            first, edges = (
-                batch.first[at.start : at.stop + 1],
-                np.zeros(self._buckets + 3, np.int64),
-            )
+            first, edges = firsts[at.start : at.stop + 1], np.zeros(self._buckets + 3, np.int64)
             arcs = np.empty(first[-1] - first[0], self._type)
-            _by_bucket(first, batch.sign, targets, self._bits, degrees[at], edges, arcs)
+            _by_bucket(first, sign, targets, self._bits, degrees[at], edges, arcs)
             for buckets, partition in zip(self._ranges, self._partitions):
                 own = edges[buckets.start + 1 : buckets.stop + 2]
                 if own[0] < own[-1]:
@@ -74,10 +70,7 @@ class InnerArcs:
         return degrees
 
     def reversed(self) -> Predecessors:
-        work, total = (
-            self._work,
-            sum(len(part.arcs) for partition in self._partitions for part in partition),
-        )
+        work, total = self._work, sum(len(p.arcs) for parts in self._partitions for p in parts)
         work.require(4 * self._size + 8 * total // len(self._partitions))
         first = np.zeros(self._size + 1, np.uint32 if total < 2**32 else np.int64)
         graph, done = Predecessors(first, np.empty(total, self.row_type)), 0

@@ -22,15 +22,32 @@ from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.methods.cycles.predecessors import InnerArcs, Predecessors
-from zermelo.solvers.methods.scores import UNKNOWN, write_scores
+from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.steppers.batch import Batch
+from zermelo.store.tier import Tier
+from zermelo.store.values.scores import UNKNOWN, longest_of, write_scores
 
 _OFFERS_AT_A_TIME = 1 << 22
 _AHEAD = 8  # how far down the queue to prefetch
 
 
-def bytes_needed(positions: int, arcs: int) -> int:
-    return 8 * positions + 5 * arcs
+class RetrogradeSolver(TierSolver):
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int) -> int:
+        return 8 * positions + 5 * arcs
+
+    def solve(self, tier: Tier) -> None:
+        size, work, values = len(tier.index), self.work, self.values
+        analysis = Retrograde(size, work)
+
+        def add(rows: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
+            analysis.add(rows.start, batch.turn, batch.first, batch.sign, targets, best_exits)
+
+        self.backward.visit_exits(tier, add)
+        outcome = analysis.solve()
+        columns = values.new_columns(size, longest_of(outcome.step_sizes), work)
+        outcome.write(columns["codes"], columns["distances"], work)
+        values.fill(tier, columns, [values.counts(columns, outcome.turns)])
 
 
 class _Seeds(NamedTuple):
@@ -52,7 +69,7 @@ class _Queue(NamedTuple):
 _NEXT_SEED, _HEAD, _HEAD_STEP, _TAIL, _STEPS = range(5)
 
 
-class Solved(NamedTuple):
+class Outcome(NamedTuple):
     """Every position's turn, and the finished queue: the positions whose value is not 0."""
 
     turns: Array
@@ -90,21 +107,23 @@ class Retrograde:
     """Give it every batch of a tier, on any threads, and then solve."""
 
     def __init__(self, size: int, work: Work) -> None:
-        work.require(bytes_needed(size, 0))
+        work.require(RetrogradeSolver.bytes_needed(size, 0))
         self._work, self._arcs = work, InnerArcs(size, work)
         self._states: dict[int, Array] = {}
         self._seeds: list[_Seeds] = []
 
-    def add(self, rows: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
-        """`targets` has the row of each arc that stays in the tier, and -1 for the others."""
+    def add(
+        self, start: int, turn: Array, first: Array, sign: Array, targets: Array, best_exits: Array
+    ) -> None:
+        """The rows from `start` on. `targets` has each arc's row, or -1 if it leaves the tier."""
         has_exit = best_exits != UNKNOWN  # only the best of the exits matters: count them as one
-        state = 2 * (self._arcs.add(rows.start, batch, targets) + has_exit) + batch.turn
-        self._states[rows.start] = state.astype(np.min_scalar_type(state.max()))
+        state = 2 * (self._arcs.add(start, first, sign, targets) + has_exit) + turn
+        self._states[start] = state.astype(np.min_scalar_type(state.max()))
         seeds = np.flatnonzero(has_exit & (best_exits != 0))
-        places = (rows.start + seeds).astype(self._arcs.row_type)
+        places = (start + seeds).astype(self._arcs.row_type)
         self._seeds.append(_Seeds(places, best_exits[seeds]))
 
-    def solve(self) -> Solved:
+    def solve(self) -> Outcome:
         work, predecessors = self._work, self._arcs.reversed()
         size = len(predecessors.first) - 1
         work.require(8 * size + 40 * sum(len(part.rows) for part in self._seeds))
@@ -119,7 +138,7 @@ class Retrograde:
             work.advance()
         tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
         turns = np.bitwise_and(state, 1, out=state).astype(np.uint8, copy=False)
-        return Solved(turns, queue.entries[:tail], starts[:steps], sizes[:steps])
+        return Outcome(turns, queue.entries[:tail], starts[:steps], sizes[:steps])
 
 
 def _falling_order(sizes: Array) -> Array:

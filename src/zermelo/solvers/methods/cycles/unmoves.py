@@ -28,7 +28,13 @@ from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.solvers.methods.scores import (
+from zermelo.solvers.methods.tier_solver import TierSolver
+from zermelo.steppers.batch import Batch
+from zermelo.steppers.dense import DenseStepper
+from zermelo.steppers.stepper import Stepper
+from zermelo.store.index import Finder
+from zermelo.store.tier import Tier
+from zermelo.store.values.scores import (
     UNKNOWN,
     code_of,
     distance_of,
@@ -36,8 +42,6 @@ from zermelo.solvers.methods.scores import (
     score_of,
     write_scores,
 )
-from zermelo.steppers.batch import Batch, Stepper
-from zermelo.store.index import Finder
 
 _CHUNK_BITS = 18  # a scan takes in the rows of one chunk
 _LONGEST_FRONTIER, _SHORTEST_BATCH = 1 << 20, 1 << 9
@@ -55,7 +59,25 @@ class UnmovesError(Exception):
     """The argument is the row of a position whose unmoves are not the moves that lead to it."""
 
 
-class Unmoving:
+class UnmovesSolver(TierSolver):
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int) -> int:
+        return 2 * positions
+
+    def solve(self, tier: Tier) -> None:
+        stepper, values, finder = self.backward.stepper, self.values, tier.index.open(self.work)
+        assert isinstance(stepper, DenseStepper)
+        analysis = _Unmoving(len(tier.index), finder, values.dtype, self.work)
+        self.backward.visit_exits(tier, analysis.add)
+        try:
+            codes, distances, turns = analysis.solve(stepper.backwards)
+        except UnmovesError as error:
+            raise stepper.false_unmoves(int(finder.keys_at(np.array(error.args))[0, 0])) from None
+        columns = {"codes": codes, "distances": distances}
+        values.fill(tier, columns, [values.counts(columns, turns)])
+
+
+class _Unmoving:
     """Give it every batch of a tier, on any threads, and then solve."""
 
     def __init__(self, size: int, finder: Finder, code_type: np.dtype, work: Work) -> None:

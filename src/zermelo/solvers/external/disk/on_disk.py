@@ -1,26 +1,29 @@
-"""Which pieces to make, and in what order. A piece that is already there is passed over."""
+"""The storage that keeps the tiers in pieces. A piece that is already there is passed over."""
 
 import math
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
-from zermelo.formats.files import DiskFullError
-from zermelo.model.errors import ResourceError
+from zermelo.model.rules import Rules
+from zermelo.proof.sample import replay
 from zermelo.runtime.memory import format_size
 from zermelo.runtime.work import BYTES_A_THREAD, Work
-from zermelo.solvers.enumerate.tier_group import LARGEST_GROUP, highest, next_span
+from zermelo.solvers.driver import Group
+from zermelo.solvers.enumerate.tier_group import LARGEST_GROUP
 from zermelo.solvers.external.disk.catalogue import found_tier
 from zermelo.solvers.external.disk.finding import Runs
 from zermelo.solvers.external.disk.tasks import ROOTS, Find, Solve, digest
 from zermelo.solvers.external.disk.worker import Executor, Task, Worker
 from zermelo.steppers.compiled import BATCH_ARCS
-from zermelo.steppers.dense import DenseStepper
 from zermelo.store.index import BLOCK
 from zermelo.store.table import Table
-from zermelo.store.values import Values
+from zermelo.store.values.base import Values
+
+T = TypeVar("T", Find, Solve)
 
 MOST_BLOCKS = 256  # of runs, for one Find: no more work than this is lost in a crash
 _FEWEST_BLOCKS = 8
@@ -28,22 +31,12 @@ _BYTES_AN_ARC = 20
 _LEAST_ROOM = 1 << 20
 
 
-class Schedule:
-    def __init__(
-        self,
-        worker: Worker,
-        executor: Executor,
-        replay: Callable[[Table, float, float], None],
-        work: Work,
-    ) -> None:
-        """`replay` is shown what earlier runs left, from one tier to another, before it is used."""
-        self._worker, self._executor, self._work, self._store = (
-            worker,
-            executor,
-            work,
-            worker.spec.store,
-        )
-        self._is_dense = isinstance(worker.stepper, DenseStepper)
+class OnDisk:
+    """It cuts each tier into tasks, which the executor runs."""
+
+    def __init__(self, worker: Worker, executor: Executor, rules: Rules, work: Work) -> None:
+        self._worker, self._executor, self._rules, self._work = worker, executor, rules, work
+        self.plan, self._store = worker.spec.plan, worker.spec.store
         self._sizes = {name: self._store.size_of(name) for name in self._store.names()}
         self._used, self._place = sum(self._sizes.values()), ""
         self._found = self._solved = 0
@@ -52,50 +45,60 @@ class Schedule:
         self._last_uses: defaultdict[int, list[Find]] = defaultdict(list)
         self._payoffs: set[str] = set()
         self._tiers: list[list[str]] = []  # the pieces of each that has been found
-        self._replay, self._high, self._has_begun = replay, -math.inf, False
+        self._high, self._has_begun = -math.inf, False
 
-    def run(self) -> Table:
-        try:
-            self._find_all()
-            return self._solve_all()
-        except DiskFullError as error:
-            raise ResourceError(f"{error} {self._room_needed()}") from error
-
-    def _find_all(self) -> None:
-        self._work.begin("finding positions")
+    def find_roots(self) -> set[int]:
         self._do([ROOTS] * (not self._store.has(ROOTS.name)))
-        self._take_in(ROOTS)
-        span = 1
-        while self._waiting:
-            high = highest(min(self._waiting), span)
-            if (done := self._find_group(high)) is None:
-                span = next_span(span, None)
-                continue
-            counts = {task.name: self._take_in(task) for task in done}
-            if names := [name for name, count in counts.items() if count]:
-                self._tiers.append(names)
-            self._high = high
-            self._found = self._work.positions = self._found + sum(counts.values())
-            span = 1 if self._is_dense else next_span(span, sum(counts.values()))
-            for number in [n for n in self._waiting if n <= high]:
-                del self._waiting[number]
-                self._discard([task.runs for task in self._last_uses.pop(number, [])])
+        return self._take_in(ROOTS).leads_to
+
+    def find(self, low: int, high: int) -> Group | None:
+        if (done := self._find_group(low, high)) is None:
+            return None
+        parts = {task.name: self._take_in(task) for task in done}
+        if names := [name for name, part in parts.items() if part.size]:
+            self._tiers.append(names)
+        for number in [n for n in self._waiting if n <= high]:
+            del self._waiting[number]
+            self._discard([task.runs for task in self._last_uses.pop(number, [])])
+        sizes, leads_to = zip(*parts.values())
+        self._high, self._found = high, self._found + sum(sizes)
+        return Group(sum(sizes), set().union(*leads_to))
+
+    def table(self) -> Table:
         if not self._store.has("table"):
             self._store.note("table", tiers=self._tiers, payoffs=sorted(self._payoffs))
+        catalogue = self._worker.catalogue
+        unsolved = (n for n, tasks in enumerate(catalogue.tasks) if self._missing(tasks))
+        self._replay_values(max(unsolved, default=-1) + 1)
+        return catalogue.table
 
-    def _take_in(self, task: Find) -> int:
-        """Note what a finished task leads to, and give its number of positions."""
+    def solve(self, number: int) -> None:
+        catalogue = self._worker.catalogue
+        tasks, count = catalogue.tasks[number], len(catalogue.tasks)
+        self._place, missing = f", tier {count - number:,} of {count:,}", self._missing(tasks)
+        skipped = sum(task.stop - task.start for task in set(tasks) - set(missing))
+        self._work.skip(skipped)
+        self._solved += skipped
+        self._do(missing)
+        if number == 0:
+            catalogue.read_columns(0)
+
+    def _missing(self, tasks: Sequence[T]) -> list[T]:
+        return [task for task in tasks if not self._store.has(task.name)]
+
+    def _take_in(self, task: Find) -> Group:
+        """Note what a finished task leads to."""
         facts = self._store.open(task.name).directory
         later = [n for n in facts["tier"]["leads_to"] if task == ROOTS or n > task.high]
         for number in later:
             self._waiting[number].append(task)
         self._last_uses[max(later, default=task.low)].append(task)
         self._payoffs.update(facts["payoffs"])
-        return int(facts["tier"]["count"])
+        return Group(int(facts["tier"]["count"]), set(later))
 
-    def _find_group(self, high: int) -> list[Find] | None:
+    def _find_group(self, low: int, high: int) -> list[Find] | None:
         """Its finished tasks, or None if it is too large to be one group."""
-        waiting, low = self._waiting, min(self._waiting)
+        waiting = self._waiting
         sources = list(dict.fromkeys(t for n in waiting if n <= high for t in waiting[n]))
         whole = Find(low, high, sources=tuple(task.runs for task in sources))
         plan, self._place = f"plan-{digest(low, high)}", f", tier {low:,}"
@@ -103,7 +106,7 @@ class Schedule:
             self._store.note(plan, cuts=self._cuts(whole, sources))
         while (cuts := self._store.open(plan).directory["cuts"]) is not None:
             tasks = [whole._replace(start=a, stop=b) for a, b in pairwise([None, *cuts, None])]
-            if missing := [task for task in tasks if not self._store.has(task.name)]:
+            if missing := self._missing(tasks):
                 self._have_runs(sources)
             if self._do(missing):
                 return tasks
@@ -116,7 +119,7 @@ class Schedule:
 
     def _cuts(self, whole: Find, sources: list[Find]) -> list[int] | None:
         """Keys that cut a tier into ranges that fit. None if a group of several is too large."""
-        if self._is_dense:
+        if self.plan.enumerator == "dense":
             return []
         self._have_runs(sources)
         stepper, work = self._worker.stepper, self._work
@@ -130,40 +133,22 @@ class Schedule:
         blocks = min(max(min(fitting, shared), _FEWEST_BLOCKS), MOST_BLOCKS)
         return sorted(set(firsts[blocks::blocks]))
 
-    def _solve_all(self) -> Table:
-        catalogue, work = self._worker.catalogue, self._work
-        work.begin("solving", len(catalogue.table))
-        numbers = range(len(catalogue.tasks))
-        unsolved = [
-            n for n in numbers if not all(self._store.has(t.name) for t in catalogue.tasks[n])
-        ]
-        self._replay_values(max(unsolved, default=-1) + 1)
-        for done, tasks in enumerate(reversed(catalogue.tasks)):
-            self._place = f", tier {done + 1:,} of {len(catalogue.tasks):,}"
-            missing = [task for task in tasks if not self._store.has(task.name)]
-            skipped = sum(task.stop - task.start for task in set(tasks) - set(missing))
-            work.skip(skipped)
-            self._solved += skipped
-            self._do(missing)
-        catalogue.read_columns(0)
-        return catalogue.table
-
     def _replay_values(self, first: int) -> None:
         """Of this tier and all later ones, which were solved before."""
         catalogue = self._worker.catalogue
         if solved := catalogue.table.tiers[first:]:
             catalogue.read_columns(first)
             low = solved[0].low if first else -math.inf
-            self._replay(replace(catalogue.table, tiers=solved), low, math.inf)
+            replay(replace(catalogue.table, tiers=solved), self._rules, self._store.in_doubt, low)
 
     def _replay_keys(self) -> None:
         codec = self._worker.stepper.codec
         if found := [found_tier(self._store, names, codec.words) for names in self._tiers]:
             high = self._high if self._waiting else math.inf
-            self._replay(Table(codec, Values(()), found), -math.inf, high)
+            replay(Table(codec, Values(()), found), self._rules, self._store.in_doubt, high=high)
 
     def _do(self, tasks: Sequence[Task]) -> bool:
-        """Says whether all were well chosen."""
+        """False if a Find must be cut up in another way."""
         if tasks and not self._has_begun:
             self._has_begun = True
             self._replay_keys()
@@ -193,7 +178,7 @@ class Schedule:
         self._work.detail = f"{self._place}, {format_size(self._used)} on disk"
         self._work.advance()
 
-    def _room_needed(self) -> str:
+    def room_needed(self) -> str:
         values = sum(size for name, size in self._sizes.items() if name.startswith("values"))
         if self._store.has("table"):
             rate = max(values / self._solved, 0.25) if self._solved else 1

@@ -15,15 +15,18 @@ from itertools import pairwise
 import numpy as np
 
 from zermelo.graphs.components import components
-from zermelo.keys.boxing import GOES_ON, distinct_boxes
+from zermelo.graphs.csr import CSRGraph
+from zermelo.keys.arrays import signed
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.model.errors import ZermeloError
-from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, SECOND, are_wins
+from zermelo.model.numbers import probabilities
+from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, SECOND
 from zermelo.runtime.work import Work
 from zermelo.solvers.methods.chance.markov import Row, chain_values
-from zermelo.steppers.graph import GraphStepper
-from zermelo.store.index import Consecutive
-from zermelo.store.table import Table, Tier
-from zermelo.store.values import Values
+from zermelo.solvers.methods.tier_solver import TierSolver
+from zermelo.steppers.batch import Batch
+from zermelo.store.tier import Tier
+from zermelo.store.values.fractions import Fractions
 
 LARGEST_COMPONENT = 5000
 
@@ -36,49 +39,55 @@ class TooHardError(ZermeloError):
         )
 
 
-def solve_exactly(stepper: GraphStepper, effort: float, work: Work) -> Table:
-    """`effort` limits the work, in operations on small fractions. Raises TooHardError."""
-    size = len(stepper.graph.turn)
-    game = _Game(stepper, effort, work)
-    game.solve()
-    ranks = game.ranks(range(len(game.turns)), FIRST) | game.ranks(range(len(game.turns)), SECOND)
-    values = Values(game.values[:size])
-    tier = Tier(0, Consecutive(size), leads_to={0})
-    tier.columns["codes"] = np.array([values.code(v) for v in game.values[:size]], values.dtype)
-    tier.columns["distances"] = np.array([ranks.get(node, 0) for node in range(size)], np.uint32)
-    payoffs = map(stepper.boxes.payoff, distinct_boxes(stepper.graph.payoff).tolist())
-    return Table(stepper.codec, values, [tier], has_chance=True, payoffs_are_wins=are_wins(payoffs))
+class StrategyIteration(TierSolver):
+    """For a game that is one tier, and is numbered. Raises TooHardError."""
+
+    values_type = Fractions
+
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int) -> int:
+        return 600 * positions + 100 * arcs
+
+    def solve(self, tier: Tier) -> None:
+        size, stepper = len(tier.index), self.backward.stepper
+        whole = stepper.step(tier.index.read(slice(0, size)))
+        game = _Iteration(whole, stepper.boxes, self.accuracy.effort, self.work)
+        game.solve()
+        nodes = range(len(game.turns))
+        ranks = game.ranks(nodes, FIRST) | game.ranks(nodes, SECOND)
+        self.backward.table.values = values = Fractions(game.values[:size])
+        codes = np.array([values.code(value) for value in game.values[:size]], values.dtype)
+        distances = np.array([ranks.get(node, 0) for node in range(size)], np.uint32)
+        values.fill(tier, {"codes": codes, "distances": distances})
 
 
-class _Game:
-    """Where moves swap the sides, each position has a mirror image. Those come last."""
+class _Iteration:
+    """It reads the graph into lists, which Python indexes far faster than arrays."""
 
-    def __init__(self, stepper: GraphStepper, effort: float, work: Work) -> None:
-        graph, self._effort, self._work = stepper.graph, effort, work
-        size, swapped = len(graph.turn), graph.sign < 0
-        distinct = {*graph.payoff.tolist(), *graph.weight.tolist()} - {GOES_ON}
-        numbers = {box: Fraction(stepper.boxes.payoff(box)) for box in distinct}
+    def __init__(self, whole: Batch, boxes: Boxes, effort: float, work: Work) -> None:
+        self._effort, self._work = effort, work
+        distinct = {*whole.payoff.tolist(), *whole.weight.tolist()} - {GOES_ON}
+        numbers = {box: Fraction(boxes.payoff(box)) for box in distinct}
         if any(abs(number) > LARGEST_WITH_CHANCE for number in numbers.values()):
             raise ZermeloError("With chance, a payoff or a weight must be from -1e100 to 1e100.")
-        spans = list(pairwise(graph.first.tolist()))
-        self.turns: list[int] = graph.turn.tolist()
-        self.values = [numbers.get(box, Fraction(0)) for box in graph.payoff.tolist()]
-        weights = [tuple(graph.weight[a:b].tolist()) for a, b in spans]
-        shares = {w: _shares([numbers[t] for t in w if t != GOES_ON]) for w in set(weights)}
-        self._chances = [shares[row] for row in weights]
-        targets = graph.keys.reshape(-1).astype(np.int64) + size * swapped
-        self._first = graph.first
-        if swapped.any():
-            self.turns += [turn if turn == CHANCE else 1 - turn for turn in self.turns]
+        self.values = [numbers.get(box, Fraction(0)) for box in whole.payoff.tolist()]
+        graph = CSRGraph(
+            whole.turn, whole.first, 2 * signed(whole.keys) + (whole.sign < 0), whole.weight
+        )
+        if (whole.sign < 0).any():
+            graph = graph.unfolded()
             self.values += [-value for value in self.values]
-            self._chances *= 2
-            self._first = np.concatenate([graph.first, graph.first[1:] + len(targets)])
-            targets = np.concatenate([targets, (targets + size) % (2 * size)])
-        self._targets, flat = targets, targets.tolist()
-        self._next: list[list[int]] = [flat[a:b] for a, b in pairwise(self._first.tolist())]
+        spans, targets = list(pairwise(graph.first.tolist())), (graph.arcs >> 1).tolist()
+        weights = [tuple(graph.weights[a:b].tolist()) for a, b in spans]
+        shares = {
+            w: probabilities(tuple(numbers[b] for b in w if b != GOES_ON)) for w in set(weights)
+        }
+        self._graph, self.turns = graph, graph.turn.tolist()
+        self._chances = [shares[row] for row in weights]
+        self._next: list[list[int]] = [targets[a:b] for a, b in spans]
 
     def solve(self) -> None:
-        found = components(self._first, 2 * self._targets)
+        found = components(self._graph)
         if (largest := int(np.diff(found.starts).max())) > LARGEST_COMPONENT:
             raise TooHardError(
                 f"{largest:,} of its positions can all reach each other, and the limit is "
@@ -129,11 +138,9 @@ class _Game:
 
     def _back_up(self, node: int) -> None:
         values = [self.values[successor] for successor in self._next[node]]
+        self.values[node] = Fractions.backed_up(self.turns[node], self._chances[node], values)
         if self.turns[node] == CHANCE:
-            self.values[node] = sum(map(Fraction.__mul__, self._chances[node], values), Fraction())
             self._spend(self.values[node], len(values))
-        else:
-            self.values[node] = max(values) if self.turns[node] == FIRST else min(values)
 
     def _solve_component(self, nodes: list[int]) -> None:
         choices = {node: self._next[node][0] for node in nodes if self.turns[node] != CHANCE}
@@ -177,8 +184,3 @@ class _Game:
         self._work.advance()
         if self._effort < 0:
             raise TooHardError(f"its fractions have grown to {int(bits * 0.3) + 1:,} digits")
-
-
-def _shares(weights: list[Fraction]) -> list[Fraction]:
-    total = sum(weights)
-    return [weight / total for weight in weights]

@@ -4,8 +4,11 @@
     score = code * 2**32 + distance    if it is negative: a loss is better later
     score = 0                          if it is 0
 
-Swapping the sides negates a score, and one more ply moves it one step towards 0.
+Swapping the sides negates a score, and one more ply moves it one step towards 0. A *narrow*
+score has fewer bits for the distance, so that many fit in the cache.
 """
+
+import numpy as np
 
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
@@ -31,7 +34,12 @@ def code_of(score: int) -> int:
 
 @inline
 def distance_of(score: int) -> int:
-    return -abs(score) & 0xFFFFFFFF
+    return narrow_distance(score, 32)
+
+
+@inline
+def narrow_distance(score: int, bits: int) -> int:
+    return -abs(score) & (1 << bits) - 1
 
 
 @kernel
@@ -57,3 +65,12 @@ def longest_of(scores: Array) -> int:
     for score in scores:
         greatest = max(greatest, distance_of(score))
     return greatest
+
+
+@kernel
+def widen_scores(narrow: Array, bits: int, unknown: int, scores: Array) -> None:
+    for i in range(len(scores)):
+        score = int(np.int64(narrow[i]))
+        distance = narrow_distance(score, bits)
+        code = ((score > 0) - (score < 0)) * (abs(score) + distance >> bits)
+        scores[i] = UNKNOWN if score == unknown else score_of(code, distance)

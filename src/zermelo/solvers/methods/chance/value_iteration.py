@@ -1,12 +1,7 @@
-"""Proved bounds on the values of one tier, raised until they meet.
+"""Value iteration: proved bounds on the values of a tier with cycles, raised until they meet.
 
-Each position has two lower bounds: `bounds[2p]` on its value, and `bounds[2p + 1]` on minus its
-value, as the second player sees it. A move that swaps the sides exchanges them. Both start at the
-worst payoff, and two steps raise them. Each step keeps them a valid certificate.
-
-*Backing up* takes the best, the worst or the mean of the successors' bounds, less a toll. The toll
-covers rounding. It also makes a positive bound smaller than the one that it rests on, so no circle
-of moves can vouch for itself.
+The bounds are those of `Intervals`. They start at the worst payoff, and two steps raise them. Each
+step keeps them a valid certificate. One is backing up.
 
 *Lifting* is for negative bounds, which backing up alone would leave too low where a player can make
 the game last for ever. If a player can keep play in some set of positions until it leaves for a
@@ -21,15 +16,20 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.graphs.components import Components, components
-from zermelo.model.types import CHANCE
+from zermelo.graphs.csr import CSRGraph
+from zermelo.model.errors import ZermeloError
 from zermelo.runtime import jit
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch
 from zermelo.runtime.work import Work
-from zermelo.solvers.methods.chance.renumbering import Renumbering
+from zermelo.solvers.methods.backward_pass import BackwardPass
+from zermelo.solvers.methods.tier_solver import Accuracy, TierSolver
+from zermelo.steppers.batch import Batch
+from zermelo.store.found import Found
+from zermelo.store.tier import Tier
+from zermelo.store.values.intervals import Intervals, back_up_node
 
-_TOLL = 2.0**-50  # for each outcome, as a share of the mean size: eight times a rounding
-_TINY = 1e-290  # more than any underflow
+_HASTY, _PATIENT = 1e6, 5e10  # arcs to visit in one component; the latter is a minute or two
 _SWEEPS_GUESSED = 32  # for a cycle, when work is shared out
 _PIECE = 1 << 19  # arcs to visit, in a piece of work that is worth a thread
 _FAIR_TRIAL = 3e7  # arcs to visit before judging whether a component will get there
@@ -37,50 +37,73 @@ _CACHED, _AHEAD = 1 << 15, 16  # in a component of more nodes, prefetch so many 
 _COMPONENT, _SWEEPS, _EARLIER_WIDTH, _EARLIER_WIDEST = range(4)
 
 
-class Network(NamedTuple):
-    """A tier's positions, and after them in `bounds` a fixed one for each arc that leaves it."""
-
-    turn: Array
-    first: Array
-    arcs: Array  # 2 * target + swapped
-    chances: Array  # each arc's probability, where chance moves
-    bounds: Array
-
-
 class Goal(NamedTuple):
     share: float  # how much a component may add to the widest gap among its exits
     patience: float  # the most arcs worth visiting for one component
 
 
-@kernel
-def back_up_all(net: Network) -> None:
-    """For a network whose arcs all leave it."""
-    for node in range(len(net.turn)):
-        _back_up(net, node)
+class ValueIteration(TierSolver):
+    values_type = Intervals
+    values: Intervals
+
+    def __init__(self, backward: BackwardPass, accuracy: Accuracy) -> None:
+        super().__init__(backward, accuracy)
+        table = backward.table
+        cyclic = sum(number in tier.leads_to for number, tier in enumerate(table.tiers))
+        self._allowance = 0.5 * accuracy.tolerance / max(cyclic, 1)  # the rest is for the tolls
+        is_small = accuracy.may_give_up and len(table) <= accuracy.most_in_fractions
+        self._patience = _HASTY * len(table) ** 0.7 if is_small else _PATIENT
+
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int) -> int:
+        return 95 * positions + 12 * arcs
+
+    def solve(self, tier: Tier) -> None:
+        work, columns = self.work, self.values.new_columns(len(tier.index), 0, self.work)
+
+        def part(_: slice, batch: Batch, founds: list[Found]) -> tuple[CSRGraph, Array]:
+            work.advance()
+            return self.values.graph_of(batch, founds, self.backward.ends, tier)
+
+        graph, bounds = _joined(self.backward.visit(tier, part), work)
+        work.require(70 * len(tier.index) + sum(array.nbytes for array in (*graph, bounds)))
+        _tighten(graph, bounds, self._allowance, self._patience, work)
+        self.values.write(bounds, columns)
+        self.values.fill(tier, columns)
 
 
-def tighten(net: Network, allowance: float, patience: float, work: Work) -> None:
+def _joined(parts: list[tuple[CSRGraph, Array]], work: Work) -> tuple[CSRGraph, Array]:
+    size = sum(len(graph.turn) for graph, _ in parts)
+    if sum(len(bounds) for _, bounds in parts) >= 2**31:
+        raise ZermeloError("A tier with chance and cycles may have at most 2**30 positions.")
+    work.require(sum(array.nbytes for graph, bounds in parts for array in (*graph, bounds)))
+    own, exits, numbered = [], [], 0
+    for graph, bounds in parts:
+        graph.arcs[graph.arcs >= 2 * size] += numbered
+        own.append(bounds[: 2 * len(graph.turn)])
+        exits.append(bounds[2 * len(graph.turn) :])
+        numbered += len(exits[-1])
+    return CSRGraph.joined([graph for graph, _ in parts]), np.concatenate(own + exits)
+
+
+def _tighten(graph: CSRGraph, bounds: Array, allowance: float, patience: float, work: Work) -> None:
     """Raise the bounds until no gap is more than `allowance` wider than the widest exit's."""
-    found = components(net.first, net.arcs)
+    found, size = components(graph), len(graph.turn)
     goal = Goal(allowance / max(len(np.unique(found.levels[found.cycles == 1])), 1), patience)
-    ordered, size = _in_order(net, found.nodes), len(net.turn)
+    graph, _ = graph.renumbered(found.nodes)  # so that a sweep reads its arcs in order
+    pairs = bounds.reshape(-1, 2)[:size]
+    pairs[:] = pairs.take(found.nodes, axis=0)
     hopes = np.empty(2 * size)
 
     def settle(piece: Array) -> None:
         progress, budget = np.zeros(4), 1 << (24 if jit.is_compiling() else 16)
-        while _settle(ordered, found, piece, goal, hopes, progress, budget):
+        while _settle(graph, bounds, found, piece, goal, hopes, progress, budget):
             work.advance()
         work.advance(int((found.starts[piece + 1] - found.starts[piece]).sum()))
 
     for stage in _stages(found):
         work.map(settle, stage)
-    net.bounds.reshape(-1, 2)[found.nodes] = ordered.bounds.reshape(-1, 2)[:size]
-
-
-def _in_order(net: Network, nodes: Array) -> Network:
-    new, bounds = Renumbering(net.first, net.arcs, nodes), net.bounds.copy()
-    bounds.reshape(-1, 2)[: len(nodes)] = net.bounds.reshape(-1, 2).take(nodes, axis=0)
-    return Network(net.turn[nodes], new.first, new.arcs, new.along_arcs(net.chances), bounds)
+    pairs[found.nodes] = pairs.copy()
 
 
 def _stages(found: Components) -> Iterator[list[Array]]:
@@ -103,7 +126,8 @@ def _stages(found: Components) -> Iterator[list[Array]]:
 
 @kernel
 def _settle(
-    net: Network,
+    graph: CSRGraph,
+    bounds: Array,
     found: Components,
     piece: Array,
     goal: Goal,
@@ -116,7 +140,7 @@ def _settle(
     while place < len(piece):
         own = piece[place]
         low, high = found.starts[own], found.starts[own + 1]
-        wanted = _widest_exit(net, low, high) if found.cycles[own] else 0.0
+        wanted = _widest_exit(graph, bounds, low, high) if found.cycles[own] else 0.0
         while True:
             if budget <= 0:
                 progress[_COMPONENT], progress[_SWEEPS] = place, sweeps
@@ -126,15 +150,15 @@ def _settle(
             moved, widest, width = False, 0.0, 0.0
             for node in range(low, high):
                 if high - low > _CACHED:
-                    _look_ahead(net, min(node + _AHEAD, high - 1))
-                moved |= _back_up(net, node)
-                gap = -(net.bounds[2 * node] + net.bounds[2 * node + 1])
+                    _look_ahead(graph, bounds, min(node + _AHEAD, high - 1))
+                moved |= back_up_node(graph, bounds, node)
+                gap = -(bounds[2 * node] + bounds[2 * node + 1])
                 widest, width = max(widest, gap), width + gap
             if not found.cycles[own] or widest <= wanted + goal.share:
                 break
             # Lifting costs many sweeps, and most games never need it: only if progress is slow.
             if not moved or (sweeps & 15 == 0 and widest > 0.8 * progress[_EARLIER_WIDEST]):
-                moved |= _lift(net, low, high, hopes)
+                moved |= _lift(graph, bounds, low, high, hopes)
             if sweeps & 15 == 0 or sweeps == 1:
                 progress[_EARLIER_WIDEST] = widest
             if not moved:
@@ -151,55 +175,22 @@ def _settle(
 
 
 @inline
-def _back_up(net: Network, node: int) -> bool:
-    """Says whether either bound rose."""
-    start, end, turn = net.first[node], net.first[node + 1], net.turn[node]
-    if start == end:
-        return False
-    ours, theirs = net.bounds[net.arcs[start]], net.bounds[net.arcs[start] ^ 1]
-    if turn == CHANCE:
-        ours = theirs = our_size = their_size = 0.0
-        for arc in range(start, end):
-            one = net.chances[arc] * net.bounds[net.arcs[arc]]
-            other = net.chances[arc] * net.bounds[net.arcs[arc] ^ 1]
-            ours, our_size = ours + one, our_size + abs(one)
-            theirs, their_size = theirs + other, their_size + abs(other)
-        toll = (end - start + 4) * _TOLL
-        ours, theirs = ours - toll * our_size - _TINY, theirs - toll * their_size - _TINY
-    else:
-        for arc in range(start + 1, end):
-            one, other = net.bounds[net.arcs[arc]], net.bounds[net.arcs[arc] ^ 1]
-            ours = min(ours, one) if turn else max(ours, one)
-            theirs = max(theirs, other) if turn else min(theirs, other)
-        ours, theirs = _just_below(ours), _just_below(theirs)
-    rose = (ours > net.bounds[2 * node]) | (theirs > net.bounds[2 * node + 1])
-    net.bounds[2 * node] = max(net.bounds[2 * node], ours)
-    net.bounds[2 * node + 1] = max(net.bounds[2 * node + 1], theirs)
-    return bool(rose)
+def _look_ahead(graph: CSRGraph, bounds: Array, node: int) -> None:
+    for arc in range(graph.first[node], graph.first[node + 1]):
+        prefetch(bounds, graph.arcs[arc])
 
 
 @inline
-def _just_below(bound: float) -> float:
-    return min(bound, max(bound * (1 - 2.0**-52) - _TINY, 0.0))
-
-
-@inline
-def _look_ahead(net: Network, node: int) -> None:
-    for arc in range(net.first[node], net.first[node + 1]):
-        prefetch(net.bounds, net.arcs[arc])
-
-
-@inline
-def _widest_exit(net: Network, low: int, high: int) -> float:
+def _widest_exit(graph: CSRGraph, bounds: Array, low: int, high: int) -> float:
     widest = 0.0
-    for arc in range(net.first[low], net.first[high]):
-        if not low <= net.arcs[arc] >> 1 < high:
-            widest = max(widest, -(net.bounds[net.arcs[arc]] + net.bounds[net.arcs[arc] ^ 1]))
+    for arc in range(graph.first[low], graph.first[high]):
+        if not low <= graph.arcs[arc] >> 1 < high:
+            widest = max(widest, -(bounds[graph.arcs[arc]] + bounds[graph.arcs[arc] ^ 1]))
     return widest
 
 
 @inline
-def _lift(net: Network, low: int, high: int, hopes: Array) -> bool:
+def _lift(graph: CSRGraph, bounds: Array, low: int, high: int, hopes: Array) -> bool:
     """Hope for 0 everywhere, and give up hope until each is what its player can hold on to.
 
     Chance counts as an opponent here.
@@ -211,17 +202,17 @@ def _lift(net: Network, low: int, high: int, hopes: Array) -> bool:
         settled = True
         for own in range(2 * low, 2 * high):
             node, side = own >> 1, own & 1
-            chooses = net.turn[node] == side
+            chooses = graph.turn[node] == side
             held = -math.inf if chooses else math.inf
-            for arc in range(net.first[node], net.first[node + 1]):
-                target = net.arcs[arc] ^ side
-                hope = hopes[target] if low <= target >> 1 < high else net.bounds[target]
+            for arc in range(graph.first[node], graph.first[node + 1]):
+                target = graph.arcs[arc] ^ side
+                hope = hopes[target] if low <= target >> 1 < high else bounds[target]
                 held = max(held, hope) if chooses else min(held, hope)
-            held = max(held, net.bounds[own])
+            held = max(held, bounds[own])
             if held < hopes[own]:
                 hopes[own], settled = held, False
     lifted = False
     for own in range(2 * low, 2 * high):
-        lifted |= hopes[own] > net.bounds[own]
-        net.bounds[own] = max(net.bounds[own], hopes[own])
+        lifted |= hopes[own] > bounds[own]
+        bounds[own] = max(bounds[own], hopes[own])
     return lifted

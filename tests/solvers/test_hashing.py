@@ -8,8 +8,8 @@ import zermelo
 from tests.rules.lines import Lines
 from tests.support.graphs import PAYOFFS, GraphGame, layered_graph, with_mirror_image
 from tests.support.oracles import by_thresholds
+from tests.support.plans import COMPILED
 from tests.support.tables import entries
-from zermelo.api import solving
 from zermelo.runtime import work
 from zermelo.solvers.enumerate import hash_index, hashing
 from zermelo.solvers.methods.cycles import passes
@@ -18,7 +18,6 @@ from zermelo.store import ordering
 
 @pytest.fixture(autouse=True)
 def cut_small(monkeypatch):
-    monkeypatch.setattr(solving, "SMALL_GAME", 0)
     monkeypatch.setattr(hash_index, "_FIRST_CAPACITY", 16)
     monkeypatch.setattr(work, "_LEAST_SHARE", 50)
     monkeypatch.setattr(hashing, "_WORTH_PACKING", -(10**6))
@@ -31,7 +30,7 @@ def cut_small(monkeypatch):
 
 def check(graph, threads=2):
     roots = range(0, 40, 3)
-    solution = zermelo.solve(GraphGame(graph, roots), threads=threads)
+    solution = zermelo.solve(GraphGame(graph, roots), threads=threads, _plan=COMPILED)
     truth, kept = by_thresholds(graph), {graph.representatives[p] for p in graph.reachable(roots)}
     assert solution.engine == "compiled"
     assert len(kept) > 1000
@@ -74,5 +73,5 @@ def test_numbers_may_take_64_bits(monkeypatch):
 
 def test_a_layered_game_needs_no_arcs_turned_round(monkeypatch):
     monkeypatch.setattr(passes, "Retrograde", None)
-    solution = zermelo.solve(Lines(3))
+    solution = zermelo.solve(Lines(3), _plan=COMPILED)
     assert (solution.engine, tuple(solution.mover_counts)) == ("compiled", (2836, 1068, 1574))

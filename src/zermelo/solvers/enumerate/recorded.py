@@ -1,0 +1,22 @@
+"""The positions of a graph, or of rules that have been run in Python: they are numbered already."""
+
+from zermelo.keys.boxing import distinct_boxes
+from zermelo.solvers.enumerate.enumerator import Enumerator
+from zermelo.steppers.graph import GraphStepper
+from zermelo.store.index import Consecutive
+from zermelo.store.tier import Tier
+
+
+class Recorded(Enumerator):
+    stepper: GraphStepper
+
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int, largest_tier: int) -> int:
+        return 300 * positions + 10 * arcs
+
+    def add_roots(self) -> set[int]:
+        return {0}
+
+    def find(self, low: int, high: int) -> Tier:
+        self.boxes.update(distinct_boxes(self.stepper.graph.payoff).tolist())
+        return Tier(0, Consecutive(len(self.stepper.graph.turn)), leads_to={0})

@@ -1,0 +1,154 @@
+"""The one place where the engine is chosen: the stepper, the enumerator and the tier solver."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zermelo.graphs.game import GraphGame
+from zermelo.keys.dense import DenseCodec
+from zermelo.keys.layout import Layout
+from zermelo.model.hooks import DenseTables, writes
+from zermelo.model.rules import Rules
+from zermelo.model.types import Position
+from zermelo.runtime.work import Work
+from zermelo.solvers.enumerate.dense import Dense
+from zermelo.solvers.enumerate.enumerator import Enumerator
+from zermelo.solvers.enumerate.hashing import Hashing
+from zermelo.solvers.enumerate.recorded import Recorded
+from zermelo.solvers.enumerate.sorting import Sorting
+from zermelo.solvers.methods.chance.strategy_iteration import StrategyIteration
+from zermelo.solvers.methods.chance.value_iteration import ValueIteration
+from zermelo.solvers.methods.cycles.passes import PassesSolver
+from zermelo.solvers.methods.cycles.retrograde import RetrogradeSolver
+from zermelo.solvers.methods.cycles.unmoves import UnmovesSolver
+from zermelo.solvers.methods.tier_solver import TierSolver
+from zermelo.solvers.size import SMALL_GAME, Size
+from zermelo.steppers.compiled import CompiledStepper
+from zermelo.steppers.dense import DenseStepper
+from zermelo.steppers.stepper import Stepper
+from zermelo.store.tier import Tier
+
+_FEW_FOR_FRACTIONS = 500  # positions: so few that fractions are as quick as floats
+_MOST_STORED_ARCS = 1 << 26  # in one tier, where the game has `unmoves`
+_PROCESS_BYTES = {"graph": 70 << 20, "interpreted": 50 << 20, "compiled": 150 << 20}
+
+
+class Plan(NamedTuple):
+    """The names are those of the tables below. In a plan that is given, "" leaves a choice open."""
+
+    stepper: str = ""  # "graph", "interpreted" or "compiled"
+    enumerator: str = ""
+    solver: str = ""  # for the tiers that have moves inside them. The others are swept
+    memory: int = 0  # the bytes that it should need, in memory, for the Size that it was made for
+
+
+class _RetrogradeOrUnmoves(UnmovesSolver):
+    """Tier by tier. Stored arcs are quicker, and `unmoves` takes far less room."""
+
+    @staticmethod
+    def bytes_needed(positions: int, arcs: int) -> int:
+        return (UnmovesSolver if arcs > _MOST_STORED_ARCS else RetrogradeSolver).bytes_needed(
+            positions, arcs
+        )
+
+    def solve(self, tier: Tier) -> None:
+        size = len(tier.index)
+        sample = tier.index.open(self.work).keys_at(np.arange(0, size, size // 1000 + 1))
+        arcs = size * len(self.backward.stepper.step(sample).keys) // len(sample)
+        fits = 4 * RetrogradeSolver.bytes_needed(size, arcs) <= self.work.spare()
+        kind = RetrogradeSolver if fits and arcs <= _MOST_STORED_ARCS else UnmovesSolver
+        kind(self.backward, self.accuracy).solve(tier)
+
+
+def _has_unmoves(rules: Rules, enumerator: str) -> bool:
+    return enumerator == "dense" and writes(rules.game, DenseTables, "unmoves")
+
+
+ENUMERATORS: dict[str, type[Enumerator]] = {
+    "recorded": Recorded,
+    "dense": Dense,
+    "hashing": Hashing,
+    "sorting": Sorting,
+}
+
+# Each has a test of the rules and the enumerator. Of those whose type of value suits the game, the
+# first that passes is taken.
+SOLVERS: dict[str, tuple[type[TierSolver], Callable[[Rules, str], bool]]] = {
+    "value iteration": (ValueIteration, lambda *_: True),
+    "strategy iteration": (StrategyIteration, lambda _, enumerator: enumerator == "recorded"),
+    "passes": (PassesSolver, lambda _, enumerator: enumerator == "hashing"),
+    "retrograde or unmoves": (_RetrogradeOrUnmoves, _has_unmoves),
+    "unmoves": (UnmovesSolver, _has_unmoves),
+    "retrograde": (RetrogradeSolver, lambda _, enumerator: enumerator != "hashing"),
+}
+IN_FLOATS, IN_FRACTIONS = Plan(solver="value iteration"), Plan(solver="strategy iteration")
+FREE = Plan()
+
+
+def make_plan(rules: Rules, size: Size, on_disk: bool = False, given: Plan = FREE) -> Plan:
+    """What is `given` is kept to, wherever it can serve this game."""
+    wanted = given.solver
+    if not wanted and size.fits(_FEW_FOR_FRACTIONS, 20 * _FEW_FOR_FRACTIONS):
+        wanted = IN_FRACTIONS.solver
+
+    if isinstance(rules.game, GraphGame):
+        stepper = "graph"
+    elif rules.has_chance and wanted == IN_FRACTIONS.solver:
+        stepper = "interpreted"
+    elif on_disk:
+        stepper = "compiled"
+    else:
+        stepper = given.stepper or (
+            "interpreted" if size.fits(SMALL_GAME, SMALL_GAME) else "compiled"
+        )
+
+    if stepper != "compiled":
+        enumerator = "recorded"
+    elif rules.dense:
+        enumerator = "dense"
+    elif rules.tiered or rules.has_chance or on_disk or given.enumerator == "sorting":
+        enumerator = "sorting"
+    else:
+        enumerator = "hashing"
+
+    able = [
+        name
+        for name, (solver, serves) in SOLVERS.items()
+        if solver.values_type.has_chance == rules.has_chance and serves(rules, enumerator)
+    ]
+    plan = Plan(stepper, enumerator, wanted if wanted in able else able[0])
+    return plan._replace(memory=_memory(plan, size, rules.has_chance))
+
+
+def _memory(plan: Plan, size: Size, has_chance: bool) -> int:
+    is_one_tier = plan.enumerator == "recorded"
+    share, staying = (1, 1) if is_one_tier else (size.largest_tier, size.staying)
+    tier, inner_arcs = int(share * size.positions), int(share * staying * size.arcs)
+    return (
+        _PROCESS_BYTES[plan.stepper]
+        + size.positions * (16 if has_chance else 2)
+        + ENUMERATORS[plan.enumerator].bytes_needed(size.positions, size.arcs, tier)
+        + SOLVERS[plan.solver][0].bytes_needed(tier, inner_arcs) * bool(inner_arcs)
+    )
+
+
+def compiled_stepper(
+    plan: Plan,
+    rules: Rules,
+    work: Work,
+    layout: Layout | None = None,
+    examples: Sequence[Position] = (),
+) -> CompiledStepper | DenseStepper:
+    """Without a layout, it infers one from the examples. Raises NotCompiledError."""
+    if plan.enumerator == "dense":
+        return DenseStepper(DenseCodec(rules), work)
+    if layout is None:
+        return CompiledStepper.for_examples(rules, examples, work)
+    return CompiledStepper(rules, layout, work)
+
+
+def plan_for(stepper: Stepper) -> Plan:
+    """For a proof, which has its stepper already, and must look up the positions that it lists."""
+    enumerator = {DenseCodec: "dense", Layout: "sorting"}.get(type(stepper.codec), "recorded")
+    return Plan("graph" if enumerator == "recorded" else "compiled", enumerator, "retrograde")

@@ -1,0 +1,60 @@
+"""One tier of a table: an index of its keys, and columns with a row for each key."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import pieces
+from zermelo.store.index import Index
+
+Columns = dict[str, Array]
+
+
+class MoverCounts(NamedTuple):
+    """Positions by the sign of their value for the player whose turn it is."""
+
+    won: int
+    drawn: int
+    lost: int
+
+    @classmethod
+    def of(cls, codes: Array, turns: Array) -> "MoverCounts":
+        """Only the lowest bit of a turn counts."""
+        decided = won = 0
+        for at in pieces(len(codes), 1 << 20):
+            decided += int(np.count_nonzero(codes[at]))
+            won += int(np.count_nonzero((codes[at] != 0) & ((codes[at] < 0) == turns[at] & 1)))
+        return cls(won, len(codes) - decided, decided - won)
+
+
+class Column(Protocol):
+    """An item for each row: an array, or the same in a file. A slice of it is an array."""
+
+    @property
+    def dtype(self) -> np.dtype[Any]: ...
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, at: Any, /) -> Any: ...
+
+
+@dataclass
+class Tier:
+    """The positions whose `tier` is from `low` up to the next Tier's: small tiers are merged."""
+
+    low: int
+    index: Index
+    leads_to: set[int] = field(default_factory=set)  # the Tiers that its moves reach, by number
+    columns: dict[str, Column] = field(default_factory=dict)  # as the table's Values name them
+    counts: MoverCounts = field(default=MoverCounts(0, 0, 0))
+    longest: int = 0
+
+    @property
+    def codes(self) -> Column:
+        return self.columns["codes"]
+
+    @property
+    def distances(self) -> Column:
+        return self.columns["distances"]
