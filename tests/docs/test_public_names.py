@@ -87,7 +87,7 @@ def private_names(text):
 def test_the_manual_and_the_examples_use_nothing_private():
     mistakes = "from zermelo import Game, api\nzermelo.games.BUILT_IN"
     assert private_names(mistakes) == {"zermelo.api", "zermelo.games.BUILT_IN"}
-    files = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.*")]
-    for_users = [file for file in files if file.name != "architecture.md"]
-    found = {file.name: private_names(file.read_text(encoding="utf-8")) for file in for_users}
+    files = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("examples/*.*")]
+    for_users = [file for file in files if file.parent.name != "internals"]
+    found = {file: private_names(file.read_text(encoding="utf-8")) for file in for_users}
     assert {name: names for name, names in found.items() if names} == {}
