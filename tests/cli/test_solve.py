@@ -136,7 +136,7 @@ def test_table_writes_a_row_for_each_representative(cli):
 
 
 def test_the_manuals_example_is_what_the_command_prints(cli):
-    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/command-line.md").read_text("utf-8")
     example = manual.partition("```console\n$ zermelo ")[2].partition("```")[0]
     arguments, _, printed = example.partition("\n")
     assert cli(*arguments.split()).stdout == printed

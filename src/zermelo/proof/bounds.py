@@ -6,7 +6,7 @@
 
 An upper bound is a lower bound of the game with the players exchanged and the payoffs negated. An
 exact value must pass as both. Bounds in floats have no ranks: there L itself must rise.
-docs/chance.md has the proof, and the bound on rounding.
+docs/internals/theory.md has the proof, and the bound on rounding.
 """
 
 from fractions import Fraction

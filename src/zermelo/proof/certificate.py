@@ -5,8 +5,8 @@
 3. Where the value is not 0, look at the moves that keep it. The distance is one more than their
    least distance if the value favours the mover, and one more than their greatest if not.
 
-Only the true values and distances pass: docs/theory.md has the proof. With chance, the rules are
-those of `bounds`.
+Only the true values and distances pass: docs/internals/theory.md has the proof.
+With chance, the rules are those of `bounds`.
 """
 
 from functools import partial

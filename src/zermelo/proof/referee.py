@@ -6,7 +6,7 @@ claims are all true if there is a set of positions in which
 - the start lies, and so does every position that a move from the set leads to;
 - `check` passes at every position.
 
-docs/theory.md and docs/chance.md prove that. Nothing here believes `canonical` or `images`. The one
+docs/internals/theory.md proves that. Nothing here believes `canonical` or `images`. The one
 only says where a claim is stored, and the other which positions to try.
 """
 

@@ -1,4 +1,4 @@
-# The Race of docs/search.md, with one house rule added, which bounds() forgets.
+# The Race of docs/reference/search.md, with one house rule added, which bounds() forgets.
 import zermelo
 
 

@@ -1,4 +1,4 @@
-"""Solution files. docs/solution-files.md specifies the format.
+"""Solution files. docs/internals/file-format.md specifies the format.
 
 container.py    the bytes: blocks, their sums, and the directory
 series.py       arrays and lists, as runs of blocks

@@ -1,4 +1,4 @@
-"""With chance: whether a table's ranks show that play makes progress, as docs/chance.md has it."""
+"""With chance: whether a table's ranks show that play makes progress (docs/internals/theory.md)."""
 
 from collections.abc import Iterator
 from fractions import Fraction

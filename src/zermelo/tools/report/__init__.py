@@ -1,1 +1,1 @@
-"""A report on the design of a solved game. docs/report.md defines each measure."""
+"""A report on the design of a solved game. docs/reference/analysis.md defines each measure."""

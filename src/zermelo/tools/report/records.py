@@ -1,4 +1,4 @@
-"""What a report holds. docs/report.md defines each measure."""
+"""What a report holds. docs/reference/analysis.md defines each measure."""
 
 from fractions import Fraction
 from os import PathLike

@@ -1,1 +1,1 @@
-"""Games with chance: proved bounds in floats, or exact fractions. docs/chance.md has the proofs."""
+"""Games with chance: proved bounds in floats, or exact fractions. See docs/internals/theory.md."""

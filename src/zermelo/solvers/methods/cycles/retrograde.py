@@ -10,7 +10,7 @@ greatest payoff first, whichever player it favours, and of equal ones the neares
 
 Taking an offer makes only smaller ones, so a plain queue keeps the order. A position that never
 takes one has a move to another such position or to a 0, and no move that wins: its value is 0.
-Each arc carries one offer, so the time is linear in the arcs. docs/theory.md has the full proof.
+Each arc carries one offer, so the time is linear in the arcs. See docs/internals/theory.md.
 """
 
 from typing import NamedTuple
