@@ -1,4 +1,4 @@
-"""These tests run the real command, in a folder of their own."""
+"""These tests run the command in a folder of their own, and most of them in this process."""
 
 import json
 import os
@@ -7,6 +7,8 @@ import sys
 import textwrap
 
 import pytest
+
+from tests.support.processes import run_here
 
 # Take one or two stones, and lose if you cannot. A test adds methods to it, or replaces them.
 NIM = """\
@@ -53,14 +55,22 @@ class Command:
         )
 
     def __call__(self, *arguments, status=0, **options):
+        """Any option is for `Popen`. A memory limit is the whole process's, so it needs one too."""
+        if options or "--memory" in arguments:
+            found, out, err = self._in_another_process(arguments, options)
+        else:
+            found, out, err = run_here(self.folder, arguments)
+        assert found == status, err
+        assert "Traceback" not in err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def _in_another_process(self, arguments, options):
         with self.start(*arguments, **options) as process:
             try:
                 out, err = process.communicate(timeout=300)
             finally:
                 process.kill()
-        assert process.returncode == status, err
-        assert "Traceback" not in err
-        return subprocess.CompletedProcess(arguments, status, out, err)
+        return process.returncode, out, err
 
     def json(self, *arguments, **options):
         return json.loads(self("solve", *arguments, "--json", **options).stdout)

@@ -32,7 +32,7 @@ def search(
     progress: ProgressOption = False,
     _plan: "Plan | None" = None,
 ) -> SearchResult:
-    """Find the value of one position, by default the start, with no table of them all.
+    """Find the value of one position, by default the start, without solving the whole game.
 
     `depth`, in plies, and `seconds` stop the search short of the end of the game, where it takes
     `evaluate` for the value. The result says whether it is proved, and its bounds always are.

@@ -54,7 +54,9 @@ class _Checker:
     def run(self, totals: bool) -> None:
         self._work.begin("verifying the positions to solve from")
         if self._table.has_chance != self._rules.has_chance:
-            raise VerificationError("One of the table and the rules has chance, and the other not.")
+            raise VerificationError(
+                "The solution and the rules disagree on whether there is chance."
+            )
         check_codes_mirror_values(self._table.values)
         self._check_roots()
         self._work.begin("verifying", sum(len(tier.index) for tier in self._table.tiers))

@@ -73,7 +73,7 @@ def replay_all(table: Table, rules: Rules, trust: bool, processes: int, work: Wo
     """The whole proof, by the referee. With `trust`, that of the reduced game."""
     work.begin("verifying in Python", sum(len(tier.index) for tier in table.tiers))
     if table.has_chance != rules.has_chance:
-        raise VerificationError("One of the table and the rules has chance, and the other not.")
+        raise VerificationError("The solution and the rules disagree on whether there is chance.")
     check_codes_mirror_values(table.values)
     replay = _Replay(unpacked(table, work), rules, trust)
     tasks = [

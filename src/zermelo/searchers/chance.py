@@ -15,7 +15,7 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, signed
 from zermelo.searchers.reachable import OutOfTime, Reachable
-from zermelo.searchers.result import Limits, SearchResult
+from zermelo.searchers.result import Limits, SearchResult, proved_result
 from zermelo.searchers.scanners import Scanners
 from zermelo.steppers.payoffs import possible_payoffs
 
@@ -51,7 +51,7 @@ class ChanceSearch:
             self._limits.seconds,
         )
         if root.payoff is not None:
-            return SearchResult.exact(position, root.payoff, None, (), 1, 1)
+            return proved_result(position, root.payoff, None, (), 1, 1)
         began = time.monotonic()
         deadline = began + (seconds or math.inf)
         if depth is None and (found := self._reachable.solve(position, (began + deadline) / 2)):

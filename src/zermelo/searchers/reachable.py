@@ -9,7 +9,7 @@ from zermelo.model.errors import ResourceError, UnknownPositionError, ZermeloErr
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Progress, Work
-from zermelo.searchers.result import LONGEST_DRAW, SearchResult
+from zermelo.searchers.result import LONGEST_DRAW, SearchResult, proved_result
 from zermelo.solvers.proving.symmetry import MOST_COMPILED, MOST_INTERPRETED
 from zermelo.solvers.size import check_tables
 from zermelo.solvers.solving import solve_rules
@@ -76,11 +76,9 @@ def _result(solution: Solved, position: Position) -> SearchResult:
     line = tuple(
         m.move for m in islice(best_line(solution.moves, position), distance or LONGEST_DRAW)
     )
-    note = (
-        f"The {len(solution.table):,} positions that can be reached were solved, as `solve` does."
-    )
+    note = f"The search solved all {len(solution.table):,} reachable positions instead."
     value = solution.value(position) if exact is None else exact
-    found = SearchResult.exact(position, value, distance, line, len(solution.table), 0)
+    found = proved_result(position, value, distance, line, len(solution.table), 0)
     return found._replace(
         bounds=solution.bounds(position),
         trusted=list(solution.trusted),

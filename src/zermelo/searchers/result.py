@@ -37,28 +37,26 @@ class SearchResult(NamedTuple):
     trace: Trace | None = None
     trusted: Sequence[str] = []  # the game's methods that the answer rests on without proof
 
-    @classmethod
-    def exact(
-        cls,
-        position: Position,
-        value: Payoff,
-        distance: int | None,
-        line: tuple[Move, ...],
-        nodes: int,
-        leaves: int,
-    ) -> "SearchResult":
-        """The default search's proved answer."""
-        move, distance = line[0] if line else None, distance if value else None
-        return cls(
-            position,
-            value,
-            distance,
-            move,
-            True,
-            (value, value),
-            nodes,
-            leaves,
-            line,
-            None,
-            "table",
-        )
+
+def proved_result(
+    position: Position,
+    value: Payoff,
+    distance: int | None,
+    line: tuple[Move, ...],
+    nodes: int,
+    leaves: int,
+) -> SearchResult:
+    """The default search's proved answer."""
+    return SearchResult(
+        position=position,
+        value=value,
+        distance=distance if value else None,
+        best_move=line[0] if line else None,
+        proved=True,
+        bounds=(value, value),
+        nodes=nodes,
+        leaves=leaves,
+        line=line,
+        depth=None,
+        algorithm="table",
+    )

@@ -10,7 +10,7 @@ _ON_DISK = (
     " `zermelo solve --workdir DIR -o FILE` holds only a few tiers in memory, and saves a file "
     "that the other commands open."
 )
-_SEARCH = " For one position's value, `zermelo search` needs no table of them all."
+_SEARCH = " For one position's value, `zermelo search` does not have to store the whole game."
 _LOOK_AHEAD = " For an estimate of one position's value, use `zermelo search --depth N`."
 
 

@@ -64,7 +64,7 @@ def search(
     threads: options.Threads = None,
     memory: options.Memory = None,
 ) -> None:
-    """Find one position's value, with no table of them all."""
+    """Find one position's value, without solving the whole game."""
     from zermelo.cli.views import search as view
     from zermelo.cli.views.trace import picture
     from zermelo.formats.games import open_game

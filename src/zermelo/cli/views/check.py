@@ -36,7 +36,12 @@ def lines(title: str, report: Report) -> list[str]:
     for kind, findings in (("Fault", report.faults), ("Warning", report.warnings)):
         for finding in findings:
             text += [*f"{kind}: {finding}".split("\n"), ""]
-    rows = [("compiles", "yes" if report.compiles else "no")]
+    rows = [
+        (
+            "compiles",
+            "yes" if report.compiles else "no" if report.speed.interpreted else "not tried",
+        )
+    ]
     if speeds := [f"{_rounded(n):,} {how}" for how, n in report.speed._asdict().items() if n]:
         rows.append(("speed", f"positions a second, on one thread: {', '.join(speeds)}"))
     if report.key_bits is not None:

@@ -51,15 +51,27 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
     outcome, worth = _verdict(result, rules)
     text += [f"{title}: {outcome}.", f"{worth}. Values are what the first player is paid."]
     text += convention.lines(rules)
-    if result.line:
+    if result.line and (result.proved or _has_estimate(result, rules) or _gains(result, rules)):
         best = "Best" if result.proved else "Likely best"
         moves = list(presenter.spell_line(result.position, result.line[:_PLIES_SHOWN]))
         left = len(result.line) - len(moves)
         line = ", ".join(moves) + f", ... and {counted(left, 'more ply')}" * bool(left)
         text += [f"{best} move: {moves[0]}", f"{best} line: {line}"]
     leaves = f"{result.leaves:,} {'leaf' if result.leaves == 1 else 'leaves'}"
-    text.append(f"The {result.algorithm} search met {counted(result.nodes, 'node')}, {leaves}.")
+    text.append(
+        f"The {result.algorithm} search visited {counted(result.nodes, 'node')} and {leaves}."
+    )
     return [*text, *trust.lines(result.trusted)]
+
+
+def _has_estimate(result: SearchResult, rules: Rules) -> bool:
+    """Without `evaluate`, all that is unknown counts as 0. A trace shows that for what it is."""
+    return rules.defines("evaluate") or result.trace is not None
+
+
+def _gains(result: SearchResult, rules: Rules) -> bool:
+    """Whether the mover is proved to gain something."""
+    return result.bounds[1] < 0 if rules.turn(result.position) else result.bounds[0] > 0
 
 
 def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
@@ -75,6 +87,8 @@ def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
         most = [f"at most {number(upper)}"] * (upper != math.inf)
         proved = f"The value is proved to be {' and '.join(least + most)}"
         estimate = f"not proved. The estimate is {number(value)}{ahead}"
+        if not _has_estimate(result, rules):
+            estimate = f"not proved{ahead}. For an estimate, give the game an evaluate() method"
         return estimate, proved if least or most else "No bound on the value is proved"
     worth = f"Value {number(value)}, proved"
     if rules.has_chance:

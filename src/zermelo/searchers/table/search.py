@@ -10,7 +10,7 @@ from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.work import Work
 from zermelo.searchers.reachable import Reachable
-from zermelo.searchers.result import Limits, SearchResult
+from zermelo.searchers.result import Limits, SearchResult, proved_result
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import deepening
 from zermelo.searchers.table.inquiry import Inquiry, Line
@@ -74,7 +74,7 @@ class TableSearch:
         except ZermeloError as error:
             return error
         if payoff is not None:
-            return SearchResult.exact(position, payoff, 0, (), 1, 1)
+            return proved_result(position, payoff, 0, (), 1, 1)
         return Inquiry(position, turn)
 
     def _answer(self, inquiry: Inquiry) -> SearchResult | ZermeloError:
@@ -156,7 +156,7 @@ class TableSearch:
         if value and distance > len(proof.moves) + MAX_PLY:  # only the hooks say that it will come
             return None
         counts = inquiry.nodes, inquiry.leaves
-        found = SearchResult.exact(inquiry.position, value, distance, proof.moves, *counts)
+        found = proved_result(inquiry.position, value, distance, proof.moves, *counts)
         return found._replace(note=self._provers.scanners.note)
 
     def _unproved(self, inquiry: Inquiry) -> SearchResult:

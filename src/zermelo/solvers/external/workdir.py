@@ -62,7 +62,9 @@ class Workdir(NamedTuple):
         try:
             return solve_in_pieces(job, directory, partial(self._executor, work), work)
         except NotCompiledError as error:
-            raise ZermeloError(f"Only compiled rules can be solved in pieces. {error}") from None
+            raise ZermeloError(
+                f"Only compiled rules can use --workdir or --cluster. {error}"
+            ) from None
         except DiskFullError as error:  # once the work has begun, its storage words this
             raise ResourceError(f"{error} It needs at least 1 MiB more to begin.") from None
         finally:

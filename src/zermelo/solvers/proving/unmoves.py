@@ -16,6 +16,6 @@ def check_unmoves(table: Table, rules: Rules, work: Work) -> None:
         check_certificate(table, rules, stepper_for(rules, table.codec, work), work)
     except UnprovedError as error:
         raise VerificationError(
-            f"{rules.name}.unmoves() leads back to position {rules.describe(error.position)} from "
-            "other positions than those that its moves lead to. Mend it, or solve with --no-hooks."
+            f"{rules.name}.unmoves() and moves() disagree about the moves from position "
+            f"{rules.describe(error.position)}. Fix unmoves(), or solve with --no-hooks."
         ) from error

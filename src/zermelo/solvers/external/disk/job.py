@@ -131,7 +131,10 @@ def _run(
             raise
 
     def note_restart(_: Rekey) -> None:
-        work.note = "A position outgrew its key, so the work began again. limits() saves that."
+        work.note = (
+            "A position needed more bits than expected, so the solve began again. "
+            "Define limits() to avoid that."
+        )
 
     while True:
         try:
