@@ -2,10 +2,10 @@
 
 from zermelo.cli.output import columns
 from zermelo.tools.report import wording
-from zermelo.tools.report.records import Report, Variant
+from zermelo.tools.report.records import Measures, Variant
 
 
-def lines(report: Report) -> list[str]:
+def lines(report: Measures) -> list[str]:
     sections = {
         "Openings, valued for the first player": report.openings
         and _table(wording.openings(report)),
@@ -26,7 +26,7 @@ def comparison_lines(title: str, variants: list[Variant]) -> list[str]:
     return [f"{title}:", *table, "", *wording.comparison_remarks(variants)]
 
 
-def _puzzles(report: Report) -> list[str]:
+def _puzzles(report: Measures) -> list[str]:
     text: list[str] = []
     for number, puzzle in enumerate(report.puzzles, 1):
         text += ["", f"{number}. {puzzle.position}"] if text else [f"{number}. {puzzle.position}"]

@@ -5,12 +5,12 @@ from typing import Any
 
 from zermelo.model.json_numbers import bounds, nearest_number
 from zermelo.model.text import value_text
-from zermelo.tools.report.records import Odds, Report, Variant
+from zermelo.tools.report.records import Measures, Odds, Variant
 
 _FRACTIONS = ("win", "draw", "loss", "endless", "payoff", "plies")
 
 
-def record(report: Report) -> dict[str, Any]:
+def record(report: Measures) -> dict[str, Any]:
     lower, upper = report.bounds
     return {
         **_plain(report),

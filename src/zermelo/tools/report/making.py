@@ -23,7 +23,8 @@ from zermelo.tools.report.grading import grade
 from zermelo.tools.report.lengths import lengths
 from zermelo.tools.report.odds import all_odds
 from zermelo.tools.report.rates import read_rates
-from zermelo.tools.report.records import Opening, Puzzle, Rates, Report
+from zermelo.tools.report.records import Opening, Puzzle, Rates
+from zermelo.tools.report.result import Report
 
 MOST_PUZZLES = 1000
 _NOTABLE_ERROR = 1e-6

@@ -9,7 +9,7 @@ from zermelo.formats.outputs import PAGE
 from zermelo.model.types import Payoff
 from zermelo.tools.report import charts, wording
 from zermelo.tools.report.charts import text
-from zermelo.tools.report.records import Odds, Puzzle, Report, Variant
+from zermelo.tools.report.records import Measures, Odds, Puzzle, Variant
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _RESULTS = {"first": "first wins", "even": "draw", "second": "second wins", "endless": "endless"}
@@ -25,7 +25,7 @@ def write_page(path: Path, page: str) -> None:
         file.write(page.encode(errors="backslashreplace"))
 
 
-def report_page(report: Report) -> str:
+def report_page(report: Measures) -> str:
     return _page(report.game, _body(report, "h2"))
 
 
@@ -67,7 +67,7 @@ def _page(title: str, body: str) -> str:
     )
 
 
-def _body(report: Report, heading: str) -> str:
+def _body(report: Measures, heading: str) -> str:
     sections = {
         "Openings": report.openings and _openings(report),
         "Odds between players who err": report.odds and _odds(report),
@@ -83,7 +83,7 @@ def _body(report: Report, heading: str) -> str:
     )
 
 
-def _openings(report: Report) -> str:
+def _openings(report: Measures) -> str:
     values = [(opening.move, opening.value) for opening in report.openings]
     is_telling = (report.chance or report.scored) and len(values) <= _OPENINGS_DRAWN
     chart = _values("Value", values) if is_telling else ""
@@ -91,7 +91,7 @@ def _openings(report: Report) -> str:
     return f'{remark}<div class="pair">{_table(wording.openings(report))}{chart}</div>'
 
 
-def _odds(report: Report) -> str:
+def _odds(report: Measures) -> str:
     def label(odds: Odds) -> str:
         first, second = map(wording.rate, odds.error_rates)
         return f"both err at {first}" if first == second else f"first {first}, second {second}"
@@ -100,7 +100,7 @@ def _odds(report: Report) -> str:
     return _paragraph(wording.odds_remarks(report)) + chart + _table(wording.odds(report))
 
 
-def _positions(report: Report) -> str:
+def _positions(report: Measures) -> str:
     content = _paragraph(wording.positions(report)) + _paragraph(wording.lengths(report))
     if not report.distances:
         return content
@@ -110,7 +110,7 @@ def _positions(report: Report) -> str:
     return f'{content}<div class="pair">{standings}{distances}</div>'
 
 
-def _branching(report: Report) -> str:
+def _branching(report: Measures) -> str:
     counts = [report.branching]
     figures = charts.histogram("Positions by number of moves", {"plain": "positions"}, counts)
     if report.choices.positions:
@@ -118,7 +118,7 @@ def _branching(report: Report) -> str:
     return f'{_paragraph(wording.choices(report))}<div class="pair">{figures}</div>'
 
 
-def _puzzles(report: Report) -> str:
+def _puzzles(report: Measures) -> str:
     def card(puzzle: Puzzle) -> str:
         board = "\n".join(map(text, puzzle.board))
         return (
@@ -139,11 +139,11 @@ def _chances(odds: Odds) -> list[float]:
     return [float(chance) for chance in (odds.win, odds.draw, odds.loss, odds.endless)]
 
 
-def _standings(report: Report) -> list[float]:
+def _standings(report: Measures) -> list[float]:
     return [count / report.positions for count in report.mover_counts or ()]
 
 
-def _choices(report: Report) -> list[float]:
+def _choices(report: Measures) -> list[float]:
     total, critical, only_move = report.choices
     return [count / total for count in (only_move, critical - only_move, total - critical)]
 

@@ -1,10 +1,8 @@
 """What a report holds. docs/reference/analysis.md defines each measure."""
 
 from fractions import Fraction
-from os import PathLike
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from zermelo.formats.games import as_path
 from zermelo.model.types import Payoff
 from zermelo.store.tier import MoverCounts
 
@@ -58,8 +56,8 @@ class Odds(NamedTuple):
     payoff_error: Payoff = 0
 
 
-class Report(NamedTuple):
-    """The design of a game in figures. Made by `zermelo.report`."""
+class Measures(NamedTuple):
+    """The fields of a Report, which its text, its JSON and its page are made from."""
 
     game: str
     value: Payoff
@@ -83,26 +81,11 @@ class Report(NamedTuple):
     convention: str | None = None  # these two are for a graph
     unreachable: int = 0
 
-    def __repr__(self) -> str:
-        return f"<Report on {self.game}: value {self.value}, {self.positions:,} positions>"
-
-    def to_json(self) -> dict[str, Any]:
-        """What `--json` prints, as dicts, lists, numbers and text."""
-        from zermelo.tools.report.json_record import record
-
-        return record(self)
-
-    def write_html(self, path: str | PathLike[str]) -> None:
-        """Write one page with charts, which needs no other file."""
-        from zermelo.tools.report.page import report_page, write_page
-
-        write_page(as_path(path, "write_html"), report_page(self))
-
 
 class Variant(NamedTuple):
     """One row of a comparison. It has a report, or else an error."""
 
     parameters: list[str]
     label: str  # the parameters that vary
-    report: Report | None
+    report: Measures | None
     error: str | None

@@ -15,7 +15,8 @@ from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.runtime.work import Work
 from zermelo.tools.report.making import report_on
-from zermelo.tools.report.records import Rates, Report, Variant
+from zermelo.tools.report.records import Rates, Variant
+from zermelo.tools.report.result import Report
 
 MOST_VARIANTS = 100
 _RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")

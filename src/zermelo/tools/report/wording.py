@@ -10,7 +10,7 @@ from zermelo.model.types import PLAYER_NAMES, Payoff, negated
 from zermelo.tools.convention import sentences
 from zermelo.tools.phrases import decimal, value_or_range, who_wins
 from zermelo.tools.report.rates import RANDOM
-from zermelo.tools.report.records import Odds, Opening, Puzzle, Rates, Report, Variant
+from zermelo.tools.report.records import Measures, Odds, Opening, Puzzle, Rates, Variant
 
 _OPENINGS_SHOWN = 100
 _LONGEST_FRACTION = 24  # characters
@@ -27,12 +27,12 @@ class Grid(NamedTuple):
     align: str  # a < or a > for each column
 
 
-def verdict(report: Report) -> str:
+def verdict(report: Measures) -> str:
     read = sentences(report.convention, report.unreachable) if report.convention else []
     return " ".join([_outcome(report), *read])
 
 
-def _outcome(report: Report) -> str:
+def _outcome(report: Measures) -> str:
     if not report.chance:
         return f"With best play, {_result(report, report.value, report.distance, True)}."
     shown = value_or_range(report.value, *report.bounds)
@@ -40,7 +40,7 @@ def _outcome(report: Report) -> str:
     return f"With best play, the first player expects {expected}."
 
 
-def openings(report: Report) -> Grid:
+def openings(report: Measures) -> Grid:
     def row(opening: Opening) -> Row:
         cells = opening.move, shown_value(report, opening.value)
         if opening.probability is not None:
@@ -57,7 +57,7 @@ def openings(report: Report) -> Grid:
     return Grid(("move", "value", "after it"), rows, "<><")
 
 
-def positions(report: Report) -> list[str]:
+def positions(report: Measures) -> list[str]:
     size = counted(report.positions, "position") + ", up to symmetry" * report.symmetry
     text = [f"{size}. The game is over at {report.ends:,} of them."]
     if report.mover_counts:
@@ -66,7 +66,7 @@ def positions(report: Report) -> list[str]:
     return text
 
 
-def lengths(report: Report) -> list[str]:
+def lengths(report: Measures) -> list[str]:
     text = []
     if report.lengths:
         shortest, longest = report.lengths
@@ -82,7 +82,7 @@ def lengths(report: Report) -> list[str]:
     return text
 
 
-def choices(report: Report) -> list[str]:
+def choices(report: Measures) -> list[str]:
     if report.mean_branching is None:
         return ["Neither player ever has a move."]
     mean, most = report.mean_branching, max(report.branching)
@@ -94,7 +94,7 @@ def choices(report: Report) -> list[str]:
     return text
 
 
-def odds(report: Report) -> Grid:
+def odds(report: Measures) -> Grid:
     head = ("first errs", "second errs", "first wins", "draw", "second wins", "endless", "payoff")
     rows = [
         (
@@ -109,7 +109,7 @@ def odds(report: Report) -> Grid:
     return Grid((*head, "plies", "within"), rows, ">" * 9)
 
 
-def odds_remarks(report: Report) -> list[str]:
+def odds_remarks(report: Measures) -> list[str]:
     text = ["A player who errs picks among all moves alike, so 100% is random play."]
     if (random := odds_at(report, RANDOM)) and not random.error:
         win, draw, loss = texts = list(map(value_text, (random.win, random.draw, random.loss)))
@@ -118,7 +118,7 @@ def odds_remarks(report: Report) -> list[str]:
     return text
 
 
-def task(report: Report, puzzle: Puzzle) -> str:
+def task(report: Measures, puzzle: Puzzle) -> str:
     mover = f"The {puzzle.player} player has {puzzle.moves:,} moves."
     worth = puzzle.value if puzzle.player == PLAYER_NAMES[0] else negated(puzzle.value)
     if report.chance or worth < 0:
@@ -129,7 +129,7 @@ def task(report: Report, puzzle: Puzzle) -> str:
     return f"{mover} Only one wins{margin}, in {counted(puzzle.depth or 0, 'ply')}."
 
 
-def answer(report: Report, puzzle: Puzzle) -> str:
+def answer(report: Measures, puzzle: Puzzle) -> str:
     value, next_best = shown_value(report, puzzle.value), shown_value(report, puzzle.next_best)
     return f"{puzzle.answer}, with value {value}. The next best has value {next_best}."
 
@@ -183,7 +183,7 @@ def playing(rates: Rates) -> str:
     return f"when the first player errs at {rate(rates[0])} and the second at {rate(rates[1])}"
 
 
-def odds_at(report: Report, rates: Rates | None) -> Odds | None:
+def odds_at(report: Measures, rates: Rates | None) -> Odds | None:
     return next((each for each in report.odds if each.error_rates == rates), None)
 
 
@@ -204,7 +204,7 @@ def number(value: Payoff) -> str:
     return value_text(value) if is_short else decimal(value)
 
 
-def shown_value(report: Report, value: Payoff) -> str:
+def shown_value(report: Measures, value: Payoff) -> str:
     return number(value) if report.chance else value_text(value)
 
 
@@ -225,7 +225,7 @@ def _share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else _NONE
 
 
-def _result(report: Report, value: Payoff, distance: int | None, is_sentence: bool) -> str:
+def _result(report: Measures, value: Payoff, distance: int | None, is_sentence: bool) -> str:
     if not value:
         return "it is a draw" if is_sentence else "draw"
     return "the " * is_sentence + who_wins(value, bool(report.scored), distance)
