@@ -18,10 +18,10 @@ from zermelo.checks.subject import Line, Subject, Truth
 from zermelo.model.blame import move_text
 from zermelo.model.calls import ANSWERS_A_WATCH
 from zermelo.model.errors import ZermeloError
+from zermelo.model.random_play import LONGEST_PLAYOUT
 from zermelo.model.rules import Rules
 from zermelo.model.types import PLAYER_NAMES, Position
 
-_LONGEST_PLAYOUT = 400
 _STALE_PLAYOUTS = 30  # after so many in a row that meet nothing new, searching does better
 _REACHES = (32, 256, 2048, 16384)  # positions to look through, to confirm a suspicion
 _VARIED = 100
@@ -135,7 +135,7 @@ class Examination:
         while self._queue and stale < _STALE_PLAYOUTS:
             known, line = len(self.checked), choose(self._roots)
             self.played.append([])
-            for _ in range(_LONGEST_PLAYOUT):
+            for _ in range(LONGEST_PLAYOUT):
                 self._examine(line)
                 self.played[-1].append(line.position)
                 if not (moves := self.subject.expand(line.position).moves):

@@ -8,8 +8,8 @@ from zermelo.model import notation
 from zermelo.model.errors import TurnError
 from zermelo.model.types import Move, Payoff, Position
 
-# What zermelo keeps on a game, under names that no attribute of a user's can have.
-BOOKKEEPING = (_ARGUMENTS := "zermelo:arguments",)
+# What zermelo keeps on a game, under a name that no attribute of a user's can have.
+_ARGUMENTS = "zermelo:arguments"
 
 
 class Game:
@@ -93,12 +93,9 @@ class Game:
     @cached_property
     def __examples(self) -> list[Position]:
         """Some positions, to show `parse` which class belongs where."""
-        from zermelo.model.playouts import sample_positions
-        from zermelo.model.rules import Rules
-        from zermelo.model.state import noting_caches
+        from zermelo.model.random_play import example_positions  # most runs never need it
 
-        with noting_caches(self):
-            return sample_positions(Rules(self, symmetry=False), 500)
+        return example_positions(self, 500)
 
 
 def _player(game: Game, p: Position) -> int:

@@ -1,39 +1,25 @@
 """Seeded random play, to learn what a game's positions look like."""
 
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from zermelo.model.random_play import MOST_ORIGINS, MOVES_A_POSITION, random_play
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
-_LONGEST_PLAYOUT = 400
 _GUESSED_FROM = 3000
 _VERY_MANY = 2000
-_MOVES_A_POSITION = 100  # a game with far more than this gets a smaller sample
 
 
 def playouts(rules: Rules, origins: Sequence[Position], most_moves: int) -> Iterator[Position]:
-    """The positions of random games from the origins, each with its representative.
-
-    It stops once the rules have listed more than `most_moves` moves.
-    """
-    choose = random.Random(0).choice
-    while True:
-        position = choose(origins)
-        for _ in range(_LONGEST_PLAYOUT):
-            yield position
-            position = rules.arc_to(position).representative
-            yield position
-            if most_moves < 0:
-                return
-            moves = rules.expand(position).moves
-            most_moves -= len(moves)
-            if not moves:
-                most_moves -= 1
-                break
-            position = choose(moves)[1]
+    """The positions of random games from the origins, each with its representative."""
+    return random_play(
+        origins,
+        lambda p: rules.expand(p).moves,
+        lambda p: rules.arc_to(p).representative,
+        most_moves,
+    )
 
 
 def sample_positions(rules: Rules, count: int, origins: Sequence[Position] = ()) -> list[Position]:
@@ -60,5 +46,5 @@ def mean_degree(rules: Rules, sample: Sequence[Position]) -> float:
 
 
 def _met(rules: Rules, count: int, origins: Sequence[Position]) -> list[Position]:
-    origins = origins or list(islice(rules.roots(), 100))
-    return list(islice(playouts(rules, origins, count * _MOVES_A_POSITION), count))
+    origins = origins or list(islice(rules.roots(), MOST_ORIGINS))
+    return list(islice(playouts(rules, origins, count * MOVES_A_POSITION), count))

@@ -1,0 +1,53 @@
+"""Seeded random play. It needs no Rules, so that Game itself can use it."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from zermelo.model.state import noting_caches
+from zermelo.model.types import Move, Position
+
+LONGEST_PLAYOUT = 400
+MOST_ORIGINS = 100
+MOVES_A_POSITION = 100  # a game with far more than this gets a smaller sample
+
+
+def random_play(
+    origins: Sequence[Position],
+    moves_at: Callable[[Position], Sequence[tuple[Move, Position]]],
+    represent: Callable[[Position], Position],
+    most_moves: int,
+) -> Iterator[Position]:
+    """Each position and then its representative, until over `most_moves` moves have been listed."""
+    choose = random.Random(0).choice
+    while True:
+        position = choose(origins)
+        for _ in range(LONGEST_PLAYOUT):
+            yield position
+            yield (position := represent(position))
+            if most_moves < 0:
+                return
+            moves = moves_at(position)
+            most_moves -= len(moves) or 1
+            if not moves:
+                break
+            position = choose(moves)[1]
+
+
+def example_positions(game: Any, count: int) -> list[Position]:
+    """The distinct positions among `count`. A fault in the rules only cuts the sample short."""
+    most, found = count * MOVES_A_POSITION, dict[Position, None]()
+
+    def moves_at(p: Position) -> list[tuple[Move, Position]]:
+        if game.payoff(p) is not None:
+            return []
+        outcomes = [(move, q) for move, q, weight in islice(game.outcomes(p) or (), most) if weight]
+        return outcomes or list(islice(game.moves(p), most))
+
+    with noting_caches(game), suppress(Exception):  # a job that meets the fault will word it
+        origins = [game.start(), *islice(game.positions(), MOST_ORIGINS - 1)]
+        for position in islice(random_play(origins, moves_at, lambda p: p, most), count):
+            found[position] = None
+    return list(found) or [game.start()]
