@@ -9,9 +9,9 @@ from typing import Any
 from zermelo.checks.subject import Subject
 from zermelo.model import records
 from zermelo.model.blame import move_text
+from zermelo.model.state import ATOMS
 from zermelo.model.types import Position
 
-_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 _ADVICE = "Change a copy, and leave the position as it was."
 
 
@@ -34,12 +34,12 @@ def changes_argument(subject: Subject, p: Position) -> str | None:
 
 
 def is_mutable(value: Any) -> bool:
-    if type(value) in _ATOMS:
+    if type(value) in ATOMS:
         return False
     parts = value if isinstance(value, frozenset) else records.fields(value)
     if parts is None:
         return not isinstance(value, enum.Enum | numbers.Number)
-    return not _ATOMS.issuperset(map(type, parts)) and any(map(is_mutable, parts))
+    return not ATOMS.issuperset(map(type, parts)) and any(map(is_mutable, parts))
 
 
 def is_unique(value: Any) -> bool:

@@ -10,19 +10,13 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from types import (
-    CodeType,
-    FunctionType,
-    MemberDescriptorType,
-    MethodType,
-    ModuleType,
-    SimpleNamespace,
-)
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
-_ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
+from zermelo.model.introspection import CachedFunction, UsersModules, codes_in
+
+ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 _MOST_OBJECTS, _LARGEST_ARRAY = 50_000, 1 << 24
-_CACHED_FUNCTION = type(functools.cache(len))
 _UNSET = object()
 
 # Dicts that rules have added to, with those keys. A later game may meet one that is full already.
@@ -118,14 +112,14 @@ class _Walk:
         self.parts: list[_Part] = []
         self.generators: list[Callable[[], object]] = []  # each gives the state of one
         self.seen: dict[int, object] = {}
-        self._packages = {cls.__module__.partition(".")[0] for cls in type(game).__mro__}
+        self._users_modules = UsersModules(game)
         self._waiting = deque[tuple[str, Any]]([("self", game)])
         self._add(random._inst, "the state of random")
         if numpy_random := sys.modules.get("numpy.random"):
             self._watch("the state of numpy.random", lambda: _brief(numpy_random.get_state()))
         while self._waiting and len(self.seen) < _MOST_OBJECTS:
             name, value = self._waiting.popleft()
-            if type(value) not in _ATOMS and id(value) not in self.seen:
+            if type(value) not in ATOMS and id(value) not in self.seen:
                 self.seen[id(value)] = value
                 self._add(value, name)
 
@@ -141,7 +135,7 @@ class _Walk:
             self._follow(name, value)
         elif isinstance(value, FunctionType):
             self._add_function(value)
-        elif isinstance(value, _CACHED_FUNCTION):
+        elif isinstance(value, CachedFunction):
             size = lambda: [b"%d" % value.cache_info().currsize]  # noqa: E731
             self.parts.append(_Part(name, value, size, lambda _: value.cache_clear()))
             self._follow(name, [value.__wrapped__])
@@ -155,11 +149,11 @@ class _Walk:
             self._add_array(value, name)
         elif isinstance(value, _WRAPPERS):
             self._follow(name, [getattr(value, wrapped, None) for wrapped in _WRAPPED])
-        if isinstance(value, SimpleNamespace) or self._is_users(type(value).__module__):
+        if isinstance(value, SimpleNamespace) or type(value).__module__ in self._users_modules:
             self._add_object(value, name)
 
     def _follow(self, name: str, values: Iterable[Any]) -> None:
-        if not _ATOMS.issuperset(map(type, values)):
+        if not ATOMS.issuperset(map(type, values)):
             self._waiting += [(name, value) for value in values]
 
     def _watch(self, name: str, read: Callable[[], object]) -> None:
@@ -191,15 +185,16 @@ class _Walk:
             self.parts.append(_Part(f"an attribute of {name}", None, read, write))
 
     def _add_class(self, cls: type) -> None:
-        if self._is_users(cls.__module__):
+        if cls.__module__ in self._users_modules:
             self._add_attributes(cls, cls.__name__, [n for n in vars(cls) if n != "__dict__"])
             self._follow(cls.__name__, cls.__bases__)
 
     def _add_function(self, function: FunctionType) -> None:
-        if not self._is_users(function.__globals__.get("__name__", "__main__")):
+        if function.__globals__.get("__name__") not in self._users_modules:
             self._follow(function.__name__, [getattr(function, "__wrapped__", None)])
             return
-        names, module = _names_in(function.__code__), function.__globals__
+        names = {name for code in codes_in(function.__code__) for name in code.co_names}
+        module = function.__globals__
         defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
         self._follow(f"a default of {function.__name__}()", defaults)
         self._add_object(function, function.__name__)
@@ -207,7 +202,7 @@ class _Walk:
             self._add_attributes(cell, name, ["cell_contents"], is_named=False)
         self._add_globals(module, names & module.keys())
         for other in [module[name] for name in names & module.keys()]:
-            if isinstance(other, ModuleType) and self._is_users(other.__name__):
+            if isinstance(other, ModuleType) and other.__name__ in self._users_modules:
                 self._add_globals(vars(other), names & vars(other).keys())
 
     def _add_globals(self, module: dict[str, Any], names: set[str]) -> None:
@@ -245,13 +240,6 @@ class _Walk:
             self.parts.append(_Part(whole, None, read, write))
             self._waiting.append((whole, read()[0]))
 
-    def _is_users(self, module: object) -> bool:
-        package = str(module).partition(".")[0]
-        if package in sys.stdlib_module_names or package == "zermelo":
-            return package == "__main__"
-        file = getattr(sys.modules.get(package), "__file__", None) or ""
-        return package in self._packages or "-packages" not in file
-
 
 _BUFFERS = ("bytearray", "array")
 _WRAPPERS = (
@@ -265,11 +253,6 @@ _WRAPPED = ("__func__", "__self__", "fget", "func", "args")
 def slots_of(cls: type) -> list[str]:
     declared = (vars(base) for base in cls.__mro__ if "__slots__" in vars(base))
     return [n for own in declared for n, a in own.items() if isinstance(a, MemberDescriptorType)]
-
-
-def _names_in(code: CodeType) -> set[str]:
-    inner = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def _fill(container: Any, items: list[Any]) -> None:

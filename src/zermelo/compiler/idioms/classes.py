@@ -30,9 +30,10 @@ from zermelo.compiler.operations import access, comparison, iteration, numbers, 
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import inherits
 from zermelo.compiler.operations.rewrites import primitive, rewrite
-from zermelo.compiler.operations.special import is_generated, member, special
+from zermelo.compiler.operations.special import member, special
 from zermelo.compiler.syntax import scopes
 from zermelo.model import records
+from zermelo.model.introspection import is_generated
 
 # Given constants, these give a constant, and change nothing.
 _PURE = (ord, slice, Decimal, str.maketrans, operator.itemgetter, operator.attrgetter)

@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections import namedtuple
 from collections.abc import Mapping
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
@@ -30,10 +30,10 @@ from zermelo.compiler.operations.inheritance import BUILT_IN, CONTAINING, as_bui
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
 from zermelo.compiler.operations.special import defines, member, special
 from zermelo.model import records
+from zermelo.model.introspection import CachedFunction
 
-CACHED = type(cache(len))
 _Sample = namedtuple("_Sample", "field")  # all named tuples share its methods' code
-_FUNCTIONS = (FunctionType, CACHED, MethodDescriptorType, WrapperDescriptorType)
+_FUNCTIONS = (FunctionType, CachedFunction, MethodDescriptorType, WrapperDescriptorType)
 _ARRAY_ADVICE = "Index an array with one int for each dimension"
 
 

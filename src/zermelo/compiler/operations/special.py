@@ -5,24 +5,16 @@ from types import FunctionType
 from typing import Any
 
 from zermelo.compiler.core.values import Const, Value, class_of
+from zermelo.model.introspection import home_of, is_generated, is_in_python
 
 
 def is_users(function: Any) -> bool:
     """Whether it is Python code to compile, and not a library's or a generated method."""
     if not isinstance(function, FunctionType) or is_generated(function):
         return False
-    package = (function.__globals__.get("__name__") or "").partition(".")[0]
-    if package not in sys.stdlib_module_names and package != "numpy":
-        return True
-    return not function.__code__.co_filename.startswith((sys.base_prefix, sys.prefix, "<frozen"))
-
-
-def is_generated(function: Any) -> bool:
-    """Whether `dataclass` or `namedtuple` wrote it."""
-    code = getattr(function, "__code__", None)
-    module = getattr(function, "__globals__", {}).get("__name__") or ""
-    name = code.co_qualname if code else ""
-    return "__create_fn__" in name or module.startswith("namedtuple_")
+    package = home_of(function).partition(".")[0]
+    is_library = package in sys.stdlib_module_names or package == "numpy"
+    return not (is_library and is_in_python(function.__code__.co_filename))
 
 
 def special(value: Value, name: str) -> Const | None:

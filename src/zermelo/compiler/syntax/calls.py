@@ -39,6 +39,7 @@ from zermelo.compiler.syntax import recursion, scopes
 from zermelo.compiler.syntax.functions import Callee, misfit
 from zermelo.compiler.syntax.generators import in_this_frame
 from zermelo.compiler.syntax.walk import compiles, evaluate
+from zermelo.model.introspection import CachedFunction
 
 Keywords = dict[str, Value]
 
@@ -99,7 +100,7 @@ def _call_constant(c: Context, target: Any, arguments: list[Value], keywords: Ke
         return _call_idiom(c, idiom, arguments, keywords)
     if is_users(target):
         return _call_python(c, target, arguments, keywords)
-    if isinstance(target, access.CACHED):
+    if isinstance(target, CachedFunction):
         return caching.call_cached(c, Const(target.__wrapped__), arguments, keywords)
     if type(target) is functools.partial:
         given = {name: Const(value) for name, value in target.keywords.items()}

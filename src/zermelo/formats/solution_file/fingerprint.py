@@ -13,7 +13,7 @@ import inspect
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import islice
 from types import (
     BuiltinFunctionType,
@@ -31,6 +31,7 @@ from zermelo.formats.solution_file import functions, understood
 from zermelo.formats.solution_file.understood import CONTENTS, MUTABLE, library_name
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, has_hooks
+from zermelo.model.introspection import CachedFunction, UsersModules, home_of
 
 _RULES = ("start", "turn", "moves", "payoff", "stuck", "outcomes", "positions")
 _KEYS = ("canonical", "images", "tier")
@@ -38,7 +39,6 @@ _DENSE = ("tables", "slot", "position_at", "unmoves")
 _MAKE_GAMES = ("__class__", "__init__", "replace", "type")  # so the game's constructor may run
 _EXAMPLES = "_Game__examples"  # what the default `parse` keeps on the game
 _MOST_OBJECTS = 30_000  # apart from plain data and arrays, which are quick to hash at any size
-_CACHE = type(cache(len))
 _CLASS_WRITERS = ("collections", "dataclasses", "enum", "functools", "reprlib", "typing")
 _FIELD_OPTIONS = ("name", "default", "default_factory", "init", "repr", "hash", "compare")
 _CLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
@@ -59,7 +59,7 @@ class Fingerprint:
         self.opaque: str | None = None  # the first thing that it could not see into
         self.classes: dict[str, type] = {}  # every class that the rules use, by name
         self.readings: dict[tuple[int, str], Reading] = {}
-        self._packages = {cls.__module__.partition(".")[0] for cls in type(game).__mro__}
+        self._users_modules = UsersModules(game)
         self._names = {*_RULES, *_KEYS, *_DENSE * has_hooks(game, DenseTables)}  # all that it names
         self._met: dict[int, tuple[str, Any]] = {}  # it holds each, so that no id is used twice
         self._waiting: deque[tuple[str, Any]] = deque()
@@ -132,7 +132,7 @@ class Fingerprint:
         if issubclass(cls, enum.Enum):
             return name in cls.__members__ or (name[0] == name[-1] == "_" and not is_written)
         if isinstance(inner, FunctionType) and not is_written:
-            return _home(inner) in _CLASS_WRITERS and not library_name(inner)
+            return home_of(inner) in _CLASS_WRITERS and not library_name(inner)
         is_field = issubclass(cls, tuple) and name in vars(cls).get("_fields", ())
         return is_field or isinstance(member, MemberDescriptorType | GetSetDescriptorType)
 
@@ -239,7 +239,7 @@ class Fingerprint:
 
     def _instance(self, label: str, thing: Any) -> Iterator[Any]:
         cls = type(thing)
-        if cls is _CACHE:
+        if cls is CachedFunction:
             if thing.cache_info().currsize:  # it may hold what earlier rules gave
                 self.opaque = self.opaque or f"the cache of {thing.__name__}()"
             yield from ("cache", thing.__wrapped__)
@@ -313,26 +313,12 @@ class Fingerprint:
 
     def _is_users(self, thing: Any) -> bool:
         """Whether a function, a class or a module is Python code that is part of the rules."""
-        home = _home(thing)
-        package = home.partition(".")[0]
-        if package == "zermelo":
+        home = home_of(thing)
+        if home.partition(".")[0] == "zermelo":
             return home.startswith("zermelo.games")
         if isinstance(thing, type) and (issubclass(thing, Game) or _is_native(thing)):
             return issubclass(thing, Game)
-        file = getattr(sys.modules.get(home), "__file__", None) or ""
-        if package in sys.stdlib_module_names:
-            return bool(file) and not file.startswith((sys.base_prefix, sys.prefix))
-        return package in self._packages or not ("site-packages" in file or "dist-packages" in file)
-
-
-def _home(thing: Any) -> str:
-    """The name of the module that wrote it."""
-    if not isinstance(thing, FunctionType):
-        return str(thing.__name__ if inspect.ismodule(thing) else thing.__module__)
-    home = str(thing.__globals__.get("__name__"))
-    if "__create_fn__" in thing.__code__.co_qualname:
-        return "dataclasses"
-    return "collections" if home.startswith("namedtuple_") else home
+        return home in self._users_modules
 
 
 def _is_ours(cls: type) -> bool:

@@ -3,12 +3,12 @@
 import ast
 import dis
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from zermelo.model.introspection import codes_in
 from zermelo.model.source import source_of
 
 _GLOBAL = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
@@ -25,7 +25,7 @@ class Mentions(NamedTuple):
 @lru_cache(4096)
 def mentions(code: CodeType) -> Mentions:
     names, paths, imports = set[str](), set(), []
-    for inner in _codes(code):
+    for inner in codes_in(code):
         names.update(inner.co_names)
         steps = [step for step in dis.get_instructions(inner) if step.opname != "EXTENDED_ARG"]
         for at, step in enumerate(steps):
@@ -53,7 +53,7 @@ def syntax(function: FunctionType) -> str:
 def bytecode(function: FunctionType) -> str:
     """Quick to find, but it differs from one Python to the next."""
     parts = []
-    for code in _codes(function.__code__):
+    for code in codes_in(function.__code__):
         plain = (c for c in code.co_consts if not isinstance(c, CodeType))
         constants = [sorted(map(repr, c)) if isinstance(c, frozenset) else _bare(c) for c in plain]
         signature = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
@@ -76,10 +76,3 @@ def _is_idle(node: Any) -> bool:
     """A docstring, or `pass`."""
     is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_constant or isinstance(node, ast.Pass)
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)

@@ -19,6 +19,7 @@ import cloudpickle
 
 from zermelo.formats.solution_file.fingerprint import Fingerprint
 from zermelo.model.game import Game
+from zermelo.model.introspection import is_installed
 from zermelo.model.source import source_of
 from zermelo.solvers.external.disk.worker import JobSpec, WorkerError
 
@@ -110,11 +111,9 @@ def _users_file(module: object) -> Path | None:
     file = getattr(module, "__dict__", {}).get("__file__")
     if not isinstance(file, str) or not file.lower().endswith(".py"):
         return None
-    path, library = Path(file), Path(sysconfig.get_path("stdlib"))
-    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return (
-        None if is_installed or path.is_relative_to(library) or path.is_relative_to(_OURS) else path
-    )
+    path, standard = Path(file), sysconfig.get_path("stdlib")
+    is_library = is_installed(file) or path.is_relative_to(standard) or path.is_relative_to(_OURS)
+    return None if is_library else path
 
 
 class _Importer(MetaPathFinder, Loader):
