@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import partial, wraps
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
@@ -119,6 +119,16 @@ def cases(c: Context, values: Sequence[Value], operation: Operation) -> Value:
     if _NOT_PLAIN.isdisjoint(map(type, values)):
         return operation(*values) or NONE
     return each_variant(c, values, known)
+
+
+def by_cases(operation: Operation) -> Callable[..., Value]:
+    """Decorates a function of the Context and values, so that it is only given plain ones."""
+
+    @wraps(operation)
+    def apply(c: Context, /, *values: Value, **named: Value) -> Value:
+        return cases(c, values, partial(operation, c, **named))
+
+    return apply
 
 
 def cases_or_opaque(c: Context, values: Sequence[Value], operation: Operation) -> Value:

@@ -14,7 +14,7 @@ import numpy as np
 
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.flow import by_cases, cases
 from zermelo.compiler.core.values import (
     Const,
     Method,
@@ -126,26 +126,22 @@ def replace_items(c: Context, record: Value, /, **changes: Value) -> Value:
 
 
 @primitive(dataclasses.replace)
+@by_cases
 def replace(c: Context, record: Value, /, **changes: Value) -> Value:
-    def plain(record: Value) -> Value:
-        cls = class_of(record) or object
-        names = records.field_names(cls) or ()
-        if not dataclasses.is_dataclass(cls) or not names or not changes.keys() <= set(names):
-            raise c.raises("it replaces a field that is not there")
-        fields = {name: changes.get(name) or access.attribute(c, record, name) for name in names}
-        return c.call(access.attribute(c, record, "__class__"), [], **fields)
-
-    return cases(c, [record], plain)
+    cls = class_of(record) or object
+    names = records.field_names(cls) or ()
+    if not dataclasses.is_dataclass(cls) or not names or not changes.keys() <= set(names):
+        raise c.raises("it replaces a field that is not there")
+    fields = {name: changes.get(name) or access.attribute(c, record, name) for name in names}
+    return c.call(access.attribute(c, record, "__class__"), [], **fields)
 
 
 @primitive(records.fields)
+@by_cases
 def record_fields(c: Context, record: Value) -> Value:
-    def plain(record: Value) -> Value:
-        if (names := records.field_names(class_of(record) or object)) is None:
-            return Const(None)
-        return Tuple(tuple(access.attribute(c, record, name) for name in names))
-
-    return cases(c, [record], plain)
+    if (names := records.field_names(class_of(record) or object)) is None:
+        return Const(None)
+    return Tuple(tuple(access.attribute(c, record, name) for name in names))
 
 
 @primitive(super)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases, switch
+from zermelo.compiler.core.flow import by_cases, cases, switch
 from zermelo.compiler.core.values import (
     Active,
     Const,
@@ -34,15 +34,13 @@ primitive(len)(operators.length)
 
 
 @primitive(range)
+@by_cases
 def range_(c: Context, *bounds: Value) -> Value:
-    def plain(*bounds: Value) -> Value:
-        if all(isinstance(bound, Const) for bound in bounds) or not 1 <= len(bounds) <= 3:
-            return folded(c, range, *bounds)
-        ends = [_ZERO, *bounds] if len(bounds) == 1 else bounds
-        start, stop, step = (numbers.as_index(c, bound) for bound in [*ends, Const(1)][:3])
-        return sequences.new_range(c, start, stop, step)
-
-    return cases(c, bounds, plain)
+    if all(isinstance(bound, Const) for bound in bounds) or not 1 <= len(bounds) <= 3:
+        return folded(c, range, *bounds)
+    ends = [_ZERO, *bounds] if len(bounds) == 1 else bounds
+    start, stop, step = (numbers.as_index(c, bound) for bound in [*ends, Const(1)][:3])
+    return sequences.new_range(c, start, stop, step)
 
 
 @primitive(tuple)
@@ -66,13 +64,11 @@ def int_(c: Context, value: Value = _ZERO, *base: Value) -> Value:
 
 
 @primitive(float)
+@by_cases
 def float_(c: Context, value: Value = _ZERO) -> Value:
-    def plain(value: Value) -> Value:
-        if isinstance(value, numbers.Number):
-            return Float(numbers.float_of(c, value))
-        return folded(c, float, value)
-
-    return cases(c, [value], plain)
+    if isinstance(value, numbers.Number):
+        return Float(numbers.float_of(c, value))
+    return folded(c, float, value)
 
 
 @primitive(bool, operator.truth)
@@ -81,37 +77,34 @@ def bool_(c: Context, value: Value = _ZERO) -> Value:
 
 
 @primitive(operator.index)
+@by_cases
 def index(c: Context, value: Value) -> Value:
-    return cases(c, [value], lambda plain: numbers.int_value(numbers.as_index(c, plain)))
+    return numbers.int_value(numbers.as_index(c, value))
 
 
 @primitive(type)
+@by_cases
 def type_(c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
-        if isinstance(value, Int) and not c.is_in_rewrite():
-            c.tests_class_of_int = c.place()
-        return Const(cls) if (cls := class_of(value)) else folded(c, type, value)
-
-    return cases(c, [value], plain)
+    if isinstance(value, Int) and not c.is_in_rewrite():
+        c.tests_class_of_int = c.place()
+    return Const(cls) if (cls := class_of(value)) else folded(c, type, value)
 
 
 @primitive(isinstance)
+@by_cases
 def isinstance_(c: Context, value: Value, classes: Value) -> Value:
-    def plain(value: Value, classes: Value) -> Value:
-        if isinstance(value, Active) and c.is_in_rewrite():  # which ask only about containers
-            return Const(False)
-        cls = class_of(value)
-        is_usual = inherits(cls, "__class__", "__getattribute__")
-        if not (cls and is_usual and all(map(_looks_at_class_alone, constants_of(classes)))):
-            return folded(c, isinstance, value, classes)
-        answer = folded(c, issubclass, Const(cls), classes)
-        if isinstance(value, Int) and not c.is_in_rewrite():
-            kin = (folded(c, issubclass, Const(other), classes) for other in (bool, np.int64))
-            if any(other != answer for other in kin):
-                c.tests_class_of_int = c.place()
-        return answer
-
-    return cases(c, [value, classes], plain)
+    if isinstance(value, Active) and c.is_in_rewrite():  # which ask only about containers
+        return Const(False)
+    cls = class_of(value)
+    is_usual = inherits(cls, "__class__", "__getattribute__")
+    if not (cls and is_usual and all(map(_looks_at_class_alone, constants_of(classes)))):
+        return folded(c, isinstance, value, classes)
+    answer = folded(c, issubclass, Const(cls), classes)
+    if isinstance(value, Int) and not c.is_in_rewrite():
+        kin = (folded(c, issubclass, Const(other), classes) for other in (bool, np.int64))
+        if any(other != answer for other in kin):
+            c.tests_class_of_int = c.place()
+    return answer
 
 
 def _looks_at_class_alone(classes: Any) -> bool:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.flow import by_cases
 from zermelo.compiler.core.values import Const, List, Value, class_of
 from zermelo.compiler.idioms.tools import (
     MISSING,
@@ -47,22 +47,20 @@ def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
 
 
 @primitive(reversed)
+@by_cases
 def reversed_(c: Context, items: Value) -> Value:
-    def plain(items: Value) -> Value:
-        if method := special(items, "__reversed__"):
-            return c.call(method, [items])
-        if not defines(class_of(items), "__reversed__"):  # then Python indexes it
-            if not defines(class_of(items), "__getitem__"):
-                raise operators.not_compiled(c, "reversed()", items)
-        elif class_of(items := as_built_in(c, items, "__reversed__")) not in BUILT_IN:
-            if (found := fold(c, _last_first, [items])) is None:
-                raise operators.not_compiled(c, "reversed()", items)
-            return c.call(Const(iter), [found])
-        backwards = c.call(Const(_reversed), [items])
-        is_watched = isinstance(items, List) and items.cls is not list
-        return c.call(Const(while_unchanged), [items, backwards]) if is_watched else backwards
-
-    return cases(c, [items], plain)
+    if method := special(items, "__reversed__"):
+        return c.call(method, [items])
+    if not defines(class_of(items), "__reversed__"):  # then Python indexes it
+        if not defines(class_of(items), "__getitem__"):
+            raise operators.not_compiled(c, "reversed()", items)
+    elif class_of(items := as_built_in(c, items, "__reversed__")) not in BUILT_IN:
+        if (found := fold(c, _last_first, [items])) is None:
+            raise operators.not_compiled(c, "reversed()", items)
+        return c.call(Const(iter), [found])
+    backwards = c.call(Const(_reversed), [items])
+    is_watched = isinstance(items, List) and items.cls is not list
+    return c.call(Const(while_unchanged), [items, backwards]) if is_watched else backwards
 
 
 def _last_first(constant: Any) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.flow import by_cases
 from zermelo.compiler.core.ir import F64
 from zermelo.compiler.core.values import Float, Int, Value, class_of
 from zermelo.compiler.idioms.tools import folded, give_up, natural
@@ -37,25 +37,24 @@ for _op in (abs, operator.neg, operator.invert):
     _applying(operators.unary, _op)
 
 
-def _of_bits(name: str, c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
-        value = as_built_in(c, value)  # an override of the method would not have led here
-        if not issubclass(class_of(value) or object, int | np.integer):
-            raise operators.not_compiled(c, f"{name}()", value)
-        found = fold(c, operator.methodcaller(name), [value])
-        return found or Int(getattr(integers, name)(c, numbers.as_index(c, value)))
-
-    return cases(c, [value], plain)
+def _of_bits(c: Context, name: str, value: Value) -> Value:
+    value = as_built_in(c, value)  # an override of the method would not have led here
+    if not issubclass(class_of(value) or object, int | np.integer):
+        raise operators.not_compiled(c, f"{name}()", value)
+    found = fold(c, operator.methodcaller(name), [value])
+    return found or Int(getattr(integers, name)(c, numbers.as_index(c, value)))
 
 
 @primitive((int, "bit_count"), (np.integer, "bit_count"), int.bit_count)
+@by_cases
 def bit_count(c: Context, value: Value) -> Value:
-    return _of_bits("bit_count", c, value)
+    return _of_bits(c, "bit_count", value)
 
 
 @primitive((int, "bit_length"), int.bit_length)
+@by_cases
 def bit_length(c: Context, value: Value) -> Value:
-    return _of_bits("bit_length", c, value)
+    return _of_bits(c, "bit_length", value)
 
 
 @rewrite((np.integer, "item"))
@@ -64,17 +63,15 @@ def item(number: Any) -> int:
 
 
 @primitive(divmod)
+@by_cases
 def divmod_(c: Context, a: Value, b: Value) -> Value:
-    def plain(a: Value, b: Value) -> Value:
-        if found := operators.by_special(c, divmod, a, b) or fold(c, divmod, [a, b]):
-            return found
-        a, b = dispatch.as_built_ins(c, divmod, a, b)
-        if not BUILT_IN.issuperset(map(class_of, (a, b))):
-            raise operators.not_compiled(c, "divmod()", a, b)
-        both = [operators.binary(c, op, a, b) for op in (operator.floordiv, operator.mod)]
-        return sequences.make(c, both)
-
-    return cases(c, [a, b], plain)
+    if found := operators.by_special(c, divmod, a, b) or fold(c, divmod, [a, b]):
+        return found
+    a, b = dispatch.as_built_ins(c, divmod, a, b)
+    if not BUILT_IN.issuperset(map(class_of, (a, b))):
+        raise operators.not_compiled(c, "divmod()", a, b)
+    both = [operators.binary(c, op, a, b) for op in (operator.floordiv, operator.mod)]
+    return sequences.make(c, both)
 
 
 @rewrite(pow)
@@ -123,19 +120,17 @@ def isqrt(number: int) -> int:
 
 
 @primitive(math.sqrt)
+@by_cases
 def sqrt(c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
-        if not isinstance(value, numbers.Number):
-            return folded(c, math.sqrt, value)
-        number = numbers.float_of(c, value)
-        c.require(c.b.fcmp(">=", number, F64(0)), "it takes the root of a negative number")
-        return Float(c.b.intrinsic("llvm.sqrt.f64", F64, number))
-
-    return cases(c, [value], plain)
+    if not isinstance(value, numbers.Number):
+        return folded(c, math.sqrt, value)
+    number = numbers.float_of(c, value)
+    c.require(c.b.fcmp(">=", number, F64(0)), "it takes the root of a negative number")
+    return Float(c.b.intrinsic("llvm.sqrt.f64", F64, number))
 
 
-def _rounding(function: Any, intrinsic: str, c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
+def _rounding(function: Any, intrinsic: str) -> None:
+    def rounded(c: Context, value: Value) -> Value:
         if not isinstance(value, numbers.Number):
             return folded(c, function, value)
         if not defines(value.cls, f"__{function.__name__}__"):  # then math makes it a float
@@ -146,19 +141,10 @@ def _rounding(function: Any, intrinsic: str, c: Context, value: Value) -> Value:
             value = Float(c.b.intrinsic(f"llvm.{intrinsic}.f64", F64, value.ir))
         return numbers.truncated(c, value)
 
-    return cases(c, [value], plain)
+    rounded.__name__ = function.__name__  # for a message about its arguments
+    primitive(function)(by_cases(rounded))
 
 
-@primitive(math.floor)
-def floor(c: Context, value: Value) -> Value:
-    return _rounding(math.floor, "floor", c, value)
-
-
-@primitive(math.ceil)
-def ceil(c: Context, value: Value) -> Value:
-    return _rounding(math.ceil, "ceil", c, value)
-
-
-@primitive(round)
-def round_(c: Context, value: Value) -> Value:
-    return _rounding(round, "rint", c, value)
+_rounding(math.floor, "floor")
+_rounding(math.ceil, "ceil")
+_rounding(round, "rint")

@@ -7,7 +7,7 @@ from typing import Any
 
 from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.flow import by_cases
 from zermelo.compiler.core.values import (
     Const,
     Int,
@@ -27,6 +27,8 @@ from zermelo.compiler.operations.special import defines
 from zermelo.model import records
 
 MISSING: Any = object()  # an argument that was not given
+matches = emits(comparison.matches)
+any_order = emits(iteration.in_any_order)
 
 
 @emits
@@ -36,13 +38,9 @@ def give_up(c: Context, reason: Const, advice: Const) -> None:
 
 
 @emits
-def any_order(c: Context, items: Value) -> Value:
-    return iteration.in_any_order(c, items)
-
-
-@emits
+@by_cases
 def is_iterator(c: Context, value: Value) -> Value:
-    return cases(c, [value], lambda plain: Const(isinstance(plain, Stream) and not plain.view))
+    return Const(isinstance(value, Stream) and not value.view)
 
 
 @emits
@@ -52,12 +50,10 @@ def new_empty(c: Context, cls: Const) -> Value:
 
 
 @emits
+@by_cases
 def behind(c: Context, container: Value) -> Value:
     """The list behind a set, a dict or a deque that is about to be changed."""
-    return cases(c, [container], lambda plain: _as_list(lists.changeable(c, plain)))
-
-
-def _as_list(items: List) -> List:
+    items = lists.changeable(c, container)
     return List(items.site, list, items.ir)
 
 
@@ -66,11 +62,6 @@ def hashed(c: Context, key: Value) -> Value:
     """The key, which is about to go in a set or a dict."""
     laws.demand_key(c, key)
     return key
-
-
-@emits
-def matches(c: Context, item: Value, wanted: Value) -> Value:
-    return comparison.matches(c, item, wanted)
 
 
 @emits
@@ -91,11 +82,13 @@ def may_differ_in_type(c: Context, a: Value, b: Value) -> Value:
 
 
 @emits
+@by_cases
 def is_built_in(c: Context, value: Value) -> Value:
-    return cases(c, [value], lambda plain: Const(BUILT_IN.issuperset(classes_of(plain))))
+    return Const(BUILT_IN.issuperset(classes_of(value)))
 
 
 @emits
+@by_cases
 def may_be_mapping(c: Context, value: Value) -> Value:
     """Python takes anything with `keys` for one."""
 
@@ -103,11 +96,8 @@ def may_be_mapping(c: Context, value: Value) -> Value:
         is_usual = inherits(cls, "__getattribute__", "__getattr__")
         return not is_usual or defines(cls, "keys") or "keys" in (records.field_names(cls) or ())
 
-    def plain(value: Value) -> Value:
-        own = (hasattr(constant, "keys") for constant in constants_of(value))
-        return Const(any(map(has_keys, classes_of(value))) or any(own))
-
-    return cases(c, [value], plain)
+    own = (hasattr(constant, "keys") for constant in constants_of(value))
+    return Const(any(map(has_keys, classes_of(value))) or any(own))
 
 
 @emits

@@ -10,7 +10,7 @@ import numpy as np
 
 from zermelo.compiler.core import ordering, static_types, tables
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases
+from zermelo.compiler.core.flow import by_cases, cases
 from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
     Bool,
@@ -54,24 +54,17 @@ def compare(c: Context, op: Operator, left: Value, right: Value) -> Value:
     return cases(c, [left, right], partial(_compare, c, op))
 
 
-def identical(c: Context, left: Value, right: Value) -> Value:
-    return cases(c, [left, right], partial(_identical, c))
-
-
+@by_cases
 def matches(c: Context, a: Value, b: Value) -> Value:
     """`a is b or a == b`, which is how containers compare their items.
 
     Identity is not followed, so bail out where it could matter: where one does not equal itself.
     """
-
-    def plain(a: Value, b: Value) -> Value:
-        for one in (a, b):
-            if not all(map(laws.equals_itself, classes_of(one))):
-                reason = f"{describe(one)} in a container does not equal itself"
-                c.require(truth(c, _compare(c, operator.eq, one, one)), reason, "Leave it out")
-        return boolean(truth(c, _compare(c, operator.eq, a, b)))
-
-    return cases(c, [a, b], plain)
+    for one in (a, b):
+        if not all(map(laws.equals_itself, classes_of(one))):
+            reason = f"{describe(one)} in a container does not equal itself"
+            c.require(truth(c, _compare(c, operator.eq, one, one)), reason, "Leave it out")
+    return boolean(truth(c, _compare(c, operator.eq, a, b)))
 
 
 def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
@@ -83,7 +76,7 @@ def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
         raise c.bail_out("a view of a dict is compared", "Put set(...) or list(...) round it")
     attempt = dispatch.deciding(op, a, b)
     if attempt is None and op in _EQUALITIES:
-        return _negated_if(c, op is operator.ne, _identical(c, a, b))
+        return _negated_if(c, op is operator.ne, identical(c, a, b))
     if attempt and (result := _compare_fields(c, op, attempt.name, a, b)):
         return result
     a, b = dispatch.as_built_ins(c, op, a, b)
@@ -115,7 +108,8 @@ def _compare_fields(c: Context, op: Operator, name: str, a: Value, b: Value) -> 
     return _compare_rows(c, op, *rows)
 
 
-def _identical(c: Context, a: Value, b: Value) -> Value:
+@by_cases
+def identical(c: Context, a: Value, b: Value) -> Value:
     classes = class_of(a), class_of(b)
     if isinstance(a, List) and isinstance(b, List):
         if lists.is_frozen(c, a) or lists.is_frozen(c, b):

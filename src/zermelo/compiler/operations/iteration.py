@@ -8,7 +8,7 @@ from typing import Any
 
 from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import JoinPoint, branch, cases, counter, loop
+from zermelo.compiler.core.flow import JoinPoint, branch, by_cases, cases, counter, loop
 from zermelo.compiler.core.values import (
     Const,
     Int,
@@ -183,14 +183,12 @@ def _is_watched(value: Value) -> bool:
     return isinstance(value, List) and value.cls not in (list, frozenset)
 
 
+@by_cases
 def _stamp(c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
-        if isinstance(value, List) and _is_watched(value):
-            return Int(lists.stamp(c, value))
-        stamps = [as_index(c, _stamp(c, part)) for part in children(value) if _is_watched(part)]
-        return Int(reduce(c.b.add, stamps, c.integer(0)))
-
-    return cases(c, [value], plain)
+    if isinstance(value, List) and _is_watched(value):
+        return Int(lists.stamp(c, value))
+    stamps = [as_index(c, _stamp(c, part)) for part in children(value) if _is_watched(part)]
+    return Int(reduce(c.b.add, stamps, c.integer(0)))
 
 
 def _items(constant: Any) -> list[Any]:

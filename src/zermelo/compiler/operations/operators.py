@@ -9,7 +9,7 @@ import numpy as np
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases, cases_or_opaque
+from zermelo.compiler.core.flow import by_cases, cases, cases_or_opaque
 from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
     Bool,
@@ -72,20 +72,18 @@ def truth(c: Context, value: Value) -> Scalar:
     return I1(int(found.obj)) if isinstance(found, Const) else scalar_of(found)
 
 
+@by_cases
 def length(c: Context, value: Value) -> Value:
-    def plain(value: Value) -> Value:
-        if method := special(value, "__len__"):
-            count = numbers.as_index(c, _of_class(c, c.call(method, [value]), int, "__len__"))
-            c.require(c.b.within(count, 0, sys.maxsize), "__len__ gives something that it must not")
-            return numbers.int_value(count)
-        value = as_built_in(c, value, "__len__")
-        if isinstance(value, List) or sequences.is_sequence(value):
-            return numbers.int_value(sequences.length(c, value))
-        if found := fold(c, len, [value]):
-            return found
-        raise c.bail_out(f"len() of {describe(value)} is not compiled", PLAINER)
-
-    return cases(c, [value], plain)
+    if method := special(value, "__len__"):
+        count = numbers.as_index(c, _of_class(c, c.call(method, [value]), int, "__len__"))
+        c.require(c.b.within(count, 0, sys.maxsize), "__len__ gives something that it must not")
+        return numbers.int_value(count)
+    value = as_built_in(c, value, "__len__")
+    if isinstance(value, List) or sequences.is_sequence(value):
+        return numbers.int_value(sequences.length(c, value))
+    if found := fold(c, len, [value]):
+        return found
+    raise c.bail_out(f"len() of {describe(value)} is not compiled", PLAINER)
 
 
 def unary(c: Context, op: Operator, value: Value) -> Value:
