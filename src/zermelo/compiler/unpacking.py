@@ -71,9 +71,8 @@ class Unpacker:
         if shape.bits < c.int_bits:
             return Int(c.b.add(self._small(code), c.integer(shape.low)), shape.cls)
         wide, half = ir.integer_type(self._type.width + 64), 1 << c.int_bits - 1
-        exact = c.b.add(
-            c.b.resize(code, wide, signed=False), wide(shape.low)
-        )  # its values may seldom be as wide
+        # Its values may seldom be as wide as the field.
+        exact = c.b.add(c.b.resize(code, wide, signed=False), wide(shape.low))
         c.require(c.b.within(exact, -half, half - 1), integers.TOO_LARGE, Cause.OVERFLOW)
         return Int(c.b.resize(exact, c.int_type), shape.cls)
 

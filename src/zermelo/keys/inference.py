@@ -12,6 +12,7 @@ import numpy as np
 from zermelo.keys import shapes
 from zermelo.keys.shapes import NOTHING, Either, Number, Record, Row, Shape, Symbols
 from zermelo.model import records
+from zermelo.model.text import with_article
 
 _MOST_WORDS = 24  # with more distinct strings than this in one field, they are rows of letters
 _MAY_BE_TWINS = tuple, str, (int, np.integer, np.bool_)  # two classes of one may have equal values
@@ -33,13 +34,12 @@ def shape_of(value: Any) -> Shape:
         return Symbols((value,))
     if records.is_plain(cls):
         if extra := records.other_attributes(value):
-            raise UnpackableError(
-                f"{_a(cls.__name__)} holds {min(extra)}, which is not a field. Make it a property"
-            )
+            problem = f"holds {min(extra)}, which is not a field. Make it a property"
+            raise UnpackableError(f"{with_article(cls.__name__)} {problem}")
         return Record(cls, tuple(map(shape_of, shapes.parts(value))))
     raise UnpackableError(
-        f"a position holds {_a(cls.__name__)}. Positions compile when they are ints, bools, "
-        "strings, enums or None, or tuples, named tuples or frozen dataclasses of those"
+        f"a position holds {with_article(cls.__name__)}. Positions compile when they are ints, "
+        "bools, strings, enums or None, or tuples, named tuples or frozen dataclasses of those"
     )
 
 
@@ -107,10 +107,6 @@ def _has_own_equality(cls: type) -> bool:
     return not is_built_in and not records.generated_for(cls, "__eq__")
 
 
-def _a(name: str) -> str:
-    return f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
-
-
 def _numbers(cls: type, low: int, high: int) -> Number:
     """The range rounded out to whole bits, from 0 unless it is negative."""
     if cls in (bool, np.bool_):
@@ -129,8 +125,9 @@ def _join_alike(a: Shape, b: Shape) -> Shape | None:
         cls = a.cls if a.cls is b.cls else int
         if not (shapes.stands_for(cls, a.cls) and shapes.stands_for(cls, b.cls)):
             raise UnpackableError(
-                f"one field of a position is sometimes {_a(a.cls.__name__)} and sometimes "
-                f"{_a(b.cls.__name__)}, whose arithmetic differs. Put int(...) round it"
+                f"one field of a position is sometimes {with_article(a.cls.__name__)} and "
+                f"sometimes {with_article(b.cls.__name__)}, whose arithmetic differs. "
+                "Put int(...) round it"
             )
         mixed = a.mixed or b.mixed or a.cls is not b.cls
         return Number(cls, min(a.low, b.low), max(a.high, b.high), mixed)
@@ -165,8 +162,8 @@ def _refuse_equal_twins(options: list[Shape]) -> None:
         twins = sorted(cls.__name__ for cls in _classes(options) if issubclass(cls, base))
         if len(twins) > 1:
             raise UnpackableError(
-                f"one field of a position is sometimes {_a(twins[0])} and sometimes "
-                f"{_a(twins[1])}. Use one of them throughout"
+                f"one field of a position is sometimes {with_article(twins[0])} and sometimes "
+                f"{with_article(twins[1])}. Use one of them throughout"
             )
 
 

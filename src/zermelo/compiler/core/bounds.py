@@ -3,6 +3,9 @@
 These are the bounds of the exact result. If its type cannot hold them it may wrap, to anything.
 """
 
+import operator
+from collections.abc import Callable
+
 from zermelo.compiler.core.ir import Bounds, Scalar
 
 
@@ -19,22 +22,15 @@ def of_difference(a: Scalar, b: Scalar) -> Bounds:
 
 
 def of_product(a: Scalar, b: Scalar) -> Bounds:
-    corners = a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high
-    return min(corners), max(corners)
+    return _of_corners(operator.mul, a, b)
 
 
 def of_left_shift(a: Scalar, count: Scalar) -> Bounds | None:
-    if not _is_count(count):
-        return None
-    corners = a.low << count.low, a.low << count.high, a.high << count.low, a.high << count.high
-    return min(corners), max(corners)
+    return _of_corners(operator.lshift, a, count) if _is_count(count) else None
 
 
 def of_right_shift(a: Scalar, count: Scalar) -> Bounds | None:
-    if not _is_count(count):
-        return None
-    corners = a.low >> count.low, a.low >> count.high, a.high >> count.low, a.high >> count.high
-    return min(corners), max(corners)
+    return _of_corners(operator.rshift, a, count) if _is_count(count) else None
 
 
 def of_unsigned_right_shift(a: Scalar, count: Scalar) -> Bounds | None:
@@ -73,6 +69,11 @@ def of_comparison(symbol: str, a: Scalar, b: Scalar) -> Bounds:
         return int(a.high <= b.low), int(a.low <= b.high)
     must, may = a.low == a.high == b.low == b.high, a.low <= b.high and b.low <= a.high
     return (int(must), int(may)) if symbol == "==" else (int(not may), int(not must))
+
+
+def _of_corners(op: Callable[[int, int], int], a: Scalar, b: Scalar) -> Bounds:
+    corners = op(a.low, b.low), op(a.low, b.high), op(a.high, b.low), op(a.high, b.high)
+    return min(corners), max(corners)
 
 
 def _is_count(count: Scalar) -> bool:

@@ -172,13 +172,11 @@ def write_items(c: Context, value: Tuple | Vec, element: Any, data: Scalar) -> N
     elif value.element == element:
         arena.copy(c, data, value.data, value.length, arena.size_of(c, element))
     elif (old := value.element) is not None:
-        arena.repeat(
-            c,
-            value.length,
-            lambda i: arena.write(
-                c, convert(c, arena.read(c, old, value.data, i), element), data, i
-            ),
-        )
+
+        def copy(i: Scalar) -> None:
+            arena.write(c, convert(c, arena.read(c, old, value.data, i), element), data, i)
+
+        arena.repeat(c, value.length, copy)
 
 
 def element_of(c: Context, value: Tuple | Vec) -> Any:

@@ -17,6 +17,7 @@ import numpy as np
 
 from zermelo.compiler.core.bailouts import Place
 from zermelo.model import records
+from zermelo.model.text import with_article
 
 Scalar: TypeAlias = Any  # an ir.Scalar, or None in a type
 Site: TypeAlias = Hashable  # a place in the source, and the calls that led there
@@ -307,8 +308,7 @@ def constants_of(value: Value) -> list[Any]:
 def describe(value: Value) -> str:
     """Its kind, for a message: "an int"."""
     if cls := class_of(value):
-        name = cls.__name__
-        return "None" if value == NONE else f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
+        return "None" if value == NONE else with_article(cls.__name__)
     if isinstance(value, Active):
         return "a generator" if isinstance(value, Stream) else "a function"
     return "a value"

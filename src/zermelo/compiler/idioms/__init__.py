@@ -3,7 +3,7 @@
 Importing a module registers its idioms. To add one, see `operations/rewrites.py`.
 """
 
-from zermelo.compiler.idioms import (
+from zermelo.compiler.idioms import (  # noqa: F401
     classes,
     combinatorics,
     conversions,
@@ -22,23 +22,3 @@ from zermelo.compiler.idioms import (
     text,
     zipping,
 )
-
-__all__ = [
-    "classes",
-    "combinatorics",
-    "conversions",
-    "deques",
-    "dicts",
-    "fractions",
-    "iterators",
-    "list_methods",
-    "lookups",
-    "maths",
-    "reductions",
-    "sequence_methods",
-    "sets",
-    "splice",
-    "summing",
-    "text",
-    "zipping",
-]

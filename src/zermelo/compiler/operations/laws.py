@@ -7,6 +7,7 @@ where each value equals itself, equal values hash alike, and the order is total.
 import dataclasses
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 from types import NoneType
 from typing import Any
 
@@ -16,7 +17,6 @@ from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import (
     Const,
-    Options,
     Pick,
     Union,
     Value,
@@ -94,15 +94,12 @@ def _has_total_order(cls: type) -> bool:
     return issubclass(built_in_of(cls), _ORDERED) and inherits(cls, *COMPARING)
 
 
-def _classes_in_options(options: Options) -> set[type]:
-    return tables.derive(options, "classes inside", lambda: classes_among(options.constants))
-
-
 def _classes_in(c: Context, value: Value) -> set[type]:
     classes: set[type] = set()
     for part in lists.parts_within(c, value):
         if isinstance(part, Pick):
-            classes |= _classes_in_options(part.options)
+            inside = partial(classes_among, part.options.constants)
+            classes |= tables.derive(part.options, "classes inside", inside)
         elif isinstance(part, Const):
             classes |= classes_among([part.obj])
         elif cls := class_of(part):

@@ -70,10 +70,10 @@ def length(c: Context, value: Value) -> Scalar:
             return c.integer(max(-((numbers.start - numbers.stop) // numbers.step), 0))
         case Const():
             return c.integer(len(value.obj))
+        case Tuple() if value.cls is range:
+            return as_index(c, value.items[1])
         case Tuple():
-            return (
-                as_index(c, value.items[1]) if value.cls is range else c.integer(len(value.items))
-            )
+            return c.integer(len(value.items))
         case List():
             return lists.length(c, value)
         case Pick(Options(items=np.ndarray(shape=(_, columns, *_)))):
@@ -190,9 +190,8 @@ def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) ->
 
     start = clamp(lower, first if stride > 0 else last)
     stop = clamp(upper, last if stride > 0 else first)
-    return make(
-        c, gather(c, value, start, range_length(c, start, stop, c.integer(stride)), stride), cls
-    )
+    taken = range_length(c, start, stop, c.integer(stride))
+    return make(c, gather(c, value, start, taken, stride), cls)
 
 
 def range_length(c: Context, start: Scalar, stop: Scalar, step: Scalar) -> Scalar:
@@ -246,9 +245,8 @@ def _rows(options: Options) -> tuple[Any, Options]:
             lengths = [rows.shape[1]]
             flat: Any = rows.reshape(rows.shape[0] * rows.shape[1], *rows.shape[2:])
         else:
-            rows = [
-                row if isinstance(row, _SEQUENCES) else () for row in rows
-            ]  # None among strings
+            # None may be among strings.
+            rows = [row if isinstance(row, _SEQUENCES) else () for row in rows]
             lengths, flat = [len(row) for row in rows], [part for row in rows for part in row]
         starts = Options(list(accumulate(lengths, initial=0)))
 
