@@ -9,56 +9,45 @@ if TYPE_CHECKING:
 
 
 def option(name: str, metavar: str, text: str) -> Any:
-    """An option that takes a value. If that has a default, the text says so."""
-    return typer.Option(name, metavar=metavar, help=text, show_default=False)
+    """An option that takes a value."""
+    return typer.Option(name, metavar=metavar, help=text)
+
+
+def argument(metavar: str, text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=text)
 
 
 GameText = Annotated[
     str,
-    typer.Argument(
-        metavar="GAME",
-        show_default=False,
-        help="A built-in game (see 'zermelo games'), rules.py, rules.py:Class, a graph file, "
+    argument(
+        "GAME",
+        "A built-in game (see 'zermelo games'), rules.py, rules.py:Class, a graph file, "
         "a nested list or openspiel:NAME.",
     ),
 ]
-GameOrFile = Annotated[
-    str,
-    typer.Argument(
-        metavar="GAME|FILE", show_default=False, help="A game, as for solve, or a solution file."
-    ),
-]
-Parameters = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="name=value", show_default=False, help="The game's parameters."),
-]
+GameOrFile = Annotated[str, argument("GAME|FILE", "A game, as for solve, or a solution file.")]
+Parameters = Annotated[list[str] | None, argument("name=value", "The game's parameters.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
-PositionText = Annotated[
-    str | None, typer.Option("--position", metavar="TEXT", help="Start from this position.")
-]
+PositionText = Annotated[str | None, option("--position", "TEXT", "Start from this position.")]
 Threads = Annotated[
-    int | None,
-    typer.Option("--threads", metavar="N", help="Use N threads. By default, one for each core."),
+    int | None, option("--threads", "N", "Use N threads. By default, one for each core.")
 ]
 Memory = Annotated[
     str | None,
-    typer.Option(
+    option(
         "--memory",
-        metavar="SIZE",
-        help="Limit the process's memory, as in 500M or 4G. By default, most of what is free.",
+        "SIZE",
+        "Limit the process's memory, as in 500M or 4G. By default, most of what is free.",
     ),
 ]
 GameOption = Annotated[
-    str | None,
-    typer.Option("--game", metavar="GAME", help="The game, unless the file knows it by itself."),
+    str | None, option("--game", "GAME", "The game, unless the file knows it by itself.")
 ]
 PositionList = Annotated[
-    str | None,
-    typer.Option("--positions", metavar="LIST", help="A file with one position a line, or -."),
+    str | None, option("--positions", "LIST", "A file with one position a line, or -.")
 ]
 ArraysFile = Annotated[
-    str | None,
-    typer.Option("--arrays", metavar="FILE.npz", help="Write the solution as NumPy arrays."),
+    str | None, option("--arrays", "FILE.npz", "Write the solution as NumPy arrays.")
 ]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
 NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Use the game's basic rules alone.")]

@@ -43,7 +43,7 @@ def error(message: str) -> None:
         _write(sys.stderr, f"Error: {printable_lines(message)}")
 
 
-def columns(rows: Iterable[Sequence[str]], align: str, indent: str = "  ") -> list[str]:
+def columns(rows: Iterable[Sequence[str]], align: str) -> list[str]:
     """The rows as lines, with their cells lined up. `align` has a < or a > for each column."""
     from rich.cells import cell_len
 
@@ -54,7 +54,7 @@ def columns(rows: Iterable[Sequence[str]], align: str, indent: str = "  ") -> li
         gap = " " * (width - cell_len(cell))
         return cell + gap if side == "<" else gap + cell
 
-    return [indent + "  ".join(map(padded, row, widths, align)).rstrip() for row in cells]
+    return ["  " + "  ".join(map(padded, row, widths, align)).rstrip() for row in cells]
 
 
 def _encodable(text: str, stream: TextIO | None) -> str:

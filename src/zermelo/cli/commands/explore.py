@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from zermelo.cli import options, output
+from zermelo.cli.options import argument, option
 from zermelo.cli.targets import check_targets, sources
 from zermelo.model.errors import ZermeloError
 
@@ -14,24 +15,17 @@ Job = dict[str, Any]
 
 
 def explore(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="GAME|FILE", show_default=False, help="A game to solve, or a solution file."
-        ),
-    ],
+    source: Annotated[str, argument("GAME|FILE", "A game to solve, or a solution file.")],
     parameters: options.Parameters = None,
     game: options.GameOption = None,
     port: Annotated[
-        int | None,
-        typer.Option("--port", metavar="N", help="By default 1913, or any port that is free."),
+        int | None, option("--port", "N", "By default 1913, or any port that is free.")
     ] = None,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Print the address, and open nothing.")
     ] = False,
     page: Annotated[
-        Path | None,
-        typer.Option("--export", metavar="PAGE.html", help="Write one offline page, and exit."),
+        Path | None, option("--export", "PAGE.html", "Write one offline page, and exit.")
     ] = None,
     threads: options.Threads = None,
     memory: options.Memory = None,

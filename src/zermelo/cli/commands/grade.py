@@ -3,18 +3,17 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 import zermelo
 from zermelo.cli import options, output
+from zermelo.cli.options import option
 from zermelo.cli.targets import check_targets, sources
 
 Agent = Annotated[
     str,
-    typer.Option(
+    option(
         "--agent",
-        metavar="uniform|FILE.py:FUNCTION",
-        help="Random play, or a function(game, position) that gives a move, or moves with weights.",
+        "uniform|FILE.py:FUNCTION",
+        "Random play, or a function(game, position) that gives a move, or moves with weights.",
     ),
 ]
 

@@ -2,23 +2,14 @@
 
 from typing import Annotated
 
-import typer
-
 from zermelo.cli import options
+from zermelo.cli.options import option
 
-Side = Annotated[
-    str, typer.Option("--side", metavar="first|second|both", help="The side that you play.")
-]
+Side = Annotated[str, option("--side", "first|second|both", "The side that you play.")]
 ErrorRate = Annotated[
-    str,
-    typer.Option(
-        "--error-rate", metavar="P", help="How often the opponent moves at random: 0.1 or 10%."
-    ),
+    str, option("--error-rate", "P", "How often the opponent moves at random: 0.1 or 10%.")
 ]
-Seed = Annotated[
-    int | None,
-    typer.Option("--seed", metavar="N", help="Make the opponent and the dice repeatable."),
-]
+Seed = Annotated[int | None, option("--seed", "N", "Make the opponent and the dice repeatable.")]
 
 
 def play(

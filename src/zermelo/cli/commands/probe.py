@@ -3,18 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from zermelo.cli import options, output
 from zermelo.cli.bad_lines import BadLines
+from zermelo.cli.options import argument
 from zermelo.model.errors import ZermeloError
 
 
 def probe(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A solution file.")],
-    position: Annotated[
-        str | None, typer.Argument(metavar="POSITION", help="By default, the start.")
-    ] = None,
+    file: Annotated[str, argument("FILE", "A solution file.")],
+    position: Annotated[str | None, argument("POSITION", "By default, the start.")] = None,
     positions: options.PositionList = None,
     game: options.GameOption = None,
     json: options.Json = False,

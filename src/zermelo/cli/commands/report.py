@@ -3,31 +3,24 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from zermelo.cli import options, output
+from zermelo.cli.options import argument, option
 from zermelo.cli.targets import check_targets, sources
 
 Variants = Annotated[
     list[str] | None,
-    typer.Argument(
-        metavar="name=value",
-        show_default=False,
-        help="The game's parameters. name=3..6 and name=a,b compare variants.",
-    ),
+    argument("name=value", "The game's parameters. name=3..6 and name=a,b compare variants."),
 ]
-Page = Annotated[
-    str | None, typer.Option("--html", metavar="PAGE.html", help="Write one page with charts.")
-]
+Page = Annotated[str | None, option("--html", "PAGE.html", "Write one page with charts.")]
 ErrorRates = Annotated[
     list[str] | None,
-    typer.Option(
+    option(
         "--error-rate",
-        metavar="E[,E]",
-        help="How often both players err, or the first and the second. It may be repeated.",
+        "E[,E]",
+        "How often both players err, or the first and the second. It may be repeated.",
     ),
 ]
-Puzzles = Annotated[int, typer.Option("--puzzles", metavar="N", help="List the N hardest.")]
+Puzzles = Annotated[int, option("--puzzles", "N", "List the N hardest.")]
 
 
 def report(

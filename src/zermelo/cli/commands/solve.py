@@ -8,32 +8,26 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
+from zermelo.cli.options import option
 from zermelo.cli.targets import check_again, check_targets
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 
 Verify = Annotated[bool, typer.Option("--verify", help="Prove the solution from the rules.")]
 TableFile = Annotated[
-    str | None,
-    typer.Option("--table", metavar="T.csv", help="Write every position's value and best move."),
+    str | None, option("--table", "T.csv", "Write every position's value and best move.")
 ]
 SolutionFile = Annotated[
     str | None, typer.Option("-o", "--output", metavar="FILE", help="Save the solution.")
 ]
-DotFile = Annotated[
-    str | None, typer.Option("--dot", metavar="G.dot", help="Write the solved graph for Graphviz.")
-]
+DotFile = Annotated[str | None, option("--dot", "G.dot", "Write the solved graph for Graphviz.")]
 Exact = Annotated[bool, typer.Option("--exact", help="With chance, work in exact fractions.")]
-Tolerance = Annotated[
-    float, typer.Option("--tolerance", metavar="T", help="With chance, the widest bounds wanted.")
-]
+Tolerance = Annotated[float, option("--tolerance", "T", "With chance, the widest bounds wanted.")]
 WorkDir = Annotated[
-    str | None,
-    typer.Option("--workdir", metavar="DIR", help="Keep the work on disk there, and resume it."),
+    str | None, option("--workdir", "DIR", "Keep the work on disk there, and resume it.")
 ]
 Cluster = Annotated[
-    str | None,
-    typer.Option("--cluster", metavar="ADDRESS|local:N", help="Share the work out with Dask."),
+    str | None, option("--cluster", "ADDRESS|local:N", "Share the work out with Dask.")
 ]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from zermelo.cli import options, output
-from zermelo.cli.options import option
+from zermelo.cli.options import argument, option
 from zermelo.cli.targets import spare_inputs
 from zermelo.model.errors import ZermeloError, nearest
 
@@ -24,10 +24,9 @@ _KEYWORDS = {"--min": "min_first", "--target": "targets"}
 def tree(
     kind: Annotated[
         str,
-        typer.Argument(
-            metavar="TREE",
-            show_default=False,
-            help="ordered, minimal, random or capture. Or your own: a nested list, a graph file "
+        argument(
+            "TREE",
+            "ordered, minimal, random or capture. Or your own: a nested list, a graph file "
             "or a small game.",
         ),
     ],
@@ -39,8 +38,7 @@ def tree(
         bool, typer.Option("--min", help="ordered, or a nested list: Min moves at the root.")
     ] = False,
     branching: Annotated[
-        int | None,
-        option("--branching", "B", "minimal, random: each node's moves. By default, 2."),
+        int | None, option("--branching", "B", "minimal, random: each node's moves. By default, 2.")
     ] = None,
     max_branching: Annotated[
         int | None, option("--max-branching", "A", "minimal: the moves at each of Max's nodes.")
@@ -62,8 +60,7 @@ def tree(
         str | None, option("--plot", "FILE", "random: the fixed points, as .png, .svg or .pdf.")
     ] = None,
     margin: Annotated[
-        str | None,
-        option("--margin", "M", "capture, your own: how far an option may fall short."),
+        str | None, option("--margin", "M", "capture, your own: how far an option may fall short.")
     ] = None,
     targets: Annotated[
         list[str] | None,

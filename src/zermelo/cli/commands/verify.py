@@ -7,6 +7,7 @@ import typer
 
 import zermelo
 from zermelo.cli import options, output
+from zermelo.cli.options import argument
 from zermelo.model.errors import ZermeloError
 
 Relative = Annotated[
@@ -21,7 +22,7 @@ Interpreted = Annotated[
 
 
 def verify(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A solution file, or a CSV table.")],
+    file: Annotated[str, argument("FILE", "A solution file, or a CSV table.")],
     parameters: options.Parameters = None,
     game: options.GameOption = None,
     relative: Relative = False,
@@ -36,6 +37,8 @@ def verify(
     memory: options.Memory = None,
 ) -> None:
     """Check a solution file, or a table that anyone wrote."""
+    from zermelo.api.rechecking import recheck
+    from zermelo.cli.views import rechecked
     from zermelo.formats.reading import check_readable
     from zermelo.formats.solution_file.container import is_solution_file
     from zermelo.runtime.progress import Display
@@ -51,7 +54,8 @@ def verify(
             if relative or position is not None or no_symmetry or min_first:
                 flags = "--relative, --position, --no-symmetry and --min"
                 raise ZermeloError(f"{flags} are for tables. A solution file knows its own.")
-            record, lines = _verify_file(path, game, parameters, stamp, job, proof)
+            found = recheck(path, game, parameters, stamp, job, proof)
+            record, lines = rechecked.record(found), rechecked.lines(path, found)
         elif game is None:
             kind = "a pipe, and not a saved" if path.is_fifo() else "not a"
             raise ZermeloError(
@@ -68,21 +72,6 @@ def verify(
         output.result(*lines)
     if not record["verified"]:
         raise typer.Exit(1)
-
-
-def _verify_file(
-    path: Path,
-    game: str | None,
-    parameters: list[str],
-    stamp: bool,
-    job: dict[str, Any],
-    proof: dict[str, bool],
-) -> tuple[dict[str, Any], list[str]]:
-    from zermelo.api.rechecking import recheck
-    from zermelo.cli.views import rechecked
-
-    found = recheck(path, game, parameters, stamp, job, proof)
-    return rechecked.record(found), rechecked.lines(path, found)
 
 
 def _verify_table(
