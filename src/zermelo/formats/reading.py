@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
@@ -31,22 +32,26 @@ _FRACTION = re.compile(r"([+-]?\d+) ?/ ?(\d+)", re.ASCII)
 _SIGNS = str.maketrans("\u2212\u2013\u2044", "--/")
 
 
+@contextmanager
+def reading_errors(source: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ZermeloError(f"Cannot read {source}. {error.strerror}.") from None
+
+
 def check_readable(path: Path) -> None:
     """Fail before any work, and take nothing from a pipe."""
-    try:
+    with reading_errors(path):
         if not path.is_fifo():
             path.open("rb").close()
-    except OSError as error:
-        raise ZermeloError(f"Cannot read {path}. {error.strerror}.") from None
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
+    with reading_errors(path):
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ZermeloError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 30} GiB.")
         return path.read_bytes()
-    except OSError as error:
-        raise ZermeloError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def read_text(path: Path) -> str:
@@ -127,7 +132,5 @@ def read_lines(name: str) -> Iterator[tuple[int, str]]:
 def _standard_input() -> bytes:
     if sys.stdin is None:
         raise ZermeloError("Cannot read standard input: it is closed. Give a file's name for -.")
-    try:
+    with reading_errors("standard input"):
         return sys.stdin.buffer.read()
-    except OSError as error:
-        raise ZermeloError(f"Cannot read standard input: {error.strerror}.") from None

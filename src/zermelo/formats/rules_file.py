@@ -11,6 +11,7 @@ from importlib import machinery, util
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from zermelo.formats.reading import reading_errors
 from zermelo.model.blame import explain
 from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.game import Game
@@ -91,14 +92,13 @@ def import_file(path: Path) -> ModuleType:
 
 
 def _check_readable(path: Path) -> None:
-    try:
-        with path.open("rb") as file:
-            mark = file.read(2)
-    except FileNotFoundError:
-        beside = {other.name: other for other in path.parent.glob("*.py")}
-        raise ZermeloError(f"There is no file {path}.{nearest(path.name, beside)}") from None
-    except OSError as error:
-        raise ZermeloError(f"Cannot read {path}. {error.strerror}.") from error
+    with reading_errors(path):
+        try:
+            with path.open("rb") as file:
+                mark = file.read(2)
+        except FileNotFoundError:
+            beside = (other.name for other in path.parent.glob("*.py"))
+            raise ZermeloError(f"There is no file {path}.{nearest(path.name, beside)}") from None
     if mark in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         raise ZermeloError(f"{path} is saved as UTF-16, which Python cannot run. Save it as UTF-8.")
 

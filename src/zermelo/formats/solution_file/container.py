@@ -5,13 +5,15 @@ import hashlib
 import json
 import os
 import struct
+import threading
+import weakref
 import zlib
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import zstandard
 
-from zermelo.formats.held import HeldFile
+from zermelo.formats.reading import reading_errors
 from zermelo.model.errors import DamageError, ZermeloError
 
 VERSION = 1
@@ -70,10 +72,8 @@ class Reader:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
+        with reading_errors(path):
             self._size = self._measure()
-        except OSError as error:
-            raise ZermeloError(f"Cannot read {path}. {error.strerror}.") from None
         self._check_header()
         *place, self._sum, magic = _TRAILER.unpack(
             self._read(self._size - _TRAILER.size, _TRAILER.size)
@@ -131,17 +131,18 @@ class Reader:
     def _measure(self) -> int:
         if self.path.is_fifo():
             raise OSError(errno.ESPIPE, "A solution is not read from a pipe. Save it to a file")
-        self._file = HeldFile(self.path)
-        return self._file.size
+        self._file, self._lock = self.path.open("rb", buffering=0), threading.Lock()
+        weakref.finalize(self, self._file.close)
+        return self._file.seek(0, os.SEEK_END)
 
     def _bytes_at(self, offset: int, length: int) -> bytes:
-        return self._file.read(offset, length)
+        with self._lock:
+            self._file.seek(offset)
+            return self._file.read(length)
 
     def _read(self, offset: int, length: int) -> bytes:
-        try:
+        with reading_errors(self.path):
             data = self._bytes_at(min(offset, self._size), length)
-        except OSError as error:
-            raise ZermeloError(f"Cannot read {self.path}. {error.strerror}.") from None
         if len(data) != length:
             raise self.damaged("it is cut short")
         return data
