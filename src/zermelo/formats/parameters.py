@@ -174,11 +174,10 @@ def _read_choice(text: str, choices: dict[str, Any], wanted: str = "") -> Any:
 
 def _read_items(text: str, origin: Any, kinds: Sequence[Any]) -> list[Any]:
     """The items of 3,4,5 or (3, 4, 5) or [3, 4, 5] or a,b."""
-    literal = _read_literal(text)
-    if isinstance(literal, tuple | list | set):
-        texts = [item if isinstance(item, str) else repr(item) for item in literal]
+    if isinstance(items := literal(text), tuple | list | set):
+        texts = [item if isinstance(item, str) else repr(item) for item in items]
         if not kinds:
-            return list(literal)
+            return list(items)
     else:
         texts = [item.strip() for item in text.strip("()[] ").split(",") if item.strip()]
         if not kinds and any(mark in item for item in texts for mark in " ;()[]"):
@@ -194,9 +193,13 @@ def _read_items(text: str, origin: Any, kinds: Sequence[Any]) -> list[Any]:
 
 
 def _read_literal(text: str) -> Any:
-    """A Python literal, or else the text itself."""
     if text.lower() in ("true", "false"):  # as text, "false" would count as true
         return _TRUTHS[text.lower()]
+    return literal(text)
+
+
+def literal(text: str) -> Any:
+    """The value that the text spells in Python, or else the text."""
     try:
         return ast.literal_eval(text)
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):

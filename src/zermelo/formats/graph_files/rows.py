@@ -75,21 +75,10 @@ class Rows(NamedTuple):
         return self.player, self.payoff, self.probability, self.move
 
     def only(self, kept: Array) -> "Rows":
-        def cut(column: Column) -> Column:
-            return Column(column.texts, column.cells[kept])
-
-        source, target, player, payoff, probability, move = map(cut, self[3:9])
-        return self._replace(
-            lines=self.lines[kept],
-            alone=self.alone[kept],
-            source=source,
-            target=target,
-            player=player,
-            payoff=payoff,
-            probability=probability,
-            move=move,
-            others=[other._replace(starts=other.starts[kept]) for other in self.others],
-        )
+        columns = [Column(texts, cells[kept]) for texts, cells in self[3:9]]
+        others = [other._replace(starts=other.starts[kept]) for other in self.others]
+        lines, alone = self.lines[kept], self.alone[kept]
+        return Rows._make((self.sheet, lines, alone, *columns, others, self.pool))
 
     def fault(self, row: int, problem: str, of_target: bool = False) -> ZermeloError:
         column = self.target if of_target and self.target.cells[row] != EMPTY else self.source

@@ -1,6 +1,5 @@
 """Which game a solution belongs to."""
 
-import ast
 import enum
 import inspect
 from collections.abc import Mapping, Sized
@@ -12,6 +11,7 @@ from pathlib import PurePath
 from types import FunctionType
 from typing import Any
 
+from zermelo.formats.parameters import literal
 from zermelo.formats.solution_file.fingerprint import Fingerprint, Reading
 from zermelo.formats.solution_file.graphs import graph_fingerprint
 from zermelo.formats.solution_file.series import Entry
@@ -54,7 +54,7 @@ class Identity:
     def parameters(self) -> dict[str, str]:
         """The constructor's arguments, as far as they can be written on a command line."""
         texts = self._arguments.items()
-        return {name: text for name, (text, is_word) in texts if is_word or _literal(text) != text}
+        return {name: text for name, (text, is_word) in texts if is_word or literal(text) != text}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -77,7 +77,7 @@ class Identity:
     def has_parameters(self, parameters: Mapping[str, str]) -> bool:
         """Whether it agrees with those of them that it has."""
         shared = self.parameters.keys() & parameters.keys()
-        return all(_literal(self.parameters[name]) == _literal(parameters[name]) for name in shared)
+        return all(literal(self.parameters[name]) == literal(parameters[name]) for name in shared)
 
     def is_surely(self, other: "Identity") -> bool:
         """Whether two that were taken in this process are known to be of the same rules."""
@@ -136,11 +136,3 @@ def _text(value: Any) -> tuple[str, bool] | None:
         value = value.item() if getattr(value, "shape", None) == () else value
         return None if isinstance(value, Sized) and len(value) > 1000 else (repr(value), False)
     return None
-
-
-def _literal(text: str) -> Any:
-    """The value that the text spells in Python, or else the text."""
-    try:
-        return ast.literal_eval(text)
-    except (SyntaxError, ValueError, TypeError, RecursionError):
-        return text

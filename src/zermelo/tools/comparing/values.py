@@ -41,11 +41,7 @@ class StatedValues:
         return [column for column in excess if excess[column] > self._least_slack]
 
     def exactly(self, row: TableRow, column: str) -> Fraction:
-        try:
-            return Fraction(self._number(text := getattr(row, column).strip()))
-        except ValueError as error:
-            problem = f"{quoted(row.position)} has the {column} {quoted(text)}, which {error}."
-            raise self._sheet.fault(row.line, problem) from None
+        return Fraction(self._cell(row, column))
 
     def is_positive(self, value: Payoff) -> bool:
         """Surely so: in floats, a draw may come out a little above 0."""
@@ -60,14 +56,9 @@ class StatedValues:
 
     def states(self, row: TableRow, right: Payoff) -> bool:
         """Whether the row's value is this one."""
-        text = row.value.strip()
-        if (sign := _SIGNS.get(text.lower())) is not None:
+        if (sign := _SIGNS.get(row.value.strip().lower())) is not None:
             return sign == (right > 0) - (right < 0)
-        try:
-            given = self._number(text)
-        except ValueError as error:
-            problem = f"{quoted(row.position)} has the value {quoted(text)}, which {error}."
-            raise self._sheet.fault(row.line, problem) from None
+        given = self._cell(row, "value")
         if self._table.has_chance:
             digits = -int(given.as_tuple().exponent) if isinstance(given, Decimal) else 0
             rounding = Fraction(1, 2 * 10**digits) if digits >= _ROUNDED_FROM else 0
@@ -79,6 +70,13 @@ class StatedValues:
             with suppress(OverflowError):
                 return not isinstance(given, Fraction) and float(given) == float(right) != 0
         return False
+
+    def _cell(self, row: TableRow, column: str) -> Payoff:
+        try:
+            return self._number(text := getattr(row, column).strip())
+        except ValueError as error:
+            problem = f"{quoted(row.position)} has the {column} {quoted(text)}, which {error}."
+            raise self._sheet.fault(row.line, problem) from None
 
     def _read_number(self, text: str) -> Payoff:
         try:

@@ -6,6 +6,7 @@ from typing import Any
 
 from zermelo.api.solution import Solution
 from zermelo.graphs.game import GraphGame
+from zermelo.model.numbers import probabilities
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import printable, printable_lines, value_text
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Payoff, Position
@@ -56,8 +57,7 @@ class Records:
         places: dict[tuple[str, Position], list[int]] = {}
         for place, (move, successor) in enumerate(expansion.moves):
             places.setdefault((label_of(move), successor), []).append(place)
-        weights = [Fraction(weight) for weight in expansion.weights]
-        total, listed = sum(weights), []
+        shares, listed = probabilities(expansion.weights), []
         shared = duplicate_labels(expansion.moves)
         for solved in moves:
             label = label_of(solved.move)
@@ -67,8 +67,7 @@ class Records:
             if (spelling := printable(self.rules.spell(p, solved.move))) != label:
                 record["spelling"] = spelling + suffix
             if expansion.turn == CHANCE:
-                share = weights[place] / total
-                record |= {"probability": float(share), "odds": _rounded(share)}
+                record |= {"probability": float(shares[place]), "odds": _rounded(shares[place])}
             else:
                 record["grade"] = self._grade(solved, moves[0])
             listed.append(record)
@@ -76,11 +75,12 @@ class Records:
         return {
             "turn": PLAYER_NAMES[expansion.turn] if moves else None,
             "board": board,
-            "drawing": None
-            if board
-            else printable_lines("\n".join(self.rules.draw(p)).rstrip("\n")),
+            "drawing": None if board else self._drawing(p),
             "moves": listed,
         }
+
+    def _drawing(self, p: Position) -> str:
+        return printable_lines("\n".join(self.rules.draw(p)).rstrip("\n"))
 
     def _board(
         self,
@@ -97,13 +97,10 @@ class Records:
         if shared and board["moves"]:
             board["moves"] = [entry for entry in board["moves"] if entry[0] not in shared]
             for move, successor in moves:
-                if (label := label_of(move)) in shared and (
-                    own := self.rules.board_record(p, [move])
-                ):
-                    suffix, spelling = (
-                        shared[label][successor],
-                        printable(self.rules.spell(p, move)),
-                    )
+                label = label_of(move)
+                if label in shared and (own := self.rules.board_record(p, [move])):
+                    suffix = shared[label][successor]
+                    spelling = printable(self.rules.spell(p, move))
                     board["moves"].append([label + suffix, own["moves"][0][1], spelling + suffix])
         return board
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import Numbering
+from zermelo.model.numbers import probabilities
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Position
 from zermelo.runtime.work import Work
 from zermelo.store.solved import Solved
@@ -50,8 +51,7 @@ class Interview:
         if payoff is not None:
             self._graph.payoff(node, payoff)
             return
-        total = sum(Fraction(weight) for weight in weights)
-        chances = [Fraction(weight) / total for weight in weights]
+        chances = probabilities(weights)
         if turn == self._side:
             chances = ask(self._agent, self._rules, position, [move for move, _ in moves])
             self._judge(node, [successor for _, successor in moves], chances)
