@@ -1,5 +1,6 @@
 """A limit on work that is counted, so that it is the same on every run."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,9 +15,8 @@ class SpentError(Exception):
 class Budget:
     """Steps are about calls to the rules. `seconds` is a backstop, which only slow rules meet."""
 
-    def __init__(self, steps: float, seconds: float) -> None:
-        self._whole = steps, seconds
-        self._steps = self._seconds = 0.0
+    def __init__(self, steps: float = math.inf, seconds: float = math.inf) -> None:
+        self._whole = self._steps, self._seconds = steps, seconds
         self._began = self._processor_began = 0.0
 
     @contextmanager

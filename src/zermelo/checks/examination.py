@@ -1,6 +1,5 @@
 """Run the checks at a game's own positions: breadth first, and along seeded random games."""
 
-import math
 import random
 from collections import deque
 from collections.abc import Callable
@@ -77,14 +76,12 @@ class Examination:
 
     def run_exactly(self, truth: Truth) -> None:
         """Once every position has been seen and solved, the search hooks have no room to hide."""
-        self.subject.truth = truth
-        with (budget := Budget(math.inf, math.inf)).share(1):
-            self.subject.budget = budget
-            for check in [check for check in BY_VALUE if check in self._open]:
-                for line in sorted(self.checked.values(), key=lambda line: line.plies):
-                    if message := check.test(self.subject, line.position):
-                        self.found[check] = Sighting(line, message)
-                        break
+        self.subject.truth, self.subject.budget = truth, Budget()
+        for check in [check for check in BY_VALUE if check in self._open]:
+            for line in sorted(self.checked.values(), key=lambda line: line.plies):
+                if message := check.test(self.subject, line.position):
+                    self.found[check] = Sighting(line, message)
+                    break
 
     def faults(self, budget: Budget) -> list[Finding]:
         """The gravest first, each with as short a line as `budget` finds."""

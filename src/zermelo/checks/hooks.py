@@ -1,7 +1,5 @@
 """Are a game's search hooks true? Its solution can tell, or near the ends, brute force."""
 
-from collections.abc import Iterator
-
 from zermelo.checks.subject import Subject
 from zermelo.model.blame import move_text, payoff_text
 from zermelo.model.guided import NO_DISTANCE, GuidedRules
@@ -80,15 +78,9 @@ class _Lookahead:
         self._subject.budget.spend(len(moves) / 4)
         if turn == CHANCE or not depth:
             return _ANY
-        lows, highs = zip(*self._after(moves, depth))
+        lows, highs = zip(*(self.range(q, depth - 1 if self._left > 0 else 0) for _, q in moves))
         best = min if turn else max
         return _earlier(best(lows)), _earlier(best(highs))
-
-    def _after(
-        self, moves: list[tuple[object, Position]], depth: int
-    ) -> Iterator[tuple[_Result, _Result]]:
-        for _, successor in moves:
-            yield self.range(successor, (depth - 1) * (self._left > 0))
 
 
 def _guided(subject: Subject) -> GuidedRules:

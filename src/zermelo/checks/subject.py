@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -41,8 +41,7 @@ class Subject:
 
     def expand(self, p: Position) -> Expansion:
         if (expansion := self.expansions.get(p)) is None:
-            expansion = self.expansions[p] = self.rules.expand(p)
-            self._pay_for(expansion)
+            expansion = self.expansions[p] = self.expand_afresh(p)
         return expansion
 
     def expand_afresh(self, p: Position) -> Expansion:
@@ -89,13 +88,10 @@ class Line(NamedTuple):
 
     def beginnings(self) -> list["Line"]:
         """The line as it stood after each ply, from none to all."""
-        return list(self._backwards())[::-1]
-
-    def _backwards(self) -> Iterator["Line"]:
-        line: Line | None = self
-        while line is not None:
-            yield line
-            line = line.before
+        lines = [self]
+        while (before := lines[-1].before) is not None:
+            lines.append(before)
+        return lines[::-1]
 
 
 def spread(targets: Iterable[Hashable], expansion: Expansion) -> frozenset[Hashable]:

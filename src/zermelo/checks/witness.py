@@ -187,11 +187,10 @@ class Witness:
 
     def _judge_ends(self) -> None:
         """The quick checks do so too, but in a long game they meet none."""
-        with (budget := Budget(math.inf, math.inf)).share(1):
-            subject = Subject(self._rules, budget)
-            for p in self._ends:
-                if message := judges_a_part(subject, p):
-                    raise QuickCheckError(message)
+        subject = Subject(self._rules, Budget())
+        for p in self._ends:
+            if message := judges_a_part(subject, p):
+                raise QuickCheckError(message)
 
     def _differs(self, asked: _Exact) -> bool:
         """Where the rules draw a random number, one more answer might agree by chance."""
@@ -211,9 +210,8 @@ class Witness:
             return False
 
     def _unsteady(self, p: Position, changed: list[str], undo: Callable[[], None]) -> Exception:
-        budget, message = Budget(math.inf, math.inf), None
-        subject = Subject(self._rules, budget)
-        with budget.share(1), suppress(ZermeloError):
+        subject, message = Subject(self._rules, Budget()), None
+        with suppress(ZermeloError):
             subject.expand(p)
             undo()
             message = unsteady_answer(subject, p)
