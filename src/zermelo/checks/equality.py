@@ -3,7 +3,7 @@
 from typing import Any
 
 from zermelo.checks.content import attributes, content
-from zermelo.checks.subject import spread
+from zermelo.checks.subject import distribution
 from zermelo.model import records
 from zermelo.model.blame import brief, move_text, payoff_text
 from zermelo.model.rules import Rules
@@ -39,7 +39,7 @@ def _told_apart(rules: Rules, a: Position, b: Position) -> tuple[str, str, str] 
 
 
 def _targets(expansion: Expansion) -> object:
-    return spread([successor for _, successor in expansion.moves], expansion)
+    return distribution([successor for _, successor in expansion.moves], expansion)
 
 
 def _odd_moves(rules: Rules, own: Expansion, other: Expansion) -> tuple[str, str]:

@@ -11,7 +11,7 @@ those that depend on it, so a difference that is found is real.
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from zermelo.checks.subject import Subject, spread
+from zermelo.checks.subject import Subject, distribution
 from zermelo.model.types import CHANCE, Move, Position, negated
 
 Node = tuple[Position, int]  # a position, and -1 if it is seen with the sides swapped
@@ -40,7 +40,9 @@ def difference(
         subject.budget.spend((len(successors) + arcs / 4) / 4)
         ahead = [[classes[q] for q in targets] for targets in successors]
         finer = _numbered(
-            None if own is None or None in seen else (own, spread(seen, subject.expand(node[0])))
+            None
+            if own is None or None in seen
+            else (own, distribution(seen, subject.expand(node[0])))
             for own, seen, node in zip(classes, ahead, nodes)
         )
         if finer[0] is None or finer[1] is None:

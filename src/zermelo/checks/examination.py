@@ -12,7 +12,7 @@ from zermelo.checks.budget import Budget
 from zermelo.checks.catalogue import BY_VALUE, CHECKS, UNSTEADY, Check, Gravity
 from zermelo.checks.mutation import is_mutable
 from zermelo.checks.report import Finding
-from zermelo.checks.shortening import Sighting, Test
+from zermelo.checks.shortening import Counterexample, Test
 from zermelo.checks.subject import Line, Subject, Truth
 from zermelo.model.blame import move_text
 from zermelo.model.calls import ANSWERS_A_WATCH
@@ -38,9 +38,9 @@ class Examination:
         self.subject, self._budget, self._enough = Subject(rules, budget), budget, enough
         self.checked: dict[Position, Line] = {}
         self.played: list[list[Position]] = []
-        self.found: dict[Check, Sighting] = {}
+        self.found: dict[Check, Counterexample] = {}
         self._open = [c for c in CHECKS if c.gravity >= least and c.applies(rules)]
-        self._suspects: dict[Check, list[Sighting]] = {}
+        self._suspects: dict[Check, list[Counterexample]] = {}
         self._reach = _REACHES[0]
         self._roots: list[Line] = []
         self._root_texts: dict[int, str] = {}
@@ -80,7 +80,7 @@ class Examination:
         for check in [check for check in BY_VALUE if check in self._open]:
             for line in sorted(self.checked.values(), key=lambda line: line.plies):
                 if message := check.test(self.subject, line.position):
-                    self.found[check] = Sighting(line, message)
+                    self.found[check] = Counterexample(line, message)
                     break
 
     def faults(self, budget: Budget) -> list[Finding]:
@@ -95,10 +95,10 @@ class Examination:
     def warnings(self) -> list[Finding]:
         if self.gravity is Gravity.CHAOS:
             return []
-        sightings = {check: one for check, one in self.found.items() if not check.gravity}
+        examples = {check: one for check, one in self.found.items() if not check.gravity}
         if self.gravity < Gravity.WRONG:
-            sightings |= {check: suspects[0] for check, suspects in self._suspects.items()}
-        return [self._finding(*pair) for pair in sightings.items()] + self._one_sided()
+            examples |= {check: suspects[0] for check, suspects in self._suspects.items()}
+        return [self._finding(*pair) for pair in examples.items()] + self._one_sided()
 
     def _watch(self) -> None:
         self._budget.spend(ANSWERS_A_WATCH / 2)
@@ -148,9 +148,9 @@ class Examination:
         for check in self._open:
             if message := check.test(self.subject, line.position):
                 if check.confirm:
-                    self._suspects.setdefault(check, []).append(Sighting(line, message))
+                    self._suspects.setdefault(check, []).append(Counterexample(line, message))
                 else:
-                    self._record(check, Sighting(line, message))
+                    self._record(check, Counterexample(line, message))
         self.checked[line.position] = line
 
     def _ask_again(self) -> None:
@@ -158,7 +158,7 @@ class Examination:
         lines = list(self.checked.values())
         for line in lines[:10] + random.Random(0).sample(lines, len(lines)):
             if message := UNSTEADY.test(self.subject, line.position):
-                self._record(UNSTEADY, Sighting(line, message))
+                self._record(UNSTEADY, Counterexample(line, message))
 
     def _confirm_suspicions(self) -> None:
         """Late positions first: their games end soonest, so a difference lies nearest."""
@@ -168,33 +168,33 @@ class Examination:
                     if check.confirm is None or check in self.found:
                         break
                     if message := check.confirm(self.subject, line.position, self._reach):
-                        self._record(check, Sighting(line, message))
+                        self._record(check, Counterexample(line, message))
             if self._suspects.keys() <= self.found.keys():
                 return
 
-    def _record(self, check: Check, sighting: Sighting) -> None:
-        self.found[check] = sighting
+    def _record(self, check: Check, example: Counterexample) -> None:
+        self.found[check] = example
         self._open = [other for other in self._open if other is not check]
         if check.gravity >= self._enough:
             raise _EnoughError
 
-    def _shortened(self, check: Check) -> Sighting:
+    def _shortened(self, check: Check) -> Counterexample:
         def test(reach: int, p: Position) -> str | None:
             message = check.test(self.subject, p)
             return check.confirm(self.subject, p, reach) if message and check.confirm else message
 
         near: Test = partial(test, self._reach)
         far: Test = partial(test, _REACHES[-1])
-        sighting = shortening.replayed(self.subject, near, self._roots, self.found[check])
-        sighting = shortening.pruned(self.subject, near, sighting)
-        sighting = shortening.searched(self.subject, far, self._roots, sighting)
-        return sighting._replace(shortest=sighting.shortest and self._all_roots)
+        example = shortening.replayed(self.subject, near, self._roots, self.found[check])
+        example = shortening.pruned(self.subject, near, example)
+        example = shortening.searched(self.subject, far, self._roots, example)
+        return example._replace(shortest=example.shortest and self._all_roots)
 
-    def _finding(self, check: Check, sighting: Sighting) -> Finding:
-        origin, *plies = sighting.line.beginnings()
+    def _finding(self, check: Check, example: Counterexample) -> Finding:
+        origin, *plies = example.line.beginnings()
         start = self._root_texts.get(id(origin.position)) or self.subject.describe(origin.position)
         moves = tuple(move_text(line.move) for line in plies)
-        return Finding(check.name, sighting.message, start, moves, sighting.shortest)
+        return Finding(check.name, example.message, start, moves, example.shortest)
 
     def _one_sided(self) -> list[Finding]:
         payoffs = [self.subject.expansions[p].payoff for p in self.checked]

@@ -56,8 +56,8 @@ class _Snapshot:
         self._position, self._hash, self._copy = p, hash(p), p
         if not is_unique(p):
             with suppress(Exception):  # not everything can be copied
-                collision = copy.deepcopy(p)
-                self._copy = collision if collision == p else p
+                clone = copy.deepcopy(p)
+                self._copy = clone if clone == p else p
 
     def is_stale(self) -> bool:
         return hash(self._position) != self._hash or bool(self._position != self._copy)

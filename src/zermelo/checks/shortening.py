@@ -16,58 +16,62 @@ Test = Callable[[Position], str | None]
 _PLAYOUTS = 1000
 
 
-class Sighting(NamedTuple):
+class Counterexample(NamedTuple):
     line: Line
     message: str
     shortest: bool = False  # whether every shorter line was tried
 
 
-def pruned(subject: Subject, test: Test, sighting: Sighting) -> Sighting:
+def pruned(subject: Subject, test: Test, example: Counterexample) -> Counterexample:
     """Leave moves out, for as long as the rest can be played and still meets the fault."""
     with subject.budget.share(0.2), suppress(ZermeloError):
         while True:
-            origin, *plies = sighting.line.beginnings()
+            origin, *plies = example.line.beginnings()
             tries = _with_fewer([move_text(line.move) for line in plies])
             found = next(filter(None, (_replay(subject, test, origin, t) for t in tries)), None)
             if found is None:
                 break
-            sighting = found
-    return sighting
+            example = found
+    return example
 
 
-def replayed(subject: Subject, test: Test, roots: Sequence[Line], sighting: Sighting) -> Sighting:
+def replayed(
+    subject: Subject, test: Test, roots: Sequence[Line], example: Counterexample
+) -> Counterexample:
     """Play more random games, each cut off before it is as long as the best line so far."""
     choose = random.Random(1).choice
     with subject.budget.share(0.2), suppress(ZermeloError):
         for _ in range(_PLAYOUTS):
             line = choose(roots)
-            while line.plies < sighting.line.plies:
+            while line.plies < example.line.plies:
                 subject.budget.spend(1)
                 if message := test(line.position):
-                    sighting = Sighting(line, message)
+                    example = Counterexample(line, message)
                 elif moves := subject.expand(line.position).moves:
                     line = line.then(*choose(moves))
                 else:
                     break
-    return sighting
+    return example
 
 
-def searched(subject: Subject, test: Test, roots: Sequence[Line], sighting: Sighting) -> Sighting:
+def searched(
+    subject: Subject, test: Test, roots: Sequence[Line], example: Counterexample
+) -> Counterexample:
     """Try every shorter line, breadth first."""
     with subject.budget.share(0.7), suppress(ZermeloError):
-        limit = sighting.line.plies
+        limit = example.line.plies
         queue, seen = deque(roots if limit else ()), {root.position for root in roots}
         while queue:
             line = queue.popleft()
             subject.budget.spend(1)
             if message := test(line.position):
-                return Sighting(line, message, shortest=True)
+                return Counterexample(line, message, shortest=True)
             for move, q in subject.expand(line.position).moves if line.plies + 1 < limit else ():
                 if q not in seen:
                     seen.add(q)
                     queue.append(line.then(move, q))
-        return sighting._replace(shortest=True)
-    return sighting
+        return example._replace(shortest=True)
+    return example
 
 
 def _with_fewer(moves: list[str]) -> Iterator[list[str]]:
@@ -81,7 +85,7 @@ def _with_fewer(moves: list[str]) -> Iterator[list[str]]:
             yield moves[:first] + moves[first + 1 : second] + moves[second + 1 :]
 
 
-def _replay(subject: Subject, test: Test, line: Line, moves: list[str]) -> Sighting | None:
+def _replay(subject: Subject, test: Test, line: Line, moves: list[str]) -> Counterexample | None:
     for text in moves:
         options = subject.expand(line.position).moves
         subject.budget.spend(0.5 + len(options) / 16)
@@ -89,4 +93,4 @@ def _replay(subject: Subject, test: Test, line: Line, moves: list[str]) -> Sight
             break
         line = line.then(*pair)
     message = test(line.position)
-    return Sighting(line, message) if message else None
+    return Counterexample(line, message) if message else None

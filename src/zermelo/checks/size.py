@@ -51,7 +51,7 @@ def estimate_size(step: Step, roots: Keys, effort: Effort) -> Size:
             one.advance(len(one.frontier))
         if not len(one.frontier):
             return Size(len(one.seen), "exact")
-        others.append(one.collision())
+        others.append(one.fork())
         plies = max(effort.plies - len(one.layers), 4)
         # A quarter of the arcs is kept back, in case the game is longer than it seemed.
         width = int(0.75 * (effort.arcs - one.arcs) / (2 * plies * effort.branching)) + 1
@@ -74,14 +74,11 @@ class _Search:
         self.arcs, self.whole = 0, True
         self._meet(roots)
 
-    def collision(self) -> "_Search":
-        collision = copy.copy(self)
-        collision._random, collision.layers, collision.arcs = (
-            np.random.default_rng(1),
-            [*self.layers],
-            0,
-        )
-        return collision
+    def fork(self) -> "_Search":
+        """A copy that makes other random choices from here on."""
+        fork = copy.copy(self)
+        fork._random, fork.layers, fork.arcs = np.random.default_rng(1), [*self.layers], 0
+        return fork
 
     def advance(self, width: int) -> None:
         if len(self.frontier) > width:
@@ -124,9 +121,9 @@ def _recaptured(one: _Search, other: _Search) -> Size:
     if one.whole and not len(one.frontier):
         return Size(len(one.seen), "exact")
     total = doubtful = 0.0
-    for search, witness in ((one, other), (other, one)):
+    for search, second_sample in ((one, other), (other, one)):
         for layer in search.layers:
-            again = int(np.count_nonzero(witness.has_met(layer)))
+            again = int(np.count_nonzero(second_sample.has_met(layer)))
             # Adding 1 to each count is Chapman's correction. It keeps the estimate finite.
             count = len(layer) * (len(layer) + 1) / (again + 1) / 2
             total += count

@@ -1,7 +1,7 @@
 """Do the rules give the same answer each time that they are asked?"""
 
 from zermelo.checks.mutation import is_unique
-from zermelo.checks.subject import Subject, spread
+from zermelo.checks.subject import Subject, distribution
 from zermelo.model.blame import move_text, payoff_text
 from zermelo.model.types import Expansion, Position
 
@@ -59,7 +59,7 @@ def _successors(expansion: Expansion) -> set[Position]:
 
 
 def _odds(expansion: Expansion) -> object:
-    return spread((successor for _, successor in expansion.moves), expansion)
+    return distribution((successor for _, successor in expansion.moves), expansion)
 
 
 def _labels(expansion: Expansion) -> str:

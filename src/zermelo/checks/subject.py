@@ -94,7 +94,7 @@ class Line(NamedTuple):
         return lines[::-1]
 
 
-def spread(targets: Iterable[Hashable], expansion: Expansion) -> frozenset[Hashable]:
+def distribution(targets: Iterable[Hashable], expansion: Expansion) -> frozenset[Hashable]:
     """Where a position's moves lead, as a set. With chance, each with its probability in all."""
     if not expansion.weights:
         return frozenset(targets)

@@ -1,7 +1,7 @@
 """Is `canonical` a true symmetry?"""
 
 from zermelo.checks.equivalence import difference
-from zermelo.checks.subject import Subject, spread
+from zermelo.checks.subject import Subject, distribution
 from zermelo.model.blame import move_text
 from zermelo.model.promises import payoff_changes
 from zermelo.model.types import Position
@@ -71,4 +71,4 @@ def moves_differ(subject: Subject, p: Position, reach: int) -> str | None:
 def _destinations(subject: Subject, p: Position, sign: int) -> frozenset[object]:
     arcs = [subject.arc_to(successor) for _, successor in subject.expand(p).moves]
     subject.budget.spend(len(arcs) / 8)
-    return spread(((arc.representative, arc.sign * sign) for arc in arcs), subject.expand(p))
+    return distribution(((arc.representative, arc.sign * sign) for arc in arcs), subject.expand(p))

@@ -20,7 +20,7 @@ from zermelo.checks.budget import Budget
 from zermelo.checks.content import content
 from zermelo.checks.quick import QuickCheckError, UnsteadyError
 from zermelo.checks.steadiness import unsteady_answer
-from zermelo.checks.subject import Subject, spread
+from zermelo.checks.subject import Subject, distribution
 from zermelo.checks.wrapping import judges_a_part
 from zermelo.games import is_built_in
 from zermelo.graphs.game import GraphGame
@@ -257,7 +257,7 @@ def witnessed(rules: Rules, work: Work) -> Iterator[Witness]:
 
 def _digest(expansion: Expansion) -> int:
     """The order and the labels of the moves do not count. Python hashes -1 as it does -2."""
-    targets = spread([successor for _, successor in expansion.moves], expansion)
+    targets = distribution([successor for _, successor in expansion.moves], expansion)
     return hash((expansion.turn, expansion.payoff, expansion.payoff == -1, targets))
 
 
