@@ -30,7 +30,7 @@ from zermelo.keys import shapes
 from zermelo.keys.layout import Layout
 from zermelo.keys.shapes import Either, Number, Record, Row, Shape, Symbols
 
-_MISFIT = "a position does not fit the key", Cause.LAYOUT
+_DOES_NOT_FIT = "a position does not fit the key", Cause.LAYOUT
 
 
 class Packer:
@@ -58,7 +58,7 @@ class Packer:
             _, old_shape, old_code = self._origins.get((id(value), offset), (None, None, None))
             if isinstance(value, Const):
                 if (known := self._encode(shape, value.obj)) is None:
-                    raise c.bail_out(*_MISFIT)
+                    raise c.bail_out(*_DOES_NOT_FIT)
                 constant |= known << offset
             elif (
                 isinstance(shape, Number)
@@ -76,7 +76,7 @@ class Packer:
                 code = self._any(shape, value)
                 codes += [c.b.shl(code, self._type(offset))] if shape.bits else []
         word = side_by_side(c, self._type, cells[::-1])
-        c.require(word.fits, *_MISFIT)
+        c.require(word.fits, *_DOES_NOT_FIT)
         key = c.b.or_(self._type(constant), word.scalar)
         for code in codes + [c.b.and_(old, self._type(mask)) for old, mask in kept.items()]:
             key = c.b.or_(key, code)
@@ -110,12 +110,12 @@ class Packer:
                 return self._word(shape, value)
             if isinstance(value, Tuple | Vec):
                 return self._sequence(shape, value)
-        raise c.bail_out(*_MISFIT)
+        raise c.bail_out(*_DOES_NOT_FIT)
 
     def _number(self, shape: Number, value: Int | Bool) -> Scalar:
         c, number = self._c, numbers.integer_of(self._c, value)
         self._c.blurs_classes |= value.cls is not shape.cls
-        c.require(c.b.within(number, shape.low, shape.high), *_MISFIT)
+        c.require(c.b.within(number, shape.low, shape.high), *_DOES_NOT_FIT)
         return c.b.sub(c.b.resize(number, self._type), self._type(shape.low))
 
     def _pick(self, shape: Shape, value: Pick) -> Scalar:
@@ -123,7 +123,7 @@ class Packer:
         codes = [self._encode(shape, option) for option in value.options.constants]
         if None in codes:
             fits = tables.lookup(c, [code is not None for code in codes], value.ir)
-            c.require(c.b.resize(fits, I1), *_MISFIT)
+            c.require(c.b.resize(fits, I1), *_DOES_NOT_FIT)
         key = self._type(0)
         for offset in range(0, shape.bits, 60):
             digits = [(code or 0) >> offset & (1 << 60) - 1 for code in codes]
@@ -143,7 +143,7 @@ class Packer:
                 if type(symbol) is str:
                     is_it = truth(c, comparison.compare(c, operator.eq, text, Const(symbol)))
                     branch(c, is_it, partial(found, code))
-            raise c.bail_out(*_MISFIT)
+            raise c.bail_out(*_DOES_NOT_FIT)
 
         join_point.follow(search)
         return scalar_of(join_point.open())
@@ -152,11 +152,11 @@ class Packer:
         c, count = self._c, sequences.length(self._c, value)
         if isinstance(shape, Record):
             size = len(shape.fields)
-            c.require(c.b.within(count, size, size), *_MISFIT)
+            c.require(c.b.within(count, size, size), *_DOES_NOT_FIT)
             items = tuple(sequences.item(c, value, c.integer(place)) for place in range(size))
             return self._fields(shape, Tuple(items, shape.cls))
         assert isinstance(shape, Row)
-        c.require(c.b.within(count, 0, shape.longest), *_MISFIT)
+        c.require(c.b.within(count, 0, shape.longest), *_DOES_NOT_FIT)
         bits, total = shape.item.bits, c.b.local(self._type)
         c.b.store(c.b.shl(c.b.resize(count, self._type), self._type(shape.longest * bits)), total)
 

@@ -15,7 +15,7 @@ from zermelo.model import records
 from zermelo.model.text import with_article
 
 _MOST_WORDS = 24  # with more distinct strings than this in one field, they are rows of letters
-_MAY_BE_TWINS = tuple, str, (int, np.integer, np.bool_)  # two classes of one may have equal values
+_MAY_BE_EQUAL = tuple, str, (int, np.integer, np.bool_)  # two classes of one may have equal values
 
 
 class UnpackableError(Exception):
@@ -56,7 +56,7 @@ def join(a: Shape, b: Shape) -> Shape:
         else:
             options.append(new)
     options = _spell_out_words(options)
-    _refuse_equal_twins(options)
+    _refuse_mixed_classes(options)
     return options[0] if len(options) == 1 else Either(tuple(options))
 
 
@@ -156,14 +156,14 @@ def _spell_out_words(options: list[Shape]) -> list[Shape]:
     return [*kept, reduce(join, spelt)]
 
 
-def _refuse_equal_twins(options: list[Shape]) -> None:
+def _refuse_mixed_classes(options: list[Shape]) -> None:
     """Two values that are equal are one position, so they must not have two keys."""
-    for base in _MAY_BE_TWINS:
-        twins = sorted(cls.__name__ for cls in _classes(options) if issubclass(cls, base))
-        if len(twins) > 1:
+    for base in _MAY_BE_EQUAL:
+        names = sorted(cls.__name__ for cls in _classes(options) if issubclass(cls, base))
+        if len(names) > 1:
             raise UnpackableError(
-                f"one field of a position is sometimes {with_article(twins[0])} and sometimes "
-                f"{with_article(twins[1])}. Use one of them throughout"
+                f"one field of a position is sometimes {with_article(names[0])} and sometimes "
+                f"{with_article(names[1])}. Use one of them throughout"
             )
 
 
@@ -175,7 +175,7 @@ def _classes(options: Sequence[Shape]) -> set[type]:
 def _kinds(shape: Shape) -> set[tuple[Any, ...]]:
     """Each class in it that rules out others, after the path to where it is held."""
     options = _options(shape)
-    kinds: set[tuple[Any, ...]] = {(c,) for c in _classes(options) if issubclass(c, _MAY_BE_TWINS)}
+    kinds: set[tuple[Any, ...]] = {(c,) for c in _classes(options) if issubclass(c, _MAY_BE_EQUAL)}
     for option in options:
         for place, inner in enumerate(_inside(option)):
             kinds |= {(type(option), place, *kind) for kind in _kinds(inner)}

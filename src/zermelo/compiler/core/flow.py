@@ -142,7 +142,7 @@ def cases_or_opaque(c: Context, values: Sequence[Value], operation: Operation) -
 
 def each_variant(c: Context, values: Sequence[Value], operation: Operation) -> Value:
     for place, value in enumerate(values):
-        if isinstance(value, Pick) and _is_motley(value):
+        if isinstance(value, Pick) and _needs_branch_per_class(value):
             value = tables.by_class(c, value)
         if isinstance(value, Union):
             rows = [[*values[:place], variant, *values[place + 1 :]] for variant in value.variants]
@@ -171,7 +171,7 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
             body()
         except DeadEnd:
             return DeadEnd()
-        wider, newly_lost = _misfits(c, top, carried)
+        wider, newly_lost = _loop_changes(c, top, carried)
         if not wider and not newly_lost:
             known.update({_name(key): static_type for key, static_type in carried.items()})
             with suppress(DeadEnd):
@@ -210,7 +210,7 @@ def counter(c: Context, name: str, start: Value) -> Iterator[Counter]:
         c.variables.pop(key, None)
 
 
-def _is_motley(choice: Pick) -> bool:
+def _needs_branch_per_class(choice: Pick) -> bool:
     """Whether it is worth a branch for each class. None among strings or enums is not."""
     classes = choice.options.classes
     return len(classes) > 1 and not all(issubclass(k, str | enum.Enum | None) for k in classes)
@@ -268,7 +268,9 @@ def _enter(c: Context, carried: Variables, lost: set[Hashable]) -> tuple[ir.Bloc
     return header, phis
 
 
-def _misfits(c: Context, top: Variables, carried: Variables) -> tuple[Variables, set[Hashable]]:
+def _loop_changes(
+    c: Context, top: Variables, carried: Variables
+) -> tuple[Variables, set[Hashable]]:
     wider = {}
     for key, value in c.variables.items():
         if key not in top:

@@ -19,11 +19,11 @@ def fewer_pairs(c: Context, pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _on_each_path(c: Context, pairs: Sequence[Pair]) -> list[Pair] | None:
-    """Where both rows come from one meeting of paths, their bounds were closer before it."""
+    """Where both rows come from one join point, their bounds were closer before it."""
     origins = [scalar.origin for pair in pairs for scalar in pair]
     if len(pairs) < 2 or not all(isinstance(origin, Merge) for origin in origins):
         return None
-    if len({origin.kin for origin in origins}) > 1:
+    if len({origin.group for origin in origins}) > 1:
         return None
     (block, sources, _), found = origins[0], []
     for way, source in enumerate(sources):

@@ -1,6 +1,6 @@
 """How an integer came about, where that helps `words` to handle many of them at once.
 
-Integers whose origins have the same `kin` came about together.
+Integers whose origins have the same `group` came about together.
 """
 
 from collections.abc import Hashable, Sequence
@@ -25,7 +25,7 @@ class Field(NamedTuple):
     bits: int
 
     @property
-    def kin(self) -> Hashable:
+    def group(self) -> Hashable:
         return self.word
 
 
@@ -37,7 +37,7 @@ class Choice(NamedTuple):
     options: Sequence[Scalar]
 
     @property
-    def kin(self) -> Hashable:
+    def group(self) -> Hashable:
         return self.block, self.condition
 
 
@@ -49,7 +49,7 @@ class Merge(NamedTuple):
     options: Sequence[Scalar]
 
     @property
-    def kin(self) -> Hashable:
+    def group(self) -> Hashable:
         return self.block
 
 
@@ -64,5 +64,5 @@ class Replacement(NamedTuple):
     old: Scalar
 
     @property
-    def kin(self) -> Hashable:
+    def group(self) -> Hashable:
         return self.block, self.at, self.new.name

@@ -54,7 +54,7 @@ class _Gatherer:
     def word(self, cells: Sequence[Cell]) -> Word:
         groups: defaultdict[Hashable, list[Cell]] = defaultdict(list)
         for cell in map(_plainest, cells):
-            groups[getattr(cell.scalar.origin, "kin", None)].append(cell)
+            groups[getattr(cell.scalar.origin, "group", None)].append(cell)
         parts: list[Word] = []
         for group in groups.values():
             parts += [whole] if (whole := self._together(group)) else map(self._alone, group)

@@ -101,8 +101,8 @@ def isinstance_(c: Context, value: Value, classes: Value) -> Value:
         return folded(c, isinstance, value, classes)
     answer = folded(c, issubclass, Const(cls), classes)
     if isinstance(value, Int) and not c.is_in_rewrite():
-        kin = (folded(c, issubclass, Const(other), classes) for other in (bool, np.int64))
-        if any(other != answer for other in kin):
+        others = (folded(c, issubclass, Const(other), classes) for other in (bool, np.int64))
+        if any(other != answer for other in others):
             c.tests_class_of_int = c.place()
     return answer
 

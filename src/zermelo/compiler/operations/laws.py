@@ -60,9 +60,9 @@ def may_mix_types(c: Context, value: Value) -> bool:
     """Whether two values of this type could be equal and yet differ, as 1 and True do."""
     choices = (part for part in lists.parts_within(c, value) if isinstance(part, Union | Pick))
     return any(
-        sum(issubclass(cls, kin) for cls in classes) > 1
+        sum(issubclass(cls, family) for cls in classes) > 1
         for classes in (_classes_in(c, choice) for choice in choices)
-        for kin in (_NUMBERS, tuple, str)
+        for family in (_NUMBERS, tuple, str)
     )
 
 

@@ -36,7 +36,7 @@ from zermelo.compiler.operations.iteration import Body, new_stream
 from zermelo.compiler.operations.rewrites import IDIOMS, Builtin, Idiom, idiom_for
 from zermelo.compiler.operations.special import is_users, member, special
 from zermelo.compiler.syntax import recursion, scopes
-from zermelo.compiler.syntax.functions import Callee, misfit
+from zermelo.compiler.syntax.functions import Callee, unsupported_arguments
 from zermelo.compiler.syntax.generators import in_this_frame
 from zermelo.compiler.syntax.walk import compiles, evaluate
 from zermelo.model.introspection import CachedFunction
@@ -145,7 +145,7 @@ def _call_idiom(c: Context, idiom: Idiom, arguments: list[Value], keywords: Keyw
     try:
         idiom.signature.bind(c, *arguments, **keywords)
     except TypeError:
-        raise misfit(c, function.__name__) from None
+        raise unsupported_arguments(c, function.__name__) from None
     return function(c, *arguments, **keywords) or NONE
 
 

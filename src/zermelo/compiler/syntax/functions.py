@@ -53,7 +53,7 @@ class Callee:
         if not fits or (len(arguments) > len(names) and not signature.vararg):
             name = getattr(self.node, "name", "lambda")
             if self.source.is_ours:
-                raise misfit(c, name)
+                raise unsupported_arguments(c, name)
             if signature.kwarg:
                 raise c.bail_out(f"**{signature.kwarg.arg} is not compiled", "Name each parameter")
             raise c.raises(f"{name}() is given the wrong arguments")
@@ -81,7 +81,7 @@ class Callee:
         return result
 
 
-def misfit(c: Context, idiom: str) -> DeadEnd:
+def unsupported_arguments(c: Context, idiom: str) -> DeadEnd:
     reason = f"{idiom.strip('_')}() is not compiled with these arguments"
     return c.bail_out(reason, "Leave out the optional ones, and do their part in a line of its own")
 

@@ -49,7 +49,7 @@ def _rest(c: Context, node: ast.Tuple) -> list[Value]:
 
 def _can_skip_first(c: Context, node: ast.Tuple) -> bool:
     """Whether it is a pair whose first item can be left out with no effect on the rest."""
-    if (found := _survey(node)) is None or c.is_in_try():
+    if (found := _names_in_label(node)) is None or c.is_in_try():
         return False
     names, only_reads = found
     values = [c.variables.get((scopes.owner_of(c.frame, name), name), NONE) for name in names]
@@ -57,7 +57,7 @@ def _can_skip_first(c: Context, node: ast.Tuple) -> bool:
 
 
 @lru_cache(4096)
-def _survey(node: ast.Tuple) -> tuple[list[str], bool] | None:
+def _names_in_label(node: ast.Tuple) -> tuple[list[str], bool] | None:
     """The names in a pair's first item, and whether each call in it only reads its arguments."""
     if len(node.elts) not in (2, 3) or any(isinstance(item, ast.Starred) for item in node.elts):
         return None
