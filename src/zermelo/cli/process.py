@@ -63,9 +63,9 @@ def _on_signal(number: int, _: object) -> None:
 def _stop(number: int) -> None:
     try:
         # Nothing is imported here, and no buffered stream is used: the job may hold their locks.
-        drafts = sys.modules.get("zermelo.formats.drafts")
+        temporary = sys.modules.get("zermelo.formats.temporary")
         with suppress(AttributeError):  # not loaded, so it has written nothing
-            drafts.discard_unfinished()  # type: ignore[union-attr]
+            temporary.discard_unfinished()  # type: ignore[union-attr]
         os.write(2, b"\nInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")
     finally:
         os._exit(128 + number)

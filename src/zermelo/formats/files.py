@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from zermelo.formats.drafts import discard_stale, draft_of
+from zermelo.formats.temporary import discard_stale, temporary_file
 from zermelo.model.errors import ResourceError, ZermeloError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -34,15 +34,15 @@ def replacing(path: Path, is_precious: bool = True) -> Iterator[BinaryIO]:
         target = _target(path)
         if is_precious:
             discard_stale(target)
-        with draft_of(target) as draft:
-            yield draft.file
+        with temporary_file(target) as temporary:
+            yield temporary.file
             if is_precious:
-                draft.file.flush()
-                os.fsync(draft.file.fileno())
-            draft.close()
+                temporary.file.flush()
+                os.fsync(temporary.file.fileno())
+            temporary.close()
             with suppress(OSError):
-                shutil.copymode(target, draft.path)
-            draft.path.replace(target)
+                shutil.copymode(target, temporary.path)
+            temporary.path.replace(target)
         if is_precious:
             _sync_folder(target.parent)
 
@@ -51,7 +51,7 @@ def check_writable(path: Path) -> None:
     """Raise now what `replacing` would raise at its start, and change nothing."""
     with explained(path):
         if not is_stream(path):
-            with draft_of(_target(path)):
+            with temporary_file(_target(path)):
                 pass
 
 

@@ -112,8 +112,8 @@ def _write(path: Path, code: bytes) -> None:
     with suppress(OSError):  # without a cache it only takes longer
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            (draft := Path(folder, path.name)).write_bytes(_seal(path, code) + code)
-            draft.replace(path)
+            (temporary := Path(folder, path.name)).write_bytes(_seal(path, code) + code)
+            temporary.replace(path)
         entries = list(path.parent.glob("?" * 2 * _DIGEST + ".o"))
         if len(entries) > _MOST_ENTRIES:
             for old in sorted(entries, key=os.path.getmtime)[: _MOST_ENTRIES // 2]:

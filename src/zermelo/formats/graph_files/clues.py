@@ -100,7 +100,7 @@ def is_layout(name: str) -> bool:
 
 
 def means(name: str, role: str) -> bool:
-    """Whether the name is another word for the role, or a slip for it."""
+    """Whether the name is another word for the role, or a typo for it."""
     return name in _SYNONYMS[role] or misspells(name, role)
 
 

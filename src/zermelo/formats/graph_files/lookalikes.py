@@ -35,7 +35,7 @@ _SPACE = re.compile(r"[ _](?<=[^\W\d].)(?=\d)| (?<=[ ,] )")  # as in leaf_1, or 
 _ZEROS = re.compile(r"0(?<![\d.]0)0*(?=\d)")  # as in leaf_01
 _NUMERAL = re.compile(r"\0(\+\d+|[-+]?\d+(?:[.,]\d*(?:e[-+]?\d+)?|e[-+]?\d+))(?=\0)", re.ASCII)
 _LISTED = re.compile(r"[;,| ]+")
-_MOST_COMPARED = 100_000  # pairs of names, in looking for a slip
+_MOST_COMPARED = 100_000  # pairs of names, in looking for a typo
 
 
 def refuse_lookalikes(draft: Draft) -> None:
@@ -75,17 +75,17 @@ def _refuse_floats(draft: Draft, names: list[str]) -> None:
     """In a tree whose nodes are named by their paths, 2.0 is the first child of 2."""
     places = {name: node for node, name in enumerate(names)}
     floats = {node: m[1] for node, name in enumerate(names) if (m := _WHOLE_FLOAT.fullmatch(name))}
-    if not (twins := [(places[text], node) for node, text in floats.items() if text in places]):
+    if not (pairs := [(places[text], node) for node, text in floats.items() if text in places]):
         return
     sources, targets = draft.arcs[:2]
     to_floats = np.isin(targets, list(floats))
     arcs = set(zip(sources[to_floats].tolist(), targets[to_floats].tolist()))
-    for twin in twins:
-        if twin not in arcs or to_floats.all():
+    for pair in pairs:
+        if pair not in arcs or to_floats.all():
             how = (
                 'as a float does from an int (in pandas, use astype("Int64") on a column with gaps)'
             )
-            raise _fault(draft, *twin, how)
+            raise _fault(draft, *pair, how)
 
 
 def _refuse_strays(draft: Draft, whole: str) -> None:
@@ -106,7 +106,7 @@ def _refuse_strays(draft: Draft, whole: str) -> None:
         )
         _refuse_respelt(draft, ends, lost)
         _refuse_lists(draft, ends, lost)
-        _refuse_slips(draft, ends, orphans)
+        _refuse_typos(draft, ends, orphans)
 
 
 def _refuse_respelt(draft: Draft, ends: dict[str, int], orphans: dict[str, int]) -> None:
@@ -142,7 +142,7 @@ def _refuse_lists(draft: Draft, ends: dict[str, int], orphans: dict[str, int]) -
                 raise draft.fault(draft.name_lines[end], end, problem)
 
 
-def _refuse_slips(draft: Draft, ends: dict[str, int], orphans: Array) -> None:
+def _refuse_typos(draft: Draft, ends: dict[str, int], orphans: Array) -> None:
     for node in np.flatnonzero(orphans & draft.ends)[: _MOST_COMPARED // len(ends)]:
         for close in difflib.get_close_matches(str(draft.names[node]), ends, 1, 0.75):
             how = "a little. One has a payoff but no arc to it, and the other is an end with none"

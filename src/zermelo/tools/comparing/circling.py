@@ -8,7 +8,7 @@ from zermelo.runtime.work import Work
 from zermelo.tools.comparing.records import Fault
 
 
-class Advice:
+class StatedStrategy:
     """Where the table tells the favoured player to go, from one representative to another."""
 
     def __init__(self, solution: Solution, keeps: Callable[[Payoff, Payoff], bool]) -> None:

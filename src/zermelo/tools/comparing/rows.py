@@ -22,7 +22,7 @@ from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff, Position, n
 from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
 from zermelo.store.solved import SolvedMove
-from zermelo.tools.comparing.circling import Advice
+from zermelo.tools.comparing.circling import StatedStrategy
 from zermelo.tools.comparing.other_moves import OtherColumns
 from zermelo.tools.comparing.ranks import RANKS, Ranks
 from zermelo.tools.comparing.records import Comparison, Fault
@@ -57,7 +57,7 @@ class _Comparer:
         cells = {row.value for row in table_rows(copy(sheet), work)}  # a pipe cannot be read twice
         self._ours = set(sheet.header) >= set(COLUMNS)
         self._values = StatedValues(sheet, cells, solution.core.table)
-        self._advice = Advice(solution, self._values.ties)
+        self._strategy = StatedStrategy(solution, self._values.ties)
         self._ranks, self._others = Ranks(self._rules, self._values), OtherColumns(sheet)
         self._has_ranks = self._rules.has_chance and not sheet.columns.keys().isdisjoint(RANKS)
         self._faults: list[Fault] = []
@@ -80,7 +80,7 @@ class _Comparer:
         self._judge_notation()
         present = [column for column in _OPTIONAL if column in sheet.columns]
         unchecked = [c for c in present if not self._ours and self._understood[c] < 0]
-        found = self._faults + self._advice.circling(self._work)
+        found = self._faults + self._strategy.circling(self._work)
         found += self._ranks.faults(self._work)
         present += [c for c in CHANCE_COLUMNS if c in sheet.columns and self._rules.has_chance]
         faults = [f for f in found if f.column not in unchecked]
@@ -184,9 +184,9 @@ class _Comparer:
         elif favoured:
             here, there = map(self._representative, (position, named[0].position))
             if named[0] is moves[0] or named[0].distance == moves[0].distance is not None:
-                self._advice.add_best(here, there)
+                self._strategy.add_best(here, there)
             else:
-                self._advice.add_slow(here, there, fault)
+                self._strategy.add_slow(here, there, fault)
 
     def _representative(self, position: Position) -> Position:
         return self._rules.arc_to(position).representative

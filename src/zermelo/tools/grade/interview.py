@@ -15,7 +15,7 @@ from zermelo.tools.grade.mistakes import MISTAKES, losses, mistake
 from zermelo.tools.grade.records import Conduct, Mistake
 
 
-class _Slip(NamedTuple):
+class _Error(NamedTuple):
     cost: Fraction
     node: int
     chances: list[Fraction]
@@ -33,7 +33,7 @@ class Interview:
         self._met = Numbering([solution.rules.start])
         self._reached_by: list[tuple[int, Move]] = [(self._graph.node(0), None)]
         self._positions, self._kept = 0, 0.0
-        self._slips: list[_Slip] = []
+        self._errors: list[_Error] = []
         work.begin(f"asking the agent as the {PLAYER_NAMES[side]} player")
         for node, position in enumerate(self._met.positions):  # it grows: breadth first
             self._visit(node, position)
@@ -44,7 +44,7 @@ class Interview:
         return GraphGame(self._graph.finish())
 
     def conduct(self) -> Conduct:
-        return Conduct(self._positions, self._kept, list(map(self._mistake, self._slips)))
+        return Conduct(self._positions, self._kept, list(map(self._mistake, self._errors)))
 
     def _visit(self, node: int, position: Position) -> None:
         turn, payoff, moves, weights = self._rules.expand(position)
@@ -70,12 +70,12 @@ class Interview:
         self._positions += 1
         self._kept += float(sum(chance for chance, loss in zip(chances, lost) if not loss))
         if cost := sum(chance * loss for chance, loss in zip(chances, lost) if loss):
-            slips = [*self._slips, _Slip(cost, node, chances)]
-            self._slips = sorted(slips, key=lambda slip: -slip.cost)[:MISTAKES]
+            errors = [*self._errors, _Error(cost, node, chances)]
+            self._errors = sorted(errors, key=lambda error: -error.cost)[:MISTAKES]
 
-    def _mistake(self, slip: _Slip) -> Mistake:
-        node, line = slip.node, []
+    def _mistake(self, error: _Error) -> Mistake:
+        node, line = error.node, []
         while node:
             node, move = self._reached_by[node]
             line.append(move)
-        return mistake(self._solution, self._met.position(slip.node), line[::-1], slip.chances)
+        return mistake(self._solution, self._met.position(error.node), line[::-1], error.chances)

@@ -1,4 +1,4 @@
-"""An order on its way to a worker, with the source of the user's modules.
+"""A job on its way to a worker, with the source of the user's modules.
 
 The compiler needs their source, and the worker's machine need not have their files.
 """

@@ -1,4 +1,4 @@
-"""A draft: a file that is being written, and takes its name only when it is whole."""
+"""A temporary file, which takes its name only when it is whole."""
 
 import glob
 import os
@@ -14,7 +14,7 @@ _STALE = 24 * 60 * 60  # seconds without a write, after which its writer is take
 _unfinished: set[Path] = set()
 
 
-class Draft:
+class TemporaryFile:
     """Where the system allows, it has no name until `close`, so that a kill leaves nothing."""
 
     def __init__(self, path: Path) -> None:
@@ -33,13 +33,13 @@ class Draft:
 
 
 @contextmanager
-def draft_of(target: Path) -> Iterator[Draft]:
+def temporary_file(target: Path) -> Iterator[TemporaryFile]:
     """An empty file beside the target, removed at the end unless it has been renamed."""
     path = target.with_name(f"{_stem(target)}.{os.urandom(6).hex()}.tmp")
     _unfinished.add(path)
     try:
-        with (draft := Draft(path)).file:
-            yield draft
+        with (temporary := TemporaryFile(path)).file:
+            yield temporary
     finally:
         with suppress(OSError):
             path.unlink()
@@ -54,7 +54,7 @@ def discard_unfinished() -> None:
 
 
 def discard_stale(target: Path) -> None:
-    """Remove the drafts of this target that were left by processes that were killed."""
+    """Remove the temporary files that killed processes left for this target."""
     for path in target.parent.glob(f"{glob.escape(_stem(target))}.{'[0-9a-f]' * 12}.tmp"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _STALE:
