@@ -1,6 +1,9 @@
 """The payoffs that a game can pay, read from its `payoff` and `stuck` without playing it.
 
 A search that has found a win must know that no greater one exists, or it has to look everywhere.
+
+The compiler cannot serve here: it knows only what is paid where its code does not bail out, and for
+the positions that fit a key's layout. This reads every `return`, whatever leads to it.
 """
 
 import ast
