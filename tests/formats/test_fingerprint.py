@@ -64,7 +64,8 @@ HASH = "5c94b2b5dd3f1daafffb642011250e545f20e5b3efca516fe69ef0f99f332a52"
 def test_the_hash_is_the_same_in_every_process_and_under_every_python(tmp_path, seed):
     (path := tmp_path / "walk.py").write_text(RULES)
     program = (
-        "import sys; from zermelo.api import games, identity; "
+        "import sys; from zermelo.formats import games; "
+        "from zermelo.formats.solution_file import identity; "
         "found = identity.Identity(games.open_game(sys.argv[1]).game); "
         "print(found.fingerprint, found.opaque)"
     )
