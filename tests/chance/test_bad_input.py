@@ -55,18 +55,18 @@ def coin(folder, heads, tails):
         ((1, "1"), "weight '1'. It must be a finite number"),
     ],
 )
-def test_bad_weights_are_refused_with_the_position(engine, floats_first, steps, weights, problem):
+def test_bad_weights_are_refused_with_the_position(engine, steps, weights, problem):
     with pytest.raises(zermelo.ZermeloError, match=f"outcomes.. at position {steps} .*{problem}"):
-        zermelo.solve(Walk(*weights, steps), _plan=Plan(engine))
+        zermelo.solve(Walk(*weights, steps), _plan=Plan(engine, solver="value iteration"))
 
 
-def test_an_outcome_without_its_weight_is_refused(engine, floats_first):
+def test_an_outcome_without_its_weight_is_refused(engine):
     class Unweighted(Walk):
         def outcomes(self, p):
             yield "heads", p + 1
 
     with pytest.raises(zermelo.ZermeloError, match=r"\(move, next position, weight\)"):
-        zermelo.solve(Unweighted(1, 1), _plan=Plan(engine))
+        zermelo.solve(Unweighted(1, 1), _plan=Plan(engine, solver="value iteration"))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ def test_sound_rules_exit_0_with_json_alone(cli):
     game = cli.nim(top="print('loading')")
     record = json.loads(cli("check", game, "stones=5", "--json").stdout)
     assert min(record.pop("speed").values()) > 0
+    assert list(record.pop("plan").values())[:3] == ["interpreted", "recorded", "retrograde"]
     assert record == {
         "game": "Nim",
         "ok": True,

@@ -15,7 +15,7 @@ atexit.register(print, "at exit")
 
 
 def test_nothing_that_the_rules_print_reaches_the_json(cli):
-    run = cli("solve", cli.nim("def payoff(self, p): print('in payoff')", NOISY), "--json")
+    run = cli("solve", cli.nim("def payoff(self, p): print('in payoff')", NOISY), "--json", env={})
     assert json.loads(run.stdout)["value"] == 1
     for noise in ("on import", "by descriptor", "by the first stream", "in payoff", "at exit"):
         assert noise in run.stderr

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from zermelo.api.strategy import Strategy
 from zermelo.api.watching import Watch
 from zermelo.formats.games import as_path
-from zermelo.formats.solution_file import file
+from zermelo.formats.outputs import SOLUTION
+from zermelo.formats.solution_file.file import write_solution
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
@@ -138,8 +139,11 @@ class Solution:
         progress: ProgressOption = False,
     ) -> None:
         """Write a file for `zermelo.load`. If that fails, an earlier one is left whole."""
-        with working(threads, memory, progress) as work:
-            file.save(as_path(path, "save"), self.core, self._identity, work)
+        with (
+            working(threads, memory, progress) as work,
+            SOLUTION.writing(as_path(path, "save")) as file,
+        ):
+            write_solution(file, self.core, self._identity, work)
 
     def write_dot(self, path: str | PathLike[str]) -> None:
         """Write the solved graph for Graphviz to draw, with players, values and best moves."""

@@ -30,7 +30,7 @@ Parameters = Annotated[list[str] | None, argument("name=value", "The game's para
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 PositionText = Annotated[str | None, option("--position", "TEXT", "Start from this position.")]
 Threads = Annotated[
-    int | None, option("--threads", "N", "Use N threads. By default, one for each core.")
+    int | None, option("--threads", "N", "Use at most N threads. By default, one for each core.")
 ]
 Memory = Annotated[
     str | None,
@@ -41,7 +41,7 @@ Memory = Annotated[
     ),
 ]
 GameOption = Annotated[
-    str | None, option("--game", "GAME", "The game, unless the file knows it by itself.")
+    str | None, option("--game", "GAME", "The rules. A built-in game or a graph needs none.")
 ]
 PositionList = Annotated[
     str | None, option("--positions", "LIST", "A file with one position a line, or -.")
@@ -50,7 +50,7 @@ ArraysFile = Annotated[
     str | None, option("--arrays", "FILE.npz", "Write the solution as NumPy arrays.")
 ]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
-NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Use the game's basic rules alone.")]
+NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Ignore dense tables and search hooks.")]
 Trust = Annotated[
     bool, typer.Option("--trust", help="Take the game's symmetry and hooks as given, for speed.")
 ]

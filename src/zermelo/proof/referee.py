@@ -22,7 +22,7 @@ from zermelo.model.types import CHANCE, FIRST, SECOND, Expansion, Payoff, Positi
 Claim = tuple[Payoff, Payoff, int]  # lower, upper, distance; with chance, the last is a rank
 
 SYMMETRY_ADVICE = (
-    "It may merge only positions that are the same game. Mend it, or solve with --no-symmetry."
+    "It may merge only positions that are the same game. Fix it, or solve with --no-symmetry."
 )
 
 
@@ -135,5 +135,5 @@ def missing(rules: Rules, p: Position) -> VerificationError:
     return VerificationError(
         f"{rules.at('canonical', p)} gives {rules.describe(representative)}, which can be reached, "
         "but is not in the table. It must give all equivalent positions one representative, and "
-        "merge no others. Mend it, or solve with --no-symmetry."
+        "merge no others. Fix it, or solve with --no-symmetry."
     )

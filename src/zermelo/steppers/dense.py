@@ -108,7 +108,7 @@ class DenseStepper(Stepper):
         rules = self.codec.rules
         return VerificationError(
             f"{rules.name}.unmoves() at position {rules.describe(self.codec.position(key))} does "
-            "not give just the positions of its tier that have a move to it. Mend it, or solve "
+            "not give just the positions of its tier that have a move to it. Fix it, or solve "
             "with --no-hooks."
         )
 

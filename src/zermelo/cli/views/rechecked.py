@@ -24,7 +24,10 @@ def lines(path: Path, found: Rechecked) -> list[str]:
     text = [f"{path}: {title}, {len(found.solution):,} positions."]
     text += [*convention.lines(found.solution.core.rules), proved(found.solution)]
     if found.stamped:
-        text.append("It had another hash than these rules. It is now stamped as theirs.")
+        text.append("The rules have changed since the file was saved. It is now stamped as theirs.")
     elif not found.same_rules:
-        text.append("It has another hash than these rules. Add --stamp to give it theirs.")
+        text.append(
+            "The rules have changed since the file was saved, but it is still correct. "
+            "Add --stamp to record that."
+        )
     return text

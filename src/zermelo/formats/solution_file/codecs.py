@@ -174,7 +174,7 @@ def _spelling(position: Position, rules: Rules) -> str:
         if " at 0x" not in (text := rules.show(position)):
             return f"={text}"
     raise ZermeloError(
-        f"The solution cannot be saved: a position of {rules.name} has no lasting text. "
+        f"The solution cannot be saved: a position of {rules.name} has no stable text form. "
         "Give the game a show()."
     )
 

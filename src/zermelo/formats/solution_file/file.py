@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from zermelo.formats.outputs import SOLUTION
 from zermelo.formats.parameters import construct
 from zermelo.formats.solution_file import codecs, graphs, tables
 from zermelo.formats.solution_file.container import Reader, Writer
@@ -22,7 +21,7 @@ from zermelo.store.trust import methods_behind
 _OPENSPIEL_CLASSES = ("OpenSpielGame", "OpenSpielChanceGame", "OpenSpielPig")
 
 
-def save(path: Path, solved: Solved, identity: Identity, work: Work) -> None:
+def write_solution(file: BinaryIO, solved: Solved, identity: Identity, work: Work) -> None:
     rules, game = solved.rules, solved.rules.game
     directory: dict[str, Any] = {
         "game": identity.entry,
@@ -32,13 +31,12 @@ def save(path: Path, solved: Solved, identity: Identity, work: Work) -> None:
         "fractions": solved.fractions,
         "trusted": list(solved.trusted),
     }
-    with SOLUTION.writing(path) as file:
-        writer = Writer(file)
-        if isinstance(game, GraphGame):
-            directory["graph"] = graphs.write_graph(writer, game.graph, work)
-        directory["codec"] = codecs.write_codec(writer, solved.table.codec, rules, work)
-        directory["table"] = tables.write_table(writer, solved.table, work)
-        writer.finish(directory)
+    writer = Writer(file)
+    if isinstance(game, GraphGame):
+        directory["graph"] = graphs.write_graph(writer, game.graph, work)
+    directory["codec"] = codecs.write_codec(writer, solved.table.codec, rules, work)
+    directory["table"] = tables.write_table(writer, solved.table, work)
+    writer.finish(directory)
 
 
 class SolutionFile:
