@@ -29,13 +29,20 @@ OF_LIBRARIES := tests/runtime/test_cache.py tests/runtime/test_jit.py tests/runt
 	tests/solvers/external/disk/test_resume.py::test_a_folder_in_use_is_refused \
 	tests/solvers/external/cluster/test_standing_cluster.py::test_it_serves_one_job_after_another
 
-.PHONY: run test newest oldest lint wheel bench endings fuzz
+.PHONY: run test test-fast slow-list newest oldest lint wheel bench endings fuzz
 
 run: $(INSTALLED)
 	$(BIN)/zermelo solve $(GAME)
 
 test: $(INSTALLED_DEV)
 	$(BIN)/python -m pytest -n 2
+
+# The cache is kept, or compiling the kernels would take as long as the tests.
+test-fast: $(INSTALLED_DEV)
+	ZERMELO_CACHE_DIR=$(abspath $(VENV))/cache $(BIN)/python -m pytest -n 2 --fast
+
+slow-list: $(INSTALLED_DEV)
+	$(BIN)/python -m pytest -n 2 --list-slow
 
 newest: $(INSTALLED_DEV)
 	rm -rf $(NEWEST)

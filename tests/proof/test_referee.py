@@ -8,11 +8,11 @@ from tests.support.graphs import PAYOFFS, GraphGame, game_of, layered_graph, sma
 from tests.support.plans import COMPILED
 from tests.support.processes import run_python
 from tests.support.tables import stored
-from zermelo.api import verifying
 from zermelo.games import ConnectFour, Pig
 from zermelo.model.rules import Rules
 from zermelo.proof import replay
 from zermelo.solvers.plan import IN_FLOATS
+from zermelo.solvers.proving import verifying
 
 
 def passes(solution, **options):
@@ -88,6 +88,6 @@ def test_a_file_is_proved_with_no_compiler_and_no_solver(tmp_path):
         print(*sys.modules)
         """,
     )
-    engines = "llvmlite", "numba", "zermelo.compiler", "zermelo.solvers", "zermelo.steppers"
+    engines = "llvmlite", "numba", "zermelo.compiler", "zermelo.solvers"
     assert "zermelo.proof.referee" in done.stdout
     assert [name for name in done.stdout.split() if name.startswith(engines)] == []

@@ -35,7 +35,7 @@ def no_solver(monkeypatch):
 
 def search_all(game, positions, depth=None, hooks=True, threads=2, trust=False, stepper=""):
     with Work(threads) as work:
-        request = Request(depth, None, "table", False, hooks, stepper)
+        request = Request(depth, None, "table", False, hooks, stepper=stepper)
         return list(request.answers(Rules(game, trust=trust), list(positions), work))
 
 

@@ -44,7 +44,9 @@ def search(
 
     On Ctrl-C, the KeyboardInterrupt has what was found so far as its `result`.
     """
-    request = Request(depth, seconds, algorithm, trace, hooks, _plan.stepper if _plan else "")
+    request = Request(
+        depth, seconds, algorithm, trace, hooks, stepper=_plan.stepper if _plan else ""
+    )
     with reporting(progress) as report, Work(threads, memory, report) as work:
         found = as_game(game, "search", work, min_first)
         rules = Rules(found, symmetry, trust=bool(trust) or is_built_in(found))

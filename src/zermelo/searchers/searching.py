@@ -38,8 +38,8 @@ class Request:
     algorithm: str | None
     trace: bool
     hooks: bool
-    stepper: str = ""  # that of a plan that is given
     stop: threading.Event = field(default_factory=threading.Event)
+    stepper: str = ""  # that of a plan that is given
 
     def __post_init__(self) -> None:
         depth, seconds, algorithm = self.depth, self.seconds, self.algorithm

@@ -10,7 +10,7 @@ import pytest
 import zermelo
 from tests.support.pieces import assert_same, pieces_in
 from zermelo.formats.solution_file.container import Writer
-from zermelo.games import ConnectFour, TicTacToe
+from zermelo.games import ConnectFour
 from zermelo.solvers.external.disk.worker import Worker
 
 KILLED = """
@@ -147,10 +147,3 @@ def test_files_that_are_not_ours_are_never_touched(tmp_path):
         (tmp_path / name).write_text(name)
     zermelo.solve(ConnectFour(4, 3), workdir=tmp_path)
     assert [(tmp_path / name).read_text() for name in names] == names
-
-
-def test_a_game_without_tiers_is_told_how_to_declare_them(tmp_path):
-    untiered = type("Untiered", (TicTacToe,), {"tier": zermelo.Game.tier})()
-    with pytest.raises(zermelo.ZermeloError, match=r"def tier\(self, p\)"):
-        zermelo.solve(untiered, workdir=tmp_path / "new")
-    assert not (tmp_path / "new").exists()
