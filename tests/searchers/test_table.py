@@ -3,6 +3,7 @@ import threading
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import zermelo
@@ -14,6 +15,7 @@ from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.searchers import reachable
 from zermelo.searchers.searching import Request
+from zermelo.searchers.table import transposition
 from zermelo.solvers.plan import Plan
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -280,3 +282,16 @@ def test_with_chance_and_swapped_sides_the_bounds_close_in_on_the_value():
 def test_with_chance_and_no_limit_it_solves():
     result = zermelo.search(CASES / "late-loss.csv")
     assert (result.proved, result.value) == (True, 0)
+
+
+def test_two_threads_never_read_half_of_one_entry_and_half_of_another(no_solver, monkeypatch):
+    """Such a mixture, as a draw with the distance of a win, would be stored again."""
+    tables, usual = [], transposition.Table.make_room
+    monkeypatch.setattr(
+        transposition.Table, "make_room", lambda t, n: tables.append(t) or usual(t, n)
+    )
+    for _ in range(3):
+        (result,) = search_all(game := ConnectFour(6, 5), [game.start()], trust=True)
+        entries = tables[-1].entries.words.reshape(-1, 8)[:, 1:7].reshape(-1, 3)
+        assert np.array_equal(np.sign(entries[:, 1]), -np.sign(entries[:, 2] >> 32))
+        assert (result.proved, result.value) == (True, 0)

@@ -115,6 +115,10 @@ def _fence(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _read_shared(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load_atomic(_element(context, builder, signature, args), "acquire", 8)
+
+
 def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = _element(context, builder, signature, args)
     kind = signature.args[0].dtype
@@ -134,6 +138,7 @@ lower_builtin(primitives.bit_count, types.int64)(
 )
 type_callable(primitives.low_product)(lambda _: lambda a, b: types.int64)
 type_callable(primitives.fence)(lambda _: lambda: types.none)
+type_callable(primitives.read_shared)(lambda _: lambda array, index: types.int64)
 type_callable(primitives.swap_if)(lambda _: lambda array, index, expected, new: types.boolean)
 type_callable(primitives.prefetch)(lambda _: lambda array, index: types.none)
 type_callable(primitives.count_less)(lambda _: lambda rows, start, keys, at, width: types.int64)
@@ -141,6 +146,7 @@ type_callable(primitives.tagged_or_empty)(lambda _: lambda entries, start, tag, 
 type_callable(primitives.call_native)(lambda _: lambda address, first, second, third: types.int64)
 lower_builtin(primitives.low_product, types.int64, types.int64)(_low_product)
 lower_builtin(primitives.fence)(_fence)
+lower_builtin(primitives.read_shared, types.Array, types.Integer)(_read_shared)
 lower_builtin(primitives.swap_if, types.Array, *[types.Integer] * 3)(_swap_if)
 lower_builtin(primitives.prefetch, types.Array, types.Integer)(_prefetch)
 lower_builtin(primitives.count_less, *[types.Array, types.Integer] * 2, types.UniTuple)(_count_less)

@@ -50,7 +50,15 @@ def low_product(a: int, b: int) -> int:
 
 
 def fence() -> None:
-    """Keep reads in order across this point, and writes too, as other threads see them."""
+    """Keep writes in order across this point, as other threads see them."""
+
+
+def read_shared(array: Array, index: int) -> int:
+    """Read a word that another thread may be writing, in order with all later reads.
+
+    A fence will not do: LLVM may move a plain read past it.
+    """
+    return int(array[index])
 
 
 def swap_if(array: Array, index: int, expected: int, new: int) -> bool:

@@ -18,7 +18,7 @@ import numpy as np
 from zermelo.compiler.scan import MIXER
 from zermelo.runtime import memory
 from zermelo.runtime.jit import Array, inline, kernel
-from zermelo.runtime.primitives import fence, low_product, prefetch, swap_if
+from zermelo.runtime.primitives import fence, low_product, prefetch, read_shared, swap_if
 from zermelo.runtime.work import Work, pieces
 from zermelo.searchers.table.scale import Score, exceeds
 
@@ -107,7 +107,7 @@ def look_ahead(entries: Entries, hashed: int) -> None:
 def _is_about(entries: Entries, entry: int, keys: Array, at: int) -> bool:
     same = True
     for word in range(len(entries.width)):
-        same &= entries.words[entry + word] == keys[at + word]
+        same &= read_shared(entries.words, entry + word) == keys[at + word]
     return same
 
 
@@ -117,18 +117,16 @@ def recall(
 ) -> tuple[Score, int, int]:
     """A bound beyond the cut, with a draft in this range; that draft, or MISSED; a move to try."""
     words, bucket, width = entries.words, _bucket(entries, hashed), len(entries.width)
-    version, found, found_draft, move = words[bucket], (0, 0), MISSED, 0
-    fence()
+    version, found, found_draft, move = read_shared(words, bucket), (0, 0), MISSED, 0
     for entry in range(bucket + 1, bucket + _bucket_words(entries) - width - 1, width + 2):
-        details = words[entry + width + 1]
+        details = read_shared(words, entry + width + 1)
         if _is_about(entries, entry, keys, at) and details:
-            score, draft = (words[entry + width], details >> 32), details >> 16 & SURE
+            score, draft = (read_shared(words, entry + width), details >> 32), details >> 16 & SURE
             move = max(move, details >> 2 & 0xFF)
             decides = exceeds(score, cut) != bool(details & 2)
             if decides and drafts[0] <= draft <= drafts[1] and draft > found_draft:
                 found, found_draft = score, draft
-    fence()
-    if version & 1 or words[bucket] != version:
+    if version & 1 or read_shared(words, bucket) != version:
         return found, MISSED, 0
     return found, found_draft, move
 
