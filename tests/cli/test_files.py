@@ -32,7 +32,7 @@ def test_verify_stamps_a_file_that_edited_rules_still_prove(cli):
     cli("solve", cli.nim(), "-o", "nim.zml")
     cli.nim("def turn(self, p):\n    return p[-1]")
     cli("probe", "nim.zml", "--game", "nim.py")
-    assert "another hash" in cli("verify", "nim.zml", "--game", "nim.py").stdout
+    assert "--stamp" in cli("verify", "nim.zml", "--game", "nim.py").stdout
     cli("verify", "nim.zml", "--game", "nim.py", "--stamp")
     assert "another hash" not in cli("verify", "nim.zml", "--game", "nim.py").stdout
 
