@@ -117,7 +117,7 @@ def test_a_tolerance_finer_than_floats_is_noted(engine):
     solution = zermelo.solve(
         Piglet(2), tolerance=1e-30, _plan=Plan(engine, solver="value iteration")
     )
-    assert "tolerance of 1e-30 cannot be reached" in solution.note
+    assert "tolerance of 1e-30 was not reached" in solution.note
     assert_proves(solution, Fraction(1, 7), tolerance=1e-12)
 
 

@@ -90,7 +90,7 @@ def test_a_tolerance_out_of_reach_is_noted_with_bounds_that_hold(chain, stepper)
     solution = zermelo.solve(chain, _plan=IN_FLOATS._replace(stepper=stepper))
     lower, upper = solution.bounds()
     assert lower <= 0.5 <= upper and upper - lower > 1e-9
-    assert "tolerance of 1e-09 cannot be reached" in solution.note
+    assert "tolerance of 1e-09 was not reached" in solution.note
     zermelo.verify(solution)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -64,3 +65,10 @@ def test_a_bad_tolerance_is_refused(cli, tolerance):
 
 def test_exact_on_a_game_too_large_says_so(cli):
     assert "more than 100,000 positions" in cli.error("ur", "--exact")
+
+
+def test_the_bounds_hold_the_value_as_they_are_printed(cli):
+    lower, upper = re.search(
+        r"lie from (\S+) to (\S+)\.", cli("solve", "pig", "goal=4").stdout
+    ).groups()
+    assert Fraction(lower) <= Fraction(7, 11) <= Fraction(upper)

@@ -2,11 +2,12 @@
 
 checked.py    a solve, with the tests of the rules before it and the proofs after it
 solving.py    makes a plan and carries it out, or the next one if that fails
+external/     the backend on disk, with the work done here or on a cluster
 proving/      the proofs of a symmetry, of `unmoves` and of a stored table
-external/     storage on disk, with the work done here or on a cluster
-in_memory.py  storage in memory
-driver.py     the loop over the tiers, whatever the storage
+in_memory.py  the backend in memory
+driver.py     the loop over the tiers, whatever the backend
 plan.py       chooses the stepper, the enumerator and the tier solver; `size.py` measures for it
 enumerate/    the enumerators, which find a tier's positions
 methods/      the tier solvers, which give them their values
+advice.py     what to tell a user whose game does not fit
 """

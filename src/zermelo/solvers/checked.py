@@ -21,6 +21,7 @@ from zermelo.store.solved import Solved
 
 
 def solve_checked(rules: Rules, request: Request, work: Work) -> Solved:
+    """Raises VerificationError for a fault in the rules that could make the answer wrong."""
     on_disk = request.workdir is not None
     work.advice = if_out_of_memory(rules, on_disk) + other_ways(rules, rules.tiered and not on_disk)
     work.begin("finding positions")
@@ -56,7 +57,7 @@ def _tested(
     work: Work,
     request: Request | None = None,
 ) -> Solved:
-    """What follows a table that took so long to make, or to prove: `trusted` gets what is left."""
+    """The checks after a solve. A large symmetry gets `seconds`. What is unproved is `trusted`."""
     if witness:
         witness.check(spread_positions(solved.table))
     if solved.rules.symmetric and not trust:

@@ -28,7 +28,7 @@ class Group(NamedTuple):
     leads_to: set[int]
 
 
-class Storage(Protocol):
+class Backend(Protocol):
     """Where the tiers are kept, and who does the work on them."""
 
     plan: Plan
@@ -46,33 +46,33 @@ class Storage(Protocol):
         """One of the table's tiers, once all the later ones are solved."""
 
 
-def drive(storage: Storage, work: Work) -> Table:
-    find_tiers(storage, work)
-    return solve_tiers(storage, work)
+def drive(backend: Backend, work: Work) -> Table:
+    find_tiers(backend, work)
+    return solve_tiers(backend, work)
 
 
-def find_tiers(storage: Storage, work: Work) -> None:
+def find_tiers(backend: Backend, work: Work) -> None:
     work.begin("finding positions")
-    waiting, span, found = storage.find_roots(), 1, 0
+    waiting, span, found = backend.find_roots(), 1, 0
     while waiting:
         low, work.positions = min(waiting), found
         high = min(low + span, 2**63) - 1
-        if group := storage.find(low, high):
+        if group := backend.find(low, high):
             waiting = {tier for tier in waiting | group.leads_to if tier > high}
             work.positions = found = found + group.size
-        if ENUMERATORS[storage.plan.enumerator].merges_tiers:
+        if ENUMERATORS[backend.plan.enumerator].merges_tiers:
             span = 2 * span if group and group.size < _SMALL_TIER else max(span // 4, 1)
 
 
-def solve_tiers(storage: Storage, work: Work) -> Table:
-    table = storage.table()
+def solve_tiers(backend: Backend, work: Work) -> Table:
+    table = backend.table()
     work.begin("solving", len(table))
     for number in reversed(range(len(table.tiers))):
-        storage.solve(number)
+        backend.solve(number)
     return table
 
 
-def numbered(tiers: list[Tier]) -> list[Tier]:
+def renumber(tiers: list[Tier]) -> list[Tier]:
     """Change their `leads_to` from the game's own numbers to places in this list."""
     lows = [tier.low for tier in tiers]
     for tier in tiers:

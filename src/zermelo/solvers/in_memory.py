@@ -1,4 +1,4 @@
-"""The storage that keeps every tier in memory."""
+"""The backend that keeps every tier in memory."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.solvers.driver import Group, TierSolvers, find_tiers, numbered
+from zermelo.solvers.driver import Group, TierSolvers, find_tiers, renumber
 from zermelo.solvers.enumerate.sorting import Sorting
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import ENUMERATORS, SOLVERS, Plan, plan_for
@@ -34,7 +34,7 @@ class InMemory:
 
     @cached_property
     def tiers(self) -> list[Tier]:
-        return numbered(self._found)
+        return renumber(self._found)
 
     def table(self) -> Table:
         boxes = self.enumerator.boxes
@@ -51,9 +51,9 @@ def list_positions(
     stepper: Stepper, work: Work, more: Iterable[tuple[Keys, Array]] = ()
 ) -> InMemory:
     """Find them, and no more. `more` has the keys and the tiers of others to begin from."""
-    storage = InMemory(plan_for(stepper), stepper, Accuracy(), work)
+    backend = InMemory(plan_for(stepper), stepper, Accuracy(), work)
     for keys, tiers in more:
-        assert isinstance(storage.enumerator, Sorting)
-        storage.enumerator.add(keys, tiers)
-    find_tiers(storage, work)
-    return storage
+        assert isinstance(backend.enumerator, Sorting)
+        backend.enumerator.add(keys, tiers)
+    find_tiers(backend, work)
+    return backend

@@ -1,4 +1,8 @@
-"""The one place where the engine is chosen: the stepper, the enumerator and the tier solver."""
+"""Where the engine is chosen: the stepper, the enumerator and the tier solver.
+
+If a plan fails as it runs, because the rules do not compile or fractions grow too long, `solving`
+asks for another.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -37,7 +41,7 @@ _PROCESS_BYTES = {"graph": 70 << 20, "interpreted": 50 << 20, "compiled": 150 <<
 class Plan(NamedTuple):
     """The names are those of the tables below. In a plan that is given, "" leaves a choice open."""
 
-    stepper: str = ""  # "graph", "interpreted" or "compiled"
+    stepper: str = ""  # "graph", "compiled", or "interpreted": recorded in Python, as a graph
     enumerator: str = ""
     solver: str = ""  # for the tiers that have moves inside them. The others are swept
     memory: int = 0  # the bytes that it should need, in memory, for the Size that it was made for
@@ -89,7 +93,7 @@ FREE = Plan()
 def make_plan(rules: Rules, size: Size, on_disk: bool = False, given: Plan = FREE) -> Plan:
     """What is `given` is kept to, wherever it can serve this game."""
     wanted = given.solver
-    if not wanted and size.fits(_FEW_FOR_FRACTIONS, 20 * _FEW_FOR_FRACTIONS):
+    if rules.has_chance and not wanted and size.fits(_FEW_FOR_FRACTIONS, 20 * _FEW_FOR_FRACTIONS):
         wanted = IN_FRACTIONS.solver
 
     if isinstance(rules.game, GraphGame):

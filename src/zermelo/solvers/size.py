@@ -49,7 +49,7 @@ class Size(NamedTuple):
         )
 
 
-def measure(rules: Rules, recorder: Recorder) -> Size:
+def record_if_small(rules: Rules, recorder: Recorder) -> Size:
     """Record the game until it ends, or is clearly not small. Random play can tell that sooner."""
     if isinstance(game := rules.game, GraphGame):
         return Size(game.size, len(game.graph.targets), is_whole=True)

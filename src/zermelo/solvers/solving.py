@@ -20,7 +20,7 @@ from zermelo.solvers.methods.chance.strategy_iteration import TooHardError
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import FREE, IN_FLOATS, IN_FRACTIONS, Plan, compiled_stepper, make_plan
 from zermelo.solvers.proving.unmoves import check_unmoves
-from zermelo.solvers.size import SMALL_GAME, Size, measure
+from zermelo.solvers.size import SMALL_GAME, Size, record_if_small
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
 from zermelo.steppers.graph import GraphStepper
 from zermelo.steppers.payoffs import possible_payoffs
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from zermelo.solvers.external.workdir import Workdir
 
 _UNASKED_EFFORT = 3e4  # operations on small fractions, where nobody has asked for fractions
+_NOT_ON_DISK = "It was solved in memory, since exact fractions do not use --workdir or --cluster."
 
 
 class Request(NamedTuple):
@@ -68,19 +69,27 @@ class _Solve:
         rules, (accuracy, workdir, given) = self._rules, self._request
         if rules.has_chance and accuracy.exact:
             return self._attempt(IN_FRACTIONS, accuracy)
-        if given.stepper != "compiled" and (rules.has_chance or not workdir):
-            self._size = measure(rules, self._recorder)
+        is_compiled_anyway = given.stepper == "compiled" or (workdir and not rules.has_chance)
+        if not is_compiled_anyway:
+            self._size = record_if_small(rules, self._recorder)
+        if not rules.has_chance:
+            return self._attempt(given, accuracy)
         if given.solver:  # so no other will take over
             return self._with_note(self._attempt(given, accuracy._replace(may_give_up=False)))
+        return self._with_chance(given, accuracy)
+
+    def _with_chance(self, given: Plan, accuracy: Accuracy) -> Solved:
+        """Floats take over if fractions grow too long, and fractions if floats are too slow."""
         try:
             solved = self._attempt(given, accuracy._replace(effort=_UNASKED_EFFORT))
         except TooHardError:
             solved = self._attempt(given._replace(solver=IN_FLOATS.solver), accuracy)
-        is_rough = solved.table.widest_gap() > accuracy.tolerance
-        if is_rough and len(solved.table) <= accuracy.most_in_fractions:
+        if solved.table.widest_gap() <= accuracy.tolerance:
+            return solved
+        if len(solved.table) <= accuracy.most_in_fractions:
             with suppress(TooHardError):
                 return self._attempt(IN_FRACTIONS, accuracy)
-        return self._with_note(solved) if is_rough else solved
+        return self._with_note(solved)
 
     def _attempt(self, given: Plan, accuracy: Accuracy) -> Solved:
         rules, work, workdir = self._rules, self._work, self._request.workdir
@@ -95,7 +104,8 @@ class _Solve:
         else:
             if isinstance(game := rules.game, GraphGame) and game.graph.alternating:
                 table.listed = len(game.graph.names)
-            return Solved.by(stepper, rules, table)
+            solved = Solved.by(stepper, rules, table)
+            return solved.with_note(_NOT_ON_DISK) if workdir else solved
         return replace(
             self._attempt(plan._replace(stepper="interpreted"), accuracy), note=work.note
         )
@@ -134,7 +144,7 @@ class _Solve:
         if (gap := solved.table.widest_gap()) <= tolerance:
             return solved
         return solved.with_note(
-            f"The tolerance of {tolerance:g} cannot be reached. The bounds are proved, but at some "
+            f"The tolerance of {tolerance:g} was not reached. The bounds are proved, but at some "
             f"positions they are {gap:.3g} apart. Either play can go round too long, or the "
             "payoffs are too large for floats to be that exact."
         )

@@ -13,7 +13,10 @@ _NONE = np.zeros(0, np.int64)
 
 
 class Batch(NamedTuple):
-    """Position i has the arcs `first[i]` to `first[i + 1]`, in the order of its moves."""
+    """Position i has the arcs `first[i]` to `first[i + 1]`, in the order of its moves.
+
+    A *box* is a word that stands for an exact number: see `keys.boxing`.
+    """
 
     turn: Array  # uint8, for each position: FIRST, SECOND or CHANCE
     payoff: Array  # int64, for each position: a box, or GOES_ON

@@ -46,7 +46,9 @@ class Tier:
 
     low: int
     index: Index
-    leads_to: set[int] = field(default_factory=set)  # the Tiers that its moves reach, by number
+    # The tiers that its moves may reach. An enumerator gives the game's own numbers for them, and
+    # the driver then changes those to places in the table.
+    leads_to: set[int] = field(default_factory=set)
     columns: dict[str, Column] = field(default_factory=dict)  # as the table's Values name them
     counts: MoverCounts = field(default=MoverCounts(0, 0, 0))
     longest: int = 0

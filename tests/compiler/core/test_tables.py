@@ -148,4 +148,4 @@ def test_a_table_cannot_be_changed():
     def scribble(i):
         table[i] = table[i]
 
-    check_bails_out(scribble, range(3), saying="outlives the call")
+    check_bails_out(scribble, range(3), saying="made outside the method")

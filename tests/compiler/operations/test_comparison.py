@@ -86,7 +86,7 @@ def test_a_class_without_equality_is_equal_only_to_itself():
         token = Token(n)
         return token == token
 
-    check_bails_out(twice, SMALL, saying="is an accident")
+    check_bails_out(twice, SMALL, saying="tests object identity")
 
 
 def test_only_the_operator_that_a_class_defines_is_its_own():

@@ -132,7 +132,7 @@ def test_a_default_list_outlives_the_call():
     def remember(n, seen=[]):  # noqa: B006
         seen.append(n)
 
-    check_bails_out(remember, SMALL, saying="outlives the call")
+    check_bails_out(remember, SMALL, saying="made outside the method")
 
 
 def test_a_changed_board_is_made_a_tuple_and_indexed_in_each_of_two_branches():

@@ -84,7 +84,7 @@ def test_spaces_and_letter_case_may_be_a_notation(solve):
 
 
 def test_a_list_of_targets_is_not_one_node(solve):
-    with pytest.raises(zermelo.ZermeloError, match="is an end that lists other nodes"):
+    with pytest.raises(zermelo.ZermeloError, match="looks like a list of several nodes"):
         solve(("s", "a b"), ("a", "x"), ("b", "y"))
 
 

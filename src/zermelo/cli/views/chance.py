@@ -1,5 +1,6 @@
 """What a person is told of a position in a game with chance."""
 
+import math
 from fractions import Fraction
 
 from zermelo.api.solution import Solution
@@ -21,7 +22,9 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
     expected = opening + " to ".join(map(number, shown))
     text = [f"{title or place}: with best play, the first player expects {expected}."]
     if not isinstance(value, Fraction):
-        text.append(f"The value is proved to lie from {lower} to {upper}.")
+        text.append(
+            f"The value is proved to lie from {_outwards(lower, -1)} to {_outwards(upper, 1)}."
+        )
     if solution.core.table.payoffs_are_wins:
         share = " to ".join(f"{(float(end) + 1) * 50:.6f}%" for end in shown)
         text.append(f"That is a {share} chance of winning, counting a draw as half.")
@@ -35,6 +38,12 @@ def position_lines(solution: Solution, position: Position, title: str | None) ->
     outcomes = ((m.move, number(m.probability or 0), number(m.value)) for m in moves)
     table = move_table(rules, position, ("outcome", "probability", "value"), outcomes, "<>>")
     return [*text, "", f"Chance moves at {place}:", *table]
+
+
+def _outwards(bound: Payoff, side: int) -> Payoff:
+    """A float's shortest decimal may lie on the wrong side of it. That of the next cannot."""
+    is_inside = side * (Fraction(str(bound)) - Fraction(bound)) < 0
+    return math.nextafter(bound, side * math.inf) if is_inside else bound
 
 
 def number(value: Payoff) -> str:

@@ -175,7 +175,7 @@ def _search(bucket: list[int], keys: list[Any], key: Any) -> int:
 def _index(c: Context, container: Any) -> _Index:
     if class_of(container) is MappingProxyType and not all(map(_is_plain, constants_of(container))):
         raise c.bail_out(
-            "a proxy hides a mapping that overrides its methods", "Give it a plain dict"
+            "a MappingProxyType wraps something other than a dict", "Give it a plain dict"
         )
     if isinstance(container, Pick):
         options = container.options

@@ -44,9 +44,7 @@ def _with_item(c: Context, row: Value, at: Value, new: Value) -> Value | None:
     if sequences.length(c, new).known != 1:
         return None
     inside = c.b.within(at.ir, 0, len(row.items) - 1)
-    c.require(
-        inside, "the place where a row is spliced is not in it", "Use a list, and assign to it"
-    )
+    c.require(inside, "in x[:i] + (v,) + x[i + 1:], i is outside x", "Use a list, and assign to it")
     item = sequences.item(c, new, c.integer(0))
     items = static_types.replaced(c, row.items, at.ir.narrowed(0, len(row.items) - 1), item)
     return sequences.make(c, items, cls or tuple)

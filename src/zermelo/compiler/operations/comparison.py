@@ -122,7 +122,7 @@ def identical(c: Context, a: Value, b: Value) -> Value:
     if None not in classes and classes[0] is not classes[1]:
         return Const(False)
     if not (_is_unique(a) or _is_unique(b)):
-        raise c.bail_out(f"whether {describe(a)} `is` another is an accident", "Use == and !=")
+        raise c.bail_out(f"`is` on {describe(a)} tests object identity", "Use == and !=")
     if isinstance(a, Pick) and isinstance(b, Pick):
         numbers = {id(option): place for place, option in enumerate(a.options.constants)}
         found = tables.lookup(c, [numbers.get(id(x), -1) for x in b.options.constants], b.ir)

@@ -79,7 +79,7 @@ def changeable(c: Context, value: Value) -> List:
             if id(constant) in c.facts.dict_sites:
                 static_types.changed_list(c, c.facts.dict_sites[id(constant)])
         raise c.bail_out(
-            "it changes something that outlives the call",
+            "it changes an object that was made outside the method",
             "Change only a copy, and leave out any cache: compiled rules need none",
         )
     for site in value.sites:

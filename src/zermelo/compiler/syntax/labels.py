@@ -10,7 +10,9 @@ from zermelo.compiler.operations import sequences
 from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.walk import evaluate, shortcut
 
-_LABEL = Opaque("a move's label is used for more than a label", "Keep it in a variable first")
+_LABEL = Opaque(
+    "the rules read a move's label, which compiled code skips", "Assign it to a variable first"
+)
 _READERS = {"abs", "chr", "divmod", "len", "list", "repr", "sorted", "str", "sum", "tuple"}
 
 

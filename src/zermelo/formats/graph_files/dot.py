@@ -115,8 +115,8 @@ class _Meaning:
             if "swaps" in given:
                 raise self._fault(
                     line,
-                    "this arc swaps the sides, so the file is a drawing and not the game. Write "
-                    "it again with --no-symmetry.",
+                    "this arc swaps the sides: the file was exported with a symmetry, and cannot "
+                    "be read back. Export it again with --no-symmetry.",
                 )
             if "dir" in given and given["dir"].value.strip().lower() in ("back", "both"):
                 raise self._fault(

@@ -136,8 +136,8 @@ def _refuse_lists(draft: Draft, ends: dict[str, int], orphans: dict[str, int]) -
         for name, end in ends.items():
             if all(part in orphans for part in _LISTED.split(name)):
                 problem = (
-                    "is an end that lists other nodes, and no arc leads to those. Write one arc "
-                    "for each move, or else rename it."
+                    "looks like a list of several nodes. Write one arc for each move. If it is "
+                    "one node, rename it."
                 )
                 raise draft.fault(draft.name_lines[end], end, problem)
 

@@ -65,7 +65,7 @@ class Workdir(NamedTuple):
             raise ZermeloError(
                 f"Only compiled rules can use --workdir or --cluster. {error}"
             ) from None
-        except DiskFullError as error:  # once the work has begun, its storage words this
+        except DiskFullError as error:  # once the work has begun, its backend words this
             raise ResourceError(f"{error} It needs at least 1 MiB more to begin.") from None
         finally:
             work.detail = ""

@@ -4,7 +4,7 @@ from typing import Any
 
 from zermelo.formats.solution_file import series, tables
 from zermelo.runtime.work import Work
-from zermelo.solvers.driver import TierSolvers, numbered
+from zermelo.solvers.driver import TierSolvers, renumber
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.tasks import Solve, solving
 from zermelo.solvers.methods.tier_solver import Accuracy
@@ -29,7 +29,7 @@ class Catalogue:
         listed = store.open("table").directory
         tiers = [found_tier(store, names, stepper.codec.words) for names in listed["tiers"]]
         boxes = {stepper.boxes.box(series.text_number(text)) for text in listed["payoffs"]}
-        self._solvers = TierSolvers(plan, stepper, numbered(tiers), boxes, accuracy, work)
+        self._solvers = TierSolvers(plan, stepper, renumber(tiers), boxes, accuracy, work)
         self.table = self._solvers.table
         self.tasks = [solving(n, t.low, len(t.index), n in t.leads_to) for n, t in enumerate(tiers)]
         self._unread = len(tiers)  # the tiers before this one have no columns yet

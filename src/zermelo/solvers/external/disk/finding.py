@@ -80,7 +80,7 @@ class Finder:
         return self._write(task, tier, enumerator)
 
     def _found_before(self, task: Find) -> Tier | None:
-        """If only its runs are missing, so may its sources' be."""
+        """Missing runs are made again from the stored keys: those of its sources may be gone."""
         if not self._store.has(task.name):
             return None
         piece = self._store.open(task.name)

@@ -34,7 +34,7 @@ from zermelo.store.solved import Solved
 from zermelo.store.table import Table
 
 VERSION = 1  # of the pieces. Those of another are made again
-_MOST_MENDS = 3
+_MOST_REMAKES = 3
 
 
 class Job(NamedTuple):
@@ -99,7 +99,7 @@ def _keep_only(names: set[str], store: CheckpointStore) -> None:
 def _run(
     job: Job, bare: CheckpointStore, stored_layout: Any, executor: Executor, work: Work
 ) -> tuple[Solved, CheckpointStore]:
-    rules, mends = job.rules, Counter[str]()
+    rules, remakes = job.rules, Counter[str]()
     work.begin("compiling")
     layout = None
     if stored_layout is not None and not rules.dense:
@@ -120,11 +120,11 @@ def _run(
             job.accuracy,
             store,
         )
-        storage = OnDisk(Worker(spec, stepper, work), executor, rules, work)
+        backend = OnDisk(Worker(spec, stepper, work), executor, rules, work)
         try:
-            return Solved.by(stepper, rules, drive(storage, work)), store
+            return Solved.by(stepper, rules, drive(backend, work)), store
         except DiskFullError as error:
-            raise ResourceError(f"{error} {storage.room_needed()}") from error
+            raise ResourceError(f"{error} {backend.room_needed()}") from error
         except NoKeyError as error:
             if bare.in_doubt and store.has("table"):  # to begin again would lose another's work
                 raise StaleError(str(missing(rules, error.positions[0]))) from None
@@ -141,8 +141,8 @@ def _run(
             return with_room(stepper, attempt, note_restart)
         except DamagedPieceError as error:
             bare.discard(error.name)
-            mends[error.name] += 1
-            if mends[error.name] == _MOST_MENDS:
+            remakes[error.name] += 1
+            if remakes[error.name] == _MOST_REMAKES:
                 raise DamageError(
                     f"{bare.folder / error.name}.piece is damaged each time that it is made. "
                     "Is the disk sound, and does every worker see the same folder there?"

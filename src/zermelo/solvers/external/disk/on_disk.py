@@ -1,4 +1,4 @@
-"""The storage that keeps the tiers in pieces. A piece that is already there is passed over."""
+"""The backend that keeps the tiers in pieces. A piece that is already there is passed over."""
 
 import math
 import shutil
@@ -48,7 +48,7 @@ class OnDisk:
         self._high, self._has_begun = -math.inf, False
 
     def find_roots(self) -> set[int]:
-        self._do([ROOTS] * (not self._store.has(ROOTS.name)))
+        self._run([ROOTS] * (not self._store.has(ROOTS.name)))
         return self._take_in(ROOTS).leads_to
 
     def find(self, low: int, high: int) -> Group | None:
@@ -79,7 +79,7 @@ class OnDisk:
         skipped = sum(task.stop - task.start for task in set(tasks) - set(missing))
         self._work.skip(skipped)
         self._solved += skipped
-        self._do(missing)
+        self._run(missing)
         if number == 0:
             catalogue.read_columns(0)
 
@@ -107,21 +107,21 @@ class OnDisk:
         while (cuts := self._store.open(plan).directory["cuts"]) is not None:
             tasks = [whole._replace(start=a, stop=b) for a, b in pairwise([None, *cuts, None])]
             if missing := self._missing(tasks):
-                self._have_runs(sources)
-            if self._do(missing):
+                self._ensure_runs(sources)
+            if self._run(missing):
                 return tasks
             self._discard([name for task in tasks for name in (task.name, task.runs)])
             self._store.note(plan, cuts=[] if cuts else None)
         return None
 
-    def _have_runs(self, sources: list[Find]) -> None:
-        self._do([task for task in sources if not self._store.has(task.runs)])
+    def _ensure_runs(self, sources: list[Find]) -> None:
+        self._run([task for task in sources if not self._store.has(task.runs)])
 
     def _cuts(self, whole: Find, sources: list[Find]) -> list[int] | None:
         """Keys that cut a tier into ranges that fit. None if a group of several is too large."""
         if self.plan.enumerator == "dense":
             return []
-        self._have_runs(sources)
+        self._ensure_runs(sources)
         stepper, work = self._worker.stepper, self._work
         runs = list(Runs(self._store, stepper.codec.words).into(whole))
         if whole.high > whole.low:
@@ -147,7 +147,7 @@ class OnDisk:
             high = self._high if self._waiting else math.inf
             replay(Table(codec, Values(()), found), self._rules, self._store.in_doubt, high=high)
 
-    def _do(self, tasks: Sequence[Task]) -> bool:
+    def _run(self, tasks: Sequence[Task]) -> bool:
         """False if a Find must be cut up in another way."""
         if tasks and not self._has_begun:
             self._has_begun = True

@@ -42,7 +42,7 @@ class Find(NamedTuple):
         return self.start is self.stop is None
 
 
-ROOTS = Find(1, 0)  # it has no position, and leads to those that the solving begins from
+ROOTS = Find(1, 0)  # an empty range of tiers, which leads to the positions to solve from
 
 
 class Solve(NamedTuple):
