@@ -34,7 +34,7 @@ def test_verify_stamps_a_file_that_edited_rules_still_prove(cli):
     cli("probe", "nim.zml", "--game", "nim.py")
     assert "--stamp" in cli("verify", "nim.zml", "--game", "nim.py").stdout
     cli("verify", "nim.zml", "--game", "nim.py", "--stamp")
-    assert "another hash" not in cli("verify", "nim.zml", "--game", "nim.py").stdout
+    assert "--stamp" not in cli("verify", "nim.zml", "--game", "nim.py").stdout
 
 
 def test_verify_refuses_a_file_that_edited_rules_do_not_prove(cli):

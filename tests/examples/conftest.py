@@ -8,7 +8,7 @@ from zermelo.formats.rules_file import game_class
 
 FOLDER = Path(__file__).parents[2] / "examples"
 # Their default sizes are jobs of `make bench`.
-LARGE = {"dobutsu": {"back": ".L."}, "quixo": {"size": 3}}
+LARGE = {"dobutsu": {"back": ".L."}, "gobblet": {"sizes": 2}, "quixo": {"size": 3}}
 
 
 def pytest_generate_tests(metafunc):

@@ -14,6 +14,7 @@ SMALL = {
     "domineering": {"rows": 3, "columns": 4},
     "dots_and_boxes": {"rows": 1, "columns": 3},
     "fox_and_hounds": {"fox": "e5", "hounds": "h8 g7"},
+    "gobblet": {"sizes": 1},
     "hare_and_hounds": {"length": 3},
     "hex": {"rows": 3, "columns": 2},
     "hexapawn": {"files": 4, "ranks": 3},

@@ -162,3 +162,8 @@ def test_dodgem_is_won_on_three_by_three_and_endless_on_four_by_four(example, so
 def test_the_first_player_wins_small_quixo_in_seven_plies(solved):
     solution = solved("quixo")
     assert (solution.value(), solution.distance()) == (1, 7)
+
+
+def test_gobblet_with_two_sizes_is_a_draw(solved):
+    solution = solved("gobblet")
+    assert (len(solution), solution.value()) == (252_238, 0)
