@@ -54,7 +54,7 @@ def test_bad_probabilities_and_weights_name_the_position_and_the_sum(cli):
 def test_a_tolerance_out_of_reach_is_said_with_the_interval(cli):
     run = cli("solve", "pig", "goal=70", "--tolerance", "1e-20", "--json")
     lower, upper = json.loads(run.stdout)["bounds"]
-    assert "cannot be reached" in run.stderr
+    assert "was not reached" in run.stderr
     assert 0 < upper - lower < 1e-9
 
 

@@ -16,9 +16,10 @@ from zermelo.proof.unreduced import Unreduced
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.steppers.batch import Batch
-from zermelo.store.runs import Pile, Seen, union
+from zermelo.store.runs import Pile, Run, Seen, batches, stretches, union
 from zermelo.store.sampling import spread
 from zermelo.store.tier import Columns
+from zermelo.store.workspace import Workspace
 
 _FROM_A_BLOCK = 64
 _MOST_SUSPECTS = 20
@@ -49,14 +50,15 @@ class PartialProof:
             return arrays.sorted_distinct(batch.keys[_followed(batch, theirs, player)])
 
         game, work, seen = self._game, self._work, Seen()
-        frontier = game.keys_of([game.rules.start])
+        space, size = Workspace(game.stepper, work), game.stepper.batch_size
+        frontier: Run = game.keys_of([game.rules.start])
         while len(frontier):
-            seen.add(frontier, work)
-            pile, batches = Pile(), pieces(len(frontier), game.stepper.batch_size)
-            for wave in pieces(len(batches), 32 * work.threads):
-                for run in work.map(advance, [frontier[at] for at in batches[wave]]):
-                    pile.add(run, work)
-            frontier = union(pile.runs, work, without=seen.runs)
+            seen.add(frontier, space)
+            pile, jobs = Pile(), list(batches(stretches(frontier, size), size))
+            for wave in pieces(len(jobs), 32 * work.threads):
+                for run in work.map(advance, jobs[wave]):
+                    pile.add(run, space)
+            frontier = union(pile.runs, space, without=seen.runs)
 
     def test_sample(self) -> None:
         """Play at random from the start, and from positions all through the table."""

@@ -116,7 +116,11 @@ def _fence(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _read_shared(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load_atomic(_element(context, builder, signature, args), "acquire", 8)
+    kind = signature.args[0].dtype
+    item = builder.load_atomic(
+        _element(context, builder, signature, args), "acquire", kind.bitwidth // 8
+    )
+    return context.cast(builder, item, kind, types.int64)
 
 
 def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -124,6 +128,12 @@ def _swap_if(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = signature.args[0].dtype
     old, new = (context.cast(builder, *pair, kind) for pair in zip(args[2:], signature.args[2:]))
     return builder.extract_value(builder.cmpxchg(address, old, new, "acq_rel", "acquire"), 1)
+
+
+def _add_to(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    amount = context.cast(builder, args[2], signature.args[2], signature.args[0].dtype)
+    builder.atomic_rmw("add", _element(context, builder, signature, args), amount, "monotonic")
+    return context.get_dummy_value()
 
 
 register_model(_Unwrapped)(models.ArrayModel)
@@ -152,3 +162,7 @@ lower_builtin(primitives.prefetch, types.Array, types.Integer)(_prefetch)
 lower_builtin(primitives.count_less, *[types.Array, types.Integer] * 2, types.UniTuple)(_count_less)
 lower_builtin(primitives.tagged_or_empty, types.Array, *[types.int64] * 3)(_tagged_or_empty)
 lower_builtin(primitives.call_native, *[types.Integer] * 4)(_call_native)
+
+
+type_callable(primitives.add_to)(lambda _: lambda array, index, amount: types.none)
+lower_builtin(primitives.add_to, types.Array, types.Integer, types.Integer)(_add_to)

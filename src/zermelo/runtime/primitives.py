@@ -1,12 +1,15 @@
 """What kernels may do beyond plain Python. `intrinsics` has each as machine instructions."""
 
 import ctypes
+import threading
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 R = TypeVar("R")
+
+_lock = threading.Lock()
 
 
 def unwrapped(arrays: R) -> R:
@@ -63,6 +66,13 @@ def read_shared(array: Array, index: int) -> int:
 
 def swap_if(array: Array, index: int, expected: int, new: int) -> bool:
     """Set `array[index]` if it is as expected, in one indivisible step. Says whether it was."""
-    if was := array[index] == expected:
-        array[index] = new
+    with _lock:
+        if was := array[index] == expected:
+            array[index] = new
     return bool(was)
+
+
+def add_to(array: Array, index: int, amount: int) -> None:
+    """Add to an unsigned item, in one indivisible step. It wraps round."""
+    with _lock:
+        array[index] = (array[index] + amount) % 256**array.itemsize

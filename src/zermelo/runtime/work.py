@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -63,7 +64,8 @@ class Work:
         self.detail = ""  # said after the phase
         self._report = report
         self.policy = jit.Policy(jit.is_compiling(), self._before_numba)
-        self._pool = ThreadPoolExecutor(self.threads, "zermelo", jit.follow, (self.policy,))
+        self._own = own = threading.local()
+        self._pool = ThreadPoolExecutor(self.threads, "zermelo", _enlist, (own, self.policy))
         self._next_check = 0.0
         self._stopped = False
         self._is_enough: Callable[[], bool] = lambda: False
@@ -91,7 +93,7 @@ class Work:
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """The results in order. Of several errors, the earliest item's is raised."""
         items = list(items)
-        if len(items) == 1 or self.threads == 1:
+        if len(items) == 1 or self.threads == 1 or hasattr(self._own, "is_in_pool"):
             return [function(item) for item in items]
         futures = [self._pool.submit(function, item) for item in items]
         try:
@@ -193,6 +195,12 @@ class Work:
             f"Out of memory while {self._phase}{self.detail}, after {self.positions:,}{total} "
             f"positions: {cause}. Raise --memory, or solve a smaller game.{self.advice}"
         )
+
+
+def _enlist(own: threading.local, policy: jit.Policy) -> None:
+    """A thread of the pool must not wait for the pool, so its own maps run on it alone."""
+    own.is_in_pool = True
+    jit.follow(policy)
 
 
 def with_fewer_threads_if_need_be(

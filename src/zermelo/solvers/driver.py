@@ -12,11 +12,11 @@ from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.sweep import Sweep
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import ENUMERATORS, SOLVERS, Plan
-from zermelo.steppers.stepper import Stepper
 from zermelo.store.joined import Part
 from zermelo.store.table import Table
 from zermelo.store.tier import Tier
 from zermelo.store.values.ends import Ends
+from zermelo.store.workspace import Workspace
 
 _SMALL_TIER = 1 << 15  # after a tier smaller than this, take more tiers at once
 
@@ -84,19 +84,14 @@ class TierSolvers:
     """A table, and the plan's solvers for its tiers. Each process that does the work has one."""
 
     def __init__(
-        self,
-        plan: Plan,
-        stepper: Stepper,
-        tiers: list[Tier],
-        boxes: set[int],
-        accuracy: Accuracy,
-        work: Work,
+        self, plan: Plan, space: Workspace, tiers: list[Tier], boxes: set[int], accuracy: Accuracy
     ) -> None:
-        work.require(400 * len(boxes))
+        stepper = space.stepper
+        space.work.require(400 * len(boxes))
         ends, (solver, _) = Ends(stepper.boxes, boxes), SOLVERS[plan.solver]
         self.table = table = Table(stepper.codec, solver.values_type(ends.payoffs), tiers)
         table.payoffs_are_wins = table.has_chance and are_wins(ends.payoffs)
-        self._backward = backward = BackwardPass(stepper, table, ends, work)
+        self.backward = backward = BackwardPass(space, table, ends)
         self._sweep, self._for_cycles = Sweep(backward, accuracy), solver(backward, accuracy)
 
     def solve(self, number: int, rows: slice | None = None) -> Tier:
@@ -109,4 +104,4 @@ class TierSolvers:
 
     def forget(self, number: int) -> None:
         """A tier's columns have moved to a file."""
-        self._backward.lookup.forget(number)
+        self.backward.lookup.forget(number)

@@ -13,13 +13,14 @@ from zermelo.solvers.plan import ENUMERATORS, SOLVERS, Plan, plan_for
 from zermelo.steppers.stepper import Stepper
 from zermelo.store.table import Table
 from zermelo.store.tier import Tier
+from zermelo.store.workspace import Workspace
 
 
 class InMemory:
     def __init__(self, plan: Plan, stepper: Stepper, accuracy: Accuracy, work: Work) -> None:
-        self.plan, self._stepper, self._accuracy, self._work = plan, stepper, accuracy, work
+        self.plan, self._space, self._accuracy = plan, Workspace(stepper, work), accuracy
         bytes_to_solve = SOLVERS[plan.solver][0].bytes_needed
-        self.enumerator = ENUMERATORS[plan.enumerator](stepper, work, bytes_to_solve)
+        self.enumerator = ENUMERATORS[plan.enumerator](self._space, bytes_to_solve)
         self._found: list[Tier] = []
 
     def find_roots(self) -> set[int]:
@@ -38,9 +39,7 @@ class InMemory:
 
     def table(self) -> Table:
         boxes = self.enumerator.boxes
-        self._solvers = TierSolvers(
-            self.plan, self._stepper, self.tiers, boxes, self._accuracy, self._work
-        )
+        self._solvers = TierSolvers(self.plan, self._space, self.tiers, boxes, self._accuracy)
         return self._solvers.table
 
     def solve(self, number: int) -> None:

@@ -34,6 +34,7 @@ from zermelo.steppers.stepper import Stepper
 from zermelo.store.tier import Tier
 
 _FEW_FOR_FRACTIONS = 500  # positions: so few that fractions are as quick as floats
+_FEW_POSITIONS, _MOST_TURNED_ARCS = 1 << 14, 1 << 22  # in one tier
 _MOST_STORED_ARCS = 1 << 26  # in one tier, where the game has `unmoves`
 _PROCESS_BYTES = {"graph": 70 << 20, "interpreted": 50 << 20, "compiled": 150 << 20}
 
@@ -47,22 +48,34 @@ class Plan(NamedTuple):
     memory: int = 0  # the bytes that it should need, in memory, for the Size that it was made for
 
 
-class _RetrogradeOrUnmoves(UnmovesSolver):
-    """Tier by tier. Stored arcs are quicker, and `unmoves` takes far less room."""
+class _BySize(TierSolver):
+    """Tier by tier. Arcs that are turned round are quickest, as long as they are few."""
 
     @staticmethod
     def bytes_needed(positions: int, arcs: int) -> int:
-        return (UnmovesSolver if arcs > _MOST_STORED_ARCS else RetrogradeSolver).bytes_needed(
-            positions, arcs
-        )
+        kind = PassesSolver if arcs > _MOST_TURNED_ARCS else RetrogradeSolver
+        return kind.bytes_needed(positions, arcs)
 
     def solve(self, tier: Tier) -> None:
-        size = len(tier.index)
-        sample = tier.index.open(self.work).keys_at(np.arange(0, size, size // 1000 + 1))
-        arcs = size * len(self.backward.stepper.step(sample).keys) // len(sample)
-        fits = 4 * RetrogradeSolver.bytes_needed(size, arcs) <= self.work.spare()
-        kind = RetrogradeSolver if fits and arcs <= _MOST_STORED_ARCS else UnmovesSolver
-        kind(self.backward, self.accuracy).solve(tier)
+        self._kind(tier)(self.backward, self.accuracy).solve(tier)
+
+    def _kind(self, tier: Tier) -> type[TierSolver]:
+        size, stepper, spare = len(tier.index), self.backward.stepper, self.work.spare()
+        if size < _FEW_POSITIONS:
+            return RetrogradeSolver
+        starts = range(0, size, size // 16 + 1)
+        sample = np.concatenate([tier.index.read(slice(at, min(at + 64, size))) for at in starts])
+        arcs = size * len(stepper.step(sample).keys) // len(sample)
+        fits = 4 * RetrogradeSolver.bytes_needed(size, arcs) <= spare
+        if isinstance(stepper, DenseStepper) and stepper.has_unmoves:
+            if fits and arcs <= _MOST_STORED_ARCS:
+                return RetrogradeSolver
+            if (
+                not self.backward.space.is_shared
+                and 2 * UnmovesSolver.bytes_needed(size, 0) < spare
+            ):
+                return UnmovesSolver
+        return RetrogradeSolver if fits and arcs <= _MOST_TURNED_ARCS else PassesSolver
 
 
 def _has_unmoves(rules: Rules, enumerator: str) -> bool:
@@ -81,10 +94,11 @@ ENUMERATORS: dict[str, type[Enumerator]] = {
 SOLVERS: dict[str, tuple[type[TierSolver], Callable[[Rules, str], bool]]] = {
     "value iteration": (ValueIteration, lambda *_: True),
     "strategy iteration": (StrategyIteration, lambda _, enumerator: enumerator == "recorded"),
-    "passes": (PassesSolver, lambda _, enumerator: enumerator == "hashing"),
-    "retrograde or unmoves": (_RetrogradeOrUnmoves, _has_unmoves),
-    "unmoves": (UnmovesSolver, _has_unmoves),
+    "retrograde, passes or unmoves": (_BySize, _has_unmoves),
+    "retrograde or passes": (_BySize, lambda _, enumerator: enumerator in ("sorting", "dense")),
     "retrograde": (RetrogradeSolver, lambda _, enumerator: enumerator != "hashing"),
+    "passes": (PassesSolver, lambda *_: True),
+    "unmoves": (UnmovesSolver, _has_unmoves),
 }
 IN_FLOATS, IN_FRACTIONS = Plan(solver="value iteration"), Plan(solver="strategy iteration")
 FREE = Plan()

@@ -49,3 +49,11 @@ def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
 
 def weight_boxes(expansion: Expansion, boxes: Boxes) -> list[int]:
     return list(map(boxes.box, expansion.weights or [None] * len(expansion.moves)))
+
+
+class Glance(NamedTuple):
+    """What can be told of each position without stepping it. It may miss ends and wins."""
+
+    turn: Array  # only of those that it tells something of
+    payoff: Array  # a box, or GOES_ON
+    wins: Array  # whether a move leads to an end with the payoff that the player wants

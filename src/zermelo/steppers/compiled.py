@@ -10,12 +10,13 @@ import numpy as np
 
 from zermelo.compiler.batches import Frame
 from zermelo.compiler.core.bailouts import Cause, CompilerError
+from zermelo.compiler.glance import Wanted, emit_glance
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import INT_BITS, Output, Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import Boxes
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.codec import NoKeyError, keys_of
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
@@ -25,7 +26,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch, spliced
+from zermelo.steppers.batch import Batch, Glance, spliced
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.steppers.mapping import rekeying
 from zermelo.steppers.mixed_types import MixedTypes
@@ -106,6 +107,10 @@ class CompiledStepper(Stepper):
         return stepper
 
     @property
+    def key_bits(self) -> int:
+        return self.codec.shape.bits
+
+    @property
     def note(self) -> str | None:
         return self.tally.note
 
@@ -121,6 +126,25 @@ class CompiledStepper(Stepper):
         self.tally.add(count)
         batch = self._batch(output, count, output.first[count])
         return self._interpret_bailouts(program, keys, output, batch) if bailed_out else batch
+
+    def glance(self, keys: Keys, wanted: Wanted) -> Glance | None:
+        with self._lock:
+            if wanted not in self._glances:
+                self._glances[wanted] = self._compile_glance(wanted)
+        if (program := self._glances[wanted]) is None:
+            return None
+        (output, bailed_out), count = program.run(keys), len(keys)
+        if bailed_out:
+            output.payoff[np.flatnonzero(output.bailout[:count])] = GOES_ON
+        wins = output.first[1 : count + 1] > output.first[:count]
+        return Glance(output.turn[:count], output.payoff[:count], wins)
+
+    def _compile_glance(self, wanted: Wanted) -> Program | None:
+        with self.rules.lock, suppress(CompilerError, UnpackableError):
+            emitted = emit_glance(self.rules, self.codec, self.boxes, self._int_bits, wanted)
+            self._mixed_types.check_code(self.codec, emitted)
+            return Program(emitted, self.codec.words, self._work)
+        return None
 
     def _batch(self, output: Output, positions: int, arcs: int) -> Batch:
         return Batch(
@@ -192,6 +216,7 @@ class CompiledStepper(Stepper):
             self._mixed_types.check_code(self.codec, emitted)
             program = Program(emitted, self.codec.words, self._work)
         self._program, self._int_bits, self.tally = program, int_bits, Tally()
+        self._glances: dict[Wanted, Program | None] = {}
 
     def _emit(self, int_bits: int) -> Emitted:
         return emit_step(self.rules, self.codec, self.boxes, int_bits)

@@ -22,7 +22,7 @@ from zermelo.model.hooks import DenseTables, writes
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, Glance
 from zermelo.steppers.compiled import CompiledStepper, or_not_compiled
 from zermelo.steppers.mapping import Mapping
 from zermelo.steppers.roots import run_positions
@@ -94,6 +94,9 @@ class DenseStepper(Stepper):
         if self._proves and len(lost := np.flatnonzero(batch.keys == NOWHERE)):
             raise self.fault(keys, batch, int(lost[0]))
         return batch
+
+    def glance(self, keys: Keys, wanted: tuple[int, int] | None) -> Glance | None:
+        return self._with_room(lambda parts: parts.inner.glance(self._packed(parts, keys), wanted))
 
     def fault(self, keys: Keys, batch: Batch, arc: int) -> VerificationError:
         """Why this arc leads to no position of a later tier, or of its own."""

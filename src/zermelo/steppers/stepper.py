@@ -8,7 +8,7 @@ from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec
 from zermelo.model.errors import ZermeloError, rules_unsteady
 from zermelo.runtime.jit import Array
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, Glance
 
 Take = Callable[[Keys, Array], None]  # representatives' keys, and their tiers
 
@@ -21,6 +21,14 @@ class Stepper(ABC):
     @abstractmethod
     def step(self, keys: Keys) -> Batch:
         """The batch stays valid until the same thread steps again. Raises NoKeyError."""
+
+    def glance(self, keys: Keys, wanted: tuple[int, int] | None) -> Glance | None:
+        """None if it has no way that is quicker than a step. `wanted` has a box for each player."""
+        return None
+
+    @property
+    def key_bits(self) -> int:
+        return 64 * self.codec.words
 
     @property
     def ran_compiled(self) -> bool:

@@ -191,3 +191,19 @@ class SortedKeys:
 
     def open(self, work: Work) -> Finder:
         return SearchTree(self._count, self.words, self.read, pieces(self._count, BLOCK), work)
+
+
+class PlainKeys:
+    """Keys in ascending order, in one array."""
+
+    def __init__(self, keys: Keys) -> None:
+        self._keys, self.words = keys, keys.shape[1]
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def read(self, rows: slice) -> Keys:
+        return self._keys[rows]
+
+    def row(self, key: int) -> int:
+        return place_of(key, self._keys)

@@ -9,9 +9,10 @@ import numpy as np
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import BYTES_A_THREAD, Work
+from zermelo.store import fingerprints
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Arcs, Found, groups
-from zermelo.store.index import Consecutive, Finder
+from zermelo.store.index import Consecutive, Finder, Index
 from zermelo.store.table import Table
 from zermelo.store.tier import Tier
 from zermelo.store.trie import Trie
@@ -20,6 +21,8 @@ from zermelo.store.windows import Windows, bytes_a_key
 A = TypeVar("A", bound=Arcs)
 R = TypeVar("R")
 
+FEWEST_FOR_FINGERPRINTS = 1 << 21  # keys
+
 
 class _Open(NamedTuple):
     finder: Finder
@@ -27,8 +30,10 @@ class _Open(NamedTuple):
 
 
 class Lookup:
-    def __init__(self, table: Table, work: Work) -> None:
-        self._table, self._work = table, work
+    """One that `expects` every key to be there takes far less memory, but cannot serve a proof."""
+
+    def __init__(self, table: Table, work: Work, expects: bool = False) -> None:
+        self._table, self._work, self._expects = table, work, expects
         self._lows, tiers = np.array(table.lows, np.int64), table.tiers
         self._last_user = {n: by for by in reversed(range(len(tiers))) for n in tiers[by].leads_to}
         self._open: dict[int, _Open] = {}  # the one used longest ago first
@@ -46,14 +51,14 @@ class Lookup:
         """Open the tiers that this one leads to, if they fit."""
         tiers, needed = self._table.tiers, self._table.tiers[number].leads_to
         self._open = {n: f for n, f in self._open.items() if self._last_user.get(n, 0) <= number}
-        size = sum(_bytes_to_open(tiers[n]) for n in needed - self._open.keys())
+        size = sum(self._bytes_to_open(tiers[n]) for n in needed - self._open.keys())
         self._all_fit = self._make_room(
-            size + 4 * len(tiers[number].index) * (number in needed), needed
+            size + len(tiers[number].index) * (number in needed), needed
         )
         if self._all_fit or (number in needed and not tiers[number].columns):
             self._all_fit = True  # or else the work must stop: cycles are not solved in windows
             for other in needed - self._open.keys():
-                self._open[other] = _opened(tiers[other], self._work)
+                self._open[other] = self._opened(tiers[other], self._work)
 
     def forget(self, number: int) -> None:
         self._open.pop(number, None)
@@ -87,17 +92,21 @@ class Lookup:
         if low == high:
             yield self._find_in(low, keys, slice(None))
             return
-        numbers = np.maximum(self._lows.searchsorted(tiers, "right") - 1, 0)
-        for number, places in groups(numbers):
+        if high == low + 1:
+            is_later = tiers >= self._lows[high]
+            parts = iter([(low, np.flatnonzero(~is_later)), (high, np.flatnonzero(is_later))])
+        else:
+            parts = groups(np.maximum(self._lows.searchsorted(tiers, "right") - 1, 0))
+        for number, places in parts:
             yield self._find_in(number, keys.take(places, axis=0), places)
 
     def _find_in(self, number: int, keys: Keys, places: slice | Array) -> Found:
         tier = self._table.tiers[number]
         with self._lock:
             if (found := self._open.pop(number, None)) is None:
-                self._make_room(_bytes_to_open(tier), set())
+                self._make_room(self._bytes_to_open(tier), set())
                 # On this thread alone: the others may be waiting here.
-                found = _opened(tier, Work(1, self._work.limit))
+                found = self._opened(tier, Work(1, self._work.limit))
             self._open[number] = found
         columns: Any = tier.columns | found.columns
         return Found(tier, found.finder, columns, places, found.finder.rows(keys))
@@ -114,22 +123,30 @@ class Lookup:
     def _room(self) -> int:
         return max(self._work.spare() - self._work.threads * BYTES_A_THREAD, 0)
 
+    def _uses_fingerprints(self, index: Index) -> bool:
+        is_sorted = not isinstance(index, Bitmap | Consecutive)
+        return self._expects and is_sorted and len(index) >= FEWEST_FOR_FINGERPRINTS
+
+    def _bytes_to_open(self, tier: Tier) -> int:
+        index = tier.index
+        columns = len(index) * sum(c.dtype.itemsize for c in _stored_columns(tier).values())
+        if isinstance(index, Bitmap):
+            return columns + 16 * len(index.bits)
+        if self._uses_fingerprints(index):
+            return columns + fingerprints.bytes_needed(index)
+        return columns + len(index) * bytes_a_key(index) * (not isinstance(index, Consecutive))
+
+    def _opened(self, tier: Tier, work: Work) -> _Open:
+        """The tier's index, and those of its columns that had to be read from a file."""
+        index, stored = tier.index, _stored_columns(tier)
+        work.require(sum(len(column) * column.dtype.itemsize for column in stored.values()))
+        finder: Finder | None = None
+        if not isinstance(index, Bitmap | Consecutive):
+            finder = Trie.of(index, work)
+        if finder is None and self._uses_fingerprints(index):
+            finder = fingerprints.Fingerprints(index, work)
+        return _Open(finder or index.open(work), {name: c[:] for name, c in stored.items()})
+
 
 def _stored_columns(tier: Tier) -> dict[str, Any]:
     return {name: c for name, c in tier.columns.items() if not isinstance(c, np.ndarray)}
-
-
-def _bytes_to_open(tier: Tier) -> int:
-    index, columns = tier.index, sum(c.dtype.itemsize for c in _stored_columns(tier).values())
-    if isinstance(index, Bitmap):
-        return 16 * len(index.bits) + columns * len(index)
-    return len(index) * (columns + bytes_a_key(index) * (not isinstance(index, Consecutive)))
-
-
-def _opened(tier: Tier, work: Work) -> _Open:
-    """The tier's index, and those of its columns that had to be read from a file."""
-    stored = _stored_columns(tier)
-    work.require(sum(len(column) * column.dtype.itemsize for column in stored.values()))
-    trie = None if isinstance(tier.index, Bitmap | Consecutive) else Trie.of(tier.index, work)
-    finder = trie or tier.index.open(work)
-    return _Open(finder, {name: column[:] for name, column in stored.items()})

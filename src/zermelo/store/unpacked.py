@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from zermelo.keys.arrays import Keys
 from zermelo.runtime.work import Work
-from zermelo.store.index import SortedKeys, place_of
+from zermelo.store.index import PlainKeys, SortedKeys
 from zermelo.store.table import Table
 from zermelo.store.tier import Tier
 
@@ -19,19 +18,5 @@ def unpacked(table: Table, work: Work) -> Table:
 def _tier(tier: Tier) -> Tier:
     index: Any = tier.index
     if isinstance(index, SortedKeys):
-        index = _PlainKeys(index.read(slice(0, len(index))))
+        index = PlainKeys(index.read(slice(0, len(index))))
     return replace(tier, index=index, columns={name: c[:] for name, c in tier.columns.items()})
-
-
-class _PlainKeys:
-    def __init__(self, keys: Keys) -> None:
-        self._keys, self.words = keys, keys.shape[1]
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def read(self, rows: slice) -> Keys:
-        return self._keys[rows]
-
-    def row(self, key: int) -> int:
-        return place_of(key, self._keys)

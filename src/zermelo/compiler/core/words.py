@@ -67,6 +67,9 @@ class _Gatherer:
             return None
         if isinstance(origin, Field):
             return self._fields(origin.word, cells)
+        if lowest := min(cell.offset for cell in cells):  # it may have been made to be compared
+            low = self._together([cell._replace(offset=cell.offset - lowest) for cell in cells])
+            return low and Word(self._c.b.shl(low.scalar, self._kind(lowest)), low.fits)
         word: Word | None = self._c.words.get(key := (self._kind, *cells))
         if word or not self._groups_left:
             return word

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from types import NoneType
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -274,6 +274,9 @@ def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
         return switch(
             c, index, [partial(value.items.__getitem__, i) for i in range(len(value.items))]
         )
+    if len(pair := value.items[max(index.low, 0) : index.high + 1]) == 2 and _are_numbers(pair):
+        is_first = c.b.icmp_signed("==", index, c.integer(max(index.low, 0)))
+        return static_types.select(c, is_first, *pair)  # such as the mover's half of a position
     if _spill_key(value) not in c.spills:
         element = static_types.element_of(c, value)
         data = c.b.local(c.int_type, len(c.scalar_types(element)) * len(value.items))
@@ -288,6 +291,21 @@ def _tuple_item(c: Context, value: Tuple, index: Scalar) -> Value:
     if isinstance(found, Tuple) and found.items and all(x == found.items[0] for x in found.items):
         _remember(c, found, found.items[0], c.address(data, index, arena.size_of(c, element)))
     return _among(value.items, found)
+
+
+def _are_numbers(items: Sequence[Value]) -> bool:
+    """Or records of them, all of one shape."""
+    first = items[0]
+    if not isinstance(first, Tuple):
+        return all(isinstance(item, Int) and item.cls is int for item in items)
+    rows = [item for item in items if _is_like(item, first)]
+    return len(rows) == len(items) and all(map(_are_numbers, zip(*(row.items for row in rows))))
+
+
+def _is_like(value: Value, row: Tuple) -> TypeGuard[Tuple]:
+    if not isinstance(value, Tuple) or value.sites:
+        return False
+    return (value.cls, len(value.items)) == (row.cls, len(row.items))
 
 
 def _among(items: Sequence[Value], found: Value) -> Value:

@@ -40,8 +40,8 @@ def is_solution_file(path: Path) -> bool:
         return False
 
 
-def compress(data: bytes) -> bytes:
-    return zstandard.ZstdCompressor(level=3).compress(data)
+def compress(data: bytes | memoryview, level: int = 3) -> bytes:
+    return zstandard.ZstdCompressor(level).compress(data)
 
 
 class Writer:

@@ -2,31 +2,46 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from zermelo.keys.arrays import signed
+from zermelo.formats.solution_file.series import number_text, text_number
+from zermelo.keys.arrays import Keys, signed
 from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.errors import VerificationError
+from zermelo.model.types import Payoff
 from zermelo.runtime.jit import Array, kernel
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.primitives import prefetch, swap_if, unwrapped
+from zermelo.runtime.work import pieces
 from zermelo.solvers.enumerate.enumerator import Enumerator
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import groups
+from zermelo.store.index import PlainKeys
 from zermelo.store.tier import Tier
+from zermelo.store.workspace import Workspace
 
 _NUMBERS_AT_A_TIME = 1 << 16
+_BATCHES_A_JOB, _BATCHES_A_SHARED_JOB = 2, 32
+_WAVE = 32  # jobs for each thread, between two chances to make a checkpoint
+_AHEAD = 24
+
+
+class _Stepped(NamedTuple):
+    keys: Keys
+    targets: list[tuple[int, Array]]  # each with its tier
+    payoffs: list[Payoff]
 
 
 class Dense(Enumerator):
     stepper: DenseStepper
 
-    def __init__(
-        self, stepper: DenseStepper, work: Work, bytes_to_solve: Callable[[int, int], int]
-    ) -> None:
-        super().__init__(stepper, work, bytes_to_solve)
+    def __init__(self, space: Workspace, bytes_to_solve: Callable[[int, int], int]) -> None:
+        super().__init__(space, bytes_to_solve)
+        stepper = self.stepper
         self._codec = stepper.codec
         self.waiting: dict[int, Array] = {}  # by tier, the positions that are known to be wanted
         self._lock, rules = threading.Lock(), stepper.codec.rules
@@ -50,10 +65,16 @@ class Dense(Enumerator):
         return set(codec.sizes if codec.rules.has_roots else self.waiting)
 
     def find(self, low: int, high: int) -> Tier:
+        self._tested, self._leads_to = 0, set[int]()  # the slots of a whole table, so far
+        self._stepped = np.zeros(0, np.uint32)
+        if state := self.space.restore():
+            self._go_on_from(*state)
         if self._codec.rules.has_roots:
             self._mark_all(low)
-        leads_to = {low} if self._payoffs else self._spread(low) if low in self.waiting else set()
-        bits = self.waiting.pop(low, np.zeros(0, np.uint32))
+        if not self._payoffs and low in self.waiting:
+            self._spread(low)
+        bits, self._stepped = self.waiting.pop(low, self._stepped[:0]), self._stepped[:0].copy()
+        leads_to = {low} if self._payoffs else self._leads_to
         return Tier(low, Bitmap.of(self._codec.first_key(low), bits), leads_to)
 
     def bits(self, tier: int) -> Array:
@@ -62,47 +83,118 @@ class Dense(Enumerator):
             self.waiting[tier] = np.zeros(-(-self._codec.sizes[tier] // 32), np.uint32)
         return self.waiting[tier]
 
-    def _mark(self, tier: int, keys: Array) -> None:
+    def _mark(self, tier: int, keys: Array) -> Array:
+        """Gives those that are new. It overwrites the keys."""
         with self._lock:
-            _set_bits(self.bits(tier), keys, self._codec.first_key(tier))
+            bits = self.bits(tier)
+        return keys[: _set_bits(bits, keys, self._codec.first_key(tier))]
 
     def _mark_all(self, tier: int) -> None:
-        first, as_bytes = self._codec.first_key(tier), self.bits(tier).view(np.uint8)
+        space, first = self.space, self._codec.first_key(tier)
+        as_bytes, size = self.bits(tier).view(np.uint8), self._codec.sizes[tier]
+        length = _NUMBERS_AT_A_TIME * (_BATCHES_A_SHARED_JOB if space.is_shared else 1)
 
-        def mark(piece: slice) -> None:
-            keys = np.arange(first + piece.start, first + piece.stop, dtype=np.uint64)
-            found = self.stepper.are_positions(keys.reshape(-1, 1))
-            packed = np.packbits(found, bitorder="little")
-            as_bytes[piece.start // 8 :][: len(packed)] = packed
-            self.work.advance(int(np.count_nonzero(found)))
+        def store(result: tuple[int, Array]) -> None:
+            as_bytes[(result[0] - first) // 8 :][: len(result[1])] = result[1]
 
-        self.work.map(mark, pieces(self._codec.sizes[tier], _NUMBERS_AT_A_TIME))
+        while self._tested < size:
+            count = min(size - self._tested, _WAVE * space.threads * length)
+            keys = range(first + self._tested, first + self._tested + count)
+            space.map(_test_slots, space, [keys[at] for at in pieces(count, length)], store)
+            self._tested += count
+            space.save(self._state)
 
-    def _spread(self, tier: int) -> set[int]:
-        """Step the tier's marked positions and mark where they lead, until none is new."""
-        marks, first, leads_to = self.waiting[tier], self._codec.first_key(tier), set[int]()
-        stepped = np.zeros_like(marks)
-        while len(frontier := Bitmap.of(first, marks & ~stepped)):
-            stepped[:] = marks
-            batches = pieces(len(frontier), self.stepper.batch_size)
-            leads_to.update(*self.work.map(lambda at: self._step(tier, frontier.read(at)), batches))
-        return leads_to
+    def _spread(self, tier: int) -> None:
+        """Step the tier's marked positions and mark where they lead, until none is new.
 
-    def _step(self, tier: int, keys: Array) -> set[int]:
-        batch, codec, leads_to = self.stepper.step(keys), self._codec, set()
-        self.boxes.update(distinct_boxes(batch.payoff).tolist())
+        A short frontier is listed as it is met. A long one is worth a scan of the bits.
+        """
+        space, marks, first = self.space, self.waiting[tier], self._codec.first_key(tier)
+        if not len(self._stepped):
+            self._stepped = np.zeros_like(marks)
+        most = self.stepper.batch_size * (
+            _BATCHES_A_SHARED_JOB if space.is_shared else _BATCHES_A_JOB
+        )
+        frontier: Bitmap | PlainKeys = Bitmap.of(first, marks & ~self._stepped)
+        while len(frontier):
+            cuts, is_large = self.work.shared_out(len(frontier), most), len(frontier) > 2 * most
+            met: list[Array] | None = [np.zeros(0, np.int64)]
+            for wave in pieces(len(cuts), _WAVE * space.threads):
+                jobs = [(tier, keys) for keys in self.work.map(frontier.read, cuts[wave])]
+                new = space.map(_step, space, jobs, partial(self._take_in, tier), is_large)
+                if met is not None:
+                    met += new
+                    met = met if 8 * sum(map(len, met)) < len(marks) else None
+                space.save(self._state)
+            if met is None:
+                frontier = Bitmap.of(first, marks & ~self._stepped)
+            else:
+                frontier = PlainKeys(np.sort(np.concatenate(met)).view(np.uint64).reshape(-1, 1))
+
+    def _take_in(self, tier: int, result: _Stepped) -> Array:
+        """Gives the new positions of this tier."""
+        self.boxes.update(map(self.stepper.boxes.box, result.payoffs))
+        self._leads_to.update(reached for reached, _ in result.targets)
+        new = [(reached, self._mark(reached, keys)) for reached, keys in result.targets]
+        _set_bits(self._stepped, signed(result.keys).copy(), self._codec.first_key(tier))
+        return np.concatenate([np.zeros(0, np.int64), *(keys for n, keys in new if n == tier)])
+
+    def _state(self) -> list[Any]:
+        payoffs = [number_text(self.stepper.boxes.payoff(box)) for box in self.boxes]
+        return [
+            [*self.waiting.items()],
+            self._tested,
+            self._stepped,
+            sorted(self._leads_to),
+            payoffs,
+        ]
+
+    def _go_on_from(self, waiting: Any, tested: int, stepped: Array, *rest: Any) -> None:
+        self.waiting, self._tested, self._stepped = dict(waiting), tested, stepped
+        self._leads_to.update(rest[0])
+        self.boxes.update(self.stepper.boxes.box(text_number(text)) for text in rest[1])
+
+
+def _test_slots(space: Workspace, keys: range) -> tuple[int, Array]:
+    """The first key, and a bit for each: whether a position has it."""
+    stepper, found = space.stepper, np.empty(len(keys), bool)
+    assert isinstance(stepper, DenseStepper)
+    for at in pieces(len(keys), _NUMBERS_AT_A_TIME):
+        some = np.arange(keys.start + at.start, keys.start + at.stop, dtype=np.uint64)
+        found[at] = stepper.are_positions(some.reshape(-1, 1))
+    space.work.advance(int(np.count_nonzero(found)))
+    return keys.start, np.packbits(found, bitorder="little")
+
+
+def _step(space: Workspace, job: tuple[int, Keys]) -> _Stepped:
+    (tier, keys), stepper, boxes = job, space.stepper, set[int]()
+    assert isinstance(stepper, DenseStepper)
+    codec, found = stepper.codec, list[tuple[int, Array]]()
+    for at in pieces(len(keys), stepper.batch_size):
+        batch = stepper.step(keys[at])
+        boxes.update(distinct_boxes(batch.payoff).tolist())
         for reached, places in groups(batch.tier) if len(batch.tier) else ():
             targets = signed(batch.keys).take(places)
             end = codec.first_key(reached) + codec.sizes.get(reached, 0)
             if reached < tier or targets.max() >= end:
-                raise self.stepper.fault(keys, batch, int(places[targets.argmax()]))
-            self._mark(reached, targets)
-            leads_to.add(reached)
-        self.work.advance(len(keys) * (not codec.rules.has_roots))
-        return leads_to
+                raise stepper.fault(keys[at], batch, int(places[targets.argmax()]))
+            found.append((reached, targets))
+    space.work.advance(len(keys) * (not codec.rules.has_roots))
+    return _Stepped(keys, found, [*map(stepper.boxes.payoff, boxes)])
 
 
 @kernel
-def _set_bits(bits: Array, keys: Array, first_key: int) -> None:
-    for key in keys:
-        bits[key - first_key >> 5] |= 1 << (key - first_key & 31)
+def _set_bits(bits: Array, keys: Array, first_key: int) -> int:
+    """On any number of threads. Moves the keys that are new to the front, and counts them."""
+    bits, keys = unwrapped((bits, keys))
+    count = 0
+    for i in range(len(keys)):
+        prefetch(bits, keys[min(i + _AHEAD, len(keys) - 1)] - first_key >> 5)
+        place, bit = keys[i] - first_key >> 5, 1 << (keys[i] - first_key & 31)
+        word = int(np.int64(bits[place]))
+        while not word & bit:
+            if swap_if(bits, place, word, word | bit):
+                keys[count] = keys[i]
+                count += 1
+            word = int(np.int64(bits[place]))
+    return count

@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from zermelo.runtime.work import Work
-from zermelo.steppers.stepper import Stepper
 from zermelo.store.tier import Tier
+from zermelo.store.workspace import Workspace
 
 
 class Enumerator(ABC):
@@ -13,11 +12,10 @@ class Enumerator(ABC):
 
     merges_tiers = False  # whether it may be asked for several at once
 
-    def __init__(
-        self, stepper: Stepper, work: Work, bytes_to_solve: Callable[[int, int], int]
-    ) -> None:
+    def __init__(self, space: Workspace, bytes_to_solve: Callable[[int, int], int]) -> None:
         """`bytes_to_solve(positions, arcs)` lets it stop early if a tier with cycles cannot fit."""
-        self.stepper, self.work, self.bytes_to_solve = stepper, work, bytes_to_solve
+        self.space, self.bytes_to_solve = space, bytes_to_solve
+        self.stepper, self.work = space.stepper, space.work
         self.boxes: set[int] = set()  # of every payoff met
 
     @staticmethod

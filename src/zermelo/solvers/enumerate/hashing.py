@@ -1,6 +1,7 @@
 """Finding the positions of a game that is one tier: number them as they come, and keep the arcs.
 
-So the rules are run just once at each position.
+So the rules are run just once at each position. That takes much memory, so a game that proves to be
+large is handed over to `sorting`.
 """
 
 import threading
@@ -17,23 +18,27 @@ from zermelo.keys.widening import Rekey, with_room
 from zermelo.model.types import FIRST, Payoff
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.work import Work
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
 from zermelo.solvers.enumerate.enumerator import Enumerator
 from zermelo.solvers.enumerate.hash_index import FullError, HashIndex
 from zermelo.solvers.enumerate.lookahead import Lookahead
 from zermelo.solvers.enumerate.sorting import Sorting
+from zermelo.solvers.enumerate.tier_group import TierGroup
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import Finder
-from zermelo.store.runs import Seen
+from zermelo.store.runs import Run, batches, stretches, union
 from zermelo.store.tier import Tier
 from zermelo.store.values.base import Values
+from zermelo.store.workspace import Workspace
 
 _RECENT = 1 << 13  # so many of the latest positions are shown to the lookahead
 _WORTH_PACKING = 1 << 16  # positions
 _MANY_ENDS = 0.1  # of the positions; with fewer, arcs to them are not looked for
 _LEAST_BYTES = 16  # that a position takes, so no more than that many will fit
 _AHEAD = 32
+_MOST_BYTES = 1 << 28
+_WIDE = 1 << 12  # positions in a layer; sorting is slow on narrow ones
 
 
 @dataclass
@@ -79,16 +84,14 @@ def exit_codes(payoffs: list[Payoff], values: Values) -> Array:
 class Hashing(Enumerator):
     stepper: CompiledStepper
 
-    def __init__(
-        self, stepper: CompiledStepper, work: Work, bytes_to_solve: Callable[[int, int], int]
-    ) -> None:
-        super().__init__(stepper, work, bytes_to_solve)
-        self._lock, self._sorting = threading.Lock(), Sorting(stepper, work, bytes_to_solve)
+    def __init__(self, space: Workspace, bytes_to_solve: Callable[[int, int], int]) -> None:
+        super().__init__(space, bytes_to_solve)
+        self._lock, self._sorting = threading.Lock(), Sorting(space, bytes_to_solve)
         self._layers: list[list[AdjacencyBlock]] = []
         self._loose: list[list[_Loose]] = []  # the layers after those
         self._places = {GOES_ON: 0}  # of each payoff, by its box
         self._notes = np.zeros(0, np.uint8)
-        self._stepped = self._ends = self._last_size = 0
+        self._stepped = self._arcs = self._ends = self._last_size = 0
         self._forecast = 0  # of the positions in the game
 
     @staticmethod
@@ -98,12 +101,19 @@ class Hashing(Enumerator):
     def add_roots(self) -> set[int]:
         return self._sorting.add_roots()
 
-    def find(self, low: int, high: int) -> Tier:
+    def find(self, low: int, high: int) -> Tier | None:
         index, lookahead = self._roots(), Lookahead(self.stepper)
         while self._stepped < len(index):
+            if self._is_too_large(len(index)):
+                keys, stepped = index.keys, self._stepped
+                del index
+                group = self._as_group(keys[:stepped], keys[stepped:])
+                del keys
+                tier, self.boxes = self._sorting.finish(group), self._sorting.boxes
+                return tier
             if lookahead.is_due(len(index) - self._stepped):
-                recent, keys = Seen(), index.keys
-                recent.add(arrays.sorted_distinct(keys[-_RECENT:].copy()), self.work)
+                keys = index.keys
+                recent = [arrays.sorted_distinct(keys[-_RECENT:].copy())]
                 self._enter(index, lookahead.ahead(keys[self._stepped :], recent, 0))
                 del keys
             self._step_layer(index)
@@ -119,10 +129,28 @@ class Hashing(Enumerator):
     def _roots(self) -> HashIndex:
         index, runs = HashIndex(self.stepper.codec.words, self.work), self._sorting.waiting[0].runs
         while runs:
-            run = runs.pop()
-            for piece in pieces(len(run), 1 << 16):
-                self._enter(index, run[piece])
+            for keys in batches(stretches(runs.pop()), 1 << 16):
+                self._enter(index, keys)
         return index
+
+    def _is_too_large(self, met: int) -> bool:
+        """Once the positions that have been met are stepped."""
+        needed = self.bytes_needed(met, met * self._arcs // max(self._stepped, 1), met)
+        return met - self._stepped >= _WIDE and needed > min(_MOST_BYTES, self.work.limit // 4)
+
+    def _as_group(self, stepped: Keys, frontier: Keys) -> TierGroup:
+        def sort(keys: Keys) -> Run:
+            parts = [keys[at] for at in self.work.shared_out(len(keys), 1 << 21)]
+            return union(
+                [keys[:0].copy(), *self.work.map(arrays.sorted_distinct, parts)], self.space
+            )
+
+        self._layers, self._loose, self._notes = [], [], self._notes[:0].copy()
+        self.work.positions = 0
+        group = TierGroup(self.space, 0, 0, sort(frontier))
+        group.seen.add(sort(stepped), self.space)
+        group.staying_arcs, group.boxes = self._arcs, self._places.keys() - {GOES_ON}
+        return group
 
     def _enter(self, index: HashIndex, keys: Keys) -> None:
         try:
@@ -143,7 +171,7 @@ class Hashing(Enumerator):
         if len(self._notes) < len(index):
             self._notes.resize(len(index) + len(index) // 16, refcheck=False)
         shares = work.shared_out(size, self.stepper.batch_size)
-        batches = [slice(start + at.start, start + at.stop) for at in shares]
+        parts = [slice(start + at.start, start + at.stop) for at in shares]
         done: dict[int, _Loose] = {}
         shortages: list[int] = []  # the index can grow only while no thread is stepping
 
@@ -157,13 +185,14 @@ class Hashing(Enumerator):
         def rekey(convert: Rekey) -> None:
             index.grow(len(index) * 3 // 2 + 1, convert)
 
-        while len(done) < len(batches):
-            with_room(self.stepper, lambda: work.map(step, batches), rekey)
+        while len(done) < len(parts):
+            with_room(self.stepper, lambda: work.map(step, parts), rekey)
             if shortages:
                 self._grow(index, shortages[0])
                 shortages.clear()
-        self._loose.append([done[batch.start] for batch in batches])
+        self._loose.append([done[part.start] for part in parts])
         self._stepped, self._last_size = start + size, size
+        self._arcs += sum(len(loose.arcs) for loose in done.values())
 
     def _step(self, index: HashIndex, numbers: slice) -> _Loose:
         batch = self.stepper.step(index.keys[numbers])

@@ -12,9 +12,9 @@ from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import call_native
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.compiled import CompiledStepper
-from zermelo.store.runs import Seen
 
 _DISTANCE = 1 << 12
+_MOST_RUNS = 24  # each of a Seen's is over twice as long as the next
 _NARROW, _DEEP = 128, 64  # after _DEEP frontiers narrower than _NARROW, the lookahead runs
 
 
@@ -27,14 +27,14 @@ class Lookahead:
         self._narrow_frontiers += frontier_size < _NARROW
         return frontier_size < _NARROW and self._narrow_frontiers > _DEEP
 
-    def ahead(self, frontier: Keys, seen: Seen, last_tier: int) -> Keys:
-        """Some positions that the frontier leads to, not yet seen, in tiers up to `last_tier`.
+    def ahead(self, frontier: Keys, seen: list[Keys], last_tier: int) -> Keys:
+        """Some positions that the frontier leads to, not `seen`, in tiers up to `last_tier`.
 
         They are in the order that they were met.
         """
         queue = np.zeros((len(frontier) + _DISTANCE, frontier.shape[1]), np.uint64)
         queue[: len(frontier)] = frontier
-        runs = (*seen.runs, *[queue[:0]] * (Seen.MOST_RUNS - len(seen.runs)))
+        runs = (*filter(len, seen), *[queue[:0]] * _MOST_RUNS)[:_MOST_RUNS]
         table = np.zeros(4 * _DISTANCE, np.int64)
         program, frame, batch = self._stepper.native()
         call = (program.native.address, frame.ctypes.data, queue.ctypes.data)

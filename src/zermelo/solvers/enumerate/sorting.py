@@ -11,13 +11,13 @@ from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import keys_of
 from zermelo.keys.widening import Rekey, with_room
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work
 from zermelo.solvers.enumerate.enumerator import Enumerator
 from zermelo.solvers.enumerate.tier_group import TierGroup
 from zermelo.steppers.compiled import CompiledStepper
-from zermelo.store.index import SortedKeys
-from zermelo.store.runs import Pile, Piles, pile_by_tier, union
+from zermelo.store.index import Index, SortedKeys
+from zermelo.store.runs import Packed, Pile, Piles, Run, Runs, index_of, pile_by_tier, union
 from zermelo.store.tier import Tier
+from zermelo.store.workspace import Workspace
 
 R = TypeVar("R")
 
@@ -28,10 +28,8 @@ class Sorting(Enumerator):
     merges_tiers = True
     stepper: CompiledStepper
 
-    def __init__(
-        self, stepper: CompiledStepper, work: Work, bytes_to_solve: Callable[[int, int], int]
-    ) -> None:
-        super().__init__(stepper, work, bytes_to_solve)
+    def __init__(self, space: Workspace, bytes_to_solve: Callable[[int, int], int]) -> None:
+        super().__init__(space, bytes_to_solve)
         self.waiting = Piles(Pile)  # the positions that the tiers so far lead to
         self._tiers: list[Tier] = []
         self._found = 0
@@ -41,7 +39,7 @@ class Sorting(Enumerator):
         return 3 * positions + 36 * largest_tier
 
     def add(self, keys: Keys, tiers: Array) -> None:
-        pile_by_tier(self.waiting, keys, tiers, self.work)
+        pile_by_tier(self.waiting, keys, tiers, self.space)
         self.work.advance()
 
     def add_roots(self) -> set[int]:
@@ -53,28 +51,37 @@ class Sorting(Enumerator):
         return set(self.waiting)
 
     def find(self, low: int, high: int) -> Tier | None:
-        work, waiting = self.work, self.waiting
+        waiting = self.waiting
         members = [low] if low == high else [tier for tier in waiting if tier <= high]
-        frontier = union([run for tier in members for run in waiting[tier].runs], work)
+        frontier = union([run for tier in members for run in waiting[tier].runs], self.space)
         if low == high:
             waiting[low] = Pile()  # there is no going back, so free its runs now
-        group = TierGroup(self.stepper, low, high, frontier, work)
+        group = TierGroup(self.space, low, high, frontier)
         del frontier
+        return self.finish(group)
+
+    def finish(self, group: TierGroup) -> Tier | None:
+        work, waiting = self.work, self.waiting
         while len(group.frontier):
             if self._gives_up(group):
                 return None
             self._with_room(group.advance, group)
             to_solve = self.bytes_to_solve(len(group.seen), group.staying_arcs)
-            work.require(2 * self._found + to_solve * bool(group.staying_arcs))
-        for tier in members:
-            del waiting[tier]
+            held = group.cached_bytes  # which is freed first
+            work.require(2 * self._found + to_solve * bool(group.staying_arcs) - held)
+        for tier in [group.low] if group.low == group.high else list(waiting):
+            if tier <= group.high:
+                waiting.pop(tier, None)
         for tier, pile in group.leaving.items():
             waiting[tier].runs += pile.runs
-        index = SortedKeys.of(union(group.seen.runs, work), work)
-        self._tiers.append(Tier(low, index, group.leads_to))
+        group.seen.runs = [union(group.seen.runs, self.space)]
+        self._tiers.append(Tier(group.low, self._index(group.seen.runs[0]), group.leads_to))
         self.boxes |= group.boxes
-        self._found += len(index)
+        self._found += len(group.seen)
         return self._tiers[-1]
+
+    def _index(self, run: Run) -> Index:
+        return index_of(run, self.space)
 
     def _gives_up(self, group: TierGroup) -> bool:
         return group.is_too_large
@@ -89,10 +96,11 @@ class Sorting(Enumerator):
                 return arrays.sorted_distinct(convert(keys))
 
             for pile in self.waiting.values():
-                pile.rekey(translate)
+                pile.rekey(translate, self.space)
             for tier in self._tiers:
-                keys = translate(tier.index.read(slice(0, len(tier.index))))
-                tier.index = SortedKeys.of(keys, work)
+                assert isinstance(tier.index, SortedKeys)
+                (held := Runs([Packed([tier.index])])).rekey(translate, self.space)
+                tier.index = self._index(held.runs[0])
             if group:
                 group.rekey(translate)
 

@@ -1,48 +1,50 @@
-"""Finding the positions of one tier, or of a few small ones at once, from those that lead in."""
+"""Finding the positions of one tier, or of a few small ones at once, from those that lead in.
 
-from functools import partial
-from typing import NamedTuple
+It is a breadth-first search in which repeats are found late, by merging sorted runs.
+"""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from zermelo.formats.solution_file.series import number_text, text_number
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import distinct_boxes
 from zermelo.keys.widening import Rekey
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.work import pieces
 from zermelo.solvers.enumerate.bitset import Bitset
+from zermelo.solvers.enumerate.expanding import Expanded, Expansion, expand
 from zermelo.solvers.enumerate.lookahead import Lookahead
+from zermelo.solvers.enumerate.recent import RecentKeys
 from zermelo.steppers.compiled import CompiledStepper
-from zermelo.store.found import groups
-from zermelo.store.runs import Pile, Piles, Seen, pile_by_tier, union
+from zermelo.store import runs
+from zermelo.store.runs import Packed, Pile, Piles, Run, Runs, Seen, pile_by_tier, union
+from zermelo.store.workspace import Workspace
 
 LARGEST_GROUP = 1 << 18  # several tiers are one group only if they hold no more positions than this
-_FEW_ARCS, _MOST_STRAYS = 1 << 13, 64  # in a batch; and how many such batches may wait
-
-
-class _Expanded(NamedTuple):
-    """What one batch leads to."""
-
-    runs: dict[int, Keys]  # by tier; the group's own tiers count as its lowest
-    staying_arcs: int
-    boxes: list[int]
-    strays: tuple[Keys, Array] | None = None  # a few arcs that leave, and their tiers, unsorted
+_MOST_STRAYS = 64  # batches
+_LONGEST_JOB = 256  # batches
+_WAVE = 16  # jobs for each thread, between two chances to merge and to make a checkpoint
 
 
 class TierGroup:
     """The tiers from `low` to `high`. Call `advance` until the frontier is empty."""
 
-    def __init__(
-        self, stepper: CompiledStepper, low: int, high: int, frontier: Keys, work: Work
-    ) -> None:
+    def __init__(self, space: Workspace, low: int, high: int, frontier: Run) -> None:
+        stepper = space.stepper
+        assert isinstance(stepper, CompiledStepper)
         self.low, self.high, self.frontier = low, high, frontier
-        self.seen, self.leaving, self.staying_arcs = Seen(), Piles(Pile), 0
+        self.seen, self.leaving, self.staying_arcs = Seen([frontier]), Piles(Pile), 0
         self.boxes: set[int] = set()  # of every payoff met
-        self._stepper, self._work, self._lookahead = stepper, work, Lookahead(stepper)
+        self._space, self._stepper, self._lookahead = space, stepper, Lookahead(stepper)
+        self._staying, self._stepped = Pile(), 0  # what the frontier's first keys lead to
         self._strays: list[tuple[Keys, Array]] = []
-        self._found_before = work.positions
-        self.seen.add(frontier, work)
+        self._recent: RecentKeys | None = None
+        self._found_before = space.work.positions
+        if state := space.restore():
+            self._go_on_from(*state)
 
     @property
     def is_too_large(self) -> bool:
@@ -52,77 +54,105 @@ class TierGroup:
     def leads_to(self) -> set[int]:
         return {*self.leaving, *([self.low] if self.staying_arcs else [])}
 
+    @property
+    def cached_bytes(self) -> int:
+        return self._recent.entries.nbytes if self._recent else 0
+
     def advance(self) -> None:
         """Step the frontier. The new positions that stay are the next one. Raises NoKeyError."""
-        work = self._work
-        if self._lookahead.is_due(len(self.frontier)):
-            ahead = arrays.sorted_distinct(
-                self._lookahead.ahead(self.frontier, self.seen, self.high)
-            )
-            self.seen.add(ahead, work)
-            self.frontier = np.concatenate([self.frontier, ahead])
-        staying, staying_arcs = Pile(), 0
-        batches = pieces(len(self.frontier), self._stepper.batch_size)
-        work.positions = self._found_before + len(self.seen) - len(self.frontier)
-        bitset = Bitset.for_successors(len(self.frontier), self._stepper.codec.shape.bits, work)
-
-        def pile(tier: int) -> Pile:
-            return staying if tier == self.low else self.leaving[tier]
-
-        for wave in pieces(len(batches), 32 * work.threads):
-            for result in work.map(partial(self._expand, bitset), batches[wave]):
-                self.boxes.update(result.boxes)
-                staying_arcs += result.staying_arcs
-                for tier, run in result.runs.items():
-                    pile(tier).add(run, work)
-                self._strays += [result.strays] if result.strays else []
+        space, work = self._space, self._space.work
+        if self._lookahead.is_due(len(self.frontier)) and not self._stepped:
+            self._look_ahead()
+        size, bits, bitset = len(self.frontier), self._stepper.key_bits, None
+        work.positions = self._found_before + len(self.seen) - size + self._stepped
+        if not space.is_durable:
+            bitset = Bitset.for_successors(size, bits, work)
+        if not (bitset or space.is_shared):
+            self._recent = RecentKeys.for_successors(size, bits, work, self._recent)
+        for wave in self._waves(bitset):
+            for result in space.map(expand, space, wave, is_large=wave[0].packs):
+                self._take_in(result)
+            self._stepped += sum(runs.length(keys) for job in wave for keys in job.keys)
+            space.save(self._state)
         if bitset and bitset.tier is not None:
-            pile(bitset.tier).runs.append(bitset.run(work))
+            self._pile(bitset.tier).runs.append(bitset.run(work))
         del bitset
-        self.staying_arcs += staying_arcs
-        self.frontier = self.frontier[:0]
-        if staying.runs:
-            self.frontier = union(staying.runs, work, without=self.seen.runs)
-            staying.runs.clear()
-            self.seen.add(self.frontier, work)
+        self._next_frontier()
+        if not len(self.frontier):
+            self._recent = None
         if not len(self.frontier) or len(self._strays) >= _MOST_STRAYS:
             self._sort_strays()
 
     def rekey(self, translate: Rekey) -> None:
+        """The frontier is then in another order, so it is stepped from its start again."""
         self._sort_strays()
-        self.frontier = translate(self.frontier)
-        self.seen.rekey(translate)
-        for pile in self.leaving.values():
-            pile.rekey(translate)
+        frontier = Runs([self.frontier])
+        for held in (frontier, self.seen, self._staying, *self.leaving.values()):
+            held.rekey(translate, self._space)
+        self.frontier, self._stepped, self._recent = frontier.runs[0], 0, None
+
+    def _look_ahead(self) -> None:
+        space, plain = self._space, [run for run in self.seen.runs if not isinstance(run, Packed)]
+        frontier = np.concatenate(list(map(runs.opened, runs.stretches(self.frontier))))
+        ahead = arrays.sorted_distinct(self._lookahead.ahead(frontier, plain, self.high))
+        new = union([ahead], space, [run for run in self.seen.runs if isinstance(run, Packed)])
+        self.seen.add(new, space)
+        self.frontier = union([frontier, new], space)
+
+    def _waves(self, bitset: Bitset | None) -> Iterator[list[Expansion]]:
+        space, size, batch_size = self._space, len(self.frontier), self._stepper.batch_size
+        recent = None if bitset else self._recent
+        is_gathered = recent or (space.is_shared and self._stepper.codec.words == 1)
+        left = runs.stretches(self.frontier, batch_size, self._stepped)
+        share = min(size // (2 * space.threads), batch_size * (_LONGEST_JOB if is_gathered else 2))
+        count = max(share * len(left) // max(size - self._stepped, 1), 1)
+        packs = 4 * size > runs.most_plain(space)
+        cuts = pieces(
+            len(left), -(-len(left) // _rounded_up(len(left) / count, space.threads)) or 1
+        )
+        jobs = [Expansion(left[at], self.low, self.high, packs, bitset, recent) for at in cuts]
+        return (jobs[at] for at in pieces(len(jobs), _WAVE * space.threads))
+
+    def _pile(self, tier: int) -> Pile:
+        return self._staying if tier == self.low else self.leaving[tier]
+
+    def _take_in(self, result: Expanded) -> None:
+        self.boxes.update(map(self._stepper.boxes.box, result.payoffs))
+        self.staying_arcs += result.staying_arcs
+        self._strays += result.strays
+        while result.runs:
+            tier, run = result.runs.pop()
+            self._pile(tier).add(run, self._space)
+
+    def _next_frontier(self) -> None:
+        self.frontier, self._stepped = np.zeros((0, self._stepper.codec.words), np.uint64), 0
+        if self._staying.runs:
+            self.frontier = union(self._staying.runs, self._space, without=self.seen.runs)
+            self._staying = Pile()
+            self.seen.add(self.frontier, self._space)
 
     def _sort_strays(self) -> None:
         if self._strays:
             keys, tiers = map(np.concatenate, zip(*self._strays))
-            pile_by_tier(self.leaving, keys, tiers, self._work)
+            pile_by_tier(self.leaving, keys, tiers, self._space)
             self._strays.clear()
 
-    def _expand(self, bitset: Bitset | None, piece: slice) -> _Expanded:
-        batch = self._stepper.step(self.frontier[piece])
-        self._work.advance(piece.stop - piece.start)
-        boxes = distinct_boxes(batch.payoff).tolist()
-        if not len(batch.keys):
-            return _Expanded({}, 0, boxes)
-        least, greatest = int(batch.tier.min()), int(batch.tier.max())
-        if greatest <= self.high:
-            by_tier = {self.low: batch.keys}
-        elif least == greatest:
-            by_tier = {least: batch.keys}
-        elif len(batch.keys) < _FEW_ARCS:  # sorting these by tier can wait until there are more
-            is_leaving = batch.tier > self.high
-            stays, leaves = np.flatnonzero(~is_leaving), np.flatnonzero(is_leaving)
-            runs = {self.low: arrays.sorted_distinct(batch.keys[stays])} if len(stays) else {}
-            return _Expanded(runs, len(stays), boxes, (batch.keys[leaves], batch.tier[leaves]))
-        else:
-            tiers = np.where(batch.tier <= self.high, self.low, batch.tier)
-            by_tier = {tier: batch.keys.take(places, axis=0) for tier, places in groups(tiers)}
-        staying_arcs = len(by_tier.get(self.low, ()))
-        main = max(by_tier, key=lambda tier: len(by_tier[tier]))
-        if bitset and bitset.add(main, by_tier[main]):
-            del by_tier[main]
-        runs = {tier: arrays.sorted_distinct(keys) for tier, keys in by_tier.items()}
-        return _Expanded(runs, staying_arcs, boxes)
+    def _state(self) -> list[Any]:
+        self._sort_strays()
+        payoffs = [number_text(self._stepper.boxes.payoff(box)) for box in self.boxes]
+        piles = [(tier, self._pile(tier).runs) for tier in (self.low, *self.leaving)]
+        return [self.frontier, self._stepped, self.seen.runs, piles, self.staying_arcs, payoffs]
+
+    def _go_on_from(
+        self, frontier: Run, stepped: int, seen: list[Run], piles: Any, arcs: int, payoffs: Any
+    ) -> None:
+        self.frontier, self._stepped, self.seen = frontier, stepped, Seen(seen)
+        self.staying_arcs = arcs
+        self.boxes.update(self._stepper.boxes.box(text_number(text)) for text in payoffs)
+        for tier, kept in piles:
+            self._pile(tier).runs += kept
+
+
+def _rounded_up(jobs: float, threads: int) -> int:
+    """So that the threads finish together."""
+    return max(int(-(-jobs // threads)), 1) * threads

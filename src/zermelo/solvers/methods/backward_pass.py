@@ -1,15 +1,14 @@
 """Stepping a tier again on the way back, and finding where its arcs lead."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
+from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.work import pieces
 from zermelo.steppers.batch import Batch
-from zermelo.steppers.stepper import Stepper
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
@@ -19,75 +18,97 @@ from zermelo.store.tier import Tier
 from zermelo.store.values.ends import Ends
 from zermelo.store.values.ranks import Ranks, arc_scores
 from zermelo.store.values.scores import UNKNOWN
+from zermelo.store.workspace import Workspace
 
 R = TypeVar("R")
 
+_WAVE = 256  # batches for each thread
+
 
 class BackwardPass:
-    def __init__(self, stepper: Stepper, table: Table, ends: Ends, work: Work) -> None:
-        self.stepper, self.table, self.ends, self.work = stepper, table, ends, work
-        self.lookup = Lookup(table, work)
+    def __init__(self, space: Workspace, table: Table, ends: Ends) -> None:
+        self.space, self.stepper, self.work = space, space.stepper, space.work
+        self.table, self.ends, self.lookup = table, ends, Lookup(table, space.work, expects=True)
+
+    def prepare(self, tier: Tier) -> None:
+        self.lookup.prepare(self.table.tier_number(tier.low))
 
     def visit(self, tier: Tier, function: Callable[[slice, Batch, list[Found]], R]) -> list[R]:
         """Call a function with each batch of a tier, and with where its arcs lead."""
 
         def checked(rows: slice, batch: Batch, founds: list[Found]) -> R:
-            return function(rows, batch, self._checked(tier, rows, batch, slice(None), founds))
+            self._check(tier, lambda: tier.index.read(rows), batch, slice(None), founds)
+            return function(rows, batch, founds)
 
-        self.lookup.prepare(self.table.tier_number(tier.low))
+        self.prepare(tier)
         batches = self.work.shared_out(len(tier.index), self.stepper.batch_size)
-        return self.lookup.visit(tier, batches, partial(self._step, tier), checked)
+        return self.lookup.visit(
+            tier, batches, lambda rows: self.stepper.step(tier.index.read(rows)), checked
+        )
 
-    def visit_exits(self, tier: Tier, add: Callable[[slice, Batch, Array, Array], None]) -> None:
-        """Without chance. `add` gets each batch, with two arrays.
+    def visit_exits(
+        self,
+        tier: Tier,
+        add: Callable[[slice, Batch, Array, Array], None],
+        start: int = 0,
+        pause: Callable[[int], None] = lambda row: None,
+    ) -> None:
+        """`add` gets each batch from a row on, with its `exits`.
 
-        One has the row of each arc that stays in the tier, and -1 for the others. The other has
-        each position's payoff or its best move out of the tier, as a score, or else UNKNOWN.
+        Now and then `pause` is called while no thread works, with the row that has been reached.
         """
-        values = self.table.values
-        assert isinstance(values, Ranks)
 
-        def finish(rows: slice, batch: Batch, targets: Array, scores: Array) -> None:
-            add(rows, batch, targets, values.best(batch, scores, self.ends))
-            self.work.advance(len(batch.turn))
+        def visit(at: slice) -> None:
+            rows = slice(start + at.start, start + at.stop)
+            add(rows, *self.exits(tier, tier.index.read(rows)))
+            self.work.advance(rows.stop - rows.start)
 
-        def by_lookup(rows: slice, batch: Batch, founds: list[Found]) -> None:
-            targets = np.full(len(batch.keys), -1)
-            for found in founds:
-                if found.tier is tier:
-                    targets[found.places] = found.rows
-            finish(rows, batch, targets, arc_scores(founds, len(targets), tier))
-
-        def in_bitmap(rows: slice) -> None:
-            """Most arcs stay, and a bitmap finds them at once."""
-            batch = self._step(tier, rows)
-            targets = finder.rows(batch.keys)
-            exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
-            founds = list(self.lookup.find(batch.keys[exits], batch.tier[exits]))
-            scores[exits] = arc_scores(self._checked(tier, rows, batch, exits, founds), len(exits))
-            finish(rows, batch, targets, scores)
-
-        if isinstance(tier.index, Bitmap):
-            self.lookup.prepare(self.table.tier_number(tier.low))
-            finder = tier.index.open(self.work)
-            self.work.map(in_bitmap, pieces(len(tier.index), self.stepper.batch_size))
-        else:
-            self.visit(tier, by_lookup)
+        self.prepare(tier)
+        batches = self.work.shared_out(len(tier.index) - start, self.stepper.batch_size)
+        for wave in pieces(len(batches), _WAVE * self.work.threads):
+            self.work.map(visit, batches[wave])
+            pause(start + batches[wave][-1].stop)
         if tier is self.table.tiers[0]:
             self.lookup.close()
 
-    def _step(self, tier: Tier, rows: slice) -> Batch:
-        return self.stepper.step(tier.index.read(rows))
+    def exits(self, tier: Tier, keys: Keys) -> tuple[Batch, Array, Array]:
+        """Step some keys of a tier with cycles and no chance, once it is prepared.
 
-    def _checked(
-        self, tier: Tier, rows: slice, batch: Batch, arcs: slice | Array, founds: list[Found]
-    ) -> list[Found]:
+        One array has the row of each arc that stays in the tier, and -1 for the others. The other
+        has each position's payoff or its best move out of the tier, as a score, or else UNKNOWN.
+        """
+        batch, values = self.stepper.step(keys), self.table.values
+        assert isinstance(values, Ranks)
+        if isinstance(tier.index, Bitmap):  # most arcs stay, and a bitmap finds them at once
+            targets = tier.index.open(self.work).rows(batch.keys)
+            exits, scores = np.flatnonzero(targets < 0), np.full(len(targets), UNKNOWN)
+            founds = list(self.lookup.find(batch.keys[exits], batch.tier[exits]))
+            self._check(tier, lambda: keys, batch, exits, founds)
+            scores[exits] = arc_scores(founds, len(exits))
+            return batch, targets, values.best(batch, scores, self.ends)
+        founds = list(self.lookup.find(batch.keys, batch.tier))
+        self._check(tier, lambda: keys, batch, slice(None), founds)
+        if len(founds) == 1 and founds[0].tier is tier:
+            return batch, founds[0].rows, values.of_ends(batch, self.ends)
+        targets = np.full(len(batch.keys), -1)
+        for found in founds:
+            if found.tier is tier:
+                targets[found.places] = found.rows
+        return batch, targets, values.best(batch, arc_scores(founds, len(targets), tier), self.ends)
+
+    def _check(
+        self,
+        tier: Tier,
+        keys: Callable[[], Keys],
+        batch: Batch,
+        arcs: slice | Array,
+        founds: list[Found],
+    ) -> None:
         """Each `places` counts among these arcs of the batch."""
         for found in founds:
             number = self.table.tier_number(found.tier.low)
             may_stay = found.tier is tier and number in tier.leads_to
             if found.rows.min() == ABSENT or not (found.columns or may_stay):
                 lost = np.arange(len(batch.keys))[arcs][found.places][found.rows.argmin()]
-                raise self.stepper.fault(tier.index.read(rows), batch, lost)
+                raise self.stepper.fault(keys(), batch, lost)
             tier.leads_to.add(number)
-        return founds

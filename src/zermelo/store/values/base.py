@@ -88,11 +88,11 @@ class Values:
 
     def new_columns(self, size: int, longest: int, work: Work) -> Columns:
         """For so many positions, none of which has a greater distance than `longest`."""
-        kinds = self._kinds(longest)
+        kinds = self.column_types(longest)
         work.require(size * sum(kind.itemsize for kind in kinds))
         return {name: np.zeros(size, kind) for name, kind in zip(self.columns, kinds)}
 
-    def _kinds(self, longest: int) -> tuple[np.dtype[Any], ...]:
+    def column_types(self, longest: int) -> tuple[np.dtype[Any], ...]:
         return self.dtype, np.min_scalar_type(longest)
 
     def back_up(self, batch: Batch, founds: list[Found], ends: Ends, own: Columns) -> None:

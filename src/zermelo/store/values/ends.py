@@ -8,7 +8,7 @@ from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.model.errors import rules_unsteady
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, Glance
 
 
 class Ends:
@@ -17,7 +17,7 @@ class Ends:
         self.boxes, self._met = boxes, np.array(sorted(met), np.int64)
         self.payoffs = [boxes.payoff(box) for box in self._met.tolist()]
 
-    def find(self, batch: Batch) -> tuple[Array, Array]:
+    def find(self, batch: Batch | Glance) -> tuple[Array, Array]:
         """Which positions are ends, and the place of each one's payoff in `payoffs`."""
         ends, places = np.empty((2, len(batch.payoff)), np.int64)
         if (count := _find_ends(batch.payoff, self._met, ends, places)) < 0:

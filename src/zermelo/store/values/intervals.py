@@ -46,7 +46,7 @@ class Intervals(Values):
         middles: Array = (lower + upper) / 2
         return middles
 
-    def _kinds(self, longest: int) -> tuple[np.dtype[Any], ...]:
+    def column_types(self, longest: int) -> tuple[np.dtype[Any], ...]:
         return (np.dtype(float),) * 2
 
     def back_up(self, batch: Batch, founds: list[Found], ends: Ends, own: Columns) -> None:

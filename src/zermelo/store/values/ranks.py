@@ -8,7 +8,7 @@ import numpy as np
 from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, Glance
 from zermelo.store.found import Found
 from zermelo.store.tier import Columns, MoverCounts, Tier
 from zermelo.store.values.base import Values
@@ -29,11 +29,14 @@ class Ranks(Values):
 
     def best(self, batch: Batch, scores: Array, ends: Ends) -> Array:
         """Each position's payoff, or the score of its best arc that has one, or UNKNOWN."""
-        best = np.empty(len(batch.turn), np.int64)
-        at, places = ends.find(batch)
-        best[at] = self._end_scores[places]
-        _minimax(batch, scores, best)
+        _minimax(batch, scores, best := self.of_ends(batch, ends))
         return best
+
+    def of_ends(self, batch: Batch | Glance, ends: Ends) -> Array:
+        """Each position's payoff as a score, or UNKNOWN."""
+        scores, (at, places) = np.full(len(batch.turn), UNKNOWN), ends.find(batch)
+        scores[at] = self._end_scores[places]
+        return scores
 
     @cached_property
     def _end_scores(self) -> Array:

@@ -4,11 +4,8 @@
     score = code * 2**32 + distance    if it is negative: a loss is better later
     score = 0                          if it is 0
 
-Swapping the sides negates a score, and one more ply moves it one step towards 0. A *narrow*
-score has fewer bits for the distance, so that many fit in the cache.
+Swapping the sides negates a score, and one more ply moves it one step towards 0.
 """
-
-import numpy as np
 
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
@@ -65,12 +62,3 @@ def longest_of(scores: Array) -> int:
     for score in scores:
         greatest = max(greatest, distance_of(score))
     return greatest
-
-
-@kernel
-def widen_scores(narrow: Array, bits: int, unknown: int, scores: Array) -> None:
-    for i in range(len(scores)):
-        score = int(np.int64(narrow[i]))
-        distance = narrow_distance(score, bits)
-        code = ((score > 0) - (score < 0)) * (abs(score) + distance >> bits)
-        scores[i] = UNKNOWN if score == unknown else score_of(code, distance)

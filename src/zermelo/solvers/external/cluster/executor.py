@@ -38,7 +38,7 @@ class Cluster:
             return max(len(self._processes), len(self._client.nthreads()), 1)
         return 1
 
-    def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, Any]]:
         try:
             if worker is not self._worker:
                 self._worker, self._payload = worker, Payload.of(worker.spec)
@@ -54,7 +54,7 @@ class Cluster:
                 f"A worker lacks the module {error.name}. Install it there."
             ) from error
 
-    def _results(self, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def _results(self, tasks: list[Task]) -> Iterator[tuple[Task, Any]]:
         submit = self._client.submit
         running = {
             submit(partial(remote.make, self._payload, t, *self._terms), pure=False): t

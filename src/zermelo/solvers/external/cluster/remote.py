@@ -15,7 +15,7 @@ _current: dict[str, tuple[Worker, Work, ExitStack]] = {}  # by its payload's tok
 
 def make(
     payload: Payload, task: Task, release: str, threads: int | None, limit: int | None
-) -> bool:
+) -> object:
     with _lock:
         if payload.token not in _current:
             _end_the_last_job()

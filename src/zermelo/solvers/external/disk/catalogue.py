@@ -3,33 +3,28 @@
 from typing import Any
 
 from zermelo.formats.solution_file import series, tables
-from zermelo.runtime.work import Work
 from zermelo.solvers.driver import TierSolvers, renumber
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.tasks import Solve, solving
+from zermelo.solvers.methods.cycles.passer import Passer
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import Plan
-from zermelo.steppers.stepper import Stepper
 from zermelo.store.joined import JoinedColumn, JoinedKeys
 from zermelo.store.tier import MoverCounts, Tier
+from zermelo.store.workspace import Workspace
 
 
 class Catalogue:
     """Once every position is found. It gives the solvers each tier's columns as they are needed."""
 
     def __init__(
-        self,
-        plan: Plan,
-        stepper: Stepper,
-        accuracy: Accuracy,
-        store: CheckpointStore,
-        work: Work,
+        self, plan: Plan, space: Workspace, accuracy: Accuracy, store: CheckpointStore
     ) -> None:
-        self._store, self._work = store, work
+        self._store, self._work, stepper = store, space.work, space.stepper
         listed = store.open("table").directory
         tiers = [found_tier(store, names, stepper.codec.words) for names in listed["tiers"]]
         boxes = {stepper.boxes.box(series.text_number(text)) for text in listed["payoffs"]}
-        self._solvers = TierSolvers(plan, stepper, renumber(tiers), boxes, accuracy, work)
+        self._solvers = TierSolvers(plan, space, renumber(tiers), boxes, accuracy)
         self.table = self._solvers.table
         self.tasks = [solving(n, t.low, len(t.index), n in t.leads_to) for n, t in enumerate(tiers)]
         self._unread = len(tiers)  # the tiers before this one have no columns yet
@@ -48,6 +43,12 @@ class Catalogue:
         tier.columns.clear()
         self._solvers.forget(task.number)
 
+    def passer(self, task: Solve) -> Passer:
+        """For the jobs that another process has cut the task into."""
+        self.read_columns(task.number + 1)
+        self._solvers.backward.lookup.close()
+        return Passer(self._solvers.backward, self.table.tiers[task.number])
+
     def read_columns(self, first: int) -> None:
         """Of this tier and all later ones, which must be solved."""
         for number in reversed(range(first, self._unread)):
@@ -60,6 +61,7 @@ class Catalogue:
             tier.counts = MoverCounts(*map(sum, zip(*(fact["counts"] for fact in facts))))
             tier.longest = max(fact["longest"] for fact in facts)
             tier.leads_to.update(*(fact["leads_to"] for fact in facts))
+            self._solvers.forget(number)
             self._unread = number
 
 

@@ -19,7 +19,7 @@ from zermelo.model.errors import DamageError, ZermeloError
 FOLDER = "zermelo-work"
 # NFS may remember for 60 s that there is no such file: see `lookupcache` and `acdirmax` in nfs(5).
 LONGEST_WAIT, _PAUSE = 75.0, 0.2
-_NAME = r"(layout|table|(plan|keys|runs|values)-[0-9a-f]{16})\.piece"
+_NAME = r"(layout|table|(plan|keys|runs|values|state|part)-[0-9a-f]{16})\.piece"
 _OURS, _DRAFT = re.compile(_NAME), re.compile(rf"\.{_NAME}\.[0-9a-f]{{12}}\.tmp")
 
 

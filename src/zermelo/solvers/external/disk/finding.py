@@ -1,6 +1,5 @@
 """Doing a Find: load an enumerator from earlier pieces, run it, and write what it found."""
 
-import bisect
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -9,24 +8,24 @@ import numpy as np
 
 from zermelo.formats.solution_file import series, tables
 from zermelo.formats.solution_file.container import Writer
-from zermelo.keys import arrays
-from zermelo.keys.arrays import Keys
-from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.enumerate.dense import Dense
 from zermelo.solvers.enumerate.sorting import Sorting
 from zermelo.solvers.enumerate.tier_group import TierGroup
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
+from zermelo.solvers.external.disk.stored import StoredKeys
 from zermelo.solvers.external.disk.tasks import ROOTS, Find
 from zermelo.solvers.plan import SOLVERS, Plan
 from zermelo.store.bitmap import Bitmap
-from zermelo.store.index import BLOCK, SortedKeys
-from zermelo.store.runs import Pile, union
+from zermelo.store.index import Index, SortedKeys
+from zermelo.store.joined import JoinedKeys
+from zermelo.store.runs import Packed, Pile, Run, index_of, union
 from zermelo.store.tier import Tier
+from zermelo.store.workspace import Workspace
 
 R = TypeVar("R")
 
 
-class Runs:
+class Sources:
     """The sorted keys that earlier pieces lead to."""
 
     def __init__(self, store: CheckpointStore, words: int) -> None:
@@ -38,10 +37,9 @@ class Runs:
             yield from self._of_piece(source, task.low, task.high)
 
     def _read(self, source: str, low: int, high: int) -> list[SortedKeys]:
-        piece = self._store.open(source)
-        wanted = (run for run in piece.directory["runs"] if low <= run["tier"] <= high)
-        found: Any = [tables.read_index(piece, r["keys"], r["count"], self._words) for r in wanted]
-        return list(found)
+        runs = self._store.open(source).directory["runs"]
+        wanted = (n for n, run in enumerate(runs) if low <= run["tier"] <= high)
+        return [StoredKeys(self._store, source, number, self._words) for number in wanted]
 
 
 class _SortingOneTask(Sorting):
@@ -55,25 +53,34 @@ class _SortingOneTask(Sorting):
     def _with_room(self, job: Callable[[], R], group: TierGroup | None = None) -> R:
         return job()
 
+    def _index(self, run: Run) -> Index:
+        return _to_write(run, self.space)
+
 
 class Finder:
-    def __init__(self, plan: Plan, stepper: Any, store: CheckpointStore, work: Work) -> None:
-        self._plan, self._stepper, self._store, self._work = plan, stepper, store, work
-        self._runs = Runs(store, stepper.codec.words)
+    def __init__(self, plan: Plan, space: Workspace, store: CheckpointStore) -> None:
+        self._plan, self._space, self._store, self._work = plan, space, store, space.work
+        self._words = space.stepper.codec.words
+        self._sources = Sources(store, self._words)
 
     def find(self, task: Find) -> bool:
-        """False if its tiers are too large for one group, or its range is of a tier with cycles."""
+        """False if its tiers are too large for one group, or its range is of a tier with cycles.
+
+        A range has been cut to fit in memory. A whole tier may be of any size.
+        """
+        stepper, work = self._space.stepper, self._work
+        space = self._space if task.is_one_tier else Workspace(stepper, work)
         kind = Dense if self._plan.enumerator == "dense" else _SortingOneTask
-        enumerator = kind(self._stepper, self._work, SOLVERS[self._plan.solver][0].bytes_needed)
+        enumerator = kind(space, SOLVERS[self._plan.solver][0].bytes_needed)
         if task == ROOTS:
-            nothing = SortedKeys.of(np.zeros((0, self._stepper.codec.words), np.uint64), self._work)
+            nothing = SortedKeys.of(np.zeros((0, self._words), np.uint64), work)
             return self._write(task, Tier(0, nothing, enumerator.add_roots()), enumerator)
         if isinstance(enumerator, Dense):
             for marks in self._marks(task):
                 enumerator.bits(task.low)[:] |= marks[:].astype(np.uint32)
         else:
             enumerator.is_whole = task.is_whole
-            enumerator.waiting[task.low].runs.append(self._frontier(task))
+            enumerator.waiting[task.low].runs.append(self._frontier(task, space))
         tier = enumerator.find(task.low, task.high)
         if tier is None or (task.low in tier.leads_to and not task.is_whole):
             return False
@@ -84,22 +91,14 @@ class Finder:
         if not self._store.has(task.name):
             return None
         piece = self._store.open(task.name)
-        return tables.read_tier(piece, piece.directory["tier"], self._stepper.codec.words)
+        return tables.read_tier(piece, piece.directory["tier"], self._words)
 
-    def _frontier(self, task: Find) -> Keys:
-        work, pile = self._work, Pile()
+    def _frontier(self, task: Find, space: Workspace) -> Run:
         known: Any = self._found_before(task)
-        pile.add(np.zeros((0, self._stepper.codec.words), np.uint64), work)
-        for run in [known.index] if known else self._runs.into(task):
-            first = max(bisect.bisect_right(run.first_keys, task.start or 0) - 1, 0)
-            end = (
-                len(run.first_keys)
-                if task.stop is None
-                else bisect.bisect_left(run.first_keys, task.stop)
-            )
-            if first < end:
-                pile.add(_within(_read(run, first, end, work), task), work)
-        return union(pile.runs, work)
+        sources = [known.index] if known else self._sources.into(task)
+        runs: list[Run] = [np.zeros((0, self._words), np.uint64)]
+        runs += [Packed([source]) for source in sources if len(source)]
+        return union(runs, space, low=task.start, high=task.stop)
 
     def _marks(self, task: Find) -> Iterator[Any]:
         if known := self._found_before(task):
@@ -114,40 +113,28 @@ class Finder:
         """The runs first: the piece of keys says that the task is done."""
         work, counted, leaving = self._work, self._work.positions, enumerator.waiting
         with self._store.writing(task.runs) as (writer, directory):
-            directory["runs"] = [self._run(writer, n, leaving.pop(n)) for n in sorted(leaving)]
+            directory["runs"] = [
+                self._run(writer, n, leaving.pop(n), enumerator.space) for n in sorted(leaving)
+            ]
         with self._store.writing(task.name) as (writer, directory):
             directory["tier"] = tables.write_tier(writer, tier, work)
-            payoffs = map(self._stepper.boxes.payoff, enumerator.boxes)
+            payoffs = map(self._space.stepper.boxes.payoff, enumerator.boxes)
             directory["payoffs"] = sorted(map(series.number_text, payoffs))
         work.positions = counted
         return True
 
-    def _run(self, writer: Writer, tier: int, leaving: Any) -> dict[str, Any]:
-        work = self._work
+    def _run(self, writer: Writer, tier: int, leaving: Any, space: Workspace) -> dict[str, Any]:
         if not isinstance(leaving, Pile):
-            return {"tier": tier, "marks": series.write_array(writer, leaving, work)}
-        keys = union(leaving.runs, work)
+            return {"tier": tier, "marks": series.write_array(writer, leaving, self._work)}
+        index = _to_write(union(leaving.runs, space), space)
         leaving.runs.clear()
-        entry = tables.write_index(writer, SortedKeys.of(keys, work), work)
-        return {"tier": tier, "count": len(keys), "keys": entry}
+        return {
+            "tier": tier,
+            "count": len(index),
+            "keys": tables.write_index(writer, index, self._work),
+        }
 
 
-def _read(run: SortedKeys, first: int, end: int, work: Work) -> Keys:
-    """The keys of a range of blocks."""
-    size = min(end * BLOCK, len(run)) - first * BLOCK
-    work.require(8 * run.words * size)
-    keys = np.empty((size, run.words), np.uint64)
-
-    def read(at: slice) -> None:
-        keys[at] = run.blocks[first + at.start // BLOCK].keys()
-
-    work.map(read, pieces(size, BLOCK))
-    return keys
-
-
-def _within(keys: Keys, task: Find) -> Keys:
-    def place(key: int) -> int:
-        wanted = arrays.comparable(arrays.from_ints([key], keys.shape[1]))
-        return int(arrays.comparable(keys).searchsorted(wanted)[0])
-
-    return keys[place(task.start or 0) : None if task.stop is None else place(task.stop)]
+def _to_write(run: Run, space: Workspace) -> Index:
+    """A packed run is read as it is written."""
+    return JoinedKeys(run.segments) if isinstance(run, Packed) else index_of(run, space)

@@ -3,10 +3,10 @@
 import math
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from zermelo.model.rules import Rules
 from zermelo.proof.sample import replay
@@ -15,9 +15,9 @@ from zermelo.runtime.work import BYTES_A_THREAD, Work
 from zermelo.solvers.driver import Group
 from zermelo.solvers.enumerate.tier_group import LARGEST_GROUP
 from zermelo.solvers.external.disk.catalogue import found_tier
-from zermelo.solvers.external.disk.finding import Runs
-from zermelo.solvers.external.disk.tasks import ROOTS, Find, Solve, digest
-from zermelo.solvers.external.disk.worker import Executor, Task, Worker
+from zermelo.solvers.external.disk.finding import Sources
+from zermelo.solvers.external.disk.tasks import ROOTS, Call, Find, Solve, digest
+from zermelo.solvers.external.disk.worker import Executor, LocalExecutor, Worker
 from zermelo.steppers.compiled import BATCH_ARCS
 from zermelo.store.index import BLOCK
 from zermelo.store.table import Table
@@ -28,7 +28,9 @@ T = TypeVar("T", Find, Solve)
 MOST_BLOCKS = 256  # of runs, for one Find: no more work than this is lost in a crash
 _FEWEST_BLOCKS = 8
 _BYTES_AN_ARC = 20
+_IN_A_TASK = "part", "state"  # the pieces that serve only until a task is done
 _LEAST_ROOM = 1 << 20
+FEWEST_TO_SHARE = 1 << 20  # positions in a tier with cycles
 
 
 class OnDisk:
@@ -46,6 +48,19 @@ class OnDisk:
         self._payoffs: set[str] = set()
         self._tiers: list[list[str]] = []  # the pieces of each that has been found
         self._high, self._has_begun = -math.inf, False
+        worker.space.coordinator = self
+
+    @property
+    def workers(self) -> int:
+        return self._executor.size
+
+    def share(self, calls: list[Call]) -> Iterator[tuple[Any, list[Any]]]:
+        for call, (results, positions) in self._executor.run(self._worker, list(calls)):
+            self._work.advance(positions)
+            yield call, results
+
+    def recount(self) -> None:
+        self._account([n for n in {*self._sizes, *self._store.names()} if n.startswith(_IN_A_TASK)])
 
     def find_roots(self) -> set[int]:
         self._run([ROOTS] * (not self._store.has(ROOTS.name)))
@@ -82,6 +97,7 @@ class OnDisk:
         self._run(missing)
         if number == 0:
             catalogue.read_columns(0)
+            self._discard([name for name in self._store.names() if name.startswith(_IN_A_TASK)])
 
     def _missing(self, tasks: Sequence[T]) -> list[T]:
         return [task for task in tasks if not self._store.has(task.name)]
@@ -101,21 +117,24 @@ class OnDisk:
         waiting = self._waiting
         sources = list(dict.fromkeys(t for n in waiting if n <= high for t in waiting[n]))
         whole = Find(low, high, sources=tuple(task.runs for task in sources))
-        plan, self._place = f"plan-{digest(low, high)}", f", tier {low:,}"
-        if not self._store.has(plan):
-            self._store.note(plan, cuts=self._cuts(whole, sources))
-        while (cuts := self._store.open(plan).directory["cuts"]) is not None:
+        record, self._place = f"plan-{digest(low, high)}", f", tier {low:,}" * self._rules.tiered
+        if not self._store.has(record):
+            self._store.note(record, cuts=self._cuts(whole, sources))
+        while (cuts := self._store.open(record).directory["cuts"]) is not None:
             tasks = [whole._replace(start=a, stop=b) for a, b in pairwise([None, *cuts, None])]
             if missing := self._missing(tasks):
                 self._ensure_runs(sources)
             if self._run(missing):
                 return tasks
+            # Ranges fail if the tier has cycles, and it is then found whole. A group is given up.
             self._discard([name for task in tasks for name in (task.name, task.runs)])
-            self._store.note(plan, cuts=[] if cuts else None)
+            self._store.note(record, cuts=[] if cuts else None)
         return None
 
     def _ensure_runs(self, sources: list[Find]) -> None:
-        self._run([task for task in sources if not self._store.has(task.runs)])
+        for is_whole in (False, True):
+            lost = [task for task in sources if not self._store.has(task.runs)]
+            self._run([task for task in lost if task.is_one_tier == is_whole])
 
     def _cuts(self, whole: Find, sources: list[Find]) -> list[int] | None:
         """Keys that cut a tier into ranges that fit. None if a group of several is too large."""
@@ -123,7 +142,7 @@ class OnDisk:
             return []
         self._ensure_runs(sources)
         stepper, work = self._worker.stepper, self._work
-        runs = list(Runs(self._store, stepper.codec.words).into(whole))
+        runs = list(Sources(self._store, stepper.codec.words).into(whole))
         if whole.high > whole.low:
             return None if max(map(len, runs)) > LARGEST_GROUP else []
         firsts = sorted(key for run in runs for key in run.first_keys)
@@ -147,7 +166,7 @@ class OnDisk:
             high = self._high if self._waiting else math.inf
             replay(Table(codec, Values(()), found), self._rules, self._store.in_doubt, high=high)
 
-    def _run(self, tasks: Sequence[Task]) -> bool:
+    def _run(self, tasks: Sequence[Find | Solve]) -> bool:
         """False if a Find must be cut up in another way."""
         if tasks and not self._has_begun:
             self._has_begun = True
@@ -155,7 +174,9 @@ class OnDisk:
         work, are_done = self._work, True
         counted = work.positions
         self._account([])
-        for task, is_done in self._executor.run(self._worker, list(tasks)) if tasks else ():
+        executor = LocalExecutor() if tasks and self._is_cut_into_jobs(tasks[0]) else self._executor
+        for task, is_done in executor.run(self._worker, list(tasks)) if tasks else ():
+            assert not isinstance(task, Call)
             are_done &= is_done
             if isinstance(task, Solve):
                 self._solved += task.stop - task.start
@@ -165,6 +186,13 @@ class OnDisk:
                 self._store.wait_for(name)
             self._account(names)
         return are_done
+
+    def _is_cut_into_jobs(self, task: Find | Solve) -> bool:
+        """Then it is done here, and the workers get the jobs."""
+        if isinstance(task, Find):
+            return task.is_one_tier
+        has_cycles = task.number in self._worker.catalogue.table.tiers[task.number].leads_to
+        return has_cycles and task.stop >= FEWEST_TO_SHARE and not self._rules.has_chance
 
     def _discard(self, names: list[str]) -> None:
         for name in names:

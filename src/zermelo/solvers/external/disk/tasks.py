@@ -6,10 +6,13 @@ values   the columns of a tier, or of a range of its rows
 plan     how a tier was cut into ranges
 table    which pieces of keys make up each tier, and every payoff
 layout   what the keys mean
+state    the last checkpoint within a large tier; kept until that tier's task is done
+part     keys or arcs that such a task has put by
 """
 
 import hashlib
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from zermelo.runtime.work import pieces
 
@@ -41,6 +44,10 @@ class Find(NamedTuple):
     def is_whole(self) -> bool:
         return self.start is self.stop is None
 
+    @property
+    def is_one_tier(self) -> bool:
+        return self.is_whole and self.low == self.high
+
 
 ROOTS = Find(1, 0)  # an empty range of tiers, which leads to the positions to solve from
 
@@ -63,3 +70,11 @@ def solving(number: int, low: int, size: int, has_cycles: bool) -> list[Solve]:
     return [
         Solve(number, low, at.start, at.stop) for at in pieces(size, size if has_cycles else length)
     ]
+
+
+class Call(NamedTuple):
+    """Some of the jobs that a workspace has cut a task into."""
+
+    task: Find | Solve
+    function: Callable[[Any, Any], Any]
+    jobs: Sequence[Any]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from zermelo.keys.layout import Layout
 from zermelo.model.errors import ZermeloError
@@ -13,13 +13,14 @@ from zermelo.runtime.work import Work
 from zermelo.solvers.external.disk.catalogue import Catalogue
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore
 from zermelo.solvers.external.disk.finding import Finder
-from zermelo.solvers.external.disk.tasks import Find, Solve
+from zermelo.solvers.external.disk.tasks import Call, Find, Solve
+from zermelo.solvers.external.disk.workspace import DiskWorkspace
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import Plan, compiled_stepper
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.steppers.dense import DenseStepper
 
-Task = Find | Solve
+Task = Find | Solve | Call
 
 
 class JobSpec(NamedTuple):
@@ -48,27 +49,40 @@ class Executor(Protocol):
     def size(self) -> int:
         """How many tasks it does at once."""
 
-    def run(self, worker: "Worker", tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def run(self, worker: "Worker", tasks: list[Task]) -> Iterator[tuple[Task, Any]]:
         """Each task and its result, as they end. It raises only once none is running."""
 
 
 class Worker:
     def __init__(self, spec: JobSpec, stepper: CompiledStepper | DenseStepper, work: Work) -> None:
         self.spec, self.stepper, self._work = spec, stepper, work
-        self._finder = Finder(spec.plan, stepper, spec.store, work)
+        self.space = DiskWorkspace(stepper, work, spec.store)
+        self._finder = Finder(spec.plan, self.space, spec.store)
+        self._hosts: dict[Find | Solve, object] = {}  # of the last task that it had a Call for
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(
-            self.spec.plan, self.stepper, self.spec.accuracy, self.spec.store, self._work
-        )
+        return Catalogue(self.spec.plan, self.space, self.spec.accuracy, self.spec.store)
 
-    def make(self, task: Task) -> bool:
+    def make(self, task: Task) -> Any:
         """False if a Find must be cut up in another way."""
-        if isinstance(task, Find):
-            return self._finder.find(task)
-        self.catalogue.solve(task)
+        if isinstance(task, Call):
+            return self._call(task)
+        self._hosts.clear()
+        with self.space.doing(task):
+            if isinstance(task, Find):
+                return self._finder.find(task)
+            self.catalogue.solve(task)
         return True
+
+    def _call(self, call: Call) -> tuple[list[Any], int]:
+        """The jobs' results, and how many positions they got through."""
+        if (task := call.task) not in self._hosts:
+            self._hosts.clear()
+            self._hosts[task] = (
+                self.space if isinstance(task, Find) else self.catalogue.passer(task)
+            )
+        return self.space.map(call.function, self._hosts[task], call.jobs), self._work.positions
 
 
 class LocalExecutor:
@@ -76,7 +90,7 @@ class LocalExecutor:
 
     size = 1
 
-    def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, bool]]:
+    def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, Any]]:
         for task in tasks:
             yield task, (is_done := worker.make(task))
             if not is_done:

@@ -1,248 +1,306 @@
-"""The values of a state graph: by passes while they pay, and then by retrograde analysis.
+"""The values of a large tier: by passes while they pay, and then by retrograde analysis.
 
-A pass drops each arc that leads to a settled position, and keeps the best of them as an exit. It
-settles a position that has no arcs left, or whose exit is as good as any arc could yet prove:
+A pass drops each arc that leads to a settled position, and keeps the best of them. It settles a
+position that has no arcs left, or whose best is as good as any arc could yet prove. That bar comes
+from the pass before:
 
-    Before pass n, from 0, every position is settled whose value is the greatest payoff, for either
-    side, within n plies. So any other is worth less than an exit to one of those.
+    Take the unsettled position with the greatest absolute score. Its best move leads to a settled
+    position. Either the last pass saw that move, and it favours the mover; or that pass settled a
+    position that one of its moves leads to. So the last pass has met a score at least as great.
 
-Passes go from the last position to the first, so one is enough where each arc leads a layer on.
-They need no arcs turned round, and any number of threads share one: a position's score is a single
-word, and it is right whenever it is read.
+When a pass meets no such score, the positions that are left are worth 0.
 
-Scores here are narrow. A position whose distance would not fit is left to the retrograde analysis.
+Passes need no arcs turned round, and any number of threads share one: a position's score is a
+single word, and it is right whenever it is read. Only the scores must be in memory. The arcs are
+kept in parts, which a workspace may hold on disk and share out. A part that there is no room for is
+stepped again in the next pass. Passes go from the last row to the first, so one is enough for a
+hashed game in which each arc leads a layer on.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import product
+from typing import Any
 
 import numpy as np
 
+from zermelo.keys.boxing import GOES_ON
 from zermelo.model.types import FIRST
 from zermelo.runtime import memory
-from zermelo.runtime.jit import Array, kernel
-from zermelo.runtime.primitives import prefetch, unwrapped
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.work import pieces
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
 from zermelo.solvers.enumerate.hashing import StateGraph, exit_codes
-from zermelo.solvers.methods.cycles.retrograde import Outcome, Retrograde
+from zermelo.solvers.methods.backward_pass import BackwardPass
+from zermelo.solvers.methods.cycles.passer import Done, Job, Part, Passer
+from zermelo.solvers.methods.cycles.retrograde import Retrograde, RetrogradeSolver
+from zermelo.solvers.methods.cycles.unsettled import NEVER, Tally, Unsettled
 from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.store.bitmap import Bitmap
+from zermelo.store.index import BLOCK
 from zermelo.store.ordering import in_order
-from zermelo.store.tier import Columns, Tier
-from zermelo.store.values.base import Values
-from zermelo.store.values.scores import (
-    UNKNOWN,
-    longest_of,
-    narrow_distance,
-    one_ply_earlier,
-    widen_scores,
-    write_scores,
-)
+from zermelo.store.tier import MoverCounts, Tier
+from zermelo.store.values.scores import UNKNOWN, longest_of
+from zermelo.store.workspace import Kept
 
-_LEAST_BITS = 8  # for a distance
-_MOST_PASSES = 200  # fewer plies than those bits hold
 _WORTH_GOING_ON = 0.86  # the most of the positions and arcs that two passes may leave
-_PART = 1 << 19  # positions and arcs
-_BYTES_IN_HAND = 64  # for each of those, while a thread works on the part
+_WORTH_A_PASS = 1 << 12  # positions and arcs
+_FEWEST_TO_GLANCE_AT = 1 << 20  # positions
+_WORTH_A_GLANCE = 0.15  # the share of a sample that it must settle
+_PART, _PART_ON_DISK = 1 << 19, 1 << 21  # positions and arcs
+_BYTES_IN_HAND = 24  # for each of those, while a thread works on the part
+_WAVE = 16  # jobs for each thread, between two chances to make a checkpoint
 _PIECE = 1 << 17
-_AHEAD = 32
-
-
-class _Open(NamedTuple):
-    """Some positions that are not yet settled, in order."""
-
-    numbers: Array
-    states: Array  # 2 * (how many arcs) + turn
-    best: Array  # the best score among the settled positions that it can move to
-    arcs: Array
-
-    @property
-    def size(self) -> int:
-        return len(self.numbers) + len(self.arcs)
-
-
-class _Known(NamedTuple):
-    scores: Array  # by number
-    bits: int  # of a distance
-    unknown: int  # the least number of their type
+_LARGE = 1 << 24  # positions, whose index is closed as soon as it has served
+_SHORT_OF_MEMORY = (
+    "Memory is short, so moves are made again in each pass. It would be faster with --workdir, or "
+    "with a higher --memory."
+)
 
 
 class PassesSolver(TierSolver):
     @staticmethod
     def bytes_needed(positions: int, arcs: int) -> int:
-        return arcs  # the hash table is freed first
+        return 3 * positions
 
     def solve(self, tier: Tier) -> None:
-        graph, values = tier.index, self.values
-        assert isinstance(graph, StateGraph)
+        graph = tier.index if isinstance(tier.index, StateGraph) else None
+        passes = _Passes(self.backward, tier, len(graph.layers) if graph else 0)
+        if graph:
+            passes.begin_with(graph)
+        else:
+            passes.begin()
+        passes.finish()
+        tally, size, work = passes.total, len(tier.index), self.work
+        tier.counts = MoverCounts(tally.won, size - tally.won - tally.lost, tally.lost)
+        tier.longest = tally.longest
+        lazy = passes.passer.scores.columns(self.values.column_types(tier.longest))
+        if self.backward.space.is_durable:  # they go straight to a file
+            tier.columns.update(zip(self.values.columns, lazy))
+            return
+        columns = [*self.values.new_columns(size, tier.longest, work).values()]
+        copies = product(zip(columns, lazy), pieces(size, _PIECE))
+        work.map(lambda job: np.copyto(job[0][0][job[1]], job[0][1][job[1]]), copies)
+        del passes, lazy, copies
         memory.give_back()
-        passes = _Passes(graph, values, self.work)
-        passes.pass_while_it_pays()
-        columns = passes.finish()
-        counts = values.counts(columns, graph.notes)
-        del passes, graph.notes
-        memory.give_back()
-        tier.index, ordered = in_order(graph.keys, list(columns.values()), self.work)
-        values.fill(tier, dict(zip(columns, ordered)), [counts])
+        if graph:
+            tier.index, columns = in_order(graph.keys, columns, work)
+        tier.columns.update(zip(self.values.columns, columns))
 
 
 class _Passes:
-    """It empties the graph's layers."""
-
-    def __init__(self, graph: StateGraph, values: Values, work: Work) -> None:
-        self._graph, self._values, self._work = graph, values, work
-        code_bits = values.greatest_code.bit_length() + 1
-        width = next(width for width in (16, 32, 64) if width - code_bits >= _LEAST_BITS)
-        work.require(len(graph.notes) * width // 8)
-        scores = np.empty(len(graph.notes), f"i{width // 8}")
-        self._known = known = _Known(scores, min(width - code_bits, 32), -(1 << width - 1))
-        self._by_exit = (exit_codes(graph.payoffs, values) << known.bits).astype(scores.dtype)
-        self._by_exit[:2] = known.unknown
-        self._parts: list[_Open] = []
-
-        def score_ends(at: slice) -> None:
-            scores[at] = self._by_exit.take(graph.notes[at] >> 1 << 1)
-            work.advance(int(np.count_nonzero(graph.notes[at] > 1)))
-
-        work.map(score_ends, pieces(len(scores), _PIECE))
-
-    def pass_while_it_pays(self) -> None:
-        layers, greatest = self._graph.layers, self._values.greatest_code << self._known.bits
-
-        def first_pass(block: AdjacencyBlock) -> _Open:
-            return self._after_pass(self._opened(block), greatest)
-
-        while layers:
-            layer = sorted(layers.pop(), key=lambda block: block.numbers.start)
-            self._parts += self._work.drain(first_pass, layer)
-        self._tidy()
-        self._parts.sort(key=lambda part: -int(part.numbers[0]))
-        sizes = [self._size()]
-        while self._parts and len(sizes) < _MOST_PASSES:
-            if len(sizes) > 2 and sizes[-1] > _WORTH_GOING_ON * sizes[-3]:
-                break  # wins and losses take turns, so passes are judged in pairs
-            self._pass_over_all(greatest - len(sizes))
-            sizes.append(self._size())
-
-    def finish(self) -> Columns:
-        known, work, parts = self._known, self._work, pieces(len(self._known.scores), _PIECE)
-        self._pass_over_all(None)
-        work.require(sum(part.numbers.nbytes for part in self._parts))
-        rest = np.concatenate([np.zeros(0, np.uint32), *(p.numbers for p in self._parts[::-1])])
+    def __init__(self, backward: BackwardPass, tier: Tier, longest: int) -> None:
+        self._backward, self._tier = backward, tier
+        self._space, self._work = backward.space, backward.work
         memory.give_back()
-        solved = self._by_retrograde() if len(rest) else None
-        known.scores[rest] = 0
-        longest = max(work.map(lambda at: longest_of(self._full(known.scores[at])), parts))
-        longest = max(longest, longest_of(solved.step_sizes) if solved else 0)
-        columns = self._values.new_columns(len(known.scores), longest, work)
-        codes, distances = columns.values()
+        self.passer = Passer(backward, tier, longest)
+        self._ahead: list[Part] = []  # in order, those that this pass has still to go over
+        self._behind: list[Part] = []
+        self.total, self._this_pass = Tally(), Tally()
+        self._bar = self.passer.greatest - 1  # no move can beat a win at once
+        self._sizes: list[int] = []  # of what each pass has left
+        self._news: list[Kept] = []
+        self._is_glancing = False
 
-        def write(at: slice) -> None:
-            write_scores(self._full(known.scores[at]), codes[at], distances[at])
+    def begin(self) -> None:
+        """From a checkpoint, or else with a glance at every position."""
+        space, size = self._space, len(self._tier.index)
+        if state := space.restore():
+            self._go_on_from(*state)
+        else:
+            arcs_a_position = max((1 << 17) // space.stepper.batch_size, 1)
+            rows = min(4 * self._part_size() // arcs_a_position, -(-size // (2 * space.threads)))
+            rows = rows // BLOCK * BLOCK or rows or 1
+            self._ahead = [Part(at.start, at.stop, at.stop - at.start) for at in pieces(size, rows)]
+        is_untouched = not (self._behind or self._sizes or any(self._this_pass)) and any(
+            not p.kept for p in self._ahead
+        )
+        if is_untouched and size >= _FEWEST_TO_GLANCE_AT:
+            self._glance()
 
-        work.map(write, parts)
-        if solved:
-            solved.write(codes, distances, work, rest)
-        return columns
+    def begin_with(self, graph: StateGraph) -> None:
+        """The first pass, a layer at a time. It empties the graph."""
+        passer, notes = self.passer, graph.notes
+        codes = exit_codes(graph.payoffs, self._backward.table.values) << 32
+        codes[:2] = UNKNOWN
+        by_end = passer.scores.narrow(codes)
+        by_exit = passer.scores.narrow(np.where(codes == UNKNOWN, codes, codes - np.sign(codes)))
 
-    def _opened(self, block: AdjacencyBlock) -> _Open:
-        states, arcs = block.opened()
-        numbers = block.numbers.start + np.flatnonzero(self._graph.notes[block.numbers] < 2)
-        return _Open(numbers.astype(arcs.dtype), states, self._by_exit.take(block.exits), arcs)
+        def settle_ends(at: slice) -> Tally:
+            own = notes[at].take(ends := np.flatnonzero(notes[at] > 1))
+            rows, turns = (at.start + ends).astype(passer.row_type), (own & 1).astype(np.uint32)
+            known = Unsettled(rows, turns, by_end.take(own >> 1 << 1), rows[:0])
+            return passer.after_pass(known, passer.greatest)[1]
 
-    def _size(self) -> int:
-        return sum(part.size for part in self._parts)
+        def first_pass(block: AdjacencyBlock) -> Done:
+            (states, arcs), at = block.opened(), block.numbers
+            rows = (at.start + np.flatnonzero(notes[at] < 2)).astype(passer.row_type)
+            some = Unsettled(
+                rows, states, by_exit.take(block.exits), arcs.astype(rows.dtype, copy=False)
+            )
+            rest, tally = passer.after_pass(some, self._bar)
+            return Done(passer.stored(at.start, at.stop, rest), tally, [], set())
 
-    def _tidy(self) -> None:
-        self._parts = [part for part in self._parts if part.size]
+        for tally in self._work.map(settle_ends, pieces(len(notes), _PIECE)):
+            self.total = self.total.plus(tally)
+        while graph.layers:
+            layer = sorted(graph.layers.pop(), key=lambda block: block.numbers.start)
+            self._take_in(self._work.drain(first_pass, layer))
+        graph.notes = notes[:0].copy()
 
-    def _pass_over_all(self, bar: int | None) -> None:
-        """Parts that have shrunk are joined on the way."""
-        most = self._work.share(_PART, _BYTES_IN_HAND)
-        groups, size = list[list[_Open]](), most
-        for part in self._parts:
-            if (size := size + part.size) > most:
+    def finish(self) -> None:
+        while True:
+            self._go_over_all(Passer.go_over)
+            reach, parts = self._this_pass.reach, self._behind
+            self._sizes.append(sum(part.positions + part.arcs for part in parts))
+            if all(part.is_stored for part in parts):
+                self._close_index()
+            elif len(self._sizes) == 3:
+                self._work.note = _SHORT_OF_MEMORY
+            if not (parts and reach):
+                return
+            if self._this_pass.lacks_room:
+                self.passer.scores.widen(2 * self.passer.scores.width)
+            self._begin_pass(reach - 1)
+            if not self._is_paying() and self._retrograde_fits():
+                return self._by_retrograde()
+
+    def _begin_pass(self, bar: int) -> None:
+        self._ahead = sorted([*self._ahead, *self._behind], key=lambda part: part.start)
+        self._behind, self._bar, self._this_pass = [], bar, Tally()
+
+    def _glance(self) -> None:
+        """If a sample shows that it pays. A checkpoint on the way will do for the first pass."""
+        index, code = self._tier.index, self._backward.table.values.greatest_code
+        starts = np.linspace(0, len(index), 64, endpoint=False, dtype=int).tolist()
+        sample = np.concatenate(
+            [index.read(slice(at, min(at + 1024, len(index))))[::16] for at in starts]
+        )
+        wanted = code, -code
+        if (glance := self.passer.glance_at(sample, wanted if code else None)) is None:
+            return
+        ends = np.count_nonzero(glance.payoff != GOES_ON)
+        wins_pay = np.count_nonzero(glance.wins) > _WORTH_A_GLANCE * (len(sample) - ends)
+        if wins_pay or ends > _WORTH_A_GLANCE * len(sample):
+            self._behind += [part for part in self._ahead if part.kept]
+            self._ahead = [part for part in self._ahead if part.kept is None]
+            self._is_glancing = True
+            self._go_over_all(Passer.glance, wanted if wins_pay else None)
+            self._is_glancing = False
+            self._begin_pass(self._bar)
+
+    def _go_over_all(
+        self, function: Callable[[Passer, Job], Done], wanted: tuple[int, int] | None = None
+    ) -> None:
+        space, passer = self._space, self.passer
+        while self._ahead:
+            news = tuple(self._news) if space.is_shared else ()
+            groups = self._next_groups(_WAVE * space.threads if space.is_durable else NEVER)
+            if (
+                function is Passer.go_over
+                and not space.is_shared
+                and not all(g[0].is_stored for g in groups)
+            ):
+                passer.prepare()  # on all threads
+            jobs = [
+                Job(group, self._bar, passer.scores.width, news, wanted, NEVER) for group in groups
+            ]
+            self._take_in(space.map(function, passer, jobs))
+            space.save(self._state)
+
+    def _next_groups(self, count: int) -> list[list[Part]]:
+        """From the last. Stored parts that have shrunk are joined."""
+        groups, most, size = list[list[Part]](), self._part_size(), 0
+        while self._ahead:
+            part = self._ahead[-1]
+            size += part.positions + part.arcs
+            if not (groups and size <= most and part.is_stored and groups[-1][0].is_stored):
+                if len(groups) == count:
+                    break
                 groups.append([])
-                size = part.size
-            groups[-1].insert(0, part)
+                size = part.positions + part.arcs
+            groups[-1].insert(0, self._ahead.pop())
+        return groups
 
-        def joined(group: list[_Open]) -> _Open:
-            part = _Open(*map(np.concatenate, zip(*group))) if len(group) > 1 else group[0]
-            group.clear()
-            return self._after_pass(part, bar)
+    def _part_size(self) -> int:
+        return self._work.share(_PART_ON_DISK if self._space.is_durable else _PART, _BYTES_IN_HAND)
 
-        self._parts.clear()
-        self._parts = self._work.map(joined, groups)
-        self._tidy()
+    def _take_in(self, results: list[Done]) -> None:
+        for done in results:
+            self._behind += [done.part] * bool(done.part.positions)
+            self._this_pass, self.total = (
+                self._this_pass.plus(done.tally),
+                self.total.plus(done.tally),
+            )
+            self._tier.leads_to |= done.leads_to
+        if news := [array for done in results if done.tally.settled for array in done.news]:
+            self._news.append(self._space.keep(news))
+            if self._space.is_shared:
+                self.passer.hear(news)
 
-    def _after_pass(self, part: _Open, bar: int | None) -> _Open:
-        """An exit that is worth `bar` cannot be beaten. With None, nothing is settled."""
-        first, first_arc = _settle(part, self._known, max(bar or 0, 1), bar is not None)
-        self._work.advance(first)
-        numbers, states, best = (_from(first, column) for column in part[:3])
-        return _Open(numbers, states, best, _from(first_arc, part.arcs))
+    def _close_index(self) -> None:
+        if len(self._tier.index) >= _LARGE or self._tier is self._backward.table.tiers[0]:
+            self._backward.lookup.close()
 
-    def _by_retrograde(self) -> Outcome:
-        """The positions that are left have rows in the order of their numbers."""
-        known, work = self._known, self._work
-        bits = np.zeros(-(-len(known.scores) // 32), np.uint32)
-        for at in pieces(len(known.scores), _PIECE):
-            marks = np.packbits(known.scores[at] == known.unknown, bitorder="little")
+    def _is_paying(self) -> bool:
+        """Wins and losses take turns, so passes are judged in pairs."""
+        sizes = self._sizes
+        is_shrinking = len(sizes) < 3 or sizes[-1] <= _WORTH_GOING_ON * sizes[-3]
+        return is_shrinking and sizes[-1] >= _WORTH_A_PASS
+
+    def _retrograde_fits(self) -> bool:
+        """In memory, the stored arcs give way to those turned round."""
+        parts, is_held = self._ahead, not self._space.is_durable
+        positions, arcs = sum(p.positions for p in parts), sum(p.arcs for p in parts)
+        freed = 4 * sum(part.arcs for part in parts if part.is_stored and is_held)
+        needed = RetrogradeSolver.bytes_needed(5 * positions, arcs) + len(self._tier.index) // 2
+        return self._work.spare() + freed > needed or self._sizes[-1] < _WORTH_A_PASS
+
+    def _by_retrograde(self) -> None:
+        """The positions that are left are numbered in the order of their rows."""
+        passer, scores, work = self.passer, self.passer.scores, self._work
+        bits = np.zeros(-(-len(scores.array) // 32), np.uint32)
+        for at in pieces(len(scores.array), 8 * _PIECE):
+            marks = np.packbits(scores.array[at] == scores.scale.unknown, bitorder="little")
             bits.view(np.uint8)[at.start // 8 :][: len(marks)] = marks
         rest = Bitmap.of(0, bits)
         finder, analysis = rest.open(work), Retrograde(len(rest), work)
 
-        def add(part: _Open) -> None:
-            start = rest.row(int(part.numbers[0]))
-            first = np.concatenate([[0], np.cumsum(part.states >> 1, dtype=np.int64)])
-            turn, sign = (part.states & 1).astype(np.uint8), 1 - 2 * (part.arcs & 1).astype(np.int8)
-            targets = finder.rows((part.arcs >> 1).astype(np.uint64).reshape(-1, 1))
-            exits = self._full(part.best)
-            exits -= np.sign(exits) * (exits != UNKNOWN)  # one ply earlier
-            analysis.add(start, turn, first, sign, targets, exits)
-            work.advance(len(turn))
+        def add(part: Part) -> None:
+            for some in passer.opened(part):
+                rows, states, best, arcs = passer.after_pass(some, NEVER)[0]
+                first = np.concatenate([[0], np.cumsum(states >> 1, dtype=np.int64)])
+                turn, sign = (states & 1).astype(np.uint8), 1 - 2 * (arcs & 1).astype(np.int8)
+                targets = finder.rows((arcs >> 1).astype(np.uint64).reshape(-1, 1))
+                analysis.add(rest.row(int(rows[0])), turn, first, sign, targets, scores.full(best))
 
-        work.require(_BYTES_IN_HAND * sum(sorted(p.size for p in self._parts)[-work.threads :]))
-        work.drain(add, self._parts)
+        work.drain(add, self._ahead)
+        self._close_index()
         memory.give_back()
-        return analysis.solve()
+        outcome = analysis.solve()
+        scores.make_room(longest := longest_of(outcome.step_sizes))
 
-    def _full(self, scores: Array) -> Array:
-        full = np.empty(len(scores), np.int64)
-        widen_scores(scores, self._known.bits, self._known.unknown, full)
-        return full
+        def write(piece: slice) -> Tally:
+            numbers, full = outcome.scores(piece)
+            rows = finder.keys_at(numbers.astype(np.int64)).reshape(-1).view(np.int64)
+            scores.array[rows] = scores.narrow(full)
+            won = int(np.count_nonzero((full > 0) == (outcome.turns.take(numbers) == FIRST)))
+            return Tally(len(full), won, len(full) - won, longest)
 
+        for tally in work.map(write, pieces(len(outcome.entries), _PIECE)):
+            self.total = self.total.plus(tally)
+        work.advance(len(rest))
 
-def _from(first: int, array: Array) -> Array:
-    """The rest of an array. It is copied once that frees a fair share of its memory."""
-    rest, whole = array[first:], array if array.base is None else array.base
-    return rest.copy() if 6 * len(rest) < 5 * len(whole) else rest
+    def _state(self) -> list[Any]:
+        """A glance that is cut short is like a first pass that has not begun."""
+        parts, this_pass = [self._ahead, self._behind], self._this_pass
+        if self._is_glancing:
+            parts, this_pass = [[*self._ahead, *self._behind], []], Tally()
+        facts = [self._bar, self._sizes, self.passer.scores.width, sorted(self._tier.leads_to)]
+        return [*parts, self.total, this_pass, self._news, *facts]
 
-
-@kernel
-def _settle(part: _Open, known: _Known, bar: int, settles: bool) -> tuple[int, int]:
-    """Move what stays open to the end of each array, and say where its positions and arcs begin."""
-    part, scores = unwrapped(part), unwrapped(known.scores)
-    first, first_arc, stop = len(part.states), len(part.arcs), len(part.arcs)
-    for i in range(len(part.states) - 1, -1, -1):
-        turn, start = part.states[i] & 1, stop - (part.states[i] >> 1)
-        side, kept = 1 if turn == FIRST else -1, first_arc
-        top = known.unknown if part.best[i] == known.unknown else side * part.best[i]
-        for at in range(stop - 1, stop - 1 if settles and top >= bar else start - 1, -1):
-            prefetch(scores, part.arcs[max(at - _AHEAD, 0)] >> 1)
-            part.arcs[kept - 1] = arc = int(np.int64(part.arcs[at]))
-            score = int(np.int64(scores[arc >> 1]))
-            is_open = score == known.unknown
-            top = max(top, score if is_open else score * side * (1 - 2 * (arc & 1)))
-            kept -= is_open
-        stop = start
-        has_room = (
-            narrow_distance(top, known.bits) + 1 < 1 << known.bits
-        )  # always, if it reaches the bar
-        if settles and (kept == first_arc or top >= bar) and has_room:
-            scores[part.numbers[i]] = one_ply_earlier(side * top)
-        else:
-            first -= 1
-            part.numbers[first], part.states[first] = part.numbers[i], 2 * (first_arc - kept) + turn
-            part.best[first], first_arc = top if top == known.unknown else side * top, kept
-    return first, first_arc
+    def _go_on_from(self, ahead: Any, behind: Any, total: Any, this_pass: Any, *rest: Any) -> None:
+        self._ahead, self._behind = (sorted(map(Part._make, some)) for some in (ahead, behind))
+        self.total, self._this_pass = Tally(*total), Tally(*this_pass)
+        self._news, self._bar, self._sizes, width, leads_to = rest
+        self._tier.leads_to.update(leads_to)
+        self.passer.catch_up(width, self._news)
+        self._work.advance(self.total.settled)

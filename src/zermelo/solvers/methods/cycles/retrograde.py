@@ -77,25 +77,18 @@ class Outcome(NamedTuple):
     step_starts: Array
     step_sizes: Array
 
-    def write(
-        self,
-        codes: Array,
-        distances: Array,
-        work: Work,
-        numbers: Array | None = None,
-    ) -> None:
-        """Fill in the columns, where the value is not 0. `numbers` has each row's place there."""
+    def write(self, codes: Array, distances: Array, work: Work) -> None:
+        """Fill in the columns, where the value is not 0."""
 
         def write(piece: slice) -> None:
-            rows, scores = self._scores(piece)
+            rows, scores = self.scores(piece)
             parts = np.empty(len(rows), codes.dtype), np.empty(len(rows), distances.dtype)
             write_scores(scores, *parts)
-            places = rows if numbers is None else numbers.take(rows)
-            codes[places], distances[places] = parts
+            codes[rows], distances[rows] = parts
 
         work.map(write, pieces(len(self.entries), 1 << 17))
 
-    def _scores(self, piece: slice) -> tuple[Array, Array]:
+    def scores(self, piece: slice) -> tuple[Array, Array]:
         """The rows and the scores of a piece of the queue."""
         low, high = self.step_starts.searchsorted([piece.start, piece.stop - 1], "right") - 1
         counts = np.diff([piece.start, *self.step_starts[low + 1 : high + 1].tolist(), piece.stop])

@@ -19,15 +19,15 @@ trusted, the finished table is checked against the moves as well.
 
 import heapq
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zermelo.keys.boxing import GOES_ON
 from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, inline, kernel
-from zermelo.runtime.primitives import prefetch, unwrapped
-from zermelo.runtime.work import Work, pieces
+from zermelo.runtime.primitives import add_to, prefetch, read_shared, swap_if, unwrapped
+from zermelo.runtime.work import pieces
 from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.dense import DenseStepper
@@ -42,6 +42,7 @@ from zermelo.store.values.scores import (
     score_of,
     write_scores,
 )
+from zermelo.store.workspace import Workspace
 
 _CHUNK_BITS = 18  # a scan takes in the rows of one chunk
 _LONGEST_FRONTIER, _SHORTEST_BATCH = 1 << 20, 1 << 9
@@ -67,8 +68,8 @@ class UnmovesSolver(TierSolver):
     def solve(self, tier: Tier) -> None:
         stepper, values, finder = self.backward.stepper, self.values, tier.index.open(self.work)
         assert isinstance(stepper, DenseStepper)
-        analysis = _Unmoving(len(tier.index), finder, values.dtype, self.work)
-        self.backward.visit_exits(tier, analysis.add)
+        analysis = _Unmoving(len(tier.index), finder, values.dtype, self.backward.space)
+        self.backward.visit_exits(tier, analysis.add, analysis.added, analysis.save)
         try:
             codes, distances, turns = analysis.solve(stepper.backwards)
         except UnmovesError as error:
@@ -80,13 +81,26 @@ class UnmovesSolver(TierSolver):
 class _Unmoving:
     """Give it every batch of a tier, on any threads, and then solve."""
 
-    def __init__(self, size: int, finder: Finder, code_type: np.dtype, work: Work) -> None:
-        work.require(size * (3 + code_type.itemsize))
-        self._finder, self._work, self._lock = finder, work, threading.Lock()
-        self._columns = _Columns(*(np.zeros(size, kind) for kind in (code_type, "u1", "u1", "u1")))
-        self._due: dict[int, set[int]] = {}  # by size of score, the chunks that may hold it
-        self._sizes: list[int] = []  # a heap of those, negated
-        self._has_arcs = False
+    def __init__(self, size: int, finder: Finder, code_type: np.dtype, space: Workspace) -> None:
+        space.work.require(size * (3 + code_type.itemsize))
+        self._finder, self._space, self._work = finder, space, space.work
+        self._lock = threading.Lock()
+        blank = [np.zeros(size, kind) for kind in (code_type, "u1", "u1", "u1")]
+        state: Any = space.restore() or (blank, [], False, 0)
+        columns, due, self._has_arcs, self.added = state
+        self._columns = _Columns(*columns)
+        # By size of score, the chunks that may hold it; and a heap of those sizes, negated.
+        self._due = {size: set(chunks) for size, chunks in due}
+        self._sizes = sorted(-size for size in self._due)
+
+    def save(self, added: int) -> None:
+        """While no thread works, once so many rows have been added."""
+
+        def state() -> list[Any]:
+            due = [(size, sorted(chunks)) for size, chunks in self._due.items()]
+            return [self._columns, due, self._has_arcs, added]
+
+        self._space.save(state)
 
     def add(self, rows: slice, batch: Batch, targets: Array, best_exits: Array) -> None:
         """`targets` has the row of each arc that stays in the tier, and -1 for the others."""
@@ -97,11 +111,11 @@ class _Unmoving:
         is_open = ~is_won & (batch.payoff == GOES_ON)
         state = 2 * (counts + (best_exits == 0)) * is_open + batch.turn
         sizes = np.unique(np.abs(scores))
+        _add_up(rows.start, batch, targets, self._columns.sums)
         with self._lock:
             self._make_room("state", int(state.max()))
             self._make_room("distances", longest_of(sizes))
             self._columns.state[rows] = state
-            _add_up(rows.start, batch, targets, self._columns.sums)
             write_scores(scores, self._columns.codes[rows], self._columns.distances[rows])
             chunks = range(rows.start >> _CHUNK_BITS, (rows.stop - 1 >> _CHUNK_BITS) + 1)
             for size in sizes[sizes > 0].tolist():
@@ -118,6 +132,7 @@ class _Unmoving:
                 if chunk == chunks[-1] or sum(map(len, frontier)) > _LONGEST_FRONTIER:
                     self._offer_from(np.concatenate(frontier), size, backwards)
                     frontier.clear()
+            self.save(len(self._columns.state))
         codes, distances, state, _ = self._columns
         for piece in pieces(len(state), 1 << _CHUNK_BITS):
             codes[piece] *= state[piece] < 2
@@ -152,9 +167,7 @@ class _Unmoving:
             batch = backwards.step(self._finder.keys_at(rows))
             sources = self._finder.rows(batch.keys)
             _distinct(batch, sources)
-            with self._lock:  # quicker than an atomic change for each arc
-                wrong = _make_offers(rows, batch, sources, size - 1, columns, touched)
-            if wrong >= 0:
+            if (wrong := _make_offers(rows, batch, sources, size - 1, columns, touched)) >= 0:
                 raise UnmovesError(int(wrong))
             work.advance()
 
@@ -202,7 +215,7 @@ def _add_up(start: int, batch: Batch, targets: Array, sums: Array) -> None:
         for arc in range(batch.first[i], batch.first[i + 1]):
             prefetch(sums, targets[min(arc + _AHEAD, last)])
             if targets[arc] >= 0:
-                sums[targets[arc]] = sums[targets[arc]] + _hash(start + i, batch.sign[arc]) & 255
+                add_to(sums, targets[arc], _hash(start + i, batch.sign[arc]))
 
 
 @kernel
@@ -218,12 +231,10 @@ def _make_offers(
             prefetch(columns.state, sources[min(arc + _AHEAD, last)])
             prefetch(columns.distances, sources[min(arc + _AHEAD, last)])
             source = sources[arc]
-            if source < 0 or (columns.state[source] < 2 and not columns.distances[source]):
+            if source < 0 or _is_end(columns, source):
                 continue  # it is illegal, or in another tier, or an end
             total += _hash(source, batch.sign[arc])
             if _takes(columns, source, code * batch.sign[arc], size):
-                columns.codes[source] = code * batch.sign[arc]
-                columns.distances[source] = distance_of(size)
                 touched[source >> _CHUNK_BITS] = 1
         if total & 255 != columns.sums[rows[i]]:
             return int(rows[i])
@@ -231,18 +242,26 @@ def _make_offers(
 
 
 @inline
+def _is_end(columns: _Columns, row: int) -> bool:
+    """Or it is worth 0 for sure. A thread that settles a position writes its distance first."""
+    return read_shared(columns.state, row) < 2 and not columns.distances[row]
+
+
+@inline
 def _takes(columns: _Columns, row: int, code: int, size: int) -> bool:
-    state = int(columns.state[row])
-    side = 1 if state & 1 == FIRST else -1
-    if side * code > 0:
-        columns.state[row] = state & 1
-        if state >= 2:
-            return True
-        held = side * score_of(int(columns.codes[row]), int(columns.distances[row]))
-        return 0 < held < size
-    if state >= 2:
-        columns.state[row] = state - 2
-    if not 2 <= state < 4:
-        return False
-    held = -side * score_of(int(columns.codes[row]), int(columns.distances[row]))
-    return held == 0 or size < held
+    """On any number of threads. The offers that race are of one size, so they write the same."""
+    while True:
+        state = read_shared(columns.state, row)
+        side = 1 if state & 1 == FIRST else -1
+        is_welcome, after = side * code > 0, state - 2
+        if not is_welcome and state < 2:
+            return False
+        takes = False
+        if is_welcome or state < 4:
+            held = side * score_of(int(columns.codes[row]), int(columns.distances[row]))
+            takes = (state >= 2 or 0 < held < size) if is_welcome else not 0 < -held <= size
+            after = state & 1
+        if takes:
+            columns.codes[row], columns.distances[row] = code, distance_of(size)
+        if after == state or swap_if(columns.state, row, state, after):
+            return takes
