@@ -31,17 +31,20 @@ class Symmetries:
 def least_image(game: Any, p: Position, /) -> Position:
     least = p
     for image in game.images(p):
-        if _precedes(image, least):
-            least = image
+        least = lesser(image, least)
     return least
 
 
-def _precedes(a: Any, b: Any) -> bool:
+def lesser(a: Any, b: Any) -> Any:
+    return a if precedes(a, b) else b
+
+
+def precedes(a: Any, b: Any) -> bool:
     """Python's order where it has one. Elsewhere, some order that is the same on every run."""
     if isinstance(a, tuple) and isinstance(b, tuple):
         for own, other in zip(a, b):
             if own != other:
-                return _precedes(own, other)
+                return precedes(own, other)
         return len(a) < len(b)
     if isinstance(a, int | float) and isinstance(b, int | float):
         return a < b
@@ -54,5 +57,5 @@ def _precedes(a: Any, b: Any) -> bool:
     if isinstance(a, frozenset):
         return notation.show(a) < notation.show(b)
     if (fields := records.fields(a)) is not None:
-        return _precedes(fields, records.fields(b))
+        return precedes(fields, records.fields(b))
     return bool(a < b)

@@ -18,6 +18,8 @@ import llvmlite.binding as llvm
 from zermelo.runtime.cache import cache_folder
 
 _MOST_ENTRIES = 2000
+# Else LLVM turns conditional moves back into branches, which a game's data would mispredict.
+_X86_OPTIONS = ("--x86-cmov-converter=false",)
 _DIGEST = hashlib.sha256().digest_size
 
 _lock = threading.Lock()
@@ -33,7 +35,8 @@ class NativeFunction:
         The cache's key is a hash of the recipe. That is the assembly itself, so that no entry can
         be stale; or else all that goes into some `optimised` assembly, which is slow to make.
         """
-        name = hashlib.sha256(repr((recipe, llvmlite.__version__, _host())).encode()).hexdigest()
+        ingredients = recipe, llvmlite.__version__, _host(), _X86_OPTIONS
+        name = hashlib.sha256(repr(ingredients).encode()).hexdigest()
         folder = "kernels" if optimised else ""  # apart, so that many rules do not push them out
         path = cache_folder() / folder / f"{name}.o"
         with _lock:
@@ -55,9 +58,16 @@ def _host() -> tuple[str, str, str]:
     return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def _target() -> Any:
+@cache
+def _initialize() -> None:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    for option in _X86_OPTIONS if _host()[0].startswith("x86") else ():
+        llvm.set_option("zermelo", option)
+
+
+def _target() -> Any:
+    _initialize()
     triple, cpu, features = _host()
     target = llvm.Target.from_triple(triple)
     reloc = "static" if target.name.startswith("x86") else "default"

@@ -52,8 +52,9 @@ def weight_boxes(expansion: Expansion, boxes: Boxes) -> list[int]:
 
 
 class Glance(NamedTuple):
-    """What can be told of each position without stepping it. It may miss ends and wins."""
+    """What can be told of each position without stepping it."""
 
-    turn: Array  # only of those that it tells something of
+    turn: Array  # only where it tells something else
     payoff: Array  # a box, or GOES_ON
-    wins: Array  # whether a move leads to an end with the payoff that the player wants
+    winner: Array  # 1 or -1 if the first player or the second has the greatest payoff in one ply
+    has_every_end: bool  # winners may be missed in any case

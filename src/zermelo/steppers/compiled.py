@@ -10,7 +10,7 @@ import numpy as np
 
 from zermelo.compiler.batches import Frame
 from zermelo.compiler.core.bailouts import Cause, CompilerError
-from zermelo.compiler.glance import Wanted, emit_glance
+from zermelo.compiler.glance import Sought, emit_glance
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import INT_BITS, Output, Program
 from zermelo.compiler.step import emit_step
@@ -127,21 +127,23 @@ class CompiledStepper(Stepper):
         batch = self._batch(output, count, output.first[count])
         return self._interpret_bailouts(program, keys, output, batch) if bailed_out else batch
 
-    def glance(self, keys: Keys, wanted: Wanted) -> Glance | None:
+    def glance(self, keys: Keys, sought: Sought) -> Glance | None:
         with self._lock:
-            if wanted not in self._glances:
-                self._glances[wanted] = self._compile_glance(wanted)
-        if (program := self._glances[wanted]) is None:
+            if sought not in self._glances:
+                self._glances[sought] = self._compile_glance(sought)
+        if (program := self._glances[sought]) is None:
             return None
         (output, bailed_out), count = program.run(keys), len(keys)
         if bailed_out:
             output.payoff[np.flatnonzero(output.bailout[:count])] = GOES_ON
-        wins = output.first[1 : count + 1] > output.first[:count]
-        return Glance(output.turn[:count], output.payoff[:count], wins)
+        winner = np.zeros(count, np.int8)
+        decided = np.flatnonzero(output.first[1 : count + 1] > output.first[:count])
+        winner[decided] = output.sign[: len(decided)]
+        return Glance(output.turn[:count], output.payoff[:count], winner, not bailed_out)
 
-    def _compile_glance(self, wanted: Wanted) -> Program | None:
+    def _compile_glance(self, sought: Sought) -> Program | None:
         with self.rules.lock, suppress(CompilerError, UnpackableError):
-            emitted = emit_glance(self.rules, self.codec, self.boxes, self._int_bits, wanted)
+            emitted = emit_glance(self.rules, self.codec, self.boxes, self._int_bits, sought)
             self._mixed_types.check_code(self.codec, emitted)
             return Program(emitted, self.codec.words, self._work)
         return None
@@ -216,7 +218,7 @@ class CompiledStepper(Stepper):
             self._mixed_types.check_code(self.codec, emitted)
             program = Program(emitted, self.codec.words, self._work)
         self._program, self._int_bits, self.tally = program, int_bits, Tally()
-        self._glances: dict[Wanted, Program | None] = {}
+        self._glances: dict[Sought, Program | None] = {}
 
     def _emit(self, int_bits: int) -> Emitted:
         return emit_step(self.rules, self.codec, self.boxes, int_bits)

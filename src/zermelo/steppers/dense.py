@@ -8,6 +8,7 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from zermelo.compiler.glance import Sought
 from zermelo.compiler.mapping import Function
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys, signed
@@ -95,8 +96,8 @@ class DenseStepper(Stepper):
             raise self.fault(keys, batch, int(lost[0]))
         return batch
 
-    def glance(self, keys: Keys, wanted: tuple[int, int] | None) -> Glance | None:
-        return self._with_room(lambda parts: parts.inner.glance(self._packed(parts, keys), wanted))
+    def glance(self, keys: Keys, sought: Sought) -> Glance | None:
+        return self._with_room(lambda parts: parts.inner.glance(self._packed(parts, keys), sought))
 
     def fault(self, keys: Keys, batch: Batch, arc: int) -> VerificationError:
         """Why this arc leads to no position of a later tier, or of its own."""

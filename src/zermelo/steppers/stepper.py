@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
+from zermelo.compiler.glance import Sought
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec
@@ -22,8 +23,8 @@ class Stepper(ABC):
     def step(self, keys: Keys) -> Batch:
         """The batch stays valid until the same thread steps again. Raises NoKeyError."""
 
-    def glance(self, keys: Keys, wanted: tuple[int, int] | None) -> Glance | None:
-        """None if it has no way that is quicker than a step. `wanted` has a box for each player."""
+    def glance(self, keys: Keys, sought: Sought) -> Glance | None:
+        """None if it has no way that is quicker than a step."""
         return None
 
     @property

@@ -3,9 +3,10 @@
 import bisect
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+import zstandard
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
@@ -16,6 +17,7 @@ from zermelo.runtime.work import Work, pieces
 from zermelo.store.search_tree import ABSENT, SearchTree
 
 BLOCK = 1 << 15
+FEWEST_TO_SQUEEZE = 1 << 25  # keys
 _NO_GAP = np.uint64(0)
 
 
@@ -142,6 +144,24 @@ class Blocks(Protocol):
     def __getitem__(self, number: int, /) -> Block: ...
 
 
+class _Squeezed:
+    """Blocks that are compressed further, to a fifth or so. They take twice as long to read."""
+
+    def __init__(self, blocks: list[Any]) -> None:
+        self._blocks = blocks
+
+    @staticmethod
+    def squeeze(block: Block) -> list[Any]:
+        # A copy, because the library's bytes have room for the worst case.
+        return [(bytearray(zstandard.compress(a.data, 1)), a.dtype, a.shape) for a in block]
+
+    def __getitem__(self, number: int) -> Block:
+        return Block._make(
+            np.frombuffer(zstandard.decompress(data), kind).reshape(shape)
+            for data, kind, shape in self._blocks[number]
+        )
+
+
 class SortedKeys:
     """The index of keys in ascending order, in blocks of BLOCK, in memory or in a file."""
 
@@ -154,24 +174,33 @@ class SortedKeys:
         return cls.of_parts([[keys]], work)
 
     @classmethod
-    def of_parts(cls, waves: Iterable[list[Keys]], work: Work) -> "SortedKeys":
-        """From keys that come in order, a few arrays at a time."""
+    def of_parts(cls, waves: Iterable[list[Keys]], work: Work, count: int = 0) -> "SortedKeys":
+        """From keys that come in order, a few arrays at a time. Say how many, if they are many."""
 
-        def compress(keys: Keys) -> Block:
+        def compress(parts: list[Keys]) -> Any:
             work.advance()
-            return Block.of(keys)
+            block = Block.of(parts[0] if len(parts) == 1 else np.concatenate(parts))
+            return _Squeezed.squeeze(block) if count >= FEWEST_TO_SQUEEZE else block
 
-        blocks, first_keys, rest = list[Block](), list[int](), list[Keys]()
+        blocks, first_keys, rest, total = list[Any](), list[int](), list[Keys](), 0
         for wave in waves:
-            keys = np.concatenate([*rest, *wave]) if rest or len(wave) > 1 else wave[0]
-            work.require(keys.nbytes // 2)
-            whole = len(keys) // BLOCK * BLOCK
-            blocks += work.map(compress, [keys[at] for at in pieces(whole, BLOCK)])
-            first_keys += arrays.to_ints(keys[:whole:BLOCK])
-            rest = [keys[whole:].copy()]
-        count, (last,) = len(blocks) * BLOCK, rest
-        blocks += [Block.of(last)] if len(last) else []
-        return cls(count + len(last), last.shape[1], first_keys + arrays.to_ints(last[:1]), blocks)
+            work.require(sum(keys.nbytes for keys in wave) // 2)
+            jobs, words = [], wave[0].shape[1]
+            for keys in wave:
+                for start in range(-(total % BLOCK), len(keys), BLOCK):
+                    rest.append(keys[max(start, 0) : start + BLOCK])
+                    if start + BLOCK <= len(keys):
+                        jobs.append(rest)
+                        rest = []
+                total += len(keys)
+            blocks += work.map(compress, jobs)
+            first_keys += [arrays.to_ints(next(filter(len, job))[:1])[0] for job in jobs]
+            rest = [keys.copy() for keys in rest if len(keys)]
+        if rest:
+            blocks.append(compress(rest))
+            first_keys += arrays.to_ints(rest[0][:1])
+        squeezed = count >= FEWEST_TO_SQUEEZE
+        return cls(total, words, first_keys, _Squeezed(blocks) if squeezed else blocks)
 
     def __len__(self) -> int:
         return self._count

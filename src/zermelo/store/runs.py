@@ -98,12 +98,16 @@ def most_plain(space: Workspace) -> int:
     return min(MOST_PLAIN, space.work.limit >> 8)
 
 
-def index_of(run: Run, space: Workspace) -> SortedKeys:
-    work = space.work
-    if not isinstance(run, Packed):
-        return SortedKeys.of(run, work)
-    waves = (run.chunks[at] for at in pieces(len(run.chunks), 16 * work.threads))
-    return SortedKeys.of_parts((work.map(opened, wave) for wave in waves), work)
+def index_of(runs: Sequence[Run], space: Workspace) -> SortedKeys:
+    """Of their union."""
+    work, total = space.work, sum(map(len, runs))
+    if total <= most_plain(space) or (len(runs) == 1 and not isinstance(runs[0], Packed)):
+        whole = [_no_keys(runs[0]), *map(opened, stretches(union(runs, space), max(total, 1)))]
+        return SortedKeys.of_parts([whole], work, total)
+    ranges = _ranges(runs, (), None, None, _cuts(runs, (), True, space))
+    waves = (ranges[at] for at in pieces(len(ranges), 4 * work.threads))
+    parts = ([_no_keys(runs[0]), *work.map(partial(_merge, space), wave)] for wave in waves)
+    return SortedKeys.of_parts(parts, work, total)
 
 
 class _Range(NamedTuple):
@@ -123,22 +127,27 @@ def union(
     """The keys from `low` up to `high` that are in any of `runs` and none of `without`."""
     if len(runs) == 1 and not without and low is high is None:
         return runs[0]
-
-    def within(some: Sequence[Run], start: int | None, stop: int | None) -> list[list[Stretch]]:
-        return [between(run, start, stop) for run in some]
-
-    packs = sum(length(keys) for run in within(runs, low, high) for keys in run) > most_plain(space)
-    cuts = _cuts(runs, without, packs, space)
-    cuts = [key for key in cuts if (low or 0) < key and (high is None or key < high)]
-    ranges = [
-        _Range(start, stop, within(runs, start, stop), within(without, start, stop))
-        for start, stop in pairwise([low, *cuts, high])
-    ]
+    count = sum(length(keys) for run in runs for keys in between(run, low, high))
+    packs = count > most_plain(space)
+    ranges = _ranges(runs, without, low, high, _cuts(runs, without, packs, space))
     if packs:
         segments = list(filter(None, space.map(_merge_and_pack, space, ranges)))
         return Packed(segments) if segments else _no_keys(runs[0])
     parts = [part for part in space.work.map(partial(_merge, space), ranges) if len(part)]
     return parts[0] if len(parts) == 1 else np.concatenate([_no_keys(runs[0]), *parts])
+
+
+def _ranges(
+    runs: Sequence[Run], without: Sequence[Run], low: int | None, high: int | None, cuts: list[int]
+) -> list[_Range]:
+    def within(some: Sequence[Run], start: int | None, stop: int | None) -> list[list[Stretch]]:
+        return [between(run, start, stop) for run in some]
+
+    inside = [key for key in cuts if (low or 0) < key and (high is None or key < high)]
+    return [
+        _Range(start, stop, within(runs, start, stop), within(without, start, stop))
+        for start, stop in pairwise([low, *inside, high])
+    ]
 
 
 def _no_keys(like: Run) -> Keys:

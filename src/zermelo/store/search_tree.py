@@ -47,7 +47,7 @@ class SearchTree:
         return self._search(keys, exactly=False)
 
     def _search(self, keys: Keys, exactly: bool) -> Array:
-        rows, width = np.zeros(len(keys), np.int64), (0,) * keys.shape[1]
+        rows, width = np.empty(len(keys), np.int64), (0,) * keys.shape[1]
         _descend(self._tree, self._starts, len(self._keys), keys.reshape(-1), width, rows, exactly)
         return rows
 
@@ -73,7 +73,7 @@ def _descend(
         for level in range(len(starts)):
             start, below = starts[level], starts[min(level + 1, bottom)]
             for i in range(len(group)):
-                node = group[i] * _NODE
+                node = group[i] * _NODE if level else 0
                 rank = count_less(tree, (start + node) * words, keys, (begin + i) * words, width)
                 group[i] = node + rank
                 if bottom - 2 <= level < bottom:

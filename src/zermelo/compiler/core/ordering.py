@@ -15,6 +15,7 @@ _WORD_BITS = 63  # without the sign
 
 def fewer_pairs(c: Context, pairs: Sequence[Pair]) -> list[Pair]:
     """The first of these that differs is in the same order as the first of those."""
+    pairs = [(a, b) for a, b in pairs if a is not b]
     return _on_each_path(c, pairs) or list(_in_words(c, pairs))[::-1]
 
 

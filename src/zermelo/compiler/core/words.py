@@ -5,7 +5,7 @@ mostly the word that it came from. So follow each integer back to its origin, an
 words: move fields together, choose between words, and test all the fields of one at once.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I1, Scalar, Type
 from zermelo.compiler.core.origins import Choice, Field, Linear, Merge, Replacement
 
-_FEWEST_TOGETHER = 3
+_FEWEST_TOGETHER, _FEWEST_TO_REVERSE = 3, 6
 _MOST_GROUPS = 64  # followed back for one word, since choices among choices may be very many
 
 
@@ -63,7 +63,8 @@ class _Gatherer:
         return Word(scalar, reduce(b.and_, [part.fits for part in parts], I1(1)))
 
     def _together(self, cells: list[Cell]) -> Word | None:
-        if len(cells) < _FEWEST_TOGETHER or (origin := cells[0].scalar.origin) is None:
+        origin = cells[0].scalar.origin
+        if origin is None or len(cells) < (2 if isinstance(origin, Choice) else _FEWEST_TOGETHER):
             return None
         if isinstance(origin, Field):
             return self._fields(origin.word, cells)
@@ -73,15 +74,67 @@ class _Gatherer:
         word: Word | None = self._c.words.get(key := (self._kind, *cells))
         if word or not self._groups_left:
             return word
+        contents = (
+            self._kind,
+            frozenset(Counter(cell._replace(offset=0) for cell in cells).items()),
+        )
         self._groups_left -= 1
         with self._c.b.inside(origin.block):  # from there it can serve every later use
-            if isinstance(origin, Replacement):
+            if contents in self._c.words:
+                word = self._rearranged(cells, *self._c.words[contents])
+            if word is None and isinstance(origin, Replacement):
                 word = self._replaced(origin, cells)
-            else:
+            elif word is None:
                 word = self._chosen(origin, cells)
-        self._c.words[key] = word
-        self._c.on_rollback(lambda: self._c.words.pop(key, None))
+        self._remember(key, word)
+        if word and contents not in self._c.words:
+            self._remember(contents, (word, cells))
         return word
+
+    def _remember(self, key: Hashable, made: object) -> None:
+        self._c.words[key] = made
+        self._c.on_rollback(lambda: self._c.words.pop(key, None))
+
+    def _rearranged(self, cells: list[Cell], word: Word, old: list[Cell]) -> Word | None:
+        """From a word that has the same cells in another order, if few moves will do."""
+        offsets = {cell._replace(offset=0): cell.offset for cell in old}
+        fields = [(offsets[cell._replace(offset=0)], cell.offset, cell.bits) for cell in cells]
+        if len({new - before for before, new, _ in fields}) > len(cells) // _FEWEST_TOGETHER:
+            return None
+        return Word(self._moved(word.scalar, fields), word.fits)
+
+    def _moved(self, source: Scalar, fields: list[tuple[int, int, int]]) -> Scalar:
+        """Each field is (offset, new offset, bits). All that move by one distance go at once."""
+        b, kind, total = self._c.b, self._kind, self._kind(0)
+        moves: defaultdict[int, int] = defaultdict(int)
+        for offset, new, bits in fields:
+            moves[new - offset] |= (1 << bits) - 1 << offset
+        if len(moves) >= _FEWEST_TO_REVERSE and (word := self._reversed(source, fields)):
+            return word
+        for distance, mask in moves.items():
+            moved = b.lshr(b.and_(source, source.type(mask)), source.type(max(-distance, 0)))
+            moved = b.shl(b.resize(moved, kind, signed=False), kind(max(distance, 0)))
+            total = b.add(total, moved)
+        return total
+
+    def _reversed(self, source: Scalar, fields: list[tuple[int, int, int]]) -> Scalar | None:
+        """A board that is turned round: swap the bytes, and then the fields in each."""
+        b, kind, (low, high, bits) = self._c.b, self._kind, min(fields)
+        is_reversal = bits and all(
+            (offset + new, size, (offset - low) % bits) == (low + high, bits, 0)
+            for offset, new, size in fields
+        )
+        fits = source.type.width == kind.width == 64 and high + bits <= 64
+        if not (is_reversal and fits and bits in (1, 2, 4, 8)):
+            return None
+        word = b.intrinsic("llvm.bswap.i64", kind, b.lshr(source, kind(low)))
+        for width, pattern in ((4, 0x0F), (2, 0x33), (1, 0x55)):
+            if width >= bits:
+                mask = kind(pattern * 0x0101010101010101)
+                lows, highs = b.and_(word, mask), b.and_(b.lshr(word, kind(width)), mask)
+                word = b.or_(b.shl(lows, kind(width)), highs)
+        wanted = sum((1 << bits) - 1 << new for _, new, _ in fields)
+        return b.and_(b.lshr(word, kind(64 - bits - high)), kind(wanted))
 
     def _alone(self, cell: Cell) -> Word:
         b = self._c.b
@@ -106,22 +159,20 @@ class _Gatherer:
         return Word(*(b.select(origin.condition, *options) for options in zip(*words)))
 
     def _fields(self, source: Scalar, cells: list[Cell]) -> Word | None:
-        """Those that move by the same distance move at once."""
         b, kind, taken = self._c.b, self._kind, 0
-        moves: defaultdict[tuple[int, int], int] = defaultdict(int)
+        by_sign: dict[int, list[tuple[int, int, int]]] = {1: [], -1: []}
         limits = []
         for cell in cells:
             _, offset, bits = cell.scalar.origin
             if taken & (mask := (1 << bits) - 1 << offset):
                 return None
             taken |= mask
-            moves[cell.offset - offset, cell.sign] |= mask
+            by_sign[cell.sign].append((offset, cell.offset, bits))
             limits.append((offset, bits, *cell.allowed))
         total = kind(sum(cell.bias << cell.offset for cell in cells))
-        for (distance, sign), mask in moves.items():
-            moved = b.lshr(b.and_(source, source.type(mask)), source.type(max(-distance, 0)))
-            moved = b.shl(b.resize(moved, kind, signed=False), kind(max(distance, 0)))
-            total = b.add(total, moved) if sign > 0 else b.sub(total, moved)
+        total = b.sub(
+            b.add(total, self._moved(source, by_sign[1])), self._moved(source, by_sign[-1])
+        )
         return Word(total, self._all_within(source, limits))
 
     def _replaced(self, origin: Replacement, cells: list[Cell]) -> Word | None:

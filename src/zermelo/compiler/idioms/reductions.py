@@ -22,6 +22,7 @@ from zermelo.compiler.idioms.tools import (
 )
 from zermelo.compiler.operations import iteration, laws, operators, sequences
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
+from zermelo.model import symmetries
 
 _LONGEST_NETWORK = 8
 _FALSE = Const(False)
@@ -91,6 +92,19 @@ def _extreme(beats: Any, arguments: Any, key: Any, default: Any) -> Any:
 def choose(c: Context, condition: Value, a: Value, b: Value) -> Value:
     """`a if condition else b`, with no branch to mispredict."""
     return static_types.select(c, operators.truth(c, condition), a, b)
+
+
+@rewrite(symmetries.lesser)
+def lesser(a: Any, b: Any) -> Any:
+    if are_made_of_ints(a, b):
+        return choose(a < b, a, b)
+    return a if symmetries.precedes(a, b) else b
+
+
+@emits
+def are_made_of_ints(c: Context, a: Value, b: Value) -> Value:
+    """In tuples of one shape."""
+    return Const(laws.is_made_of_ints(c, static_types.join(c, a, b)))
 
 
 @primitive(sorted)

@@ -56,6 +56,14 @@ def is_totally_ordered(c: Context, value: Value) -> bool:
     return all(map(_has_total_order, _classes_in(c, value)))
 
 
+def is_made_of_ints(c: Context, value: Value) -> bool:
+    """Perhaps in tuples, and with no choice between one class and another."""
+    is_steady = not any(isinstance(part, Union | Pick) for part in lists.parts_within(c, value))
+    classes = _classes_in(c, value)
+    are_plain = all(issubclass(cls, int | tuple) for cls in classes)
+    return is_steady and are_plain and all(map(_has_total_order, classes))
+
+
 def may_mix_types(c: Context, value: Value) -> bool:
     """Whether two values of this type could be equal and yet differ, as 1 and True do."""
     choices = (part for part in lists.parts_within(c, value) if isinstance(part, Union | Pick))

@@ -5,6 +5,7 @@ large is handed over to `sorting`.
 """
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -37,8 +38,11 @@ _WORTH_PACKING = 1 << 16  # positions
 _MANY_ENDS = 0.1  # of the positions; with fewer, arcs to them are not looked for
 _LEAST_BYTES = 16  # that a position takes, so no more than that many will fit
 _AHEAD = 32
-_MOST_BYTES = 1 << 28
-_WIDE = 1 << 12  # positions in a layer; sorting is slow on narrow ones
+# With slow rules, with quick ones, and with quick ones that have many moves.
+_MOST_BYTES = 1 << 31, 1 << 28, 1 << 25
+_MISS_SECONDS = 3e-8  # what an arc will cost besides, once the index outgrows the cache
+_WIDE_GAME = 8  # moves
+_WIDE_LAYER = 1 << 12  # positions; sorting is slow on narrow ones
 
 
 @dataclass
@@ -92,6 +96,7 @@ class Hashing(Enumerator):
         self._places = {GOES_ON: 0}  # of each payoff, by its box
         self._notes = np.zeros(0, np.uint8)
         self._stepped = self._arcs = self._ends = self._last_size = 0
+        self._in_rules = self._in_index = 0.0  # seconds
         self._forecast = 0  # of the positions in the game
 
     @staticmethod
@@ -134,9 +139,12 @@ class Hashing(Enumerator):
         return index
 
     def _is_too_large(self, met: int) -> bool:
-        """Once the positions that have been met are stepped."""
-        needed = self.bytes_needed(met, met * self._arcs // max(self._stepped, 1), met)
-        return met - self._stepped >= _WIDE and needed > min(_MOST_BYTES, self.work.limit // 4)
+        """Sorting runs the rules twice, so it waits longer if they take most of the time."""
+        degree = self._arcs / max(self._stepped, 1)
+        is_wide, rules_are_slow = degree >= _WIDE_GAME, self._in_rules > 2 * self._in_index
+        most = _MOST_BYTES[0 if rules_are_slow else 2 if is_wide else 1]
+        needed = self.bytes_needed(met, int(met * degree), met)
+        return met - self._stepped >= _WIDE_LAYER and needed > min(most, self.work.limit // 4)
 
     def _as_group(self, stepped: Keys, frontier: Keys) -> TierGroup:
         def sort(keys: Keys) -> Run:
@@ -195,8 +203,14 @@ class Hashing(Enumerator):
         self._arcs += sum(len(loose.arcs) for loose in done.values())
 
     def _step(self, index: HashIndex, numbers: slice) -> _Loose:
-        batch = self.stepper.step(index.keys[numbers])
+        began, batch, stepped = (
+            time.thread_time(),
+            self.stepper.step(index.keys[numbers]),
+            time.thread_time(),
+        )
         arcs = index.numbers(batch.keys)
+        self._in_rules += stepped - began
+        self._in_index += time.thread_time() - stepped + _MISS_SECONDS * len(arcs)
         arcs += arcs
         arcs += batch.sign < 0
         goes_on = batch.payoff == GOES_ON

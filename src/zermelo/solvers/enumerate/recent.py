@@ -13,7 +13,7 @@ from zermelo.runtime.primitives import bit_count, low_product, prefetch, tagged_
 from zermelo.runtime.work import Work
 
 FEWEST_KEYS = 1 << 15  # in a frontier
-_ENTRIES_A_KEY = 2  # of the frontier, at least
+_ENTRIES_A_KEY = 1.4  # of the frontier, at least
 _MOST_BYTES = 1 << 30
 _WAYS = 8  # entries in a bucket
 _AHEAD = 32
@@ -27,7 +27,7 @@ class RecentKeys:
         """The old one, if it is large enough. None if none would help."""
         if frontier < FEWEST_KEYS or key_bits > 63:
             return old
-        buckets = 1 << (frontier * _ENTRIES_A_KEY // _WAYS).bit_length()
+        buckets = 1 << int(frontier * _ENTRIES_A_KEY / _WAYS).bit_length()
         held = old.entries.nbytes if old else 0
         room = min((work.spare() + held) // 3, _MOST_BYTES)
         while buckets > 1 and buckets * _WAYS * _entry_bytes(buckets, key_bits) > room:
@@ -44,7 +44,7 @@ class RecentKeys:
         """Remember them. Gives the places of those that it did not know."""
         places = np.empty(len(keys) + _AHEAD, np.int64)
         tag_bits = 32 if self._is_narrow else 63
-        return places[: _take(self.entries, tag_bits, signed(keys), places)]
+        return places[: _take(self.entries, tag_bits, signed(keys), places) if len(keys) else 0]
 
 
 def _entry_bytes(buckets: int, key_bits: int) -> int:
@@ -56,16 +56,19 @@ def _take(entries: Array, tag_bits: int, keys: Array, places: Array) -> int:
     """An entry is a key's low bits. The high ones are added to their hash, to choose a bucket."""
     entries, keys, places = unwrapped((entries, keys, places))
     tag_mask, last_bucket, count = ~(-1 << tag_bits), len(entries) // _WAYS - 1, 0
-    for i in range(len(keys)):
-        mixed = low_product(keys[i] & tag_mask, 0x5851F42D4C957F2D)
+    for soon in range(len(keys) + _AHEAD):
+        key = keys[min(soon, len(keys) - 1)]
+        mixed = low_product(key & tag_mask, 0x5851F42D4C957F2D)
         mixed = low_product(mixed ^ mixed >> 32, 0x2545F4914F6CDD1D) >> 30
-        places[i] = (mixed + (keys[i] >> tag_bits) & last_bucket) * _WAYS
-    for i in range(len(keys)):
-        prefetch(entries, places[i + _AHEAD])
+        places[soon] = (mixed + (key >> tag_bits) & last_bucket) * _WAYS
+        prefetch(entries, places[soon])
+        if soon < _AHEAD:
+            continue
+        i = soon - _AHEAD
         bucket, tag = places[i], keys[i] & tag_mask
         marks = tagged_or_empty(entries, bucket, tag, 0)
         at = bucket + (bit_count((marks & -marks) - 1) if marks else i & _WAYS - 1)
-        places[count] = i
-        count += (entries[at] != tag) | (tag == 0)
-        entries[at] = tag
+        if (entries[at] != tag) | (tag == 0):  # a needless write would take the line from a thread
+            entries[at], places[count] = tag, i
+            count += 1
     return count

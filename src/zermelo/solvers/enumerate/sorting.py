@@ -74,14 +74,13 @@ class Sorting(Enumerator):
                 waiting.pop(tier, None)
         for tier, pile in group.leaving.items():
             waiting[tier].runs += pile.runs
-        group.seen.runs = [union(group.seen.runs, self.space)]
-        self._tiers.append(Tier(group.low, self._index(group.seen.runs[0]), group.leads_to))
+        self._tiers.append(Tier(group.low, self._index(group.seen.runs), group.leads_to))
         self.boxes |= group.boxes
         self._found += len(group.seen)
         return self._tiers[-1]
 
-    def _index(self, run: Run) -> Index:
-        return index_of(run, self.space)
+    def _index(self, runs: list[Run]) -> Index:
+        return index_of(runs, self.space)
 
     def _gives_up(self, group: TierGroup) -> bool:
         return group.is_too_large
@@ -100,7 +99,7 @@ class Sorting(Enumerator):
             for tier in self._tiers:
                 assert isinstance(tier.index, SortedKeys)
                 (held := Runs([Packed([tier.index])])).rekey(translate, self.space)
-                tier.index = self._index(held.runs[0])
+                tier.index = self._index(held.runs)
             if group:
                 group.rekey(translate)
 

@@ -32,11 +32,14 @@ class Ranks(Values):
         _minimax(batch, scores, best := self.of_ends(batch, ends))
         return best
 
-    def of_ends(self, batch: Batch | Glance, ends: Ends) -> Array:
+    def of_ends(self, batch: Batch, ends: Ends) -> Array:
         """Each position's payoff as a score, or UNKNOWN."""
-        scores, (at, places) = np.full(len(batch.turn), UNKNOWN), ends.find(batch)
-        scores[at] = self._end_scores[places]
+        self.score_ends(batch, ends, scores := np.full(len(batch.turn), UNKNOWN))
         return scores
+
+    def score_ends(self, batch: Batch | Glance, ends: Ends, scores: Array) -> None:
+        at, places = ends.find(batch)
+        scores[at] = self._end_scores[places]
 
     @cached_property
     def _end_scores(self) -> Array:

@@ -53,8 +53,8 @@ class _SortingOneTask(Sorting):
     def _with_room(self, job: Callable[[], R], group: TierGroup | None = None) -> R:
         return job()
 
-    def _index(self, run: Run) -> Index:
-        return _to_write(run, self.space)
+    def _index(self, runs: list[Run]) -> Index:
+        return _to_write(runs, self.space)
 
 
 class Finder:
@@ -126,7 +126,7 @@ class Finder:
     def _run(self, writer: Writer, tier: int, leaving: Any, space: Workspace) -> dict[str, Any]:
         if not isinstance(leaving, Pile):
             return {"tier": tier, "marks": series.write_array(writer, leaving, self._work)}
-        index = _to_write(union(leaving.runs, space), space)
+        index = _to_write(leaving.runs, space)
         leaving.runs.clear()
         return {
             "tier": tier,
@@ -135,6 +135,7 @@ class Finder:
         }
 
 
-def _to_write(run: Run, space: Workspace) -> Index:
+def _to_write(runs: list[Run], space: Workspace) -> Index:
     """A packed run is read as it is written."""
-    return JoinedKeys(run.segments) if isinstance(run, Packed) else index_of(run, space)
+    run = union(runs, space)
+    return JoinedKeys(run.segments) if isinstance(run, Packed) else index_of([run], space)

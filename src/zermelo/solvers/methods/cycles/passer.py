@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.model.types import FIRST
+from zermelo.compiler.glance import Sought
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.solvers.methods.backward_pass import BackwardPass
@@ -36,7 +36,7 @@ class Job(NamedTuple):
     bar: int  # as a full score
     width: int  # of a narrow score
     news: Sequence[Kept] = ()  # of every score so far, for a process that may have missed some
-    wanted: tuple[int, int] | None = None  # for a glance: the code that each player hopes for
+    tries_all: bool = False  # of a position's moves, in a glance
     room: int = 0  # bytes for the arcs of a part that is not yet stored
 
 
@@ -79,34 +79,31 @@ class Passer:
         for start, rows, scores in zip(news[::3], news[1::3], news[2::3]):
             self.scores.array[self._rows(int(start[0]), rows)] = self.scores.up_to_date(scores)
 
-    def glance_at(self, keys: Array, wanted: tuple[int, int] | None) -> Glance | None:
-        stepper, values = self._backward.stepper, self._values
-        if wanted:
-            wanted = (
-                stepper.boxes.box(values.value(wanted[0])),
-                stepper.boxes.box(values.value(wanted[1])),
-            )
-        return stepper.glance(keys, wanted)
+    def glance_at(self, keys: Array, tries_all: bool) -> Glance | None:
+        stepper, payoffs = self._backward.stepper, self._values.ascending
+        first_wins, second_wins = map(stepper.boxes.box, (payoffs[-1], payoffs[0]))
+        return stepper.glance(keys, Sought(first_wins, second_wins, tries_all))
 
     def glance(self, job: Job) -> Done:
-        """Settle the ends, and the positions that win at once."""
+        """Settle the ends, and the positions that the greatest payoff decides in one ply."""
         self.catch_up(job.width, ())
-        (part,), tally, left = job.parts, Tally(), list[Array]()
+        (part,), tally, left, reach = job.parts, Tally(), list[Array](), self.greatest - 1
+        by_winner = np.array([UNKNOWN, reach, -reach] if self.greatest else [UNKNOWN] * 3)
         for rows, keys in self._batches(all_rows := self._rows_of(part), BLOCK):
-            if (glance := self.glance_at(keys, job.wanted)) is None:
+            glance = self.glance_at(keys, job.tries_all)
+            reach = reach if glance and glance.has_every_end else self.greatest
+            if glance is None:
                 left.append(rows)
                 continue
-            best, wins = (
-                self._values.of_ends(glance, self._backward.ends),
-                np.flatnonzero(glance.wins),
+            best = by_winner.take(glance.winner)
+            self._values.score_ends(glance, self._backward.ends, best)
+            at = np.flatnonzero(is_known := best != UNKNOWN)
+            turns, best = glance.turn.take(at).astype(np.uint32), self.scores.narrow(best.take(at))
+            tally = tally.plus(
+                self.after_pass(Unsettled(rows.take(at), turns, best, rows[:0]), 1)[1]
             )
-            best[wins] = np.where(glance.turn[wins] == FIRST, 1, -1) * (self.greatest - 1)
-            at, turns = np.flatnonzero(is_known := best != UNKNOWN), glance.turn.astype(np.uint32)
-            known = Unsettled(
-                rows.take(at), turns.take(at), self.scores.narrow(best.take(at)), rows[:0]
-            )
-            tally = tally.plus(self.after_pass(known, self.greatest)[1])
             left.append(rows.compress(~is_known))
+        tally = tally._replace(reach=reach)
         rest = self._unstored(part.start, part.stop, np.concatenate(left[::-1]))
         return self._done(rest, tally, all_rows)
 

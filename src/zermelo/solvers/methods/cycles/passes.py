@@ -40,8 +40,12 @@ from zermelo.store.ordering import in_order
 from zermelo.store.tier import MoverCounts, Tier
 from zermelo.store.values.scores import UNKNOWN, longest_of
 from zermelo.store.workspace import Kept
+from zermelo.keys.arrays import signed
 
-_WORTH_GOING_ON = 0.86  # the most of the positions and arcs that two passes may leave
+# The most of the positions and arcs that two passes may leave, unless retrograde analysis would need
+# more memory than they have; and then.
+_WORTH_GOING_ON = 0.7, 0.9
+_LITTLE_MEMORY = 1 << 27
 _WORTH_A_PASS = 1 << 12  # positions and arcs
 _FEWEST_TO_GLANCE_AT = 1 << 20  # positions
 _WORTH_A_GLANCE = 0.15  # the share of a sample that it must settle
@@ -139,6 +143,7 @@ class _Passes:
             rest, tally = passer.after_pass(some, self._bar)
             return Done(passer.stored(at.start, at.stop, rest), tally, [], set())
 
+        self._bar -= 1  # since every end is settled first
         for tally in self._work.map(settle_ends, pieces(len(notes), _PIECE)):
             self.total = self.total.plus(tally)
         while graph.layers:
@@ -149,18 +154,19 @@ class _Passes:
     def finish(self) -> None:
         while True:
             self._go_over_all(Passer.go_over)
-            reach, parts = self._this_pass.reach, self._behind
-            self._sizes.append(sum(part.positions + part.arcs for part in parts))
-            if all(part.is_stored for part in parts):
+            this_pass = self._this_pass
+            self._begin_pass(this_pass.reach - 1)
+            self._sizes.append(sum(part.positions + part.arcs for part in self._ahead))
+            print('pass',self._sizes[-1],memory.resident()>>20) if __import__('os').getenv('DBG') else 0
+            if all(part.is_stored for part in self._ahead):
                 self._close_index()
             elif len(self._sizes) == 3:
                 self._work.note = _SHORT_OF_MEMORY
-            if not (parts and reach):
+            if not (self._ahead and this_pass.reach):
                 return
-            if self._this_pass.lacks_room:
+            if this_pass.lacks_room:
                 self.passer.scores.widen(2 * self.passer.scores.width)
-            self._begin_pass(reach - 1)
-            if not self._is_paying() and self._retrograde_fits():
+            if self._is_retrograde_better():
                 return self._by_retrograde()
 
     def _begin_pass(self, bar: int) -> None:
@@ -168,43 +174,37 @@ class _Passes:
         self._behind, self._bar, self._this_pass = [], bar, Tally()
 
     def _glance(self) -> None:
-        """If a sample shows that it pays. A checkpoint on the way will do for the first pass."""
-        index, code = self._tier.index, self._backward.table.values.greatest_code
+        """If a sample shows that it pays."""
+        index, passer = self._tier.index, self.passer
         starts = np.linspace(0, len(index), 64, endpoint=False, dtype=int).tolist()
-        sample = np.concatenate(
-            [index.read(slice(at, min(at + 1024, len(index))))[::16] for at in starts]
-        )
-        wanted = code, -code
-        if (glance := self.passer.glance_at(sample, wanted if code else None)) is None:
+        blocks = (index.read(slice(at, min(at + 1024, len(index)))) for at in starts)
+        sample = np.concatenate([keys[::16] for keys in blocks])
+        if (glance := passer.glance_at(sample, True)) is None:
             return
         ends = np.count_nonzero(glance.payoff != GOES_ON)
-        wins_pay = np.count_nonzero(glance.wins) > _WORTH_A_GLANCE * (len(sample) - ends)
-        if wins_pay or ends > _WORTH_A_GLANCE * len(sample):
-            self._behind += [part for part in self._ahead if part.kept]
+        wins = np.count_nonzero(glance.winner == np.where(glance.turn == FIRST, 1, -1))
+        tries_all = bool(wins > _WORTH_A_GLANCE * (len(sample) - ends))
+        if tries_all or ends > _WORTH_A_GLANCE * len(sample):
+            self._behind = [part for part in self._ahead if part.kept]  # before a checkpoint
             self._ahead = [part for part in self._ahead if part.kept is None]
-            self._is_glancing = True
-            self._go_over_all(Passer.glance, wanted if wins_pay else None)
+            is_whole, self._is_glancing = not self._behind, True
+            self._go_over_all(Passer.glance, tries_all)
             self._is_glancing = False
-            self._begin_pass(self._bar)
+            self._begin_pass(self._this_pass.reach - 1 if is_whole else self._bar)
 
     def _go_over_all(
-        self, function: Callable[[Passer, Job], Done], wanted: tuple[int, int] | None = None
+        self, function: Callable[[Passer, Job], Done], tries_all: bool = False
     ) -> None:
         space, passer = self._space, self.passer
+        if not (self._is_glancing or space.is_shared or all(p.is_stored for p in self._ahead)):
+            passer.prepare()  # on all threads
         while self._ahead:
-            news = tuple(self._news) if space.is_shared else ()
-            groups = self._next_groups(_WAVE * space.threads if space.is_durable else NEVER)
-            if (
-                function is Passer.go_over
-                and not space.is_shared
-                and not all(g[0].is_stored for g in groups)
-            ):
-                passer.prepare()  # on all threads
-            jobs = [
-                Job(group, self._bar, passer.scores.width, news, wanted, NEVER) for group in groups
-            ]
+            news, width = tuple(self._news) if space.is_shared else (), passer.scores.width
+            groups = self._next_groups(_WAVE * space.threads)
+            jobs = [Job(group, self._bar, width, news, tries_all, NEVER) for group in groups]
             self._take_in(space.map(function, passer, jobs))
             space.save(self._state)
+            memory.give_back()  # a part is often freed by another thread than made it
 
     def _next_groups(self, count: int) -> list[list[Part]]:
         """From the last. Stored parts that have shrunk are joined."""
@@ -240,19 +240,18 @@ class _Passes:
         if len(self._tier.index) >= _LARGE or self._tier is self._backward.table.tiers[0]:
             self._backward.lookup.close()
 
-    def _is_paying(self) -> bool:
+    def _is_retrograde_better(self) -> bool:
         """Wins and losses take turns, so passes are judged in pairs."""
-        sizes = self._sizes
-        is_shrinking = len(sizes) < 3 or sizes[-1] <= _WORTH_GOING_ON * sizes[-3]
-        return is_shrinking and sizes[-1] >= _WORTH_A_PASS
-
-    def _retrograde_fits(self) -> bool:
-        """In memory, the stored arcs give way to those turned round."""
-        parts, is_held = self._ahead, not self._space.is_durable
+        parts, sizes = self._ahead, self._sizes
+        if sizes[-1] < _WORTH_A_PASS:
+            return True
         positions, arcs = sum(p.positions for p in parts), sum(p.arcs for p in parts)
-        freed = 4 * sum(part.arcs for part in parts if part.is_stored and is_held)
-        needed = RetrogradeSolver.bytes_needed(5 * positions, arcs) + len(self._tier.index) // 2
-        return self._work.spare() + freed > needed or self._sizes[-1] < _WORTH_A_PASS
+        needed = RetrogradeSolver.bytes_needed(3 * positions // 2, arcs) + len(self._tier.index) // 2
+        raises_peak = needed > max(4 * sizes[0], _LITTLE_MEMORY)
+        if len(sizes) < 3 or sizes[-1] <= _WORTH_GOING_ON[raises_peak] * sizes[-3]:
+            return False
+        freed = 4 * sum(part.arcs for part in parts if part.is_stored and not self._space.is_durable)
+        return 5 * needed // 4 < self._work.spare() + freed
 
     def _by_retrograde(self) -> None:
         """The positions that are left are numbered in the order of their rows."""
@@ -262,6 +261,7 @@ class _Passes:
             marks = np.packbits(scores.array[at] == scores.scale.unknown, bitorder="little")
             bits.view(np.uint8)[at.start // 8 :][: len(marks)] = marks
         rest = Bitmap.of(0, bits)
+        reach = self._bar + 1
         finder, analysis = rest.open(work), Retrograde(len(rest), work)
 
         def add(part: Part) -> None:
@@ -270,7 +270,11 @@ class _Passes:
                 first = np.concatenate([[0], np.cumsum(states >> 1, dtype=np.int64)])
                 turn, sign = (states & 1).astype(np.uint8), 1 - 2 * (arcs & 1).astype(np.int8)
                 targets = finder.rows((arcs >> 1).astype(np.uint64).reshape(-1, 1))
-                analysis.add(rest.row(int(rows[0])), turn, first, sign, targets, scores.full(best))
+                exits = scores.full(best)
+                # A move that is worse for its player than any still to be solved needs no offer.
+                is_worst = np.where(turn == FIRST, exits < -reach, exits > reach) & (states > 1)
+                exits[is_worst] = UNKNOWN
+                analysis.add(rest.row(int(rows[0])), turn, first, sign, targets, exits)
 
         work.drain(add, self._ahead)
         self._close_index()
@@ -278,15 +282,20 @@ class _Passes:
         outcome = analysis.solve()
         scores.make_room(longest := longest_of(outcome.step_sizes))
 
+        by_number = np.zeros(len(rest), scores.array.dtype)
+
         def write(piece: slice) -> Tally:
             numbers, full = outcome.scores(piece)
-            rows = finder.keys_at(numbers.astype(np.int64)).reshape(-1).view(np.int64)
-            scores.array[rows] = scores.narrow(full)
+            by_number[numbers] = scores.narrow(full)
             won = int(np.count_nonzero((full > 0) == (outcome.turns.take(numbers) == FIRST)))
             return Tally(len(full), won, len(full) - won, longest)
 
+        def spread(piece: slice) -> None:
+            scores.array[signed(rest.read(piece))] = by_number[piece]
+
         for tally in work.map(write, pieces(len(outcome.entries), _PIECE)):
             self.total = self.total.plus(tally)
+        work.map(spread, pieces(len(rest), _PIECE))
         work.advance(len(rest))
 
     def _state(self) -> list[Any]:

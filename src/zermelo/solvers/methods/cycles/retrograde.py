@@ -10,16 +10,18 @@ greatest payoff first, whichever player it favours, and of equal ones the neares
 
 Taking an offer makes only smaller ones, so a plain queue keeps the order. A position that never
 takes one has a move to another such position or to a 0, and no move that wins: its value is 0.
+Offers of one size may be made in any order, and so on many threads.
 Each arc carries one offer, so the time is linear in the arcs. See docs/internals/theory.md.
 """
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
 
 from zermelo.model.types import FIRST
 from zermelo.runtime.jit import Array, inline, kernel
-from zermelo.runtime.primitives import prefetch, unwrapped
+from zermelo.runtime.primitives import prefetch, read_shared, swap_if, unwrapped
 from zermelo.runtime.work import Work, pieces
 from zermelo.solvers.methods.cycles.predecessors import InnerArcs, Predecessors
 from zermelo.solvers.methods.tier_solver import TierSolver
@@ -28,6 +30,7 @@ from zermelo.store.tier import Tier
 from zermelo.store.values.scores import UNKNOWN, longest_of, write_scores
 
 _OFFERS_AT_A_TIME = 1 << 22
+_WIDE_STEP, _LONGEST_JOB = 1 << 12, 1 << 16  # positions whose offers all the threads make
 _AHEAD = 8  # how far down the queue to prefetch
 
 
@@ -127,11 +130,40 @@ class Retrograde:
         seeds, self._seeds = _Seeds(seeds.rows[order], seeds.scores[order]), []
         starts, sizes = np.empty((2, size), np.int64)  # touched only as far as there are steps
         queue = _Queue(np.empty(size, seeds.rows.dtype), starts, sizes, np.zeros(5, np.int64))
-        while _propagate(predecessors, state, seeds, queue):
+        wide = _WIDE_STEP if work.threads > 1 else size + 1
+        while stop := _propagate(predecessors, state, seeds, queue, wide):
+            if stop > 0:
+                self._offer_together(predecessors, state, queue, stop)
             work.advance()
         tail, steps = queue.cursors[_TAIL], queue.cursors[_STEPS]
         turns = np.bitwise_and(state, 1, out=state).astype(np.uint8, copy=False)
         return Outcome(turns, queue.entries[:tail], starts[:steps], sizes[:steps])
+
+    def _offer_together(self, graph: Predecessors, state: Array, queue: _Queue, stop: int) -> None:
+        """From the head of the queue up to `stop`, where its step ends."""
+        work, cursors = self._work, queue.cursors
+        entries, size = (
+            queue.entries[cursors[_HEAD] : stop],
+            queue.step_sizes[cursors[_HEAD_STEP]] - 1,
+        )
+        tail, steps, lock = int(cursors[_TAIL]), cursors[_STEPS], threading.Lock()
+
+        def offer(at: slice) -> None:
+            solved, start = np.empty(_LONGEST_JOB, entries.dtype), np.array([at.start, -1])
+            while start[0] < at.stop:
+                count = _offer_shared(graph, state, entries[: at.stop], start, solved)
+                with lock:
+                    queue.entries[cursors[_TAIL] :][:count] = solved[:count]
+                    cursors[_TAIL] += count
+            work.advance()
+
+        work.map(
+            offer, pieces(len(entries), min(len(entries) // (2 * work.threads) + 1, _LONGEST_JOB))
+        )
+        cursors[_HEAD] = stop
+        if cursors[_TAIL] > tail and queue.step_sizes[steps - 1] != size:
+            queue.step_starts[steps], queue.step_sizes[steps] = tail, size
+            cursors[_STEPS] += 1
 
 
 def _falling_order(sizes: Array) -> Array:
@@ -145,8 +177,11 @@ def _falling_order(sizes: Array) -> Array:
 
 
 @kernel
-def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) -> bool:
-    """Make offers in order, from the seeds or the queue. Returns True if there are more to make."""
+def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue, wide: int) -> int:
+    """Make offers in order, from the seeds or the queue. Gives 0 when done, and -1 for a pause.
+
+    It leaves a step of `wide` positions or more to the caller, and gives where that step ends.
+    """
     graph, state, seeds, queue = unwrapped((graph, state, seeds, queue))
     cursors, made = queue.cursors, 0
     while made < _OFFERS_AT_A_TIME:
@@ -161,6 +196,10 @@ def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) 
             _offer(state, queue, seeds.rows[seed], abs(seeds.scores[seed]), seeds.scores[seed] < 0)
             cursors[_NEXT_SEED] += 1
         elif size:
+            following = cursors[_HEAD_STEP] + 1
+            stop = queue.step_starts[following] if following < cursors[_STEPS] else cursors[_TAIL]
+            if stop - head >= wide:
+                return int(stop)
             if head + 3 * _AHEAD < cursors[_TAIL]:
                 _look_ahead(graph, state, queue.entries, head)
             entry = queue.entries[head]
@@ -169,9 +208,37 @@ def _propagate(graph: Predecessors, state: Array, seeds: _Seeds, queue: _Queue) 
                 made += 1
             cursors[_HEAD] += 1
         else:
-            return False
+            return 0
         made += 1
-    return True
+    return -1
+
+
+@kernel
+def _offer_shared(
+    graph: Predecessors, state: Array, entries: Array, start: Array, solved: Array
+) -> int:
+    """On any number of threads, until `solved` is full. `start` is an entry, and its arc or -1."""
+    graph, state, entries, solved = unwrapped((graph, state, entries, solved))
+    count = 0
+    for head in range(start[0], len(entries)):
+        if head + 3 * _AHEAD < len(entries):
+            _look_ahead(graph, state, entries, head)
+        entry = entries[head]
+        for arc in range(max(graph.first[entry >> 1], start[1]), graph.first[(entry >> 1) + 1]):
+            if count == len(solved):
+                start[0], start[1] = head, arc
+                return count
+            position, negative = graph.arcs[arc] >> 1, (graph.arcs[arc] ^ entry) & 1
+            while True:
+                old = read_shared(state, position)
+                new = old - 2 if (old >= 4) & (negative == (old & 1 == FIRST)) else old & 1
+                if old < 2 or swap_if(state, position, old, new):
+                    break
+            solved[count] = 2 * position + negative
+            count += (old >= 2) & (new < 2)
+        start[1] = -1
+    start[0] = len(entries)
+    return count
 
 
 @inline
