@@ -16,6 +16,7 @@ from zermelo.model.types import Position
 from zermelo.runtime.progress import ProgressOption, reporting
 from zermelo.runtime.work import Work, with_fewer_threads_if_need_be
 from zermelo.solvers.checked import solve_checked
+from zermelo.solvers.memo import Memo
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import FREE, Plan
 from zermelo.solvers.solving import Request
@@ -78,5 +79,9 @@ def solve(
             )
         if isinstance(found, GraphGame) and found.key(rules.start) is None:
             raise ZermeloError(f"The graph has no node {rules.start!r}.")
-        job = partial(solve_checked, rules, request)
-        return Solution(with_fewer_threads_if_need_be(job, threads, memory, report), identity)
+        memo = Memo.of(identity, rules) if request == Request(request.accuracy) else None
+        job = partial(solve_checked, rules, request._replace(layout=memo and memo.read(rules)))
+        solved = with_fewer_threads_if_need_be(job, threads, memory, report)
+        if memo and solved.rules is rules:
+            memo.write(solved)
+        return Solution(solved, identity)

@@ -9,5 +9,6 @@ driver.py     the loop over the tiers, whatever the backend
 plan.py       chooses the stepper, the enumerator and the tier solver; `size.py` measures for it
 enumerate/    the enumerators, which find a tier's positions
 methods/      the tier solvers, which give them their values
+memo.py       what a later run of the same game need not find out again
 advice.py     what to tell a user whose game does not fit
 """

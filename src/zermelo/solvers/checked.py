@@ -79,7 +79,9 @@ def with_symmetry_proved(
                 return replace(solved, start_is_proved=proof.in_part(seconds))
     except NotStoredError as error:
         again = (
-            request._replace(workdir=None) if request else Request(Accuracy(exact=solved.fractions))
+            request._replace(workdir=None, layout=None)
+            if request
+            else Request(Accuracy(exact=solved.fractions))
         )
         return solve_rules(rules.unreduced(), work, again).with_note(
             f"{rules.at('canonical', error.position)} gives a representative that the solver had "

@@ -157,12 +157,13 @@ def compiled_stepper(
     work: Work,
     layout: Layout | None = None,
     examples: Sequence[Position] = (),
+    least: Layout | None = None,
 ) -> CompiledStepper | DenseStepper:
-    """Without a layout, it infers one from the examples. Raises NotCompiledError."""
+    """Without a layout, it widens `least` to fit the examples. Raises NotCompiledError."""
     if plan.enumerator == "dense":
         return DenseStepper(DenseCodec(rules), work)
     if layout is None:
-        return CompiledStepper.for_examples(rules, examples, work)
+        return CompiledStepper.for_examples(rules, examples, work, least)
     return CompiledStepper(rules, layout, work)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from zermelo.checks.witness import Witness
 from zermelo.graphs.game import GraphGame
+from zermelo.keys.layout import Layout
 from zermelo.model.rules import Rules
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import CutShortError, Work
@@ -40,6 +41,7 @@ class Request(NamedTuple):
     accuracy: Accuracy = Accuracy()
     workdir: "Workdir | None" = None
     plan: Plan = FREE
+    layout: Layout | None = None  # which an earlier run came to, so the game is not small
 
 
 def solve_rules(
@@ -66,11 +68,11 @@ class _Solve:
         self._size = Size()
 
     def run(self) -> Solved:
-        rules, (accuracy, workdir, given) = self._rules, self._request
+        rules, (accuracy, workdir, given, layout) = self._rules, self._request
         if rules.has_chance and accuracy.exact:
             return self._attempt(IN_FRACTIONS, accuracy)
         is_compiled_anyway = given.stepper == "compiled" or (workdir and not rules.has_chance)
-        if not is_compiled_anyway:
+        if not (is_compiled_anyway or layout):
             self._size = record_if_small(rules, self._recorder)
         if not rules.has_chance:
             return self._attempt(given, accuracy)
@@ -113,7 +115,9 @@ class _Solve:
     def _stepper(self, plan: Plan, accuracy: Accuracy) -> Stepper:
         rules, work, recorder = self._rules, self._work, self._recorder
         if plan.stepper == "compiled":
-            return compiled_stepper(plan, rules, work, examples=recorder.examples())
+            return compiled_stepper(
+                plan, rules, work, examples=recorder.examples(), least=self._request.layout
+            )
         most = accuracy.most_in_fractions if plan.solver == IN_FRACTIONS.solver else math.inf
         if isinstance(rules.game, GraphGame):
             graph = GraphStepper.of(rules.game, work) if rules.game.size <= most else None

@@ -127,7 +127,8 @@ class CompiledStepper(Stepper):
         batch = self._batch(output, count, output.first[count])
         return self._interpret_bailouts(program, keys, output, batch) if bailed_out else batch
 
-    def glance(self, keys: Keys, sought: Sought) -> Glance | None:
+    def glance(self, keys: Keys, wins: tuple[int, int], tries_all: bool) -> Glance | None:
+        sought = Sought(*wins, tries_all)
         with self._lock:
             if sought not in self._glances:
                 self._glances[sought] = self._compile_glance(sought)

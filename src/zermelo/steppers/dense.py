@@ -8,7 +8,6 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from zermelo.compiler.glance import Sought
 from zermelo.compiler.mapping import Function
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys, signed
@@ -96,8 +95,10 @@ class DenseStepper(Stepper):
             raise self.fault(keys, batch, int(lost[0]))
         return batch
 
-    def glance(self, keys: Keys, sought: Sought) -> Glance | None:
-        return self._with_room(lambda parts: parts.inner.glance(self._packed(parts, keys), sought))
+    def glance(self, keys: Keys, wins: tuple[int, int], tries_all: bool) -> Glance | None:
+        return self._with_room(
+            lambda parts: parts.inner.glance(self._packed(parts, keys), wins, tries_all)
+        )
 
     def fault(self, keys: Keys, batch: Batch, arc: int) -> VerificationError:
         """Why this arc leads to no position of a later tier, or of its own."""

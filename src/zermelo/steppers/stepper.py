@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from zermelo.compiler.glance import Sought
 from zermelo.keys.arrays import Keys
 from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import Codec
@@ -23,8 +22,12 @@ class Stepper(ABC):
     def step(self, keys: Keys) -> Batch:
         """The batch stays valid until the same thread steps again. Raises NoKeyError."""
 
-    def glance(self, keys: Keys, sought: Sought) -> Glance | None:
-        """None if it has no way that is quicker than a step."""
+    def glance(self, keys: Keys, wins: tuple[int, int], tries_all: bool) -> Glance | None:
+        """None if it has no way that is quicker than a step.
+
+        `wins` has the boxes of the greatest payoff and the least. Unless it `tries_all` of a
+        position's moves, it stops at the first that does not lose at once.
+        """
         return None
 
     @property

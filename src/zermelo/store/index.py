@@ -83,12 +83,7 @@ class Block(NamedTuple):
 
     @classmethod
     def of(cls, keys: Keys) -> "Block":
-        probe = np.concatenate([keys[:1], keys[1::64] - keys[:-1:64]])
-
-        def bytes_a_gap(width: int) -> float:
-            return width + 8 * np.count_nonzero(probe >= 256**width - 1) / probe.size
-
-        width = min((1, 2, 4), key=bytes_a_gap)
+        width = _best_width(keys.reshape(-1), keys.shape[1])
         gaps, wide_gaps = np.empty(keys.shape, f"u{width}"), np.empty(keys.size, np.uint64)
         escape = np.uint64(256**width - 1)
         count = _narrow(keys.reshape(-1), keys.shape[1], escape, gaps.reshape(-1), wide_gaps)
@@ -106,6 +101,19 @@ class Block(NamedTuple):
         keys = self.gaps.astype(np.uint64)
         keys.put(np.flatnonzero(self.gaps == escape), self.wide_gaps)
         return np.cumsum(keys, axis=0, out=keys)
+
+
+@kernel
+def _best_width(keys: Array, words: int) -> int:
+    """In bytes, for the gaps of some flat keys. It goes by a sample."""
+    in_one, in_two, in_four = 8, 8, 8
+    for start in range(words, len(keys), 61 * words):
+        for i in range(start, start + words):
+            gap = keys[i] - keys[i - words] & 0xFFFFFFFFFFFFFFFF
+            in_one += 1 + 8 * (gap >= 0xFF)
+            in_two += 2 + 8 * (gap >= 0xFFFF)
+            in_four += 4 + 8 * (gap >= 0xFFFFFFFF)
+    return 1 if in_one <= min(in_two, in_four) else 2 if in_two <= in_four else 4
 
 
 @kernel

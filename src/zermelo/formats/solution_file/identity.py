@@ -66,6 +66,13 @@ class Identity:
         words = (f"{name}={text}" for name, text in self.parameters.items())
         return " ".join([str(self._built_in), f"version {self._game.version}", *words])  # type: ignore[attr-defined]
 
+    @cached_property
+    def local_text(self) -> str | None:
+        """A fingerprint that is quick, and holds only here. None for a graph or opaque rules."""
+        if self._hash:
+            return None if self.opaque else self._hash.local_text
+        return self.fingerprint if self._built_in else None
+
     def has_fingerprint(self, fingerprint: str) -> bool:
         """A built-in game's komi=0 is read back from its file as komi=0.0."""
         ours, theirs = (

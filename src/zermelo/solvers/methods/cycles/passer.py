@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.compiler.glance import Sought
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.solvers.methods.backward_pass import BackwardPass
@@ -82,7 +81,7 @@ class Passer:
     def glance_at(self, keys: Array, tries_all: bool) -> Glance | None:
         stepper, payoffs = self._backward.stepper, self._values.ascending
         first_wins, second_wins = map(stepper.boxes.box, (payoffs[-1], payoffs[0]))
-        return stepper.glance(keys, Sought(first_wins, second_wins, tries_all))
+        return stepper.glance(keys, (first_wins, second_wins), tries_all)
 
     def glance(self, job: Job) -> Done:
         """Settle the ends, and the positions that the greatest payoff decides in one ply."""

@@ -23,6 +23,7 @@ from typing import Any
 
 import numpy as np
 
+from zermelo.keys.arrays import signed
 from zermelo.keys.boxing import GOES_ON
 from zermelo.model.types import FIRST
 from zermelo.runtime import memory
@@ -40,10 +41,9 @@ from zermelo.store.ordering import in_order
 from zermelo.store.tier import MoverCounts, Tier
 from zermelo.store.values.scores import UNKNOWN, longest_of
 from zermelo.store.workspace import Kept
-from zermelo.keys.arrays import signed
 
-# The most of the positions and arcs that two passes may leave, unless retrograde analysis would need
-# more memory than they have; and then.
+# The most of the positions and arcs that two passes may leave. The second figure holds where
+# retrograde analysis would need more memory than the passes have.
 _WORTH_GOING_ON = 0.7, 0.9
 _LITTLE_MEMORY = 1 << 27
 _WORTH_A_PASS = 1 << 12  # positions and arcs
@@ -157,7 +157,9 @@ class _Passes:
             this_pass = self._this_pass
             self._begin_pass(this_pass.reach - 1)
             self._sizes.append(sum(part.positions + part.arcs for part in self._ahead))
-            print('pass',self._sizes[-1],memory.resident()>>20) if __import__('os').getenv('DBG') else 0
+            print("pass", self._sizes[-1], memory.resident() >> 20) if __import__("os").getenv(
+                "DBG"
+            ) else 0
             if all(part.is_stored for part in self._ahead):
                 self._close_index()
             elif len(self._sizes) == 3:
@@ -246,11 +248,15 @@ class _Passes:
         if sizes[-1] < _WORTH_A_PASS:
             return True
         positions, arcs = sum(p.positions for p in parts), sum(p.arcs for p in parts)
-        needed = RetrogradeSolver.bytes_needed(3 * positions // 2, arcs) + len(self._tier.index) // 2
+        needed = (
+            RetrogradeSolver.bytes_needed(3 * positions // 2, arcs) + len(self._tier.index) // 2
+        )
         raises_peak = needed > max(4 * sizes[0], _LITTLE_MEMORY)
         if len(sizes) < 3 or sizes[-1] <= _WORTH_GOING_ON[raises_peak] * sizes[-3]:
             return False
-        freed = 4 * sum(part.arcs for part in parts if part.is_stored and not self._space.is_durable)
+        freed = 4 * sum(
+            part.arcs for part in parts if part.is_stored and not self._space.is_durable
+        )
         return 5 * needed // 4 < self._work.spare() + freed
 
     def _by_retrograde(self) -> None:
