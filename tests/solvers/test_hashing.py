@@ -45,11 +45,11 @@ def tangle(seed, payoffs):
     return with_mirror_image(graph, random.Random(seed))
 
 
-@pytest.mark.parametrize("most", [0, 2, 200])
+@pytest.mark.parametrize("share", [0, 0.7, 1.1])
 @pytest.mark.parametrize("payoffs", ["wins", "mixed"])
-def test_the_passes_may_stop_at_any_time(monkeypatch, payoffs, most):
-    monkeypatch.setattr(passes, "_MOST_PASSES", most)
-    monkeypatch.setattr(passes, "_WORTH_GOING_ON", 1)
+def test_the_passes_may_stop_at_any_time(monkeypatch, payoffs, share):
+    monkeypatch.setattr(passes, "_WORTH_A_PASS", 0)
+    monkeypatch.setattr(passes, "_WORTH_GOING_ON", (share, share))
     check(tangle(1, PAYOFFS[payoffs]))
 
 

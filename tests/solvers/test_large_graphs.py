@@ -63,7 +63,7 @@ def test_the_answer_is_the_same_when_the_work_is_cut_small(monkeypatch):
     """Takes the paths of a huge game: piles are squeezed, and groups of tiers prove too large."""
     monkeypatch.setattr(runs, "_PIECE", 1000)
     monkeypatch.setattr(runs, "_SAMPLE_STEP", 16)
-    monkeypatch.setattr(runs, "_LOOSE_KEYS", 100)
+    monkeypatch.setattr(runs, "_LOOSE_BYTES", 800)
     monkeypatch.setattr(driver, "_SMALL_TIER", 200)
     monkeypatch.setattr(tier_group, "LARGEST_GROUP", 500)
     rng = random.Random(3)

@@ -26,9 +26,9 @@ TINY, SMALL, LARGE = Size(100, 300, True), Size(5000, 20_000, True), Size(10**6,
     [
         (Lines(3), SMALL, "interpreted, recorded, retrograde"),
         (Lines(4), LARGE, "compiled, hashing, passes"),
-        (ConnectFour(), LARGE, "compiled, sorting, retrograde"),
-        (Numbered(GRAPH), LARGE, "compiled, dense, retrograde"),
-        (Unmoved(GRAPH), LARGE, "compiled, dense, retrograde or unmoves"),
+        (ConnectFour(), LARGE, "compiled, sorting, retrograde or passes"),
+        (Numbered(GRAPH), LARGE, "compiled, dense, retrograde or passes"),
+        (Unmoved(GRAPH), LARGE, "compiled, dense, retrograde, passes or unmoves"),
         (Piglet(2), TINY, "interpreted, recorded, strategy iteration"),
         (Piglet(2), SMALL, "interpreted, recorded, value iteration"),
         (Piglet(2), LARGE, "compiled, sorting, value iteration"),
@@ -47,7 +47,7 @@ def test_a_given_choice_that_cannot_serve_is_passed_over():
     assert make_plan(Rules(ConnectFour()), SMALL, given=given)[:3] == (
         "compiled",
         "sorting",
-        "retrograde",
+        "retrograde or passes",
     )
 
 
@@ -59,13 +59,14 @@ def test_a_given_choice_that_cannot_serve_is_passed_over():
         (GraphGame, Plan("compiled", "sorting", "retrograde")),
         (Unmoved, Plan("compiled", "dense", "retrograde")),
         (Unmoved, Plan("compiled", "dense", "unmoves")),
-        (Unmoved, Plan("compiled", "dense", "retrograde or unmoves")),
+        (Unmoved, Plan("compiled", "dense", "retrograde, passes or unmoves")),
     ],
 )
 def test_every_plan_is_kept_to_and_gives_the_true_values(cls, plan, monkeypatch):
+    monkeypatch.setattr(planning, "_FEW_POSITIONS", 0)
     monkeypatch.setattr(planning, "_MOST_STORED_ARCS", 500)  # between the tiers' sizes
     driven, usual = [], solving.drive
-    monkeypatch.setattr(solving, "drive", lambda s, work: driven.append(s.plan) or usual(s, work))
+    monkeypatch.setattr(solving, "drive", lambda s, *a: driven.append(s.plan) or usual(s, *a))
     solution = zermelo.solve(cls(GRAPH, range(len(GRAPH))), symmetry=cls is Unmoved, _plan=plan)
     assert driven[0][:3] == plan[:3]
     assert answers(solution, range(len(GRAPH))) == by_thresholds(GRAPH)
@@ -87,7 +88,7 @@ def test_a_game_without_tiers_is_one_tier_on_disk_and_is_resumed(tmp_path):
 @pytest.mark.parametrize("game", [Lines(3), ConnectFour(4, 4), Piglet(2)])
 def test_check_gives_the_plan_that_solve_follows(game, monkeypatch):
     predicted, driven, usual = zermelo.check(game).plan, [], solving.drive
-    monkeypatch.setattr(solving, "drive", lambda s, work: driven.append(s.plan) or usual(s, work))
+    monkeypatch.setattr(solving, "drive", lambda s, *a: driven.append(s.plan) or usual(s, *a))
     zermelo.solve(game)
     assert predicted[:3] == driven[0][:3]
 

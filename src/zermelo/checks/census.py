@@ -45,8 +45,10 @@ def count_interpreted(rules: Rules, roots: Sequence[Position], effort: Effort) -
     return estimate_size(step, numbered(roots), effort)
 
 
-def count_compiled(stepper: CompiledStepper, roots: Sequence[Position], effort: Effort) -> Size:
-    """Starts again whenever a position outgrows the key, while there is time."""
+def count_compiled(
+    stepper: CompiledStepper, roots: Sequence[Position], effort: Effort, may_widen: bool = True
+) -> Size:
+    """If it `may_widen` a key that a position outgrows, it starts again while there is time."""
     size, misfits = Size(len(set(roots)), "floor"), list[Position]()
 
     def step(keys: Keys) -> Keys:
@@ -67,9 +69,9 @@ def count_compiled(stepper: CompiledStepper, roots: Sequence[Position], effort: 
         if time.monotonic() < effort.deadline:
             latest = estimate_size(step, keys_of(stepper.codec, roots), effort)
             size = max(size, latest) if latest.kind == "floor" else latest
-        if misfits and time.monotonic() < effort.deadline:
+        if may_widen and misfits and time.monotonic() < effort.deadline:
             raise NoKeyError(misfits)
 
-    with suppress(NotCompiledError):
-        with_room(stepper, count)
+    with suppress(NotCompiledError, NoKeyError):
+        with_room(stepper, count) if may_widen else count()
     return size

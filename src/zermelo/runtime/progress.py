@@ -10,7 +10,7 @@ from typing import Self
 
 from zermelo.model.text import printable_lines
 from zermelo.runtime import memory
-from zermelo.runtime.work import Progress, Work
+from zermelo.runtime.work import Forecast, Progress, Work
 
 Report = Callable[[Progress], None]
 ProgressOption = bool | Report | None
@@ -18,6 +18,8 @@ ProgressOption = bool | Report | None
 # Seconds before the first line, and between lines.
 _LIVE_PACE = (1.0, 0.2)
 _PLAIN_PACE = (2.0, 5.0)
+_UNITS = (86_400, "days"), (3600, "h"), (60, "min")
+_WORTH_CORRECTING = 1.2  # times a forecast's positions or memory
 _SETTLING_SECONDS = 1.5  # before the rate says anything of the time left
 
 
@@ -50,6 +52,7 @@ class Display:
         self._live = bool(self._stream and self._stream.isatty()) and os.getenv("TERM") != "dumb"
         self._latest: Progress | None = None
         self._notes: set[str] = set()
+        self._forecast: Forecast | None = None  # the last that was shown
         self._drawn = 0  # the length of the live line on the screen
         self._lock = threading.Lock()
         self._done = threading.Event()
@@ -66,6 +69,10 @@ class Display:
 
     def __call__(self, progress: Progress) -> None:
         self._latest = progress
+        with self._lock:
+            if progress.forecast and _is_news(progress.forecast, self._forecast):
+                self._forecast = progress.forecast
+                self._write(f"{foretell(progress.forecast)}\n")
         self.note(progress.note)
 
     def note(self, note: str | None) -> None:
@@ -124,6 +131,19 @@ def describe(progress: Progress) -> str:
     return f"{progress.phase}: {', '.join([*parts, memory.format_size(progress.memory)])}"
 
 
+def foretell(forecast: Forecast) -> str:
+    positions, peak = int(float(f"{forecast.positions:.2g}")), memory.format_size(forecast.memory)
+    return (
+        f"Expecting about {positions:,} positions, {peak} of memory, and "
+        f"{_duration(forecast.seconds)} more."
+    )
+
+
+def _is_news(forecast: Forecast, shown: Forecast | None) -> bool:
+    changes = (max(a, b) / min(a, b) for a, b in zip(forecast[:2], shown or ()))
+    return shown is None or max(changes) > _WORTH_CORRECTING
+
+
 def _duration(seconds: float) -> str:
-    size, unit = next(((s, u) for s, u in ((3600, "h"), (60, "min")) if seconds > 2 * s), (1, "s"))
+    size, unit = next(((s, u) for s, u in _UNITS if seconds > 2 * s), (1, "s"))
     return f"{max(seconds, 1) / size:,.0f} {unit}"

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import TracebackType
@@ -26,6 +26,14 @@ _CHECK_SECONDS = 0.02
 _FASTEST_GROWTH = 20 << 30  # bytes a second: the nearer the limit, the sooner the next check
 
 
+class Forecast(NamedTuple):
+    """What a long solve expects. Until every position is found, it may be out by a few times."""
+
+    positions: int
+    memory: int  # bytes, at the peak
+    seconds: float  # from now on
+
+
 class Progress(NamedTuple):
     """Where a job stands. `total` is None until the number of positions is known."""
 
@@ -34,7 +42,8 @@ class Progress(NamedTuple):
     total: int | None
     seconds: float  # in this phase
     memory: int  # resident bytes
-    note: str | None  # why the rules are running interpreted
+    note: str | None  # such as why the rules are running interpreted
+    forecast: Forecast | None = None
 
 
 class CutShortError(Exception):
@@ -61,7 +70,10 @@ class Work:
         self.ran_out = False  # of memory
         self.advice = ""  # what else the user could try if memory runs out
         self.note: str | None = None
-        self.detail = ""  # said after the phase
+        self.forecast: Forecast | None = None
+        # Called while no thread works, with the sizes of the current tier's layers so far.
+        self.between_waves: Callable[[Sequence[int]], None] = lambda layers: None
+        self.detail = self.step = ""  # said after the phase: where the backend is, and the method
         self._report = report
         self.policy = jit.Policy(jit.is_compiling(), self._before_numba)
         self._own = own = threading.local()
@@ -140,7 +152,16 @@ class Work:
             self.require(0)
             spare_seconds = (self.limit - memory.resident()) / _FASTEST_GROWTH
             self._next_check = now + min(_CHECK_SECONDS, spare_seconds)
-            self._tell(self._phase + self.detail, self.positions, self._total, now - self._began)
+            self._tell(
+                self._phase + self.detail + self.step,
+                self.positions,
+                self._total,
+                now - self._began,
+            )
+
+    def report_now(self) -> None:
+        self._next_check = 0.0
+        self.advance()
 
     def relay(self, progress: Progress) -> None:
         """Pass on the progress of a job within this one."""
@@ -153,10 +174,12 @@ class Work:
             return
         memory.give_back()
         if (needed := memory.resident() + size + _HEADROOM) > self.limit:
-            raise self._out_of_memory(
-                f"{step} needs {memory.format_size(needed)} or more, "
-                f"and the limit is {memory.format_size(self.limit)}"
-            )
+            self.refuse(step, needed)
+
+    def require_in_all(self, size: int) -> None:
+        """Stop unless a later step, which frees what is in hand now, has room for so many bytes."""
+        if size > self.limit:
+            self.refuse("solving it", size)
 
     def spare(self) -> int:
         """How many more bytes fit under the limit."""
@@ -186,7 +209,17 @@ class Work:
 
     def _tell(self, phase: str, positions: int, total: int | None, seconds: float) -> None:
         if self._report:
-            self._report(Progress(phase, positions, total, seconds, memory.resident(), self.note))
+            self._report(
+                Progress(
+                    phase, positions, total, seconds, memory.resident(), self.note, self.forecast
+                )
+            )
+
+    def refuse(self, step: str, needed: int) -> None:
+        raise self._out_of_memory(
+            f"{step} needs {memory.format_size(needed)} or more, "
+            f"and the limit is {memory.format_size(self.limit)}"
+        )
 
     def _out_of_memory(self, cause: str) -> ResourceError:
         self.ran_out = True

@@ -7,7 +7,7 @@ from zermelo.graphs.game import GraphGame
 from zermelo.model.rules import Rules
 
 _ON_DISK = (
-    " `zermelo solve --workdir DIR -o FILE` holds only a few tiers in memory, and saves a file "
+    " `zermelo solve --workdir DIR -o FILE` keeps most of its work on disk, and saves a file "
     "that the other commands open."
 )
 _SEARCH = " For one position's value, `zermelo search` does not have to store the whole game."
@@ -19,7 +19,8 @@ def if_out_of_memory(rules: Rules, on_disk: bool) -> str:
         return ""
     advice = " If the game should be small, look for a field that grows without end."
     if on_disk:
-        advice = " The work so far is kept. If a tier has cycles, it must fit in memory."
+        advice = " The work so far is kept. A tier with cycles needs about 3 bytes a position."
+        advice = " The work so far is kept." if rules.has_chance else advice
     if not rules.tiered:
         advice += " A tier() method lets the solver hold far less."
     if not (rules.symmetric or on_disk):

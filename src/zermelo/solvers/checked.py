@@ -23,7 +23,8 @@ from zermelo.store.solved import Solved
 def solve_checked(rules: Rules, request: Request, work: Work) -> Solved:
     """Raises VerificationError for a fault in the rules that could make the answer wrong."""
     on_disk = request.workdir is not None
-    work.advice = if_out_of_memory(rules, on_disk) + other_ways(rules, rules.tiered and not on_disk)
+    may_spill = not on_disk and (rules.tiered or not rules.has_chance)
+    work.advice = if_out_of_memory(rules, on_disk) + other_ways(rules, may_spill)
     work.begin("finding positions")
     work.advance()
     check_tables(rules, work, on_disk)  # what cannot fit is refused first

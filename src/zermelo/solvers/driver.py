@@ -4,10 +4,13 @@ It is the same in memory, on disk and on a cluster. A game without `tier` is one
 """
 
 import bisect
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from zermelo.model.rules import Rules
 from zermelo.model.types import are_wins
 from zermelo.runtime.work import Work
+from zermelo.solvers.forecast import Forecaster
 from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.sweep import Sweep
 from zermelo.solvers.methods.tier_solver import Accuracy
@@ -32,6 +35,7 @@ class Backend(Protocol):
     """Where the tiers are kept, and who does the work on them."""
 
     plan: Plan
+    space: Workspace
 
     def find_roots(self) -> set[int]:
         """Gives the tiers of the positions that the solving begins from."""
@@ -46,12 +50,20 @@ class Backend(Protocol):
         """One of the table's tiers, once all the later ones are solved."""
 
 
-def drive(backend: Backend, work: Work) -> Table:
-    find_tiers(backend, work)
+def drive(backend: Backend, rules: Rules, work: Work) -> Table:
+    space = backend.space
+    forecaster = Forecaster(backend.plan, rules, space.stepper, work, space.is_durable)
+    if backend.plan.enumerator == "recorded":  # its positions have been found already
+        find_tiers(backend, work)
+    else:
+        with forecaster.watching():
+            find_tiers(backend, work, forecaster.add_tier)
     return solve_tiers(backend, work)
 
 
-def find_tiers(backend: Backend, work: Work) -> None:
+def find_tiers(
+    backend: Backend, work: Work, after: Callable[[int], None] = lambda size: None
+) -> None:
     work.begin("finding positions")
     waiting, span, found = backend.find_roots(), 1, 0
     while waiting:
@@ -60,6 +72,7 @@ def find_tiers(backend: Backend, work: Work) -> None:
         if group := backend.find(low, high):
             waiting = {tier for tier in waiting | group.leads_to if tier > high}
             work.positions = found = found + group.size
+            after(group.size)
         if ENUMERATORS[backend.plan.enumerator].merges_tiers:
             span = 2 * span if group and group.size < _SMALL_TIER else max(span // 4, 1)
 

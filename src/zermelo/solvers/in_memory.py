@@ -18,9 +18,9 @@ from zermelo.store.workspace import Workspace
 
 class InMemory:
     def __init__(self, plan: Plan, stepper: Stepper, accuracy: Accuracy, work: Work) -> None:
-        self.plan, self._space, self._accuracy = plan, Workspace(stepper, work), accuracy
+        self.plan, self.space, self._accuracy = plan, Workspace(stepper, work), accuracy
         bytes_to_solve = SOLVERS[plan.solver][0].bytes_needed
-        self.enumerator = ENUMERATORS[plan.enumerator](self._space, bytes_to_solve)
+        self.enumerator = ENUMERATORS[plan.enumerator](self.space, bytes_to_solve)
         self._found: list[Tier] = []
 
     def find_roots(self) -> set[int]:
@@ -39,7 +39,7 @@ class InMemory:
 
     def table(self) -> Table:
         boxes = self.enumerator.boxes
-        self._solvers = TierSolvers(self.plan, self._space, self.tiers, boxes, self._accuracy)
+        self._solvers = TierSolvers(self.plan, self.space, self.tiers, boxes, self._accuracy)
         return self._solvers.table
 
     def solve(self, number: int) -> None:

@@ -36,6 +36,7 @@ from zermelo.store.tier import Tier
 _FEW_FOR_FRACTIONS = 500  # positions: so few that fractions are as quick as floats
 _FEW_POSITIONS, _MOST_TURNED_ARCS = 1 << 14, 1 << 22  # in one tier
 _MOST_STORED_ARCS = 1 << 26  # in one tier, where the game has `unmoves`
+_ROOM_ON_DISK = 100 << 20  # it works in less, and uses more if it has it
 _PROCESS_BYTES = {"graph": 70 << 20, "interpreted": 50 << 20, "compiled": 150 << 20}
 
 
@@ -136,18 +137,25 @@ def make_plan(rules: Rules, size: Size, on_disk: bool = False, given: Plan = FRE
         if solver.values_type.has_chance == rules.has_chance and serves(rules, enumerator)
     ]
     plan = Plan(stepper, enumerator, wanted if wanted in able else able[0])
-    return plan._replace(memory=_memory(plan, size, rules.has_chance))
+    return plan._replace(memory=memory_needed(plan, size, rules.has_chance))
 
 
-def _memory(plan: Plan, size: Size, has_chance: bool) -> int:
+def memory_needed(
+    plan: Plan, size: Size, has_chance: bool, on_disk: bool = False, words: int = 1
+) -> int:
+    """At the peak, which is either while positions are found or while they are solved."""
     is_one_tier = plan.enumerator == "recorded"
     share, staying = (1, 1) if is_one_tier else (size.largest_tier, size.staying)
     tier, inner_arcs = int(share * size.positions), int(share * staying * size.arcs)
-    return (
-        _PROCESS_BYTES[plan.stepper]
-        + size.positions * (16 if has_chance else 2)
-        + ENUMERATORS[plan.enumerator].bytes_needed(size.positions, size.arcs, tier)
-        + SOLVERS[plan.solver][0].bytes_needed(tier, inner_arcs) * bool(inner_arcs)
+    solving = SOLVERS[plan.solver][0].bytes_needed(tier, inner_arcs) * bool(inner_arcs)
+    if on_disk:
+        return _PROCESS_BYTES[plan.stepper] + max(solving, _ROOM_ON_DISK)
+    finding = words * ENUMERATORS[plan.enumerator].bytes_needed(size.positions, size.arcs, tier)
+    solving += size.positions * (16 if has_chance else 2)
+    if is_one_tier:
+        return _PROCESS_BYTES[plan.stepper] + finding + solving
+    return _PROCESS_BYTES[plan.stepper] + max(
+        finding + 2 * (size.positions - tier), solving + size.positions
     )
 
 

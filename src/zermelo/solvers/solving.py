@@ -16,6 +16,7 @@ from zermelo.model.types import are_wins
 from zermelo.runtime.work import CutShortError, Work
 from zermelo.solvers.advice import if_out_of_memory
 from zermelo.solvers.driver import drive
+from zermelo.solvers.forecast import Forecaster
 from zermelo.solvers.in_memory import InMemory, list_positions
 from zermelo.solvers.methods.chance.strategy_iteration import TooHardError
 from zermelo.solvers.methods.tier_solver import Accuracy
@@ -100,7 +101,7 @@ class _Solve:
             return workdir.solve(plan, rules, accuracy, work)
         try:
             stepper = self._stepper(plan, accuracy)
-            table = drive(InMemory(plan, stepper, accuracy, work), work)
+            table = drive(InMemory(plan, stepper, accuracy, work), rules, work)
         except NotCompiledError as error:
             work.note = str(error)
         else:
@@ -126,7 +127,8 @@ class _Solve:
         else:
             if self._witness:
                 self._witness.room = math.inf  # the recorder keeps every position anyway
-            graph = recorder.record()
+            with Forecaster(plan, rules, None, work).watching():
+                graph = recorder.record()
         if graph is None:
             raise TooHardError(f"it has more than {most:,} positions, or {20 * most:,} arcs")
         return graph

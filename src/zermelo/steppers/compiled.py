@@ -70,7 +70,8 @@ class CompiledStepper(Stepper):
         self.rules, self.codec, self._work = rules, layout, work
         rules.note_packing(True)
         self.boxes = boxes or Boxes()
-        fitting = int(BATCH_ARCS / mean_degree(rules, sample or sample_positions(rules, 200)))
+        self.degree = mean_degree(rules, sample or sample_positions(rules, 200))
+        fitting = int(BATCH_ARCS / self.degree)
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
         self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
         self._lock, self._mixed_types = threading.Lock(), MixedTypes()

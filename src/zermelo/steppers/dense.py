@@ -53,7 +53,7 @@ class DenseStepper(Stepper):
         self._lock, self._sample = threading.Lock(), codec.sample(_SAMPLE)
         self._mapping = cache(self._new_mapping)
         self._parts = self._built(Layout(), codec.rules.limits())
-        self.batch_size = self._parts.inner.batch_size
+        self.batch_size, self.degree = self._parts.inner.batch_size, self._parts.inner.degree
 
     @property
     def has_unmoves(self) -> bool:

@@ -30,6 +30,7 @@ class Recorder:
         self._turn, self._payoff, self._first = array("B"), array("q"), array("q", [0])
         self._keys, self._sign, self._weight = array("Q"), array("b"), array("q")
         self.numbering = Numbering()
+        self._layers, self._layer_end = list[int](), 0
 
     @property
     def arcs(self) -> int:
@@ -54,6 +55,11 @@ class Recorder:
         while len(self._keys) <= arcs and len(numbering) <= positions:
             if len(self._turn) == len(numbering) and not self._add_root():
                 return self._stepper()
+            if len(self._turn) == self._layer_end:
+                self._layers.append(len(numbering) - self._layer_end)
+                self._layer_end = len(numbering)
+            if len(self._turn) % 1024 == 0:
+                self._work.between_waves(self._layers)
             position = numbering.position(len(self._turn))
             expansion = rules.expand(position)
             if len(expansion.moves) > arcs:

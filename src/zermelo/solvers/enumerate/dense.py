@@ -103,6 +103,7 @@ class Dense(Enumerator):
             space.map(_test_slots, space, [keys[at] for at in pieces(count, length)], store)
             self._tested += count
             space.save(self._state)
+            self.work.between_waves(())
 
     def _spread(self, tier: int) -> None:
         """Step the tier's marked positions and mark where they lead, until none is new.
@@ -116,16 +117,19 @@ class Dense(Enumerator):
             _BATCHES_A_SHARED_JOB if space.is_shared else _BATCHES_A_JOB
         )
         frontier: Bitmap | PlainKeys = Bitmap.of(first, marks & ~self._stepped)
+        layers: list[int] = []
         while len(frontier):
+            layers += [len(frontier)] * (not self._codec.rules.has_roots)
             cuts, is_large = self.work.shared_out(len(frontier), most), len(frontier) > 2 * most
             met: list[Array] | None = [np.zeros(0, np.int64)]
             for wave in pieces(len(cuts), _WAVE * space.threads):
                 jobs = [(tier, keys) for keys in self.work.map(frontier.read, cuts[wave])]
-                new = space.map(_step, space, jobs, partial(self._take_in, tier), is_large)
+                new = space.map(_step, space, jobs, partial(self._take_in, tier), is_large=is_large)
                 if met is not None:
                     met += new
                     met = met if 8 * sum(map(len, met)) < len(marks) else None
                 space.save(self._state)
+                self.work.between_waves(layers)
             if met is None:
                 frontier = Bitmap.of(first, marks & ~self._stepped)
             else:

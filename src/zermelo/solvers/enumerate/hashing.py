@@ -95,13 +95,15 @@ class Hashing(Enumerator):
         self._loose: list[list[_Loose]] = []  # the layers after those
         self._places = {GOES_ON: 0}  # of each payoff, by its box
         self._notes = np.zeros(0, np.uint8)
-        self._stepped = self._arcs = self._ends = self._last_size = 0
+        self._stepped = self._arcs = self._ends = 0
+        self._sizes: list[int] = []  # of the layers
         self._in_rules = self._in_index = 0.0  # seconds
         self._forecast = 0  # of the positions in the game
 
     @staticmethod
     def bytes_needed(positions: int, arcs: int, largest_tier: int) -> int:
-        return 14 * positions + 5 * arcs // 2
+        sorting = Sorting.bytes_needed(positions, arcs, largest_tier)
+        return min(_hashed_bytes(positions, arcs), max(2 * _MOST_BYTES[1], sorting))
 
     def add_roots(self) -> set[int]:
         return self._sorting.add_roots()
@@ -143,7 +145,7 @@ class Hashing(Enumerator):
         degree = self._arcs / max(self._stepped, 1)
         is_wide, rules_are_slow = degree >= _WIDE_GAME, self._in_rules > 2 * self._in_index
         most = _MOST_BYTES[0 if rules_are_slow else 2 if is_wide else 1]
-        needed = self.bytes_needed(met, int(met * degree), met)
+        needed = _hashed_bytes(met, int(met * degree))
         return met - self._stepped >= _WIDE_LAYER and needed > min(most, self.work.limit // 4)
 
     def _as_group(self, stepped: Keys, frontier: Keys) -> TierGroup:
@@ -157,6 +159,7 @@ class Hashing(Enumerator):
         self.work.positions = 0
         group = TierGroup(self.space, 0, 0, sort(frontier))
         group.seen.add(sort(stepped), self.space)
+        group.layers[:0] = self._sizes
         group.staying_arcs, group.boxes = self._arcs, self._places.keys() - {GOES_ON}
         return group
 
@@ -175,7 +178,9 @@ class Hashing(Enumerator):
 
     def _step_layer(self, index: HashIndex) -> None:
         work, start, size = self.work, self._stepped, len(index) - self._stepped
-        self._forecast = _forecast(len(index), size, size / (self._last_size or size))
+        self._forecast = _forecast(
+            len(index), size, size / (self._sizes[-1] if self._sizes else size)
+        )
         if len(self._notes) < len(index):
             self._notes.resize(len(index) + len(index) // 16, refcheck=False)
         shares = work.shared_out(size, self.stepper.batch_size)
@@ -199,7 +204,9 @@ class Hashing(Enumerator):
                 self._grow(index, shortages[0])
                 shortages.clear()
         self._loose.append([done[part.start] for part in parts])
-        self._stepped, self._last_size = start + size, size
+        self._stepped = start + size
+        self._sizes.append(size)
+        work.between_waves(self._sizes)
         self._arcs += sum(len(loose.arcs) for loose in done.values())
 
     def _step(self, index: HashIndex, numbers: slice) -> _Loose:
@@ -247,6 +254,10 @@ class Hashing(Enumerator):
 
         self._layers += [self.work.drain(pack, layer) for layer in self._loose[:count]]
         del self._loose[:count]
+
+
+def _hashed_bytes(positions: int, arcs: int) -> int:
+    return 14 * positions + 5 * arcs // 2
 
 
 def _forecast(met: int, layer: int, growth: float) -> int:

@@ -22,6 +22,7 @@ from zermelo.store.workspace import Workspace
 R = TypeVar("R")
 
 _ROOTS_AT_A_TIME = 1 << 12
+_PROCESS_BYTES = 100 << 20
 
 
 class Sorting(Enumerator):
@@ -36,7 +37,7 @@ class Sorting(Enumerator):
 
     @staticmethod
     def bytes_needed(positions: int, arcs: int, largest_tier: int) -> int:
-        return 3 * positions + 36 * largest_tier
+        return positions + 8 * largest_tier + min(16 * largest_tier, 1 << 28)
 
     def add(self, keys: Keys, tiers: Array) -> None:
         pile_by_tier(self.waiting, keys, tiers, self.space)
@@ -67,8 +68,8 @@ class Sorting(Enumerator):
                 return None
             self._with_room(group.advance, group)
             to_solve = self.bytes_to_solve(len(group.seen), group.staying_arcs)
-            held = group.cached_bytes  # which is freed first
-            work.require(2 * self._found + to_solve * bool(group.staying_arcs) - held)
+            held = 0 if self.space.is_durable else 2 * (self._found + len(group.seen))
+            work.require_in_all(_PROCESS_BYTES + max(held, to_solve * bool(group.staying_arcs)))
         for tier in [group.low] if group.low == group.high else list(waiting):
             if tier <= group.high:
                 waiting.pop(tier, None)

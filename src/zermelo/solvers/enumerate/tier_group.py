@@ -42,6 +42,7 @@ class TierGroup:
         self._staying, self._stepped = Pile(), 0  # what the frontier's first keys lead to
         self._strays: list[tuple[Keys, Array]] = []
         self._recent: RecentKeys | None = None
+        self.layers = [len(frontier)]  # their sizes
         self._found_before = space.work.positions
         if state := space.restore():
             self._go_on_from(*state)
@@ -53,10 +54,6 @@ class TierGroup:
     @property
     def leads_to(self) -> set[int]:
         return {*self.leaving, *([self.low] if self.staying_arcs else [])}
-
-    @property
-    def cached_bytes(self) -> int:
-        return self._recent.entries.nbytes if self._recent else 0
 
     def advance(self) -> None:
         """Step the frontier. The new positions that stay are the next one. Raises NoKeyError."""
@@ -74,6 +71,7 @@ class TierGroup:
                 self._take_in(result)
             self._stepped += sum(runs.length(keys) for job in wave for keys in job.keys)
             space.save(self._state)
+            work.between_waves(self.layers)
         if bitset and bitset.tier is not None:
             self._pile(bitset.tier).runs.append(bitset.run(work))
         del bitset
@@ -130,6 +128,7 @@ class TierGroup:
             self.frontier = union(self._staying.runs, self._space, without=self.seen.runs)
             self._staying = Pile()
             self.seen.add(self.frontier, self._space)
+            self.layers.append(len(self.frontier))
 
     def _sort_strays(self) -> None:
         if self._strays:
@@ -141,13 +140,19 @@ class TierGroup:
         self._sort_strays()
         payoffs = [number_text(self._stepper.boxes.payoff(box)) for box in self.boxes]
         piles = [(tier, self._pile(tier).runs) for tier in (self.low, *self.leaving)]
-        return [self.frontier, self._stepped, self.seen.runs, piles, self.staying_arcs, payoffs]
+        return [
+            self.frontier,
+            self._stepped,
+            self.seen.runs,
+            piles,
+            self.staying_arcs,
+            payoffs,
+            self.layers,
+        ]
 
-    def _go_on_from(
-        self, frontier: Run, stepped: int, seen: list[Run], piles: Any, arcs: int, payoffs: Any
-    ) -> None:
+    def _go_on_from(self, frontier: Run, stepped: int, seen: list[Run], *rest: Any) -> None:
         self.frontier, self._stepped, self.seen = frontier, stepped, Seen(seen)
-        self.staying_arcs = arcs
+        piles, self.staying_arcs, payoffs, self.layers = rest
         self.boxes.update(self._stepper.boxes.box(text_number(text)) for text in payoffs)
         for tier, kept in piles:
             self._pile(tier).runs += kept

@@ -122,7 +122,7 @@ def _run(
         )
         backend = OnDisk(Worker(spec, stepper, work), executor, rules, work)
         try:
-            return Solved.by(stepper, rules, drive(backend, work)), store
+            return Solved.by(stepper, rules, drive(backend, rules, work)), store
         except DiskFullError as error:
             raise ResourceError(f"{error} {backend.room_needed()}") from error
         except NoKeyError as error:

@@ -22,6 +22,7 @@ from zermelo.steppers.compiled import BATCH_ARCS
 from zermelo.store.index import BLOCK
 from zermelo.store.table import Table
 from zermelo.store.values.base import Values
+from zermelo.store.workspace import Workspace
 
 T = TypeVar("T", Find, Solve)
 
@@ -48,7 +49,8 @@ class OnDisk:
         self._payoffs: set[str] = set()
         self._tiers: list[list[str]] = []  # the pieces of each that has been found
         self._high, self._has_begun = -math.inf, False
-        worker.space.coordinator = self
+        self.space: Workspace
+        self.space, worker.space.coordinator = worker.space, self
 
     @property
     def workers(self) -> int:
@@ -185,6 +187,7 @@ class OnDisk:
             for name in names if is_done else ():
                 self._store.wait_for(name)
             self._account(names)
+            work.between_waves(())
         return are_done
 
     def _is_cut_into_jobs(self, task: Find | Solve) -> bool:
@@ -202,7 +205,8 @@ class OnDisk:
     def _account(self, names: list[str]) -> None:
         for name in names:
             size = self._store.size_of(name)
-            self._used, self._sizes[name] = self._used + size - self._sizes.get(name, 0), size
+            self._used += size - self._sizes.pop(name, 0)
+            self._sizes |= {name: size} if size else {}
         self._work.detail = f"{self._place}, {format_size(self._used)} on disk"
         self._work.advance()
 

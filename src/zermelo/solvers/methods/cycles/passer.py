@@ -132,7 +132,7 @@ class Passer:
             code, distance = -(-bar >> 32), -bar & 0xFFFFFFFF
             bar = max((code << scale.bits) - min(distance, (1 << scale.bits) - 1), 1)
         rest, tally = some.after_pass(scores.array, scale, bar)
-        self._space.work.advance(tally.settled)
+        self._space.work.advance()
         code, distance = -(-tally.reach >> scale.bits), -tally.reach & (1 << scale.bits) - 1
         return rest, tally._replace(reach=score_of(code, distance))
 

@@ -63,7 +63,8 @@ _SHORT_OF_MEMORY = (
 class PassesSolver(TierSolver):
     @staticmethod
     def bytes_needed(positions: int, arcs: int) -> int:
-        return 3 * positions
+        """Arcs are stored only as far as there is room."""
+        return 27 * positions // 10
 
     def solve(self, tier: Tier) -> None:
         graph = tier.index if isinstance(tier.index, StateGraph) else None
@@ -73,6 +74,7 @@ class PassesSolver(TierSolver):
         else:
             passes.begin()
         passes.finish()
+        self.work.step = ""
         tally, size, work = passes.total, len(tier.index), self.work
         tier.counts = MoverCounts(tally.won, size - tally.won - tally.lost, tally.lost)
         tier.longest = tally.longest
@@ -110,8 +112,8 @@ class _Passes:
         if state := space.restore():
             self._go_on_from(*state)
         else:
-            arcs_a_position = max((1 << 17) // space.stepper.batch_size, 1)
-            rows = min(4 * self._part_size() // arcs_a_position, -(-size // (2 * space.threads)))
+            rows = int(4 * self._part_size() / (1 + space.stepper.degree))  # few arcs are stored
+            rows = min(rows, -(-size // (2 * space.threads)))
             rows = rows // BLOCK * BLOCK or rows or 1
             self._ahead = [Part(at.start, at.stop, at.stop - at.start) for at in pieces(size, rows)]
         is_untouched = not (self._behind or self._sizes or any(self._this_pass)) and any(
@@ -141,7 +143,7 @@ class _Passes:
                 rows, states, by_exit.take(block.exits), arcs.astype(rows.dtype, copy=False)
             )
             rest, tally = passer.after_pass(some, self._bar)
-            return Done(passer.stored(at.start, at.stop, rest), tally, [], set())
+            return self._counted(Done(passer.stored(at.start, at.stop, rest), tally, [], set()))
 
         self._bar -= 1  # since every end is settled first
         for tally in self._work.map(settle_ends, pieces(len(notes), _PIECE)):
@@ -160,6 +162,8 @@ class _Passes:
             print("pass", self._sizes[-1], memory.resident() >> 20) if __import__("os").getenv(
                 "DBG"
             ) else 0
+            unsettled = sum(part.positions for part in self._ahead)
+            self._work.step = f", {unsettled:,} unsettled after pass {len(self._sizes):,}"
             if all(part.is_stored for part in self._ahead):
                 self._close_index()
             elif len(self._sizes) == 3:
@@ -204,7 +208,7 @@ class _Passes:
             news, width = tuple(self._news) if space.is_shared else (), passer.scores.width
             groups = self._next_groups(_WAVE * space.threads)
             jobs = [Job(group, self._bar, width, news, tries_all, NEVER) for group in groups]
-            self._take_in(space.map(function, passer, jobs))
+            self._take_in(space.map(function, passer, jobs, self._counted))
             space.save(self._state)
             memory.give_back()  # a part is often freed by another thread than made it
 
@@ -224,6 +228,12 @@ class _Passes:
 
     def _part_size(self) -> int:
         return self._work.share(_PART_ON_DISK if self._space.is_durable else _PART, _BYTES_IN_HAND)
+
+    def _counted(self, done: Done) -> Done:
+        """The first pass is most of the work, so progress is in the rows that it has been over."""
+        if not self._sizes and not (self._is_glancing and done.part.positions):
+            self._work.advance(done.part.stop - done.part.start)
+        return done
 
     def _take_in(self, results: list[Done]) -> None:
         for done in results:
@@ -302,7 +312,6 @@ class _Passes:
         for tally in work.map(write, pieces(len(outcome.entries), _PIECE)):
             self.total = self.total.plus(tally)
         work.map(spread, pieces(len(rest), _PIECE))
-        work.advance(len(rest))
 
     def _state(self) -> list[Any]:
         """A glance that is cut short is like a first pass that has not begun."""
@@ -318,4 +327,5 @@ class _Passes:
         self._news, self._bar, self._sizes, width, leads_to = rest
         self._tier.leads_to.update(leads_to)
         self.passer.catch_up(width, self._news)
-        self._work.advance(self.total.settled)
+        left = sum(part.stop - part.start for part in self._ahead) * (not self._sizes)
+        self._work.skip(len(self._tier.index) - left)

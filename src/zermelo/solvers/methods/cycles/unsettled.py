@@ -83,7 +83,8 @@ def _settle(
         turn, start = part.states[i] & 1, stop - (part.states[i] >> 1)
         side, kept, seen = 1 if turn == FIRST else -1, first_arc, unknown
         top = unknown if part.best[i] == unknown else side * part.best[i]
-        for at in range(stop - 1, stop - 1 if top >= bar else start - 1, -1):
+        # At the bar itself, a position that was settled since the last look may still beat it.
+        for at in range(stop - 1, stop - 1 if top > bar else start - 1, -1):
             prefetch(scores, part.arcs[max(at - _AHEAD, 0)] >> 1)
             part.arcs[kept - 1] = arc = int(np.int64(part.arcs[at]))
             score = int(np.int64(scores[arc >> 1]))
