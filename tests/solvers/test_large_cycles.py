@@ -24,6 +24,7 @@ from tests.support.pieces import pieces_in
 from tests.support.processes import ROOT
 from tests.support.small_parts import cut_small
 from tests.support.tables import entries
+from zermelo.formats.rules_file import game_class
 from zermelo.solvers.enumerate import hashing
 from zermelo.solvers.external.disk.workspace import DiskWorkspace
 from zermelo.solvers.methods.cycles import passes
@@ -188,3 +189,30 @@ def test_a_cluster_shares_the_work_on_one_tier(method, tmp_path, monkeypatch):
     solution = solve(method, tangle("ints")[0], workdir=tmp_path, cluster="local:2")
     check(solution, method, *tangle("ints"))
     assert {"glance", "go_over", "_step" if "dense" in method else "expand"} <= functions
+
+
+FAR_RULES = """
+import os, zermelo
+STEP = int(os.getenv("STEP"))
+
+class Ring(zermelo.Game):
+    def start(self):
+        return 0
+    def turn(self, p):
+        return p % 2
+    def payoff(self, p):
+        return (1 if p % STEP else -1) if p % 17 == 16 else None
+    def moves(self, p):
+        for factor in (2, 3, 5):
+            yield factor, (factor * p + 1) % 3001
+"""
+
+
+def test_workers_with_other_rules_are_found_out_though_their_parts_are_gone(tmp_path, monkeypatch):
+    (tmp_path / "ring.py").write_text(FAR_RULES)
+    monkeypatch.setenv("STEP", "3")
+    game, plan = game_class(tmp_path / "ring.py")(), Plan("compiled", "sorting", "passes")
+    monkeypatch.setenv("STEP", "4")
+    with pytest.raises(zermelo.ZermeloError, match="workers' rules are not those"):
+        zermelo.solve(game, workdir=tmp_path, cluster="local:1", _plan=plan)
+    assert not pieces_in(tmp_path)

@@ -62,8 +62,12 @@ class DamageError(ZermeloError):
     """What was stored is not what was read, whatever the rules are."""
 
 
+class UnsteadyRulesError(ZermeloError):
+    """A position has other moves, or another payoff, than it had when it was found."""
+
+
 def rules_unsteady() -> ZermeloError:
-    return ZermeloError(
+    return UnsteadyRulesError(
         "The rules gave two different answers for one position. They must depend on the "
         "position alone: no random numbers, and no state that changes."
     )

@@ -59,6 +59,7 @@ class Forecaster:
             work.between_waves = usual
         if work.forecast:
             self._tell(work.positions, is_whole=True)
+        work.forecast = None
 
     def add_tier(self, size: int) -> None:
         self._tiers.append(size)

@@ -69,7 +69,7 @@ class CompiledStepper(Stepper):
     ) -> None:
         self.rules, self.codec, self._work = rules, layout, work
         rules.note_packing(True)
-        self.boxes = boxes or Boxes()
+        self.boxes, self.is_tiered = boxes or Boxes(), rules.tiered
         self.degree = mean_degree(rules, sample or sample_positions(rules, 200))
         fitting = int(BATCH_ARCS / self.degree)
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())

@@ -17,6 +17,7 @@ class Stepper(ABC):
     codec: Codec
     boxes: Boxes
     batch_size: int  # how many keys to step at a time
+    is_tiered = True  # or else every arc's tier is 0
     degree = 4.0  # about how many moves a position has
 
     @abstractmethod

@@ -18,7 +18,7 @@ from zermelo.store.search_tree import ABSENT, SearchTree
 
 BLOCK = 1 << 15
 FEWEST_TO_SQUEEZE = 1 << 25  # keys
-_NO_GAP = np.uint64(0)
+_NO_GAPS = np.zeros(1, np.uint64)
 
 
 class Finder(Protocol):
@@ -92,10 +92,8 @@ class Block(NamedTuple):
     def keys(self) -> Keys:
         escape = np.iinfo(self.gaps.dtype).max
         if jit.is_compiling() and self.gaps.shape[1] == 1:  # a probe of a file compiles nothing
-            keys, wide_gaps = (
-                np.empty(self.gaps.shape, np.uint64),
-                np.append(self.wide_gaps, _NO_GAP),
-            )
+            keys = np.empty(self.gaps.shape, np.uint64)
+            wide_gaps = self.wide_gaps if len(self.wide_gaps) else _NO_GAPS
             _add_up(self.gaps.reshape(-1), escape, wide_gaps, keys.reshape(-1))
             return keys
         keys = self.gaps.astype(np.uint64)
@@ -130,7 +128,7 @@ def _narrow(keys: Array, words: int, escape: np.uint64, gaps: Array, wide_gaps: 
 
 @kernel
 def _add_up(gaps: Array, escape: int, wide_gaps: Array, keys: Array) -> None:
-    """There is one wide gap to spare. A damaged block may have too few."""
+    """There is at least one wide gap. A damaged block may have too few."""
     gaps, wide_gaps, keys = unwrapped((gaps, wide_gaps, keys))
     key, used = np.uint64(0), 0
     for i in range(len(gaps)):

@@ -88,7 +88,9 @@ class Lookup:
     def find(self, keys: Keys, tiers: Array) -> Iterator[Found]:
         if not len(keys):
             return
-        low, high = (self._table.tier_number(int(tier)) for tier in (tiers.min(), tiers.max()))
+        low = high = 0
+        if len(self._lows) > 1:
+            low, high = (self._table.tier_number(int(tier)) for tier in (tiers.min(), tiers.max()))
         if low == high:
             yield self._find_in(low, keys, slice(None))
             return

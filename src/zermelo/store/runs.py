@@ -24,6 +24,7 @@ from zermelo.store.workspace import Workspace
 
 MOST_PLAIN = 1 << 22  # keys in a run that is an array
 _PIECE, _LARGEST_PIECE = 1 << 17, 1 << 22  # keys merged at a time
+_PACKED_TOGETHER = 5  # runs
 _SAMPLE_STEP = 1 << 9
 _LOOSE_BYTES = 1 << 26  # how many may pile up before repeats are squeezed out
 
@@ -260,7 +261,10 @@ class Seen(Runs):
         return sum(map(len, self.runs))
 
     def add(self, run: Run, space: Workspace) -> None:
-        merging = [run]
-        while self.runs and len(self.runs[-1]) <= 2 * sum(map(len, merging)):
-            merging.append(self.runs.pop())
-        self.runs.append(union(merging, space))
+        merging, kept = [run], list(self.runs)
+        while kept and len(kept[-1]) <= 2 * sum(map(len, merging)):
+            merging.append(kept.pop())
+        if len(merging) < _PACKED_TOGETHER and isinstance(run, Packed):  # they are dear to merge
+            self.runs.append(run)
+        else:
+            self.runs = [*kept, union(merging, space)]

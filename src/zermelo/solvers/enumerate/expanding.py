@@ -48,12 +48,17 @@ def expand(space: Workspace, job: Expansion) -> Expanded:
         batch = stepper.step(keys)
         work.advance(len(keys))
         boxes.update(distinct_boxes(batch.payoff).tolist())
-        staying_arcs += int(np.count_nonzero(batch.tier <= job.high))
+        tiers = batch.tier if stepper.is_tiered else None
+        staying_arcs += (
+            len(batch.keys) if tiers is None else int(np.count_nonzero(tiers <= job.high))
+        )
         if recent:
             places = recent.take(batch.keys)
-            output.add(batch.keys.take(places, axis=0), batch.tier.take(places))
+            output.add(
+                batch.keys.take(places, axis=0), None if tiers is None else tiers.take(places)
+            )
         else:
-            output.add(batch.keys, batch.tier)
+            output.add(batch.keys, tiers)
     output.sort()
     return Expanded(output.runs, output.strays, staying_arcs, [*map(stepper.boxes.payoff, boxes)])
 
@@ -67,10 +72,11 @@ class _Output:
         self._space, self._job, self._most = space, job, most
         self._in_hand, self._count = defaultdict[int, list[Keys]](list), 0
 
-    def add(self, keys: Keys, tiers: Array) -> None:
+    def add(self, keys: Keys, tiers: Array | None) -> None:
         if not len(keys):
             return
-        by_tier, bitset = self._by_tier(keys, tiers), self._job.bitset
+        bitset = self._job.bitset
+        by_tier = {self._job.low: keys} if tiers is None else self._by_tier(keys, tiers)
         main = max(by_tier, key=lambda tier: len(by_tier[tier]))
         if bitset and bitset.add(main, by_tier[main]):
             del by_tier[main]

@@ -102,7 +102,7 @@ class TierGroup:
         recent = None if bitset else self._recent
         is_gathered = recent or (space.is_shared and self._stepper.codec.words == 1)
         left = runs.stretches(self.frontier, batch_size, self._stepped)
-        share = min(size // (2 * space.threads), batch_size * (_LONGEST_JOB if is_gathered else 2))
+        share = min(size // (4 * space.threads), batch_size * (_LONGEST_JOB if is_gathered else 2))
         count = max(share * len(left) // max(size - self._stepped, 1), 1)
         packs = 4 * size > runs.most_plain(space)
         cuts = pieces(

@@ -4,10 +4,11 @@ import threading
 from contextlib import ExitStack
 from importlib.metadata import version
 
+from zermelo.model.errors import UnsteadyRulesError
 from zermelo.runtime import jit
 from zermelo.runtime.work import Work
 from zermelo.solvers.external.cluster.payload import Payload
-from zermelo.solvers.external.disk.worker import Task, Worker, WorkerError
+from zermelo.solvers.external.disk.worker import OtherRulesError, Task, Worker, WorkerError
 
 _lock = threading.Lock()  # one task at a time: each has threads of its own
 _current: dict[str, tuple[Worker, Work, ExitStack]] = {}  # by its payload's token
@@ -25,7 +26,12 @@ def make(
         worker, work, _ = _current[payload.token]
         jit.follow(work.policy)  # Dask may run each task on another thread
         work.begin("making a piece on a worker")
-        return worker.make(task)
+        try:
+            return worker.make(task)
+        except UnsteadyRulesError as error:
+            if worker.spec.store.in_doubt:
+                raise OtherRulesError(str(error)) from None
+            raise
 
 
 def _end_the_last_job() -> None:

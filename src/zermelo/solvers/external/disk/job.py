@@ -11,7 +11,13 @@ from zermelo.formats.solution_file import codecs
 from zermelo.keys.codec import NoKeyError
 from zermelo.keys.layout import Layout
 from zermelo.keys.widening import Rekey, with_room
-from zermelo.model.errors import DamageError, ResourceError, StaleError, ZermeloError
+from zermelo.model.errors import (
+    DamageError,
+    ResourceError,
+    StaleError,
+    UnsteadyRulesError,
+    ZermeloError,
+)
 from zermelo.model.rules import Rules
 from zermelo.proof.referee import missing
 from zermelo.runtime.work import Work
@@ -19,11 +25,12 @@ from zermelo.solvers.driver import drive
 from zermelo.solvers.external.disk.checkpoints import CheckpointStore, DamagedPieceError, Stamp
 from zermelo.solvers.external.disk.folder import claimed, refusal
 from zermelo.solvers.external.disk.on_disk import OnDisk
-from zermelo.solvers.external.disk.tasks import digest
+from zermelo.solvers.external.disk.tasks import DOUBT, digest
 from zermelo.solvers.external.disk.worker import (
     Executor,
     JobSpec,
     LocalExecutor,
+    OtherRulesError,
     Worker,
     WorkerError,
 )
@@ -31,7 +38,6 @@ from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import Plan, compiled_stepper
 from zermelo.solvers.proving import tables
 from zermelo.store.solved import Solved
-from zermelo.store.table import Table
 
 VERSION = 1  # of the pieces. Those of another are made again
 _MOST_REMAKES = 3
@@ -67,6 +73,9 @@ def solve_in_pieces(
         except (WorkerError, DamageError, ResourceError):
             raise
         except (ZermeloError, codecs.UnknownClassError) as error:
+            may_be_workers = isinstance(error, UnsteadyRulesError) and bare.has(DOUBT)
+            if not inherits_doubt and (may_be_workers or isinstance(error, OtherRulesError)):
+                raise _other_rules(job, error, bare, earlier) from error
             if not inherits_doubt and not isinstance(error, StaleError):
                 raise
             _keep_only(earlier, bare)
@@ -74,21 +83,21 @@ def solve_in_pieces(
             title = (*bare.others, job.stamp)[0].title
             raise refusal(bare, title, f"with other rules.{cause}") from error
         if not inherits_doubt and not isinstance(executor, LocalExecutor) and store.has_doubts():
-            _prove_workers(job, solved.table, bare, earlier, work)
+            try:
+                tables.prove(solved.table, job.rules, work)
+            except StaleError as error:
+                raise _other_rules(job, error, bare, earlier) from error
         return solved
 
 
-def _prove_workers(
-    job: Job, table: Table, store: CheckpointStore, earlier: set[str], work: Work
-) -> None:
-    try:
-        tables.prove(table, job.rules, work)
-    except StaleError as error:
-        _keep_only(earlier, store)
-        raise ZermeloError(
-            f"The workers' rules are not those that {job.rules.name} has here. {error} Give every "
-            "worker the same files and environment, or pass what the rules read as a parameter."
-        ) from error
+def _other_rules(
+    job: Job, error: Exception, store: CheckpointStore, earlier: set[str]
+) -> ZermeloError:
+    _keep_only(earlier, store)
+    return ZermeloError(
+        f"The workers' rules are not those that {job.rules.name} has here. {error} Give every "
+        "worker the same files and environment, or pass what the rules read as a parameter."
+    )
 
 
 def _keep_only(names: set[str], store: CheckpointStore) -> None:

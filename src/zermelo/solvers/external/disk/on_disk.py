@@ -16,7 +16,7 @@ from zermelo.solvers.driver import Group
 from zermelo.solvers.enumerate.tier_group import LARGEST_GROUP
 from zermelo.solvers.external.disk.catalogue import found_tier
 from zermelo.solvers.external.disk.finding import Sources
-from zermelo.solvers.external.disk.tasks import ROOTS, Call, Find, Solve, digest
+from zermelo.solvers.external.disk.tasks import DOUBT, ROOTS, Call, Find, Solve, digest
 from zermelo.solvers.external.disk.worker import Executor, LocalExecutor, Worker
 from zermelo.steppers.compiled import BATCH_ARCS
 from zermelo.store.index import BLOCK
@@ -57,7 +57,9 @@ class OnDisk:
         return self._executor.size
 
     def share(self, calls: list[Call]) -> Iterator[tuple[Any, list[Any]]]:
-        for call, (results, positions) in self._executor.run(self._worker, list(calls)):
+        for call, (results, positions, in_doubt) in self._executor.run(self._worker, list(calls)):
+            if in_doubt and not self._store.has(DOUBT):  # the worker's own parts will be deleted
+                self._store._replace(in_doubt=True).note(DOUBT)
             self._work.advance(positions)
             yield call, results
 

@@ -23,6 +23,9 @@ def digest(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
 
+DOUBT = f"plan-{digest('doubt')}"  # a piece that says only that a worker's rules may have differed
+
+
 class Find(NamedTuple):
     """Find the positions of the tiers from `low` to `high`, with keys from `start` up to `stop`."""
 

@@ -44,6 +44,10 @@ class WorkerError(ZermeloError):
     """The executor failed, through no fault of the rules or of the pieces."""
 
 
+class OtherRulesError(ZermeloError):
+    """The workers' rules, which their hash could not vouch for, disagree with those here."""
+
+
 class Executor(Protocol):
     @property
     def size(self) -> int:
@@ -75,14 +79,15 @@ class Worker:
             self.catalogue.solve(task)
         return True
 
-    def _call(self, call: Call) -> tuple[list[Any], int]:
-        """The jobs' results, and how many positions they got through."""
+    def _call(self, call: Call) -> tuple[list[Any], int, bool]:
+        """The jobs' results, how many positions they got through, and whether they are in doubt."""
         if (task := call.task) not in self._hosts:
             self._hosts.clear()
             self._hosts[task] = (
                 self.space if isinstance(task, Find) else self.catalogue.passer(task)
             )
-        return self.space.map(call.function, self._hosts[task], call.jobs), self._work.positions
+        results = self.space.map(call.function, self._hosts[task], call.jobs)
+        return results, self._work.positions, self.spec.store.in_doubt
 
 
 class LocalExecutor:

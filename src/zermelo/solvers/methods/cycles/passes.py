@@ -18,7 +18,7 @@ hashed game in which each arc leads a layer on.
 """
 
 from collections.abc import Callable
-from itertools import product
+from itertools import count, product
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,7 @@ _PART, _PART_ON_DISK = 1 << 19, 1 << 21  # positions and arcs
 _BYTES_IN_HAND = 24  # for each of those, while a thread works on the part
 _WAVE = 16  # jobs for each thread, between two chances to make a checkpoint
 _PIECE = 1 << 17
+_TIDY_AFTER = 64  # jobs
 _LARGE = 1 << 24  # positions, whose index is closed as soon as it has served
 _SHORT_OF_MEMORY = (
     "Memory is short, so moves are made again in each pass. It would be faster with --workdir, or "
@@ -104,7 +105,7 @@ class _Passes:
         self._bar = self.passer.greatest - 1  # no move can beat a win at once
         self._sizes: list[int] = []  # of what each pass has left
         self._news: list[Kept] = []
-        self._is_glancing = False
+        self._is_glancing, self._jobs_done = False, count(1)
 
     def begin(self) -> None:
         """From a checkpoint, or else with a glance at every position."""
@@ -159,9 +160,6 @@ class _Passes:
             this_pass = self._this_pass
             self._begin_pass(this_pass.reach - 1)
             self._sizes.append(sum(part.positions + part.arcs for part in self._ahead))
-            print("pass", self._sizes[-1], memory.resident() >> 20) if __import__("os").getenv(
-                "DBG"
-            ) else 0
             unsettled = sum(part.positions for part in self._ahead)
             self._work.step = f", {unsettled:,} unsettled after pass {len(self._sizes):,}"
             if all(part.is_stored for part in self._ahead):
@@ -206,20 +204,21 @@ class _Passes:
             passer.prepare()  # on all threads
         while self._ahead:
             news, width = tuple(self._news) if space.is_shared else (), passer.scores.width
-            groups = self._next_groups(_WAVE * space.threads)
+            groups = self._next_groups(
+                _WAVE * space.threads if space.is_durable else len(self._ahead)
+            )
             jobs = [Job(group, self._bar, width, news, tries_all, NEVER) for group in groups]
             self._take_in(space.map(function, passer, jobs, self._counted))
             space.save(self._state)
-            memory.give_back()  # a part is often freed by another thread than made it
 
-    def _next_groups(self, count: int) -> list[list[Part]]:
+    def _next_groups(self, most_groups: int) -> list[list[Part]]:
         """From the last. Stored parts that have shrunk are joined."""
         groups, most, size = list[list[Part]](), self._part_size(), 0
         while self._ahead:
             part = self._ahead[-1]
             size += part.positions + part.arcs
             if not (groups and size <= most and part.is_stored and groups[-1][0].is_stored):
-                if len(groups) == count:
+                if len(groups) == most_groups:
                     break
                 groups.append([])
                 size = part.positions + part.arcs
@@ -231,6 +230,8 @@ class _Passes:
 
     def _counted(self, done: Done) -> Done:
         """The first pass is most of the work, so progress is in the rows that it has been over."""
+        if next(self._jobs_done) % _TIDY_AFTER == 0:
+            memory.give_back()  # a part is often freed by another thread than the one that made it
         if not self._sizes and not (self._is_glancing and done.part.positions):
             self._work.advance(done.part.stop - done.part.start)
         return done
