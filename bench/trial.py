@@ -84,7 +84,7 @@ class Trial:
             return [sys.executable, str(HERE / "peers" / job.peer), *words]
         if job.script:
             return [sys.executable, str(HERE / job.script), *words]
-        if words[0] in ("solve", "search") and "--cluster" not in words:
+        if words[0] in ("solve", "search") and not {"--cluster", "--threads"} & set(words):
             words += ["--threads", str(THREADS)]
         return [*ZERMELO, *words, "--json"]
 

@@ -101,6 +101,38 @@ def test_passes_may_end_at_any_time_and_need_not_store_arcs(
     check(solve(method, tangle(payoffs)[0]), method, *tangle(payoffs))
 
 
+class Long(GraphGame):
+    """Its keys take two words, and grow as it is solved."""
+
+    def start(self):
+        return 0, 0
+
+    def turn(self, p):
+        return self.turns[p[0]]
+
+    def payoff(self, p):
+        return self.payoffs[p[0]]
+
+    def stuck(self, p):
+        return self.stuck_payoffs[p[0]]
+
+    def moves(self, p):
+        for move, q in enumerate(self.successors[p[0]]):
+            yield move, (q, q * 0x9E3779B97F4A7 % (1 << 56 + 6 * (q % 401 == 400)))
+
+    canonical = zermelo.Game.canonical
+
+
+@pytest.mark.parametrize("on_disk", [False, True])
+def test_long_keys_take_the_same_paths(tmp_path, on_disk):
+    graph, truth = tangle("ints")
+    plan, workdir = Plan("compiled", "sorting", "passes"), tmp_path if on_disk else None
+    solution = zermelo.solve(Long(graph), workdir=workdir, _plan=plan)
+    assert solution.core.table.codec.words == 2
+    found = {p: entry for (p, _), entry in entries(solution).items()}
+    assert found == {p: truth[p] for p in graph.reachable([0])}
+
+
 def test_a_game_that_outgrows_its_hash_table_is_sorted(monkeypatch):
     handed, usual = [], hashing.Hashing._as_group
     monkeypatch.setattr(hashing, "_MOST_BYTES", (9000,) * 3)

@@ -27,6 +27,8 @@ from zermelo.steppers.stepper import Stepper
 
 FIRST_SECONDS = 12.0
 _SAMPLING_SHARE, _MOST_SAMPLING = 0.07, 10.0  # of the time so far; and in seconds
+_NEARLY_DONE = 2  # times the positions found: then the curve alone is good enough
+_STEADYING = 0.25  # of the time so far
 _AGAIN_AFTER = 5  # times as long
 _ARCS_A_SECOND = 4e6  # that the sample gets through, with compiled rules
 # How many times the sample's count a game has had, at least and at most, in those measured.
@@ -46,7 +48,7 @@ class Forecaster:
         self._next_sample, self._sampled = FIRST_SECONDS, report.Size(0, "floor")
         self._shape: Size | None = None  # for a million positions
         self._first: tuple[float, int] | None = None  # a time, and the positions found by then
-        self._has_warned = False
+        self._has_warned, self._guessed_at = False, 0.0
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -71,16 +73,21 @@ class Forecaster:
         self._first = self._first or (seconds, work.positions)  # some may be from an earlier run
         if seconds < FIRST_SECONDS or work.positions <= self._first[1]:
             return
-        before = sum(self._tiers)
-        found = max(work.positions, before + sum(layers[-_MOST_LAYERS:]))
-        by_curve = max(before + still_to_come(self._tiers), found + still_to_come(layers))
-        is_due = seconds >= self._next_sample
+        earlier = sum(self._tiers)
+        found = max(work.positions, earlier + sum(layers[-_MOST_LAYERS:]))
+        by_curve = max(earlier + still_to_come(self._tiers), found + still_to_come(layers))
+        is_nearly_done = self._shape is not None and by_curve < _NEARLY_DONE * found
+        is_due = seconds >= self._next_sample and not is_nearly_done
         if is_due:
             self._next_sample = _AGAIN_AFTER * seconds
             self._sample(min(_SAMPLING_SHARE * seconds, _MOST_SAMPLING))
         count, kind = self._sampled
         least, most = (count * times for times in _SHORTFALL[kind])
-        expected = int(max(least, min(by_curve, most if found < most else math.inf), 1.02 * found))
+        guess = max(least, min(by_curve, most if found < most else math.inf))
+        before, self._guessed_at = self._guessed_at, seconds  # the curve is steadied over some time
+        weight = min((seconds - before) / (_STEADYING * seconds), 1) if work.forecast else 1
+        last = work.forecast.positions if work.forecast else guess
+        expected = int(max(guess**weight * last ** (1 - weight), 1.02 * found))
         self._tell(expected)
         if (
             is_due

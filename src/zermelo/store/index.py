@@ -91,10 +91,11 @@ class Block(NamedTuple):
 
     def keys(self) -> Keys:
         escape = np.iinfo(self.gaps.dtype).max
-        if jit.is_compiling() and self.gaps.shape[1] == 1:  # a probe of a file compiles nothing
+        if jit.is_compiling():  # a probe of a file compiles nothing
             keys = np.empty(self.gaps.shape, np.uint64)
             wide_gaps = self.wide_gaps if len(self.wide_gaps) else _NO_GAPS
-            _add_up(self.gaps.reshape(-1), escape, wide_gaps, keys.reshape(-1))
+            width = (0,) * self.gaps.shape[1]
+            _add_up(self.gaps.reshape(-1), escape, wide_gaps, width, keys.reshape(-1))
             return keys
         keys = self.gaps.astype(np.uint64)
         keys.put(np.flatnonzero(self.gaps == escape), self.wide_gaps)
@@ -127,15 +128,18 @@ def _narrow(keys: Array, words: int, escape: np.uint64, gaps: Array, wide_gaps: 
 
 
 @kernel
-def _add_up(gaps: Array, escape: int, wide_gaps: Array, keys: Array) -> None:
+def _add_up(
+    gaps: Array, escape: int, wide_gaps: Array, width: tuple[int, ...], keys: Array
+) -> None:
     """There is at least one wide gap. A damaged block may have too few."""
     gaps, wide_gaps, keys = unwrapped((gaps, wide_gaps, keys))
-    key, used = np.uint64(0), 0
+    words, used = len(width), 0
     for i in range(len(gaps)):
         is_wide, wide = gaps[i] == escape, wide_gaps[min(used, len(wide_gaps) - 1)]
-        key += gaps[i] ^ (gaps[i] ^ wide) * np.uint64(is_wide)
-        keys[i] = key
+        keys[i] = wide if is_wide else gaps[i]
         used += is_wide
+    for i in range(words, len(keys)):
+        keys[i] = keys[i] + keys[i - words] & 0xFFFFFFFFFFFFFFFF
 
 
 def place_of(key: int, ordered: Keys) -> int:

@@ -7,37 +7,42 @@ from zermelo.keys.arrays import Keys, is_less, lower_bound
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import count_less, unwrapped
 
-_MOST_IN_PAIRS = 12  # arrays; with more, sorting them all is quicker
+_MOST_IN_PAIRS = 12  # arrays of one-word keys; with more, sorting them all is quicker
 _FEW_KEYS = 1 << 12
 _NODE = 16
 
 
 def merged(parts: list[Keys]) -> Keys:
     """The keys that are in any part. With one part, it is that very array."""
-    is_long = sum(map(len, parts)) > _FEW_KEYS
-    if len(parts) > 1 and (parts[0].shape[1] > 1 or len(parts) > _MOST_IN_PAIRS or not is_long):
+    words, is_long = parts[0].shape[1], sum(map(len, parts)) > _FEW_KEYS
+    if len(parts) > 1 and (len(parts) > _MOST_IN_PAIRS**words or not is_long):
         return arrays.sorted_distinct(np.concatenate(parts))
     while len(parts) > 1:
         a, b, *parts = sorted(parts, key=len)
-        both = np.empty((len(a) + len(b), 1), np.uint64)
-        parts.append(both[: _merge(a.reshape(-1), b.reshape(-1), both.reshape(-1))])
+        both = np.empty((len(a) + len(b), words), np.uint64)
+        parts.append(both[: _merge(a.reshape(-1), b.reshape(-1), (0,) * words, both.reshape(-1))])
     return parts[0]
 
 
 @kernel
-def _merge(a: Array, b: Array, both: Array) -> int:
-    """With no branch to mispredict. Returns how many there are."""
+def _merge(a: Array, b: Array, width: tuple[int, ...], both: Array) -> int:
+    """Of flat keys, with no branch to mispredict. Returns how many there are."""
     a, b, both = unwrapped((a, b, both))
-    i = j = count = 0
+    words, i, j, at = len(width), 0, 0, 0
     while i < len(a) and j < len(b):
-        x, y = a[i], b[j]
-        both[count] = min(x, y)
-        i, j, count = i + (x <= y), j + (y <= x), count + 1
+        takes_a = takes_b = True
+        for word in range(words - 1, -1, -1):
+            x, y = a[i + word], b[j + word]
+            takes_a, takes_b = (x < y) | (x == y) & takes_a, (y < x) | (x == y) & takes_b
+        for word in range(words):
+            x, y = a[i + word], b[j + word]
+            both[at + word] = x if takes_a else y
+        i, j, at = i + words * takes_a, j + words * takes_b, at + words
     for rest in range(i, len(a)):
-        both[count + rest - i] = a[rest]
+        both[at + rest - i] = a[rest]
     for rest in range(j, len(b)):
-        both[count + rest - j] = b[rest]
-    return count + len(a) - i + len(b) - j
+        both[at + rest - j] = b[rest]
+    return (at + len(a) - i + len(b) - j) // words
 
 
 def mark_common(keys: Keys, other: Keys, marks: Array) -> None:

@@ -42,7 +42,8 @@ def expand(space: Workspace, job: Expansion) -> Expanded:
     stepper, work, recent = space.stepper, space.work, job.recent
     if space.is_shared:  # a job may be lost and done again, so it can have only its own
         recent = RecentKeys.for_successors(4 * sum(map(length, job.keys)), stepper.key_bits, work)
-    output = _Output(space, job, work.share(_MOST_IN_HAND, 16) if recent else 0)
+    words = stepper.codec.words
+    output = _Output(space, job, work.share(_MOST_IN_HAND // words**2, 16 * words) if recent else 0)
     boxes, staying_arcs = set[int](), 0
     for keys in batches(job.keys, stepper.batch_size):
         batch = stepper.step(keys)

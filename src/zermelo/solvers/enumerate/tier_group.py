@@ -100,7 +100,7 @@ class TierGroup:
     def _waves(self, bitset: Bitset | None) -> Iterator[list[Expansion]]:
         space, size, batch_size = self._space, len(self.frontier), self._stepper.batch_size
         recent = None if bitset else self._recent
-        is_gathered = recent or (space.is_shared and self._stepper.codec.words == 1)
+        is_gathered = recent or space.is_shared
         left = runs.stretches(self.frontier, batch_size, self._stepped)
         share = min(size // (4 * space.threads), batch_size * (_LONGEST_JOB if is_gathered else 2))
         count = max(share * len(left) // max(size - self._stepped, 1), 1)

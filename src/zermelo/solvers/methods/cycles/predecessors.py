@@ -23,6 +23,7 @@ _SOURCE_BITS = 15
 _BUCKET_BITS, _WIDE_BUCKET_BITS = 16, 21
 _MOST_NARROW = 1 << 28  # positions, beyond which there would be too many narrow buckets
 _PARTITIONS = 16
+_WORTH_GIVING_BACK = 1 << 22  # bytes
 
 
 class Predecessors(NamedTuple):
@@ -92,7 +93,7 @@ class InnerArcs:
         starts = np.array([part.start for part in parts], np.int64)
         arcs = np.concatenate([np.zeros(0, self._type), *(part.arcs for part in parts)])
         parts.clear()
-        if len(self._partitions) > 1:
+        if arcs.nbytes > _WORTH_GIVING_BACK:
             memory.give_back()
         return _Partition(starts, edges, arcs)
 
