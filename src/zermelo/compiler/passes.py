@@ -9,6 +9,7 @@ from zermelo.compiler.core.bailouts import Bailout, CompilerError, Place
 from zermelo.compiler.core.context import Context, Facts
 from zermelo.compiler.syntax.calls import call
 from zermelo.compiler.syntax.walk import TOO_LONG
+from zermelo.runtime.machine import VECTORIZE
 
 _MOST_PASSES = 40
 _MOST_INSTRUCTIONS = 300_000  # LLVM cannot be interrupted, and would take minutes
@@ -48,6 +49,5 @@ def _finished(c: Context) -> Emitted:
     blocks = (block for function in c.module.functions.values() for block in function.blocks)
     if sum(map(len, blocks)) > _MOST_INSTRUCTIONS:
         raise CompilerError(*TOO_LONG)
-    return Emitted(
-        c.module.text(), list(c.bailouts), c.large_tables, c.blurs_classes, c.tests_class_of_int
-    )
+    text = VECTORIZE * c.facts.reads_interleaved + c.module.text()
+    return Emitted(text, list(c.bailouts), c.large_tables, c.blurs_classes, c.tests_class_of_int)

@@ -50,6 +50,9 @@ class Facts:
     loops: dict[Site, dict[Hashable, Value]] = field(default_factory=dict)
     not_unrolled: set[Site] = field(default_factory=set)
     options: dict[int, tuple[Any, Options]] = field(default_factory=dict)
+    # By a row's id: the rows that it is laid out with, and its place among them.
+    interleaved: dict[int, tuple[Sequence[Any], int]] = field(default_factory=dict)
+    reads_interleaved: bool = False
 
     def forget_stale(self) -> None:
         """An item's type may still show, as left alone, a list since found to change."""

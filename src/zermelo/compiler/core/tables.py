@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -29,6 +30,7 @@ from zermelo.model import records
 T = TypeVar("T")
 
 LONGEST_OPEN_RECORD = 64  # a longer constant tuple is a table, not a record
+_INTERLEAVED_ROWS = range(4, 25)
 _SHORT_TABLE = 1 << 11  # NumPy is quicker at reading a longer one
 
 
@@ -56,6 +58,32 @@ def options_of(c: Context, container: Any) -> Options:
         items = container if type(container) is np.ndarray else list(container)
         c.facts.options[id(container)] = container, Options(items)
     return c.facts.options[id(container)][1]
+
+
+def interleave(c: Context, rows: Any) -> None:
+    """A loop is over these. If they are tables alike, as for symmetries, it reads all at one index.
+
+    So they are laid out side by side, where one line of the cache and one vector hold the lot.
+    """
+    if type(rows) in (list, tuple) and len(rows) in _INTERLEAVED_ROWS:
+        are_rows = all(type(row) in (list, tuple) for row in rows)
+        if are_rows and min(map(len, rows)) == max(map(len, rows)) > LONGEST_OPEN_RECORD:
+            for place, row in enumerate(rows):
+                c.facts.interleaved.setdefault(id(row), (rows, place))
+
+
+def item_of(c: Context, container: Any, index: Scalar) -> Value:
+    """Of a constant sequence. The index must be in range."""
+    if id(container) in c.facts.interleaved:
+        rows, place = c.facts.interleaved[id(container)]
+        flat = derive(
+            options_of(c, rows), "flat", lambda: Options([*chain.from_iterable(zip(*rows))])
+        )
+        if flat.classes == [int]:
+            c.facts.reads_interleaved = True
+            at = c.b.add(c.b.mul(index, c.integer(len(rows))), c.integer(place))
+            return pick(c, flat, at)
+    return pick(c, options_of(c, container), index)
 
 
 def derive(options: Options, name: Hashable, make: Callable[[], T]) -> T:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from zermelo.compiler.core import static_types
+from zermelo.compiler.core import static_types, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import JoinPoint, branch, by_cases, cases, counter, loop
 from zermelo.compiler.core.values import (
@@ -246,6 +246,8 @@ def _unroll(c: Context, value: Value, rounds: int, body: Body) -> bool:
     site, forced = c.site("unroll", rounds), rounds < 2 or not is_data(value)
     if not forced and (rounds > _MOST_UNROLLED_ROUNDS or site in c.facts.not_unrolled):
         return False
+    if isinstance(value, Const):
+        tables.interleave(c, value.obj)
     mark = c.mark()
     for place in range(rounds):
         body(sequences.item(c, value, c.integer(place)))

@@ -93,7 +93,7 @@ def item(c: Context, value: Value, index: Scalar) -> Value:
         if not isinstance(value.obj, range):
             if not len(value.obj):
                 raise c.raises(OUT_OF_RANGE)
-            return tables.pick(c, tables.options_of(c, value.obj), index)
+            return tables.item_of(c, value.obj, index)
         value = Tuple((Const(value.obj.start), Const(0), Const(value.obj.step)), range)
     if isinstance(value, Pick):
         starts, flat = _rows(value.options)
