@@ -149,3 +149,14 @@ def test_a_table_cannot_be_changed():
         table[i] = table[i]
 
     check_bails_out(scribble, range(3), saying="made outside the method")
+
+
+@pytest.mark.parametrize("odd", [7, -300, 2**70, True, None])
+def test_tables_that_a_loop_reads_at_one_index_keep_their_own_items(odd):
+    images = [[(n * factor) % 101 for n in range(100)] for factor in (1, 3, 7, 11, 13)]
+    images[2][5] = odd
+
+    def read(a, b):
+        return [(image[a], image[b]) for image in images], images[3][a], images[b % 5][a]
+
+    check(read, [-101, -100, -1, 0, 5, 99, 100], [5, 42], bits=128)

@@ -30,6 +30,20 @@ def branched(p):
     return max(p, p[::-1])
 
 
+def turned(p):
+    return p[::-1]
+
+
+def turned_in_part(p):
+    return p[:1] + p[:0:-1]
+
+
+def turned_or_mirrored(p):
+    if p[1] > 0:
+        p = p[::-1]
+    return min(p, tuple(p[place ^ 1] for place in range(len(p) & ~1)) + p[len(p) & ~1 :])
+
+
 def doubled(p):
     return (p[0], p[0], 1 - p[1], *p[3:])
 
@@ -72,9 +86,33 @@ class OneMove(zermelo.Game):
         yield "on", self.move(p)
 
 
-@pytest.mark.parametrize(("low", "high", "size"), [(-4, 3, 6), (-1, 4, 6), (0, 2, 5), (-4, 5, 20)])
 @pytest.mark.parametrize(
-    "move", [negated, least, branched, doubled, spliced, assigned, overwritten]
+    ("low", "high", "size"),
+    [
+        (-4, 3, 6),
+        (-1, 4, 6),
+        (0, 2, 5),
+        (-4, 5, 20),
+        (0, 1, 19),
+        (0, 3, 12),
+        (-8, 7, 12),
+        (0, 255, 7),
+    ],
+)
+@pytest.mark.parametrize(
+    "move",
+    [
+        turned,
+        turned_in_part,
+        turned_or_mirrored,
+        negated,
+        least,
+        branched,
+        doubled,
+        spliced,
+        assigned,
+        overwritten,
+    ],
 )
 def test_a_row_gets_its_own_key_or_is_refused_just_when_it_has_none(move, low, high, size):
     layout, chance = Layout(Record(tuple, (Number(int, low, high),) * size)), random.Random(1)

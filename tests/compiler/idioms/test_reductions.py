@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out
+from zermelo.model.symmetries import lesser
 
 each_kind = pytest.mark.parametrize("rows", [BOARDS, ROWS], ids=["fixed", "varying"])
 
@@ -104,3 +105,11 @@ def test_reduce_and_prod(rows):
 def test_reverse_must_be_a_flag():
     check(lambda row, n: sorted(row, reverse=n), ROWS, [0, 2])
     check_bails_out(lambda row: sorted(row, reverse=np.int8(1)), ROWS, saying="reverse=")
+
+
+def test_the_lesser_of_two_images_is_the_same_as_in_python():
+    def each(a, b):
+        with_none = (None if a else b, 1), (b, a)
+        return lesser((a, (b, True)), (b, (a, False))), lesser(*with_none), lesser(a, b)
+
+    check(each, [-1, 0, 1, 2], [-1, 0, 1, 2])

@@ -107,3 +107,11 @@ def test_unpacking_a_generator_and_a_string():
 def test_an_item_of_another_class_is_spliced_at_a_place_that_cannot_reach_the_end():
     check(lambda p, at: p[:at] + (None,) + p[at + 1 :], BOARDS, range(2))
     check(lambda p, at: p[:at] + (at > 0,) + p[at + 1 :], BOARDS, range(2))
+
+
+def test_an_index_that_can_take_only_two_values_chooses_between_those_items():
+    def halves(a, b, side):
+        p = (a, (b, a)), (b, (a, 2 * b)), side & 1
+        return p[p[2]], p[1 - p[2]], p[1 + p[2]], (a, b, a + b)[(side & 1) - 1], (a, b)[side]
+
+    check(halves, SMALL, [0, 5], [-2, -1, 0, 1, 2])
