@@ -25,10 +25,11 @@ from tests.support.processes import ROOT
 from tests.support.small_parts import cut_small
 from tests.support.tables import entries
 from zermelo.formats.rules_file import game_class
-from zermelo.solvers.enumerate import hashing
+from zermelo.solvers.enumerate import hashing, lookahead, tier_group
 from zermelo.solvers.external.disk.workspace import DiskWorkspace
 from zermelo.solvers.methods.cycles import passes
 from zermelo.solvers.plan import Plan
+from zermelo.store.index import Block
 from zermelo.store.workspace import Workspace
 
 LAYERS = [(0, 2500, 0.9), (1, 40, 0), (2, 1500, 0.8), (3, 300, 1)]
@@ -248,3 +249,30 @@ def test_workers_with_other_rules_are_found_out_though_their_parts_are_gone(tmp_
     with pytest.raises(zermelo.ZermeloError, match="workers' rules are not those"):
         zermelo.solve(game, workdir=tmp_path, cluster="local:1", _plan=plan)
     assert not pieces_in(tmp_path)
+
+
+class Grid(zermelo.Game):
+    """Hundreds of narrow layers, each with keys all through the others'."""
+
+    def start(self):
+        return 0, 0
+
+    def turn(self, p):
+        return sum(p) % 2
+
+    def payoff(self, p):
+        return 1 if p == (59, 899) else None
+
+    def moves(self, p):
+        x, y = p
+        yield from [("x", ((x + 1) % 60, y)), ("y", (x, (y + 1) % 900))]
+
+
+def test_a_deep_game_does_not_read_all_its_keys_again_for_each_layer(monkeypatch):
+    read, usual = [], Block.keys
+    monkeypatch.setattr(Block, "keys", lambda block: read.append(len(block.gaps)) or usual(block))
+    monkeypatch.setattr(tier_group, "NARROW", 20)
+    monkeypatch.setattr(lookahead, "_NARROW", 0)
+    solution = zermelo.solve(Grid(), _plan=Plan("compiled", "sorting", "passes"))
+    assert len(solution) == 54_000
+    assert sum(read) < 150 * 54_000  # to read them for each of its 958 layers would be 480 times

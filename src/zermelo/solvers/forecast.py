@@ -86,13 +86,11 @@ class Forecaster:
         guess = max(least, min(by_curve, most if found < most else math.inf))
         before, self._guessed_at = self._guessed_at, seconds  # the curve is steadied over some time
         weight = min((seconds - before) / (_STEADYING * seconds), 1) if work.forecast else 1
+        weight = 1 if is_due else weight
         last = work.forecast.positions if work.forecast else guess
         expected = int(max(guess**weight * last ** (1 - weight), 1.02 * found))
         self._tell(expected)
-        if (
-            is_due
-            and min(self._memory(count), self._memory(expected) / _SURELY_TOO_MUCH) > work.limit
-        ):
+        if min(self._memory(count), self._memory(expected) / _SURELY_TOO_MUCH) > work.limit:
             cause = f"the game seems to have {count:,} positions or more, so solving it"
             work.refuse(cause, self._memory(count))
 

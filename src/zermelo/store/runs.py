@@ -124,12 +124,13 @@ def union(
     without: Sequence[Run] = (),
     low: int | None = None,
     high: int | None = None,
+    may_pack: bool = True,
 ) -> Run:
     """The keys from `low` up to `high` that are in any of `runs` and none of `without`."""
     if len(runs) == 1 and not without and low is high is None:
         return runs[0]
     count = sum(length(keys) for run in runs for keys in between(run, low, high))
-    packs = count > most_plain(space)
+    packs = may_pack and count > most_plain(space)
     ranges = _ranges(runs, without, low, high, _cuts(runs, without, packs, space))
     if packs:
         segments = list(filter(None, space.map(_merge_and_pack, space, ranges)))
@@ -260,11 +261,20 @@ class Seen(Runs):
     def __len__(self) -> int:
         return sum(map(len, self.runs))
 
-    def add(self, run: Run, space: Workspace) -> None:
+    def add(self, run: Run, space: Workspace, may_pack: bool = True) -> None:
         merging, kept = [run], list(self.runs)
         while kept and len(kept[-1]) <= 2 * sum(map(len, merging)):
             merging.append(kept.pop())
         if len(merging) < _PACKED_TOGETHER and isinstance(run, Packed):  # they are dear to merge
             self.runs.append(run)
         else:
-            self.runs = [*kept, union(merging, space)]
+            self.runs = [*kept, union(merging, space, may_pack=may_pack)]
+
+    def unpack(self, space: Workspace) -> bool:
+        """So that a few keys can be looked for without reading all. Says whether there is room."""
+        if 16 * _no_keys(self.runs[0]).shape[1] * len(self) > space.work.spare():
+            return False
+        for place, run in enumerate(self.runs):
+            if isinstance(run, Packed):
+                self.runs[place] = np.concatenate(space.work.map(opened, run.chunks))
+        return True

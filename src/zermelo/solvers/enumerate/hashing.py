@@ -25,7 +25,7 @@ from zermelo.solvers.enumerate.enumerator import Enumerator
 from zermelo.solvers.enumerate.hash_index import FullError, HashIndex
 from zermelo.solvers.enumerate.lookahead import Lookahead
 from zermelo.solvers.enumerate.sorting import Sorting
-from zermelo.solvers.enumerate.tier_group import TierGroup
+from zermelo.solvers.enumerate.tier_group import NARROW, TierGroup
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import Finder
 from zermelo.store.runs import Run, batches, stretches, union
@@ -146,7 +146,8 @@ class Hashing(Enumerator):
         is_wide, rules_are_slow = degree >= _WIDE_GAME, self._in_rules > 2 * self._in_index
         most = _MOST_BYTES[0 if rules_are_slow else 2 if is_wide else 1]
         needed = _hashed_bytes(met, int(met * degree))
-        return met - self._stepped >= _WIDE_LAYER and needed > min(most, self.work.limit // 4)
+        is_shallow = met - self._stepped >= max(_WIDE_LAYER, 4 * met // NARROW)
+        return is_shallow and needed > min(most, self.work.limit // 4)
 
     def _as_group(self, stepped: Keys, frontier: Keys) -> TierGroup:
         def sort(keys: Keys) -> Run:

@@ -24,6 +24,8 @@ from zermelo.store.runs import Packed, Pile, Piles, Run, Runs, Seen, pile_by_tie
 from zermelo.store.workspace import Workspace
 
 LARGEST_GROUP = 1 << 18  # several tiers are one group only if they hold no more positions than this
+NARROW = 200  # positions seen for each in a frontier: to read them all is then most of the work
+_DEEP = 32  # such frontiers in a row
 _MOST_STRAYS = 64  # batches
 _LONGEST_JOB = 256  # batches
 _WAVE = 16  # jobs for each thread, between two chances to merge and to make a checkpoint
@@ -43,6 +45,7 @@ class TierGroup:
         self._strays: list[tuple[Keys, Array]] = []
         self._recent: RecentKeys | None = None
         self.layers = [len(frontier)]  # their sizes
+        self._narrow, self._is_plain = 0, False
         self._found_before = space.work.positions
         if state := space.restore():
             self._go_on_from(*state)
@@ -94,7 +97,7 @@ class TierGroup:
         frontier = np.concatenate(list(map(runs.opened, runs.stretches(self.frontier))))
         ahead = arrays.sorted_distinct(self._lookahead.ahead(frontier, plain, self.high))
         new = union([ahead], space, [run for run in self.seen.runs if isinstance(run, Packed)])
-        self.seen.add(new, space)
+        self._see(new)
         self.frontier = union([frontier, new], space)
 
     def _waves(self, bitset: Bitset | None) -> Iterator[list[Expansion]]:
@@ -127,8 +130,15 @@ class TierGroup:
         if self._staying.runs:
             self.frontier = union(self._staying.runs, self._space, without=self.seen.runs)
             self._staying = Pile()
-            self.seen.add(self.frontier, self._space)
+            self._narrow = (self._narrow + 1) * (len(self.seen) > NARROW * len(self.frontier))
+            self._see(self.frontier)
             self.layers.append(len(self.frontier))
+
+    def _see(self, keys: Run) -> None:
+        """A deep game would read its packed runs again and again."""
+        if self._narrow % _DEEP == 0:
+            self._is_plain = self._narrow > 0 and self.seen.unpack(self._space)
+        self.seen.add(keys, self._space, may_pack=not self._is_plain)
 
     def _sort_strays(self) -> None:
         if self._strays:
