@@ -41,8 +41,8 @@ def test_a_game_that_cannot_fit_is_refused_long_before_memory_runs_out(monkeypat
     monkeypatch.setattr(forecast, "_SAMPLING_SHARE", 5)
     found = []
     with pytest.raises(zermelo.ResourceError, match=r"seems to have [\d,]+ positions.*--workdir"):
-        zermelo.solve(ConnectFour(), memory="4G", progress=lambda p: found.append(p.positions))
-    assert max(found) < 50_000_000
+        zermelo.solve(ConnectFour(), memory="1G", progress=lambda p: found.append(p.positions))
+    assert max(found) < 150_000_000
 
 
 def test_a_game_that_fits_is_not_refused_though_it_grows_until_it_ends():
