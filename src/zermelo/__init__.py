@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from zermelo.api.solution import Solution
     from zermelo.api.solving import solve
     from zermelo.api.verifying import verify
+    from zermelo.formats.adapters import adapt
     from zermelo.searchers.result import SearchResult
     from zermelo.tools.grade.grading import grade
     from zermelo.tools.matches.odds import match
@@ -37,6 +38,7 @@ __all__ = [
     "Symmetries",
     "VerificationError",
     "ZermeloError",
+    "adapt",
     "check",
     "grade",
     "load",
@@ -52,6 +54,7 @@ __all__ = [
 _LATE = {
     "SearchResult": "searchers.result",
     "Solution": "api.solution",
+    "adapt": "formats.adapters",
     "check": "api.checking",
     "grade": "tools.grade.grading",
     "load": "api.loading",

@@ -11,7 +11,7 @@ import textwrap
 import pytest
 
 import zermelo
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.proof import sample
 from zermelo.solvers.proving import tables
@@ -212,7 +212,7 @@ def written(tmp_path, monkeypatch):
         os.environ["RARE"] = number
         for name in ("rare_module", "rare_package", "rare_package.inner"):
             sys.modules.pop(name, None)
-        return game_class(tmp_path / "heap.py", "Heap")()
+        return game_in(tmp_path / "heap.py", "Heap")()
 
     monkeypatch.setenv("RARE", "")
     monkeypatch.setattr(sys, "path", list(sys.path))

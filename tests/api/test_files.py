@@ -14,7 +14,7 @@ import networkx
 import pytest
 
 import zermelo
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.formats.solution_file import container
 from zermelo.games import ConnectFour, TicTacToe
 
@@ -246,7 +246,7 @@ def test_a_file_outlives_an_edit_only_if_the_rules_are_the_same(
         monkeypatch.setattr(sys, "path", [p for p in sys.path if "pytest-" not in p])
         (tmp_path / "limits.py").write_text(edit("def most():\n    return 5\n"))
         (tmp_path / "heap.py").write_text(edit(RULES))
-        return game_class(tmp_path / "heap.py")()
+        return game_in(tmp_path / "heap.py")()
 
     zermelo.solve(used := game(str)).save(file)
     assert zermelo.load(file, used).value() == 1

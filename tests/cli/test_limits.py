@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import zermelo
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.model import calls
 from zermelo.model.rules import Rules
 from zermelo.runtime import memory
@@ -70,7 +70,7 @@ def test_compiled_moves_that_never_end_are_named(engine, monkeypatch):
 
 def test_a_wide_position_does_not_make_the_batches_small():
     with Work(1) as work:
-        stepper = CompiledStepper.for_examples(Rules(game_class(WIDE, "Wide")(20_000)), [], work)
+        stepper = CompiledStepper.for_examples(Rules(game_in(WIDE, "Wide")(20_000)), [], work)
     assert stepper.batch_size > 1000
 
 

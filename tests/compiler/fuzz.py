@@ -20,7 +20,7 @@ import numpy as np
 from tests.compiler import random_classes, random_containers, random_functions, random_rules
 from tests.compiler.harness import Raised, in_python, native_outcomes, spelling
 from zermelo.compiler.core.bailouts import Bailout, CompilerError
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.keys import arrays
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
@@ -62,7 +62,7 @@ def try_classes(seed, folder):
 def try_rules(seed, folder, overrides=0):
     path = folder / f"rules_{seed}.py"
     path.write_text(random_rules.source(seed, overrides))
-    game = game_class(path, "Random")()
+    game = game_in(path, "Random")()
     try:
         rules, module = Rules(game), sys.modules[type(game).__module__]
         positions = random_rules.positions(module, seed, POSITIONS)

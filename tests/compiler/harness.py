@@ -14,10 +14,12 @@ from itertools import islice, product
 import numpy as np
 from zermelo.compiler.batches import BatchLoop, Frame
 from zermelo.compiler.core import arena
-from zermelo.compiler.core.bailouts import Bailout
+from zermelo.compiler.core.bailouts import Bailout, Cause
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I64
-from zermelo.compiler.core.values import Bool, Const, Float, Int, List, Pick, Tuple, Vec
+from zermelo.compiler.core.values import Array, Bool, Const, Float, Int, List, Pick, Tuple, Vec
+from zermelo.compiler.core.widths import Widths
+from zermelo.compiler.idioms.arrays import cells
 from zermelo.compiler.operations import iteration, sequences
 from zermelo.compiler.passes import until_settled
 from zermelo.compiler.program import Program
@@ -85,9 +87,12 @@ def native_outcomes(function, inputs, bits=64):
     layout = Layout(reduce(inference.join, map(inference.shape_of, inputs)))
     assert all(spelling(layout.position(layout.key(one))) == spelling(one) for one in inputs)
     readers = []
-    emitted = until_settled(bits, lambda c: _Probe(c, layout, function, readers).emit())
-    with Work(threads=1) as work:
-        output, _ = (program := Program(emitted, 1, work)).run(_keys(layout, inputs))
+    program, output = _run(
+        lambda widths: until_settled(widths, lambda c: _Probe(c, layout, function, readers).emit()),
+        _keys(layout, inputs),
+        1,
+        bits,
+    )
 
     def outcome(place):
         if number := output.bailout[place]:
@@ -96,6 +101,18 @@ def native_outcomes(function, inputs, bits=64):
         return _read(readers, iter(words.tolist()))
 
     return list(map(outcome, range(len(inputs))))
+
+
+def _run(emit, keys, words, bits):
+    """As the stepper does, it gives sets and numerals more room if they need it."""
+    widths = Widths(bits)
+    while widths:
+        with Work(threads=1) as work:
+            output, _ = (program := Program(emit(widths), words, work)).run(keys)
+        met = {program.bailouts[n - 1].remedy for n in output.bailout[: len(keys)] if n}
+        causes = [cause for cause in (Cause.SET_MEMBER, Cause.NUMERAL) if cause in met]
+        widths = causes and widths.after(causes[0])
+    return program, output
 
 
 def spelling(value):
@@ -111,7 +128,9 @@ def spelling(value):
         if isinstance(value, row):
             return cls, [spelling(item) for item in row.__iter__(value)]
     if isinstance(value, np.ndarray):
-        return cls, repr(np.asarray(value))
+        return cls, repr(
+            np.asarray(value) + 0 if value.dtype.kind == "f" else np.asarray(value)
+        ) if value.size else len(value)
     if dataclasses.is_dataclass(cls):
         names = [field.name for field in dataclasses.fields(cls)]
         return cls, [spelling(object.__getattribute__(value, name)) for name in names]
@@ -130,15 +149,24 @@ def game_bailouts(game, most=300, bits=64):
     positions = list(islice(_breadth_first(rules), most))
     ahead = [q for p in positions for _, q in rules.expand(p).moves]
     layout = Layout().holding([*positions, *ahead, *(rules.arc_to(q)[0] for q in ahead)])
-    with Work(threads=1) as work:
-        program = Program(emit_step(rules, layout, boxes, bits), layout.words, work)
-        output, _ = program.run(keys := _keys(layout, positions))
+    keys, emitted = _keys(layout, positions), []
+
+    def emit(widths):
+        emitted.append(emit_step(rules, layout, boxes, widths))
+        return emitted[-1]
+
+    program, output = _run(emit, keys, layout.words, bits)
     interpreter = InterpretedStepper(rules, layout, boxes)
     for place in np.flatnonzero(output.bailout[: len(keys)] == 0):
         turn, payoff, _, *arcs = interpreter.step(keys[place : place + 1])
         span = slice(*output.first[place : place + 2])
         found = [output.turn[place], output.payoff[place], *(c[span] for c in output[3:6])]
-        same = all(map(np.array_equal, found, [turn[0], payoff[0], *arcs]))
+        expected = [turn[0], payoff[0], *arcs[:3]]
+        if emitted[-1].shuffles_arcs:
+            found, expected = (
+                [*x[:2], sorted(np.column_stack(x[2:]).tolist())] for x in (found, expected)
+            )
+        same = all(map(np.array_equal, found, expected))
         assert same, f"the compiled rules differ at {positions[place]}"
     return [program.bailouts[n - 1] if n else None for n in output.bailout[: len(keys)]]
 
@@ -210,11 +238,20 @@ class _Probe(BatchLoop):
                 self._reader(lambda words: value.cls(_signed([next(words) for _ in shifts])))
                 for shift in shifts:
                     self._word(c.b.lshr(value.ir, c.integer(shift)))
+            case Array():
+                readers, dtype, shape = self._readers, value.dtype, value.shape
+                self._reader(lambda w: np.array(_read(readers, w), dtype).reshape(shape))
+                self._write(Tuple(tuple(cells.read(c, value))))
             case Tuple() | Vec() | List():
                 self._write_items(value)
 
     def _write_items(self, value):
-        c, readers, items = self.c, self._readers, sequences.contents(self.c, value)
+        c, readers, items = self.c, self._readers, value
+        if isinstance(value, List) and issubclass(value.cls, set | frozenset):
+            items = iteration.collect(c, iteration.members(c, value))
+        elif isinstance(value, List) and issubclass(value.cls, dict):
+            items = List(value.site, list, value.ir)  # so that its order must be known
+        items = sequences.contents(c, items)
         self._reader(lambda w: _build(value.cls, [_read(readers, w) for _ in range(next(w))]))
         self._word(sequences.length(c, items))
         if isinstance(items, Tuple):
@@ -233,4 +270,6 @@ def _build(cls, items):
         return records.build(cls, items)
     if issubclass(cls, dict):
         return cls(dict(items))
+    if cls is np.ndarray:
+        return np.array(items) if items else np.zeros(0, int)
     return "".join(items) if cls is str else cls(items)

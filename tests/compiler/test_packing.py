@@ -12,6 +12,7 @@ from hypothesis import given, reject, settings
 from tests.compiler.harness import check_game, game_bailouts
 from tests.support.positions import families
 from zermelo.compiler.core.bailouts import Cause
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.games import TicTacToe
@@ -107,7 +108,7 @@ def test_a_field_wider_than_the_integers_is_refused_only_when_it_is_large():
 def test_a_position_that_does_not_fit_is_refused(stranger, is_constant, work):
     table = [stranger, (1, 1)]
     rules = Rules(Walk((0, 0), lambda p: stranger if is_constant else table[p[0] % 2]))
-    program = Program(emit_step(rules, Layout().holding([(3, 3)]), Boxes(), 64), 1, work)
+    program = Program(emit_step(rules, Layout().holding([(3, 3)]), Boxes(), Widths()), 1, work)
     output, _ = program.run(arrays.from_ints([0], 1))
     assert program.bailouts[output.bailout[0] - 1].remedy is Cause.LAYOUT
 

@@ -13,6 +13,7 @@ from tests.compiler.harness import check_game, game_bailouts
 from tests.rules.chopsticks import Chopsticks
 from tests.rules.lines import Lines
 from zermelo.compiler.core.bailouts import Cause
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
@@ -202,7 +203,7 @@ FAULTS = {
 def test_a_fault_in_the_rules_is_left_for_the_interpreter_to_report(method, work):
     rules = Rules(type("Faulty", (Heap,), {method: FAULTS[method]})())
     layout = Layout().holding([(12, 1)])
-    program = Program(emit_step(rules, layout, Boxes(), 64), 1, work)
+    program = Program(emit_step(rules, layout, Boxes(), Widths()), 1, work)
     output, bailed_out = program.run(arrays.from_ints([layout.key((12, 0))], 1))
     assert bailed_out == 1 and program.bailouts[output.bailout[0] - 1].remedy is Cause.RAISES
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import zermelo
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 
 FOLDER = Path(__file__).parents[2] / "examples"
 # Their default sizes are jobs of `make bench`.
@@ -18,7 +18,7 @@ def pytest_generate_tests(metafunc):
 
 @cache
 def _load(name):
-    return game_class(FOLDER / f"{name}.py")
+    return game_in(FOLDER / f"{name}.py")
 
 
 @pytest.fixture

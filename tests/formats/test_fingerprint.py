@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.games import BUILT_IN
 
@@ -78,7 +78,7 @@ def test_the_hash_is_the_same_in_every_process_and_under_every_python(tmp_path, 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.stem)
 def test_no_example_is_opaque(path):
-    assert Identity(game_class(path)()).opaque is None
+    assert Identity(game_in(path)()).opaque is None
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from zermelo import ZermeloError, solve
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 
 WHOLE = """\
 import zermelo
@@ -27,7 +27,7 @@ def load(tmp_path, monkeypatch):
 
     def load(source, name=None, file="rules.py"):
         (tmp_path / file).write_bytes(source.encode() if isinstance(source, str) else source)
-        return game_class(tmp_path / file, name)
+        return game_in(tmp_path / file, name)
 
     yield load
     for name, module in list(sys.modules.items()):

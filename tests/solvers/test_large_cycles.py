@@ -24,7 +24,7 @@ from tests.support.pieces import pieces_in
 from tests.support.processes import ROOT
 from tests.support.small_parts import cut_small
 from tests.support.tables import entries
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.solvers.enumerate import hashing, lookahead, tier_group
 from zermelo.solvers.external.disk.workspace import DiskWorkspace
 from zermelo.solvers.methods.cycles import passes
@@ -244,7 +244,7 @@ class Ring(zermelo.Game):
 def test_workers_with_other_rules_are_found_out_though_their_parts_are_gone(tmp_path, monkeypatch):
     (tmp_path / "ring.py").write_text(FAR_RULES)
     monkeypatch.setenv("STEP", "3")
-    game, plan = game_class(tmp_path / "ring.py")(), Plan("compiled", "sorting", "passes")
+    game, plan = game_in(tmp_path / "ring.py")(), Plan("compiled", "sorting", "passes")
     monkeypatch.setenv("STEP", "4")
     with pytest.raises(zermelo.ZermeloError, match="workers' rules are not those"):
         zermelo.solve(game, workdir=tmp_path, cluster="local:1", _plan=plan)

@@ -23,13 +23,13 @@ def solution_for(
     job: Mapping[str, Any],
     position: str | None = None,
 ) -> tuple[str, Solution]:
-    """A title, and the solution. `game` is --game, and `job` holds keywords for `solve`.
+    """A title, and the solution for tools. `game` is --game, and `job` holds keywords for `solve`.
 
     A game is solved from `position`, if there is one. A file holds what it holds.
     """
     if text not in BUILT_IN and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
-        return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution(job)
+        return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution(job).frozen
     with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
         named, title, start = open_at(text, parameters, position, work)
     if game is not None:
@@ -37,4 +37,4 @@ def solution_for(
     rules = Presenter(Rules(named.game, start=start))
     rules.draw(rules.start)  # a fault in its looks should not wait for the solving
     rules.board_record(rules.start, ())
-    return title, solve(named.game, **{"position": start, **job})
+    return title, solve(named.game, **{"position": start, **job}).frozen

@@ -35,7 +35,7 @@ class Solution:
         self.core, self._identity = core, identity  # `core` is for zermelo's own tools
         self.engine, self.note = core.engine, core.note
         core.start_entry  # noqa: B018 - looked up now, since the rules may be changed later
-        self._watch = Watch(core, identity)
+        self._watch, self._public = Watch(core, identity), core.rules.public
 
     def __len__(self) -> int:
         return len(self.core.table)
@@ -48,16 +48,23 @@ class Solution:
     def _repr_html_(self) -> str:
         from zermelo.formats.export.notebook import as_html
 
-        with self._watch.over(self.start):
+        with self._watch.over(self.core.rules.start):
             return as_html(self.core)
 
     @property
+    def frozen(self) -> "Solution":
+        """For zermelo's own tools: the same, but giving positions that can be hashed."""
+        twin = object.__new__(Solution)
+        vars(twin).update(vars(self), _public=lambda p: p)
+        return twin
+
+    @property
     def game(self) -> Game:
-        return self.core.rules.game
+        return self.core.rules.given
 
     @property
     def start(self) -> Position:
-        return self.core.rules.start
+        return self._public(self.core.rules.start)
 
     @property
     def trusted(self) -> list[str]:
@@ -99,18 +106,18 @@ class Solution:
 
     def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
         """Every move, best first. Equally good moves, and outcomes, keep the rules' order."""
-        with self._watch.over(position := self.core.rules.own(position)):
-            return self.core.moves(position)
+        with self._watch.over(position := self.core.own(position)):
+            return list(map(self._public_move, self.core.moves(position)))
 
     def best_line(self, position: Position = GAME_START) -> Iterator[SolvedMove]:
         """Best play by both, until the end, a chance position, or a position met before."""
-        return best_line(self.moves, self.core.rules.own(position))
+        return map(self._public_move, best_line(self.frozen.moves, self.core.own(position)))
 
     def strategy(self, player: int) -> Mapping[Position, Move]:
         """A best move for each position where `player`, 0 or 1, has to move."""
         if player not in (0, 1):
             raise ZermeloError(f"A player is 0 or 1, not {player!r}.")
-        return Strategy(self.core.rules, self.moves, int(player))
+        return Strategy(self.core.rules, self.frozen.moves, int(player))
 
     def write_table(
         self,
@@ -175,9 +182,10 @@ class Solution:
 
     def to_openspiel(self) -> Any:
         """For one of OpenSpiel's games: a `Policy` of OpenSpiel's that plays the best moves."""
+        from zermelo.formats.adapters.open_spiel import OpenSpielInPython
         from zermelo.formats.openspiel.game import OpenSpielGame
 
-        if not isinstance(self.game, OpenSpielGame):
+        if not isinstance(self.game, OpenSpielGame | OpenSpielInPython):
             raise ZermeloError(
                 f"{self.core.rules.name} is not one of OpenSpiel's games. Solve one, as in "
                 'zermelo.solve("openspiel:tic_tac_toe").'
@@ -185,6 +193,9 @@ class Solution:
         from zermelo.formats.openspiel.policy import SolvedPolicy
 
         return SolvedPolicy(self.game, self.best_move)
+
+    def _public_move(self, move: SolvedMove) -> SolvedMove:
+        return move._replace(position=self._public(move.position))
 
     def _looking_up(self, position: Position) -> AbstractContextManager[None]:
         """Only by these hooks can changed rules lead to the entry of another position."""

@@ -34,7 +34,7 @@ class Strategy(Mapping[Position, Move]):
             turn, _, moves, _ = self._rules.expand(position)
             successors = [successor for _, successor in moves]
             if moves and turn == self._player:
-                yield position
+                yield self._rules.public(position)
                 successors = [self._moves(position)[0].position]
             for successor in successors:
                 if successor not in seen:

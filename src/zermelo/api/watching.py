@@ -79,7 +79,7 @@ class Watch:
         return hold
 
     def _confirm(self) -> None:
-        identity = Identity(self._rules.game)
+        identity = Identity(self._rules.given)
         if not identity.is_surely(self._identity):
             from zermelo.solvers.checked import proved
 
@@ -98,7 +98,7 @@ class Watch:
             self._scratch.update(
                 k for k in changed if k[1] != "len" and readings[k].value is not None
             )
-            self._take(Identity(self._rules.game))
+            self._take(Identity(self._rules.given))
 
     def _take(self, identity: Identity) -> None:
         watched = [r for key, r in identity.readings.items() if key not in self._scratch]

@@ -6,20 +6,25 @@ from collections.abc import Container, Hashable
 from numbers import Number
 from typing import Any
 
-from zermelo.model.state import slots_of
+from zermelo.model.frozen.forms import Frozen, Kind
+from zermelo.model.records import attributes
 
 _WITHOUT_REFERENCES = 2  # the version of marshal that writes equal data alike
 _DEEPEST = 12
 
 
-def content(position: Any, shared: Container[int]) -> Hashable:
+def content(position: Any, shared: Container[int], in_order: bool = True) -> Hashable:
     """Equal only for positions that no rules could tell apart.
 
-    `shared` has the ids of the game's own objects, which a position may point to.
+    `shared` has the ids of the game's own objects, which a position may point to. The order of
+    a dict counts only if `in_order`.
     """
 
     def of(value: Any, depth: int) -> Hashable:
         cls: type = type(value)
+        if isinstance(value, Frozen):
+            is_blurred = value.form.kind is Kind.DICT and not in_order
+            return value[0], of(frozenset(value[1]) if is_blurred else value[1], 1), of(value[2], 1)
         if isinstance(value, tuple | int | float | str) or value is None:
             try:
                 return marshal.dumps(value, _WITHOUT_REFERENCES)
@@ -48,9 +53,3 @@ def content(position: Any, shared: Container[int]) -> Hashable:
         return value.tobytes() if hasattr(value, "tobytes") else None
 
     return of(position, 0)
-
-
-def attributes(value: Any) -> dict[str, Any]:
-    cls: type = type(value)
-    slots = {name: getattr(value, name) for name in slots_of(cls) if hasattr(value, name)}
-    return slots | getattr(value, "__dict__", {})

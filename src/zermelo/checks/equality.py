@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from zermelo.checks.content import attributes, content
+from zermelo.checks.content import content
 from zermelo.checks.subject import distribution
 from zermelo.model import records
 from zermelo.model.blame import brief, move_text, payoff_text
+from zermelo.model.frozen.forms import Frozen, Unordered
+from zermelo.model.records import attributes
 from zermelo.model.rules import Rules
 from zermelo.model.types import Expansion, Position
 
@@ -60,11 +62,17 @@ def _cure(a: Any, b: Any) -> str:
             f"To Python, {brief(a)} == {brief(b)}, though one is of the class {type(a).__name__} "
             f"and the other of {type(b).__name__}. Use values that are not equal."
         )
+    if isinstance(a, Unordered) and content(a, (), False) == content(b, (), False):
+        return (
+            "The keys of a dict came in another order, which is no part of a position. Loop over "
+            "sorted(...) of it, or keep the order in a list."
+        )
     own, other = _parts(a), _parts(b)
     for name, part in own.items():
         if name in other and content(part, ()) != content(other[name], ()):
             is_item = cls.__eq__ is tuple.__eq__ and name not in attributes(a)
             is_field = records.is_plain(cls) and name in (records.field_names(cls) or ())
+            is_field = is_field or isinstance(a, Unordered)
             if is_item or is_field or type(part) is not type(other[name]):
                 return _cure(part, other[name])
             return (
@@ -76,6 +84,9 @@ def _cure(a: Any, b: Any) -> str:
 
 def _parts(value: Any) -> dict[str, Any]:
     cls: type = type(value)
+    if isinstance(value, Frozen):
+        pairs = value[1] if isinstance(value, Unordered) else enumerate(value[1])
+        return {f"item {key}": item for key, item in pairs} | dict(zip(value.form.names, value[2]))
     names = records.field_names(cls) or ()
     items = value if isinstance(value, tuple) else ()
     named = {names[i] if i < len(names) else f"item {i}": item for i, item in enumerate(items)}

@@ -14,6 +14,7 @@ from zermelo.checks.catalogue import (
     Gravity,
 )
 from zermelo.checks.examination import Examination
+from zermelo.checks.growth import endless_field
 from zermelo.checks.report import Finding, Report, Size, Speed
 from zermelo.checks.subject import Truth
 from zermelo.checks.witness import EqualityError, HiddenStateError, witnessed
@@ -74,6 +75,8 @@ def _examine(examination: Examination, solve: Callable[[], Truth], work: Work) -
             examination.run()
             if examination.gravity < Gravity.CHAOS:
                 witness.check()
+                if message := endless_field(rules):
+                    return [Finding("grows", message)]
             elif UNSTEADY in examination.found:
                 witness.check_equality()
         has_claims = rules.symmetric or any(check.applies(rules) for check in BY_VALUE)

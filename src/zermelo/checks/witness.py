@@ -9,7 +9,9 @@ A witness listens to all that the rules say in Python during a job. Afterwards i
 """
 
 import math
+import operator
 import random
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -37,6 +39,7 @@ _MOST_ENDS = 12
 # Each test may take so many seconds, or else such a share of the job's time.
 _FOR_EQUALITY, _FOR_CHANGES, _OTHERWISE = (2.0, 1.0), (1.0, 1.0), (0.1, 0.25)
 _IN_A_HURRY = 0.02
+_IN_A_FORK = 0.1  # the share of its time that it asks again
 _RANDOM_TRIES = 300
 _FOR_ENDS = 0.1
 
@@ -53,7 +56,7 @@ class HiddenStateError(VerificationError):
 
 class Witness:
     def __init__(self, rules: Rules, work: Work) -> None:
-        self._rules, self._work, self._state = rules, work, State(rules.game)
+        self._rules, self._work, self._state = rules, work, State(rules.given)
         self.room: float = min(_MOST_POSITIONS, work.spare() // _SPARE_BYTES_EACH)
         self.is_listening, self.is_packed, self._has_played = True, False, False
         self._most_doubts, self._tries_left = 100, 100 * _RANDOM_TRIES
@@ -122,6 +125,30 @@ class Witness:
             finally:
                 self.is_listening, self._since = True, time.monotonic()
 
+    @property
+    def is_steady(self) -> bool:
+        """Whether the rules have changed nothing so far."""
+        return not self._state.changed()
+
+    @contextmanager
+    def in_fork(self) -> Iterator[None]:
+        """Around one task of another process, which tests what it hears. Raises if in any doubt."""
+        self._unasked, self._uncompared, self._suspects = [], deque(), []
+        self._most_doubts, began = sys.maxsize, time.monotonic()
+        yield
+        seconds, self.is_listening = time.monotonic() - began, False
+        self._ask_again([], time.monotonic() + _IN_A_FORK * seconds)
+        self._compare_collisions(time.monotonic() + _FOR_EQUALITY[1] * seconds)
+        self._judge_ends()
+        self.is_listening, self.left_some = True, self.left_some or bool(self._uncompared)
+        if self._suspects or not self.is_steady:
+            raise HiddenStateError
+
+    def hear_from_fork(self, positions: Iterable[Position], left_some: bool) -> None:
+        self.left_some |= left_some
+        for p in positions:
+            self._meet(p)
+
     def check_equality(self) -> None:
         """Equal positions alone, for a moment. Raises EqualityError."""
         self.is_listening = False
@@ -154,7 +181,9 @@ class Witness:
             is_suspect = rules.symmetric or _digest(expansion) != said
             if is_suspect and (message := equality.difference(rules, first[0], collision)):
                 raise EqualityError(message)
-            for _, successor in expansion.moves:
+            # A dict can come in so many orders that each is only followed for one ply.
+            pair = (content(p, self._state.shared, False) for p in (first[0], collision))
+            for _, successor in expansion.moves if operator.ne(*pair) else ():
                 self._meet(successor)
 
     def _ask_again(self, changed: list[str], deadline: float) -> None:

@@ -15,7 +15,7 @@ from zermelo.model.types import Position
 
 
 def judges_a_part(subject: Subject, p: Position) -> str | None:
-    rules, game = subject.rules, subject.rules.game
+    rules, game = subject.rules, subject.rules.given
     if subject.expand(p).payoff is None or not {"win", "loss"}.isdisjoint(vars(game)):
         return None
     subject.budget.spend(2)
@@ -31,7 +31,7 @@ def judges_a_part(subject: Subject, p: Position) -> str | None:
         del vars(game)["win"], vars(game)["loss"]
     for part in asked:
         with suppress(Exception):
-            if _is_unlike(part, p) and game.turn(part) != rules.turn(p):
+            if _is_unlike(part, rules.public(p)) and game.turn(part) != rules.turn(p):
                 return (
                     f"{subject.at(method, p)} calls win() or loss() for {brief(part)}, where "
                     f"turn() names the other player. {WHOLE_POSITION}"

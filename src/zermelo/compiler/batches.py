@@ -16,12 +16,13 @@ from zermelo.compiler.core.code import Runtime
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I16, I64, POINTER
 from zermelo.compiler.core.values import Scalar, Value
+from zermelo.compiler.operations import caching
+from zermelo.compiler.operations.unordered import note_lasting_effect
 from zermelo.compiler.unpacking import Unpacker
 from zermelo.keys.layout import Layout
 from zermelo.model.guided import Hints
 
 FULL = -1
-ARENA_BYTES = 1 << 22
 FUEL = 1 << 24
 HINT_WORDS = len(Hints._fields)
 
@@ -51,7 +52,9 @@ class BatchLoop(ABC):
             field: c.b.load(I64 if field >= Frame.CAPACITY else POINTER, c.address(frame, field, 8))
             for field in Frame
         }
-        arena_end = c.b.add(c.b.cast("ptrtoint", self.out[Frame.ARENA], I64), I64(ARENA_BYTES))
+        arena_end = c.b.add(
+            c.b.cast("ptrtoint", self.out[Frame.ARENA], I64), I64(arena.ARENA_BYTES)
+        )
         tables_at = c.address(frame, len(Frame), 8)
         c.function.runtime = Runtime(tables_at, c.b.local(POINTER), arena_end, c.b.local(I64))
         self.cursor, self._accepted = c.b.local(I64), c.b.local(I64)
@@ -60,7 +63,13 @@ class BatchLoop(ABC):
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
         """Emit the work for one position."""
 
+    def empty_arena(self) -> None:
+        self.c.b.store(self.out[Frame.ARENA], self.c.function.runtime.arena)
+        caching.empty_caches(self.c)
+
     def next_arc(self) -> Scalar:
+        note_lasting_effect(self.c)
+        self.c.shuffles_arcs |= bool(self.c.unordered)
         c, arc = self.c, self.c.b.load(I64, self.cursor)
         with c.b.unless(c.b.icmp_signed("!=", arc, self.out[Frame.CAPACITY]), likely=True):
             c.b.ret(I64(FULL))
@@ -82,10 +91,10 @@ class BatchLoop(ABC):
         c, runtime, done = self.c, self.c.function.runtime, self.c.block()
         first_arc = c.b.load(I64, self.cursor)
         self.put(Frame.FIRST, index, first_arc)
-        c.b.store(self.out[Frame.ARENA], runtime.arena)
         has_fuel = c.b.icmp_signed(">", c.b.load(I64, runtime.fuel), I64(0))  # once out, stay out
         c.b.store(c.b.select(has_fuel, I64(FUEL), I64(0)), runtime.fuel)
         with suppress(DeadEnd):
+            self.empty_arena()
             self.position(index, self.unpacker.read(self._keys, index), first_arc)
             self.put(Frame.BAILOUT, index, I16(0))
             c.b.store(c.b.add(c.b.load(I64, self._accepted), I64(1)), self._accepted)

@@ -11,7 +11,9 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import JoinPoint, branch
 from zermelo.compiler.core.ir import I1, I8, I64
 from zermelo.compiler.core.values import Scalar, Value
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.operations import iteration
+from zermelo.compiler.operations.unordered import note_lasting_effect
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.compiler.step import Step
 from zermelo.keys.boxing import GOES_ON, Boxes
@@ -27,10 +29,10 @@ class Sought(NamedTuple):
 
 
 def emit_glance(
-    rules: Rules, layout: Layout, boxes: Boxes, int_bits: int, sought: Sought
+    rules: Rules, layout: Layout, boxes: Boxes, widths: Widths, sought: Sought
 ) -> Emitted:
     """Raises CompilerError."""
-    return until_settled(int_bits, lambda c: _Glance(c, layout, rules, boxes, sought).emit())
+    return until_settled(widths, lambda c: _Glance(c, layout, rules, boxes, sought).emit())
 
 
 class _Glance(Step):
@@ -51,7 +53,8 @@ class _Glance(Step):
     def _try_moves(self, index: Scalar, position: Value, is_first: Scalar) -> None:
         c, done, boxes = self.c, JoinPoint(self.c), [I64(box) for box in self._sought[:2]]
         win, loss = c.b.select(is_first, *boxes), c.b.select(is_first, *boxes[::-1])
-        has_move, all_lose = c.b.local(I1), c.b.local(I1)
+        has_move, all_lose, any_wins = (c.b.local(I1) for _ in range(3))
+        c.b.store(I1(0), any_wins)
         c.b.store(I1(0), has_move)
         c.b.store(I1(1), all_lose)
 
@@ -64,11 +67,15 @@ class _Glance(Step):
 
         def try_move(pair: Value) -> None:
             box = self._box("payoff", self._fields(pair, 2)[1])
-            loses = c.b.icmp_signed("==", box, loss)
-            branch(c, c.b.icmp_signed("==", box, win), lambda: decide(is_first))
+            wins, loses = (c.b.icmp_signed("==", box, end) for end in (win, loss))
+            if c.unordered:  # such a loop has to run to its end
+                note_lasting_effect(c)
+                c.b.store(c.b.or_(c.b.load(I1, any_wins), wins), any_wins)
+            else:
+                branch(c, wins, lambda: decide(is_first))
             c.b.store(I1(1), has_move)
             c.b.store(c.b.and_(c.b.load(I1, all_lose), loses), all_lose)
-            if not self._sought.tries_all:
+            if not (self._sought.tries_all or c.unordered):
                 branch(c, c.b.not_(loses), leave)
 
         def stuck() -> None:
@@ -79,6 +86,7 @@ class _Glance(Step):
 
         def try_all() -> None:
             iteration.iterate(c, self._ask("moves", position), try_move)
+            branch(c, c.b.load(I1, any_wins), lambda: decide(is_first))
             branch(c, c.b.not_(c.b.load(I1, has_move)), stuck)
             branch(c, c.b.load(I1, all_lose), lambda: decide(c.b.not_(is_first)))
 

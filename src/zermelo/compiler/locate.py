@@ -9,6 +9,7 @@ from zermelo.compiler.batches import Frame
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I8
 from zermelo.compiler.core.values import Const, Scalar, Value
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.mapping import Function
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
@@ -25,7 +26,7 @@ def emit_locate(
     number: Function,
     old: Layout,
     new: Layout,
-    int_bits: int,
+    widths: Widths,
 ) -> Emitted:
     """`number` turns a representative into what `new` packs. Raises CompilerError."""
 
@@ -43,4 +44,4 @@ def emit_locate(
 
             cases(c, [c.call(Const(represent), [position])], put)
 
-    return until_settled(int_bits, lambda c: Locate(c, old, rules, Boxes()).emit())
+    return until_settled(widths, lambda c: Locate(c, old, rules, Boxes()).emit())

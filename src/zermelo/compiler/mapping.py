@@ -11,6 +11,7 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.ir import I8
 from zermelo.compiler.core.values import NONE, Const, Scalar, Value
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.keys.layout import Layout
@@ -18,9 +19,9 @@ from zermelo.keys.layout import Layout
 Function = Callable[[Any], Any] | None  # None leaves each position as it is
 
 
-def emit_map(function: Function, old: Layout, new: Layout, int_bits: int) -> Emitted:
+def emit_map(function: Function, old: Layout, new: Layout, widths: Widths) -> Emitted:
     """Raises CompilerError."""
-    return until_settled(int_bits, lambda c: _Map(c, function, old, new).emit())
+    return until_settled(widths, lambda c: _Map(c, function, old, new).emit())
 
 
 class _Map(BatchLoop):

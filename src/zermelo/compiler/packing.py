@@ -1,16 +1,20 @@
 """Keys in native code: pack a position into one. Fields that a move leaves alone are just kept."""
 
 import operator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from zermelo.compiler.core import arena, ir, tables
-from zermelo.compiler.core.bailouts import Cause
+from zermelo.compiler.core import arena, ir, static_types, tables
+from zermelo.compiler.core.bailouts import ORDER, Cause
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import JoinPoint, branch, cases
-from zermelo.compiler.core.ir import I1, I64
+from zermelo.compiler.core.flow import JoinPoint, branch, cases, switch
+from zermelo.compiler.core.ir import F64, I1, I64
 from zermelo.compiler.core.values import (
+    NONE,
     Bool,
     Const,
+    Float,
     Int,
     Pick,
     Scalar,
@@ -19,16 +23,24 @@ from zermelo.compiler.core.values import (
     Vec,
     children,
     class_of,
-    identity,
     scalar_of,
 )
 from zermelo.compiler.core.words import Cell, side_by_side
-from zermelo.compiler.operations import comparison, numbers, sequences
+from zermelo.compiler.operations import (
+    access,
+    comparison,
+    iteration,
+    laws,
+    masks,
+    numbers,
+    sequences,
+)
 from zermelo.compiler.operations.operators import truth
-from zermelo.compiler.unpacking import Origins
+from zermelo.compiler.unpacking import Origins, moved, subset_moves
 from zermelo.keys import shapes
 from zermelo.keys.layout import Layout
-from zermelo.keys.shapes import Either, Number, Record, Row, Shape, Symbols
+from zermelo.keys.shapes import Either, Entries, Number, Record, Row, Shape, Subset, Symbols
+from zermelo.model.frozen.forms import Shuffled
 
 _DOES_NOT_FIT = "a position does not fit the key", Cause.LAYOUT
 
@@ -84,7 +96,7 @@ class Packer:
 
     def _encode(self, shape: Shape, constant: object) -> int | None:
         if (code := shape.encode(constant)) is not None:
-            self._c.blurs_classes |= identity(shape.decode(code)) != identity(constant)
+            self._c.blurs_classes |= not shapes.are_alike(shape.decode(code), constant)
         return code
 
     def _any(self, shape: Shape, value: Value) -> Scalar:
@@ -106,6 +118,12 @@ class Packer:
         elif _is_for(shape, value):
             if isinstance(shape, Number) and isinstance(value, Int | Bool):
                 return self._number(shape, value)
+            if isinstance(shape, Number) and isinstance(value, Float):
+                return self._whole(shape, value)
+            if isinstance(shape, Subset):
+                return self._subset(shape, value)
+            if isinstance(shape, Entries):
+                return self._entries(shape, value)
             if isinstance(shape, Symbols):
                 return self._word(shape, value)
             if isinstance(value, Tuple | Vec):
@@ -117,6 +135,75 @@ class Packer:
         self._c.blurs_classes |= value.cls is not shape.cls
         c.require(c.b.within(number, shape.low, shape.high), *_DOES_NOT_FIT)
         return c.b.sub(c.b.resize(number, self._type), self._type(shape.low))
+
+    def _whole(self, shape: Number, value: Float) -> Scalar:
+        c = self._c
+        for symbol, bound in ((">=", shape.low), ("<=", shape.high)):
+            c.require(c.b.fcmp(symbol, value.ir, F64(bound)), *_DOES_NOT_FIT)
+        number = c.b.cast("fptosi", value.ir, I64, (shape.low, shape.high))
+        c.require(c.b.fcmp("==", c.b.cast("sitofp", number, F64), value.ir), *_DOES_NOT_FIT)
+        return c.b.resize(c.b.sub(number, I64(shape.low)), self._type)
+
+    def _subset(self, shape: Subset, value: Value) -> Scalar:
+        c, mask, moves = self._c, masks.mask_of(self._c, value), subset_moves(self._c, shape)
+        if mask and moves and mask.member in (None, type(shape.members[0])):
+            others = c.b.and_(mask.bits, c.int_type(~sum(1 << place for _, place in moves)))
+            c.require(c.b.icmp_signed("==", others, c.integer(0)), *_DOES_NOT_FIT)
+            return moved(c, mask.bits, self._type, [(place, own) for own, place in moves])
+        total = self._total()
+
+        def add(member: Value) -> None:
+            place = c.b.resize(self._place(shape.places, member), self._type)
+            c.b.store(c.b.or_(c.b.load(self._type, total), c.b.shl(self._type(1), place)), total)
+
+        iteration.iterate(c, iteration.members(c, value), add)
+        return c.b.load(self._type, total)
+
+    def _entries(self, shape: Entries, pairs: Any) -> Scalar:
+        c, total, last = self._c, self._total(), self._c.b.local(self._c.int_type)
+        kinds, count = list(dict.fromkeys(shape.values)), c.b.local(c.int_type)
+        for counter in (last, count):
+            c.b.store(c.integer(0), counter)
+        if pairs.cls is Shuffled and shape.in_order and len(shape.keys) > 1:
+            raise c.bail_out(*ORDER)
+
+        def add(pair: Value) -> None:
+            key, item = children(static_types.opened(pair)) if pair != NONE else (None, NONE)
+            if key is None:
+                return
+            place = self._place(shape.places, key)
+            if shape.in_order:
+                c.require(c.b.icmp_signed(">=", place, c.b.load(c.int_type, last)), *_DOES_NOT_FIT)
+            c.b.store(place, last)
+            c.b.store(c.b.add(c.b.load(c.int_type, count), c.integer(1)), count)
+            which, offset = (
+                numbers.as_index(c, sequences.item(c, Const(row), place))
+                for row in (tuple(map(kinds.index, shape.values)), tuple(shape.offsets))
+            )
+            code = switch(
+                c, which, [lambda kind=kind: Int(self._any(kind, item)) for kind in kinds]
+            )  # type: ignore[misc]
+            field = c.b.add(scalar_of(code), self._type(shape.optional))
+            shifted = c.b.shl(field, c.b.resize(offset, self._type))
+            c.b.store(c.b.or_(c.b.load(self._type, total), shifted), total)
+
+        iteration.iterate(c, replace(pairs, cls=tuple), lambda pair: cases(c, [pair], add) and None)
+        least = 0 if shape.optional else len(shape.keys)
+        c.require(c.b.within(c.b.load(c.int_type, count), least, len(shape.keys)), *_DOES_NOT_FIT)
+        return c.b.load(self._type, total)
+
+    def _total(self) -> Scalar:
+        self._c.b.store(self._type(0), total := self._c.b.local(self._type))
+        return total
+
+    def _place(self, places: dict[Any, int], key: Value) -> Scalar:
+        """Of a member of a set, or a key of a dict, among those that the layout has."""
+        c = self._c
+        c.blurs_classes |= not laws.classes_in(c, key) <= laws.classes_among(places)
+        found = c.call(access.method(c, Const(places), "get"), [key, Const(-1)])
+        place = scalar_of(cases(c, [found], lambda plain: Int(numbers.as_index(c, plain))))
+        c.require(c.b.icmp_signed(">=", place, c.integer(0)), *_DOES_NOT_FIT)
+        return place.narrowed(0, len(places) - 1)
 
     def _pick(self, shape: Shape, value: Pick) -> Scalar:
         c = self._c
@@ -184,6 +271,8 @@ def _is_for(shape: Shape, value: Value) -> bool:
     cls = class_of(value) or object
     if isinstance(shape, Number):
         return shapes.stands_for(shape.cls, cls)
+    if isinstance(shape, Subset | Entries):
+        return cls in ((frozenset,) if isinstance(shape, Subset) else (tuple, Shuffled))
     if isinstance(shape, Symbols):
         return cls is str and any(type(symbol) is str for symbol in shape.values)
     return isinstance(shape, Record | Row) and shape.cls is cls

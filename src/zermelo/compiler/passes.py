@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import zermelo.compiler.idioms  # noqa: F401  (importing them registers them)
 from zermelo.compiler.core.bailouts import Bailout, CompilerError, Place
 from zermelo.compiler.core.context import Context, Facts
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.syntax.calls import call
 from zermelo.compiler.syntax.walk import TOO_LONG
 from zermelo.runtime.machine import VECTORIZE
@@ -21,15 +22,16 @@ class Emitted(NamedTuple):
     large_tables: list[Any]
     blurs_classes: bool
     tests_class_of_int: Place | None
+    shuffles_arcs: bool  # whether a position's arcs may come in another order than its moves
 
 
-def until_settled(int_bits: int, emit: Callable[[Context], None]) -> Emitted:
+def until_settled(widths: Widths, emit: Callable[[Context], None]) -> Emitted:
     """Raises CompilerError."""
     facts, depth = Facts(), sys.getrecursionlimit()
     sys.setrecursionlimit(max(depth, 10_000))  # each level of the rules takes dozens of ours
     try:
         for _ in range(_MOST_PASSES):
-            facts.learnt, c = False, Context(int_bits, facts, call)
+            facts.learnt, c = False, Context(widths, facts, call)
             try:
                 emit(c)
             except CompilerError:
@@ -50,4 +52,11 @@ def _finished(c: Context) -> Emitted:
     if sum(map(len, blocks)) > _MOST_INSTRUCTIONS:
         raise CompilerError(*TOO_LONG)
     text = VECTORIZE * c.facts.reads_interleaved + c.module.text()
-    return Emitted(text, list(c.bailouts), c.large_tables, c.blurs_classes, c.tests_class_of_int)
+    return Emitted(
+        text,
+        list(c.bailouts),
+        c.large_tables,
+        c.blurs_classes,
+        c.tests_class_of_int,
+        c.shuffles_arcs,
+    )

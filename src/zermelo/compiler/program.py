@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.compiler.batches import ARENA_BYTES, FULL, HINT_WORDS, Frame
+from zermelo.compiler.batches import FULL, HINT_WORDS, Frame
+from zermelo.compiler.core.arena import ARENA_BYTES
 from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.compiler.passes import Emitted
 from zermelo.keys.arrays import Keys
@@ -14,7 +15,6 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.machine import NativeFunction
 from zermelo.runtime.work import Work
 
-INT_BITS = (64, 128, 256, 576)  # each is tried when the one before overflows often
 _MANY_ARCS = 1 << 21
 
 

@@ -10,16 +10,18 @@ from zermelo.compiler.core.bailouts import DeadEnd
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I64
 from zermelo.compiler.core.values import Const, Scalar, Value
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.operations import iteration
+from zermelo.compiler.operations.unordered import note_lasting_effect
 from zermelo.compiler.packing import Packer
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.keys.layout import Layout
 from zermelo.model.game import Game
 
 
-def emit_roots(game: Game, layout: Layout, int_bits: int) -> Emitted:
+def emit_roots(game: Game, layout: Layout, widths: Widths) -> Emitted:
     """The function returns 1 if it gave them all. Raises CompilerError."""
-    return until_settled(int_bits, lambda c: _Roots(c, game, layout).emit())
+    return until_settled(widths, lambda c: _Roots(c, game, layout).emit())
 
 
 class _Roots(BatchLoop):
@@ -31,8 +33,8 @@ class _Roots(BatchLoop):
         c, runtime = self.c, self.c.function.runtime
         c.b.store(I64(0), self.cursor)
         c.b.store(I64(FUEL), runtime.fuel)
-        c.b.store(self.out[Frame.ARENA], runtime.arena)
         with suppress(DeadEnd):
+            self.empty_arena()
             iteration.iterate(c, c.call(Const(self._game.positions), []), self._add)
             c.b.ret(self._hand_over())
         c.begin_bailout()
@@ -43,6 +45,7 @@ class _Roots(BatchLoop):
 
     def _add(self, position: Value) -> None:
         c, index = self.c, self.c.b.load(I64, self.cursor)
+        note_lasting_effect(c)
         self.position(index, position, index)
         c.b.store(count := c.b.add(index, I64(1)), self.cursor)
         c.b.store(I64(FUEL), c.function.runtime.fuel)

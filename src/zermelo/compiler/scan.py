@@ -11,6 +11,7 @@ from zermelo.compiler.core import arena
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.ir import I1, I8, I64
 from zermelo.compiler.core.values import Const, Scalar, Value, class_of
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.operations import iteration
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.compiler.step import Step
@@ -28,9 +29,9 @@ SIGNATURE_BITS = 12
 MIXER = 0x1E3779B97F4A7C15
 
 
-def emit_scan(rules: GuidedRules, layout: Layout, payoffs: Boxes, int_bits: int) -> Emitted:
+def emit_scan(rules: GuidedRules, layout: Layout, payoffs: Boxes, widths: Widths) -> Emitted:
     """Raises CompilerError."""
-    return until_settled(int_bits, lambda c: _Scan(c, layout, rules, payoffs).emit())
+    return until_settled(widths, lambda c: _Scan(c, layout, rules, payoffs).emit())
 
 
 class _Scan(Step):

@@ -20,6 +20,7 @@ from zermelo.compiler.core.values import (
     describe,
     scalar_of,
 )
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.operations import iteration, numbers
 from zermelo.compiler.operations.comparison import compare
 from zermelo.compiler.operations.folding import fold
@@ -36,9 +37,9 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 
 
-def emit_step(rules: Rules, layout: Layout, payoffs: Boxes, int_bits: int) -> Emitted:
+def emit_step(rules: Rules, layout: Layout, payoffs: Boxes, widths: Widths) -> Emitted:
     """Raises CompilerError."""
-    return until_settled(int_bits, lambda c: Step(c, layout, rules, payoffs).emit())
+    return until_settled(widths, lambda c: Step(c, layout, rules, payoffs).emit())
 
 
 class Step(BatchLoop):
@@ -142,7 +143,7 @@ class Step(BatchLoop):
     def _finish_arc(self, arc: Scalar, least_tier: Scalar) -> None:
         c, sign, tier = self.c, I8(1), I64(0)
         if self._rules.symmetric or self._rules.tiered:
-            c.b.store(self.out[Frame.ARENA], c.function.runtime.arena)
+            self.empty_arena()
             position = self.unpacker.read(self.out[Frame.KEYS], arc)
             if self._rules.symmetric:
                 given, turn = self._packer.pack(position), self._turn(position)

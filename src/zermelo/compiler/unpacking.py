@@ -3,7 +3,10 @@
 Codes are integers as wide as the whole key, in which the layout's shape is laid out.
 """
 
+from collections import defaultdict
 from functools import partial
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -12,14 +15,52 @@ from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import JoinPoint, branch
 from zermelo.compiler.core.ir import I1, I64
-from zermelo.compiler.core.values import Bool, Const, Int, Options, Pick, Scalar, Tuple, Value, Vec
-from zermelo.compiler.operations import integers
+from zermelo.compiler.core.values import (
+    Bool,
+    Const,
+    Float,
+    Int,
+    Options,
+    Pick,
+    Scalar,
+    Tuple,
+    Value,
+    Vec,
+)
+from zermelo.compiler.operations import integers, masks
 from zermelo.compiler.operations.folding import closed
+from zermelo.keys import shapes
 from zermelo.keys.layout import Layout
-from zermelo.keys.shapes import Either, Number, Record, Row, Shape, Symbols
+from zermelo.keys.shapes import Either, Entries, Number, Record, Row, Shape, Subset, Symbols
+from zermelo.model.frozen.forms import Shuffled
 
 # By a value's id and its offset: the value, its shape, and the code that it was a field of.
 Origins = dict[tuple[int, int], tuple[Value, Shape, Scalar]]
+
+
+def subset_moves(c: Context, shape: Subset) -> list[tuple[int, int]] | None:
+    """Each member's bit in a key and in a mask, or None if a mask cannot hold them all."""
+    places = [masks.place_of(c, member) for member in shape.members]
+    if None in places or len(set(map(type, shape.members))) != 1:
+        return None
+    return [(own, place or 0) for own, place in enumerate(places)]
+
+
+def moved(c: Context, word: Scalar, kind: ir.Type, moves: list[tuple[int, int]]) -> Scalar:
+    """A word with these bits moved. All that move by one distance go at once."""
+    groups, total = defaultdict[int, int](int), kind(0)
+    for old, new in moves:
+        groups[new - old] |= 1 << old
+    for distance, mask in groups.items():
+        part = c.b.lshr(c.b.and_(word, word.type(mask)), word.type(max(-distance, 0)))
+        total = c.b.or_(
+            total, c.b.shl(c.b.resize(part, kind, signed=False), kind(max(distance, 0)))
+        )
+    return total
+
+
+def _chosen(members: tuple[Any, ...], flags: tuple[bool, ...]) -> frozenset[Any]:
+    return frozenset(member for member, is_in in zip(members, flags) if is_in)
 
 
 class Unpacker:
@@ -59,6 +100,10 @@ class Unpacker:
             return self._number(shape, code)
         if isinstance(shape, Symbols):
             return Pick(Options(list(shape.values)), self._small(code))
+        if isinstance(shape, Subset):
+            return self._subset(shape, code)
+        if isinstance(shape, Entries):
+            return self._entries(shape, code)
         if isinstance(shape, Row):
             return self._row(shape, code)
         assert isinstance(shape, Either)
@@ -68,6 +113,9 @@ class Unpacker:
         c = self._c
         if shape.cls in (bool, np.bool_):
             return Bool(c.b.resize(code, I1), shape.cls)
+        if shapes.is_float(shape.cls):
+            whole = c.b.add(self._small(code), c.integer(shape.low))
+            return Float(integers.to_float(c, whole), shape.cls)
         if shape.bits < c.int_bits:
             return Int(c.b.add(self._small(code), c.integer(shape.low)), shape.cls)
         wide, half = ir.integer_type(self._type.width + 64), 1 << c.int_bits - 1
@@ -75,6 +123,31 @@ class Unpacker:
         exact = c.b.add(c.b.resize(code, wide, signed=False), wide(shape.low))
         c.require(c.b.within(exact, -half, half - 1), integers.TOO_LARGE, Cause.OVERFLOW)
         return Int(c.b.resize(exact, c.int_type), shape.cls)
+
+    def _subset(self, shape: Subset, code: Scalar) -> Value:
+        c = self._c
+        with c.apart(shape):
+            if moves := subset_moves(c, shape):
+                bits = moved(c, code, c.int_type, moves)
+                mask = masks.Mask(type(shape.members[0]), bits)
+                if found := masks.new_set(c, frozenset, mask):
+                    return found
+            flags = [Bool(c.b.resize(c.b.field(code, at, 1), I1)) for at in range(shape.bits)]
+            return c.call(Const(_chosen), [Const(shape.members), Tuple(tuple(flags))])
+
+    def _entries(self, shape: Entries, code: Scalar) -> Value:
+        """A pair for each key, or None if it is absent."""
+        c, pairs = self._c, []
+
+        def pair(key: object, value: Shape, field: Scalar) -> Value:
+            own = c.b.sub(field, self._type(shape.optional)).narrowed(0, value.count - 1)
+            return Tuple((Const(key), self._field(value, own, 0)))
+
+        for key, value, (low, high) in zip(shape.keys, shape.values, pairwise(shape.offsets)):
+            field = c.b.field(code, low, high - low)
+            is_there = c.b.icmp_unsigned(">=", field, self._type(shape.optional))
+            pairs.append(branch(c, is_there, partial(pair, key, value, field)))
+        return Tuple(tuple(pairs), tuple if shape.in_order else Shuffled)
 
     def _either(self, shape: Either, code: Scalar) -> Value:
         c, join_point, start = self._c, JoinPoint(self._c), 0

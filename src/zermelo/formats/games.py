@@ -9,13 +9,14 @@ from contextlib import nullcontext
 from itertools import islice
 from os import PathLike, fsdecode
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from zermelo.formats import graph_files, openspiel
+from zermelo.formats.adapters import adapter_for
 from zermelo.formats.graph_files.legend import Legend
-from zermelo.formats.parameters import construct
+from zermelo.formats.parameters import construct, literal, split_items
 from zermelo.formats.reading import read_text
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.formats.solution_file.container import is_solution_file
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
@@ -53,8 +54,8 @@ def open_game(
     if text in BUILT_IN:
         return NamedGame(text, construct(BUILT_IN[text], text, parameters))
     if rules_file:
-        cls = game_class(path := Path(rules_file[1]), rules_file[2] or None)
-        return NamedGame(cls.__name__, construct(cls, cls.__name__, parameters), path)
+        game = _made(game_in(path := Path(rules_file[1]), rules_file[2] or None), parameters)
+        return NamedGame(type(game).__name__, game, path)
     file = Path(text) if os.path.exists(text) else None
     if file is None and not text.lstrip().startswith("["):
         raise _no_such_game(text)
@@ -67,6 +68,18 @@ def open_game(
     with nullcontext(work) if work else Work() as reading:
         graph = _read(file, reading, legend, min_first)
     return NamedGame(file.name, GraphGame(graph, file.name), file)
+
+
+def _made(found: Any, parameters: Sequence[str]) -> Game:
+    if (adapter := adapter_for(found)) is None or (
+        isinstance(found, type) and issubclass(found, Game)
+    ):
+        return construct(found, found.__name__, parameters)  # type: ignore[no-any-return]
+    if isinstance(found, type):
+        found = construct(found, found.__name__, parameters, adapter.supplied(found))
+    elif parameters:
+        raise ZermeloError(f"This game is not a class, so it takes no {parameters[0]}.")
+    return adapter.of(found, **{k: literal(v) for k, v in split_items(parameters).items()})
 
 
 def graph_game(graph: object, legend: Legend) -> Game:
@@ -82,10 +95,10 @@ def graph_game(graph: object, legend: Legend) -> Game:
         return GraphGame(_read(path, work, legend), path.name)
 
 
-def named_class(text: str) -> type[Game] | None:
+def named_class(text: str) -> Any:
     """The class of a GAME that is a rules file or built in."""
     if rules_file := _RULES_FILE.fullmatch(text):
-        return game_class(Path(rules_file[1]), rules_file[2] or None)
+        return game_in(Path(rules_file[1]), rules_file[2] or None)
     return BUILT_IN.get(text)
 
 
@@ -107,6 +120,8 @@ def as_game(game: object, caller: str, work: Work | None = None, min_first: bool
         from zermelo.formats.openspiel.loading import adapt
 
         return adapt(game)
+    if not isinstance(game, type) and (adapter := adapter_for(game)):
+        return adapter.of(game)
     if isinstance(game, type) and issubclass(game, Game):
         raise ZermeloError(f"{caller}() needs a game, not its class. Write {game.__name__}().")
     raise ZermeloError(

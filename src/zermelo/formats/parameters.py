@@ -8,7 +8,7 @@ import sys
 import types
 import typing
 from collections import abc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -18,7 +18,6 @@ from typing import Any, Literal
 
 from zermelo.model.blame import explain
 from zermelo.model.errors import ZermeloError, nearest
-from zermelo.model.game import Game
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
@@ -38,9 +37,12 @@ class ExpectedError(Exception):
     """The text is not of the kind wanted. The argument says what would be."""
 
 
-def construct(cls: type[Game], name: str, assignments: Sequence[str]) -> Game:
-    """The game with these parameters. `name` is what messages call it."""
-    signature, known = _signature(cls), parameters_taken(cls)
+def construct(
+    cls: type[Any], name: str, assignments: Sequence[str], supplied: Mapping[str, Any] = {}
+) -> Any:
+    """The game with these parameters, besides those supplied. `name` is what messages call it."""
+    signature = _signature(cls)
+    known = {key: p for key, p in parameters_taken(cls).items() if key not in supplied}
     takes_any = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
     values = {}
     for key, text in split_items(assignments).items():
@@ -58,7 +60,7 @@ def construct(cls: type[Game], name: str, assignments: Sequence[str]) -> Game:
         )
     by_place = [values.pop(k, p.default) for k, p in known.items() if p.kind is p.POSITIONAL_ONLY]
     try:
-        return cls(*by_place, **values)
+        return cls(*by_place, **values, **supplied)
     except MemoryError:
         raise
     except Exception as error:
@@ -68,7 +70,7 @@ def construct(cls: type[Game], name: str, assignments: Sequence[str]) -> Game:
         raise ZermeloError(f"{' '.join([name, *assignments])}: {cause}") from error
 
 
-def synopsis(cls: type[Game]) -> str:
+def synopsis(cls: type[Any]) -> str:
     """The parameters with their defaults, such as "width=7 height=6"."""
     return " ".join(
         f"{key}={'VALUE' if p.default is p.empty else _default_text(p.default)}"
@@ -80,13 +82,13 @@ def _default_text(default: Any) -> str:
     return default.name if isinstance(default, enum.Enum) else str(default).replace(", ", ",")
 
 
-def _signature(cls: type[Game]) -> inspect.Signature:
+def _signature(cls: type[Any]) -> inspect.Signature:
     if cls.__init__ is object.__init__:
         return inspect.Signature()
     return inspect.signature(types.MethodType(cls.__init__, cls))
 
 
-def parameters_taken(cls: type[Game]) -> dict[str, Parameter]:
+def parameters_taken(cls: type[Any]) -> dict[str, Parameter]:
     found = _signature(cls).parameters
     return {k: p for k, p in found.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
 
@@ -105,7 +107,7 @@ def split_items(assignments: Sequence[str]) -> dict[str, str]:
     return texts
 
 
-def kind_of(cls: type[Game], parameter: Parameter) -> Any:
+def kind_of(cls: type[Any], parameter: Parameter) -> Any:
     """The parameter's annotation, or else what its default suggests."""
     if isinstance(parameter.annotation, str):
         owner = next(base for base in cls.__mro__ if "__init__" in vars(base))

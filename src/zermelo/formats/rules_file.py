@@ -10,15 +10,20 @@ import zlib
 from importlib import machinery, util
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 
+from zermelo.formats.adapters import adapter_for, what_it_lacks
 from zermelo.formats.reading import reading_errors
 from zermelo.model.blame import explain
 from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.game import Game
 
 
-def game_class(path: Path, name: str | None = None) -> type[Game]:
-    """The class with this name, or else the one game that the file defines."""
+def game_in(path: Path, name: str | None = None) -> Any:
+    """The class with this name, or else the one game that the file defines.
+
+    That may be another library's: its class, one that is made already, or the module itself.
+    """
     module = import_file(path)
     games = {
         key: found
@@ -26,13 +31,42 @@ def game_class(path: Path, name: str | None = None) -> type[Game]:
         if isinstance(found, type) and issubclass(found, Game) and found is not Game
     }
     if name is None:
-        return _only_game(path, module, games)
+        has_own = any(cls.__module__ == module.__name__ for cls in games.values())
+        return (None if has_own else _foreign_game(path, module)) or _only_game(path, module, games)
     if name in games:
         return games[name]
     if name in vars(module):
-        raise ZermeloError(f"{path}: {name} is not a subclass of zermelo.Game.")
+        if adapter_for(found := vars(module)[name]):
+            return found
+        lacks = what_it_lacks(found, or_all=False)
+        raise ZermeloError(f"{path}: {name} is not a subclass of zermelo.Game.{lacks}")
     listed = f"Its games are: {', '.join(games)}." if games else "It has no game at all."
     raise ZermeloError(f"{path} has no game {name!r}.{nearest(name, games)} {listed}")
+
+
+def _foreign_game(path: Path, module: ModuleType) -> Any:
+    """Of classes that extend each other, a base counts only if it has a constructor of its own."""
+    classes = {name: one for name, one in vars(module).items() if isinstance(one, type)}
+    own = {n: k for n, k in classes.items() if k.__module__ == module.__name__ and adapter_for(k)}
+    names = [
+        name
+        for name, cls in own.items()
+        if not any(cls in other.__mro__[1:] for other in own.values()) or _is_made(cls)
+    ]
+    if len(names) > 1:
+        raise _several(path, names)
+    return own[names[0]] if names else module if adapter_for(module) else None
+
+
+def _is_made(cls: type) -> bool:
+    code = getattr(vars(cls).get("__init__"), "__code__", None)
+    return bool(code and code.co_names) and not inspect.isabstract(cls)
+
+
+def _several(path: Path, names: list[str]) -> ZermeloError:
+    return ZermeloError(
+        f"{path} has {len(names)} games: {', '.join(names)}. Say which, as in {path}:{names[0]}"
+    )
 
 
 def _only_game(path: Path, module: ModuleType, games: dict[str, type[Game]]) -> type[Game]:
@@ -45,14 +79,11 @@ def _only_game(path: Path, module: ModuleType, games: dict[str, type[Game]]) -> 
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
-        names = [own[cls] for cls in candidates]
-        raise ZermeloError(
-            f"{path} has {len(names)} games: {', '.join(names)}. Say which, as in {path}:{names[0]}"
-        )
+        raise _several(path, [own[cls] for cls in candidates])
     imported = f" To solve one that it imports, write {path}:{min(games)}" if games else ""
     raise ZermeloError(
         f"{path} defines no game. A game is a class that begins like: "
-        f"class MyGame(zermelo.Game).{imported}"
+        f"class MyGame(zermelo.Game).{imported}{what_it_lacks(module, or_all=False)}"
     )
 
 
@@ -73,6 +104,8 @@ def import_file(path: Path) -> ModuleType:
     source = path.resolve()
     stem = re.sub(r"\W", "_", source.stem, flags=re.ASCII)
     name = f"_zermelo_rules_{stem}_{zlib.crc32(os.fsencode(source)):08x}"
+    if re.search(rb"(?m)^from \.", source.read_bytes()):
+        name = _as_part_of_a_package(name, source)
     loader = _SourceLoader(name, str(source))
     spec = util.spec_from_file_location(name, source, loader=loader)
     assert spec is not None
@@ -89,6 +122,16 @@ def import_file(path: Path) -> ModuleType:
         sys.modules.pop(name, None)
         raise ZermeloError(_failure(path, error)) from error
     return module
+
+
+def _as_part_of_a_package(name: str, source: Path) -> str:
+    """So that it can import from its folder with a dot, and from the folder above without."""
+    spec = machinery.ModuleSpec(name, None, is_package=True)
+    spec.submodule_search_locations = [str(source.parent)]
+    sys.modules[name] = util.module_from_spec(spec)
+    if (above := str(source.parent.parent)) not in sys.path:
+        sys.path.append(above)
+    return f"{name}.{source.stem}"
 
 
 def _check_readable(path: Path) -> None:

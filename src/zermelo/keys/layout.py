@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from zermelo.keys import inference
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.shapes import NOTHING, Shape
+from zermelo.model.fields import fields_of
 from zermelo.model.types import Position
 
 MAX_BITS = 256
@@ -33,8 +34,8 @@ class Layout:
                 needed = inference.join(needed, inference.shape_of(position))
                 if needed.bits > MAX_BITS:
                     raise UnpackableError(
-                        f"a position takes more than {MAX_BITS} bits. Leave out what can be "
-                        "worked out from the rest"
+                        f"a position takes more than {MAX_BITS} bits{_widest(position)}. "
+                        "Leave out what can be worked out from the rest"
                     )
         # Each widening means compiling again, so look ahead where that costs no extra word.
         level = inference.level_cells(needed)
@@ -46,3 +47,8 @@ class Layout:
 
 def _words(shape: Shape) -> int:
     return max(1, -(-shape.bits // 64))
+
+
+def _widest(position: Position) -> str:
+    bits = {name: inference.shape_of(part).bits for name, part in fields_of(position).items()}
+    return f", the most in {max(bits, key=bits.__getitem__)}" if len(bits) > 1 else ""

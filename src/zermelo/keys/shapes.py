@@ -9,12 +9,13 @@ import enum
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
 from zermelo.model import records
+from zermelo.model.frozen.forms import Unordered
 
 NUMPY_INTEGERS = frozenset(np.dtype(code).type for code in np.typecodes["AllInteger"])
 
@@ -39,7 +40,7 @@ class Shape(ABC):
 
 @dataclass(frozen=True)
 class Number(Shape):
-    """The integers from `low` to `high`. `cls` is int, bool or one of NumPy's."""
+    """The integers from `low` to `high`. `cls` is int, bool, float or one of NumPy's."""
 
     cls: type
     low: int
@@ -52,7 +53,7 @@ class Number(Shape):
 
     def encode(self, value: Any) -> int | None:
         if stands_for(self.cls, type(value)) and self.low <= value <= self.high:
-            return int(value) - self.low
+            return int(value) - self.low if int(value) == value else None
         return None
 
     def decode(self, code: int) -> Any:
@@ -176,7 +177,94 @@ class Either(Shape):
         raise IndexError(code)
 
 
+@dataclass(frozen=True)
+class Subset(Shape):
+    """A frozenset of some of these members: a bit for each, the first lowest."""
+
+    members: tuple[Any, ...]
+
+    @property
+    def count(self) -> int:
+        return 1 << len(self.members)
+
+    @cached_property
+    def places(self) -> dict[Any, int]:
+        return {member: place for place, member in enumerate(self.members)}
+
+    def encode(self, value: Any) -> int | None:
+        if type(value) is not frozenset or not _are_among(value, self.members, self.places):
+            return None
+        return sum(1 << self.places[member] for member in value)
+
+    def decode(self, code: int) -> Any:
+        return frozenset(member for place, member in enumerate(self.members) if code >> place & 1)
+
+
+@dataclass(frozen=True)
+class Entries(Shape):
+    """The (key, value) pairs of a dict: a field for each key, the first lowest.
+
+    If keys are `optional`, 0 stands for one that is absent. Unless the pairs are always `in_order`,
+    their own order is lost.
+    """
+
+    keys: tuple[Any, ...]
+    values: tuple[Shape, ...]
+    optional: bool = False
+    in_order: bool = True
+
+    @property
+    def count(self) -> int:
+        return 1 << self.offsets[-1]
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        widths = (max(value.count + self.optional - 1, 0).bit_length() for value in self.values)
+        return list(accumulate(widths, initial=0))
+
+    @cached_property
+    def places(self) -> dict[Any, int]:
+        return {key: place for place, key in enumerate(self.keys)}
+
+    def encode(self, value: Any) -> int | None:
+        if type(value) is not tuple or not _are_among(dict(value), self.keys, self.places):
+            return None
+        places = [self.places[key] for key, _ in value]
+        codes = [self.values[place].encode(item) for place, (_, item) in zip(places, value)]
+        is_whole = self.optional or len(places) == len(self.keys)
+        if None in codes or not is_whole or (self.in_order and places != sorted(places)):
+            return None
+        return sum((code or 0) + self.optional << self.offsets[i] for i, code in zip(places, codes))
+
+    def decode(self, code: int) -> Any:
+        codes = (code % (1 << high) >> low for low, high in pairwise(self.offsets))
+        return tuple(
+            (key, shape.decode(part - self.optional))
+            for key, shape, part in zip(self.keys, self.values, codes)
+            if part or not self.optional
+        )
+
+
+def _are_among(items: Any, known: tuple[Any, ...], places: dict[Any, int]) -> bool:
+    """And of the very same classes."""
+    return all(item in places and are_alike(item, known[places[item]]) for item in items)
+
+
+def are_alike(a: Any, b: Any) -> bool:
+    """Whether two values that are equal are also of the same classes throughout."""
+    if type(a) is not type(b):
+        return False
+    if isinstance(a, Unordered):
+        others = dict(b[1])
+        return all(are_alike(item, others[key]) for key, item in a[1]) and are_alike(a[2], b[2])
+    return all(map(are_alike, records.fields(a) or (), records.fields(b) or ()))
+
+
 NOTHING = Either(())
+
+
+def is_float(cls: type) -> bool:
+    return cls in (float, np.float64, np.float32)
 
 
 def is_integer(cls: type) -> bool:

@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from zermelo.model import notation
+from zermelo.model import notation, records
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import Move, Payoff
 
@@ -28,6 +28,10 @@ def explain(error: BaseException) -> str:
 
 def move_text(move: Move) -> str:
     try:
+        cls: Any = type(move)
+        if cls.__str__ is object.__str__ and cls.__repr__ is object.__repr__:  # only an address
+            parts = (f"{name}={move_text(part)}" for name, part in records.attributes(move).items())
+            return f"{cls.__name__}({', '.join(parts)})"
         return str(move)
     except Exception as error:
         raise ZermeloError(

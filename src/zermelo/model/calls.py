@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from types import GeneratorType
@@ -27,6 +27,14 @@ WHOLE_POSITION = (
 
 class Observer(Protocol):
     is_packed: bool
+    left_some: bool
+
+    @property
+    def is_steady(self) -> bool: ...
+
+    def in_fork(self) -> AbstractContextManager[None]: ...
+
+    def hear_from_fork(self, positions: Iterable[Position], left_some: bool) -> None: ...
 
     def hear(self, p: Position, expansion: Expansion) -> None: ...
 
@@ -160,8 +168,8 @@ class Calls:
             giver = f"{self.name}.{self._place(call, *position)}" if call else "You"
             raise ZermeloError(
                 f"{giver} gave the position {brief(given)}, "
-                f"which cannot be hashed ({error}). Use a tuple for a list, a frozenset for a "
-                "set, and frozen=True on a dataclass."
+                f"which cannot be hashed ({error}). A position may hold lists, dicts, sets, arrays "
+                "and plain objects only if the start holds one too."
             ) from None
 
 

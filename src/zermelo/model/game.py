@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from zermelo.model import notation
 from zermelo.model.errors import TurnError
+from zermelo.model.frozen.forms import thaw
+from zermelo.model.frozen.freezer import Freezer, can_change
 from zermelo.model.types import Move, Payoff, Position
 
 # What zermelo keeps on a game, under a name that no attribute of a user's can have.
@@ -76,11 +78,11 @@ class Game:
 
     def show(self, p: Position, /) -> str:
         """The position as one line of text."""
-        return notation.show(p)
+        return notation.show(Freezer(self).freeze(p) if can_change(p) else p)
 
     def parse(self, text: str, /) -> Position:
         """The position that `show` writes as `text`. Raises ValueError if there is none."""
-        return notation.parse(text, self.__examples)
+        return thaw(notation.parse(text, self.__examples))
 
     def win(self, p: Position, /) -> int:
         """The payoff when the player whose turn it is has won."""

@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from zermelo.model.frozen.forms import thaw
+from zermelo.model.frozen.freezer import Freezer, can_change
 from zermelo.model.state import noting_caches
 from zermelo.model.types import Move, Position
 
@@ -41,13 +43,15 @@ def example_positions(game: Any, count: int) -> list[Position]:
     most, found = count * MOVES_A_POSITION, dict[Position, None]()
 
     def moves_at(p: Position) -> list[tuple[Move, Position]]:
-        if game.payoff(p) is not None:
+        if game.payoff(thaw(p)) is not None:
             return []
-        outcomes = [(move, q) for move, q, weight in islice(game.outcomes(p) or (), most) if weight]
-        return outcomes or list(islice(game.moves(p), most))
+        rolls = islice(game.outcomes(thaw(p)) or (), most)
+        outcomes = [(move, freeze(q)) for move, q, weight in rolls if weight]
+        return outcomes or [(move, freeze(q)) for move, q in islice(game.moves(thaw(p)), most)]
 
+    freeze = Freezer(game).freeze if can_change(start := game.start()) else lambda p: p
     with noting_caches(game), suppress(Exception):  # a job that meets the fault will word it
-        origins = [game.start(), *islice(game.positions(), MOST_ORIGINS - 1)]
+        origins = [freeze(start), *map(freeze, islice(game.positions(), MOST_ORIGINS - 1))]
         for position in islice(random_play(origins, moves_at, lambda p: p, most), count):
             found[position] = None
-    return list(found) or [game.start()]
+    return list(found) or [freeze(start)]

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from types import MemberDescriptorType
 from typing import Any
 
@@ -43,11 +43,9 @@ def is_plain(cls: Any) -> bool:
     """Whether `cls` is a record that is nothing but its fields, and is equal when they are."""
     if cls is tuple:
         return True
-    if not is_buildable(cls):
-        return False
     if issubclass(cls, tuple):
         return cls.__eq__ is tuple.__eq__
-    return compared(cls, "__eq__") == field_names(cls)
+    return is_buildable(cls) and compared(cls, "__eq__") == field_names(cls)
 
 
 @cache
@@ -113,5 +111,19 @@ def _is_set(slot: MemberDescriptorType, record: Any) -> bool:
 def classes_in(value: Any) -> Iterator[type]:
     """Its class, and those of everything inside it."""
     yield type(value)
-    for part in fields(value) or ():
+    for part in value if type(value) is frozenset else fields(value) or ():
         yield from classes_in(part)
+
+
+@lru_cache(256)
+def slots_of(cls: type) -> list[str]:
+    declared = (vars(base) for base in cls.__mro__ if "__slots__" in vars(base))
+    return [n for own in declared for n, a in own.items() if isinstance(a, MemberDescriptorType)]
+
+
+def attributes(value: Any) -> dict[str, Any]:
+    """All that an object holds, in its slots and in its dict."""
+    own: dict[str, Any] = getattr(value, "__dict__", {}) if type(value).__dictoffset__ else {}
+    if not (slots := slots_of(type(value))):
+        return own
+    return {name: getattr(value, name) for name in slots if hasattr(value, name)} | own

@@ -15,8 +15,11 @@ from typing import Any, Self
 
 from zermelo.model import notation, promises
 from zermelo.model.blame import brief, clipped
-from zermelo.model.calls import ANSWERS_A_WATCH, Calls
+from zermelo.model.calls import ANSWERS_A_WATCH, Calls, Monitor
 from zermelo.model.errors import VerificationError, ZermeloError
+from zermelo.model.frozen.forms import Frozen, thaw
+from zermelo.model.frozen.freezer import can_change
+from zermelo.model.frozen.thawing import Thawing, thawing
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.methods import check_methods, defines
@@ -33,6 +36,7 @@ _ROWS = (tuple, list)
 class Rules(Calls):
     """A game, with what it declares. Where another job needs less of that, it takes a variant."""
 
+    given: Game  # the user's own. `game` stands in for it, if its positions have to be frozen
     trust: bool  # whether the symmetry and the hooks are taken as given
     symmetric: bool
     has_images: bool
@@ -50,8 +54,17 @@ class Rules(Calls):
         hooks: bool = True,
         trust: bool = False,
     ) -> None:
+        given = game = game.game if isinstance(game, Thawing) else game
         super().__init__(game, type(game).__name__)
         check_methods(game)
+        has_own_start, first = start is GAME_START, None
+        with suppress(*[] if has_own_start else [ZermeloError]):
+            first = self.call("start")
+        start = first if has_own_start else start
+        if can_change(first) or can_change(start):
+            game = thawing(given)
+            start = game.freezer.freeze(start)
+        vars(self).update(game=game, given=given)
         symmetric = symmetry and self.defines("canonical")
         has_images = symmetric and has_hooks(game, Symmetries)
         if has_images and not writes(game, Symmetries, "images"):
@@ -65,11 +78,11 @@ class Rules(Calls):
             has_chance=self.defines("outcomes"),
             tiered=self.defines("tier"),
             dense=hooks and is_reduced and has_hooks(game, DenseTables),
-            has_own_start=start is GAME_START,
+            has_own_start=has_own_start,
             lock=threading.RLock(),
-            start=self.call("start") if start is GAME_START else start,
+            start=start,
         )
-        self._check_hashable(self.start, "start()" if start is GAME_START else None)
+        self._check_hashable(self.start, "start()" if has_own_start else None)
 
     def rooted_at(self, start: Position) -> Self:
         """To solve from this position alone."""
@@ -89,6 +102,9 @@ class Rules(Calls):
     def trusting(self) -> Self:
         return self._variant(trust=True)
 
+    def unobserved(self) -> Self:
+        return self._variant(monitor=Monitor(self.monitor.watch))
+
     def with_patience(self, seconds: float) -> Self:
         return self._variant(patience=seconds)
 
@@ -103,7 +119,7 @@ class Rules(Calls):
         return rules
 
     def defines(self, method: str) -> bool:
-        return defines(self.game, method)
+        return defines(self.given, method)
 
     def note_packing(self, is_packed: bool) -> None:
         """A position that is read back from a packed key may have 0 where the rules gave False."""
@@ -114,12 +130,18 @@ class Rules(Calls):
         """The position as the rules have it: a plain tuple stands for the named one it equals."""
         if position is GAME_START:
             return self.start
+        if isinstance(self.game, Thawing):
+            position = self.game.freezer.freeze(position)
         parts = (self.start, *(self.start if isinstance(self.start, tuple) else ()))
-        if type(position) is tuple and any(hasattr(part, "_fields") for part in parts):
+        if type(position) is tuple and any(map(_is_named, parts)):
             with suppress(ValueError):
                 named = notation.with_classes(position, [self.start])
                 return named if named == position else position
         return position
+
+    def public(self, p: Position) -> Position:
+        """The position as the user has it. If it can change, it is a copy for them to keep."""
+        return thaw(p) if isinstance(self.game, Thawing) else p
 
     @cached_property
     def has_roots(self) -> bool:
@@ -324,3 +346,7 @@ class Rules(Calls):
             raise self._fault(
                 method, p, f"gave {brief(given)}. It must give a finite number{otherwise}."
             ) from None
+
+
+def _is_named(part: Any) -> bool:
+    return hasattr(part, "_fields") and not isinstance(part, Frozen)

@@ -10,10 +10,11 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
+from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from zermelo.model.introspection import CachedFunction, UsersModules, codes_in
+from zermelo.model.records import slots_of
 
 ATOMS = frozenset({int, bool, float, str, bytes, type(None)})
 _MOST_OBJECTS, _LARGEST_ARRAY = 50_000, 1 << 24
@@ -87,6 +88,12 @@ def noting_caches(game: object) -> Iterator[None]:
         state.note_caches()
 
 
+def named_objects(game: object, apart_from: object) -> list[tuple[str, Any]]:
+    """All that the rules can reach, but for what they reach only through one object."""
+    walk = _Walk(game, apart_from)
+    return [(name, walk.seen[key]) for key, name in walk.names.items()]
+
+
 def _brief(numpy_state: Any) -> object:
     return hash(numpy_state[1].tobytes()), numpy_state[2]
 
@@ -108,10 +115,11 @@ def _less_cached(part: _Part) -> list[Any]:
 class _Walk:
     """Breadth first from the game, through its attributes and all that its code names."""
 
-    def __init__(self, game: object) -> None:
+    def __init__(self, game: object, apart_from: object = None) -> None:
         self.parts: list[_Part] = []
         self.generators: list[Callable[[], object]] = []  # each gives the state of one
         self.seen: dict[int, object] = {}
+        self.names: dict[int, str] = {}
         self._users_modules = UsersModules(game)
         self._waiting = deque[tuple[str, Any]]([("self", game)])
         self._add(random._inst, "the state of random")
@@ -119,8 +127,8 @@ class _Walk:
             self._watch("the state of numpy.random", lambda: _brief(numpy_random.get_state()))
         while self._waiting and len(self.seen) < _MOST_OBJECTS:
             name, value = self._waiting.popleft()
-            if type(value) not in ATOMS and id(value) not in self.seen:
-                self.seen[id(value)] = value
+            if type(value) not in ATOMS and id(value) not in self.seen and value is not apart_from:
+                self.seen[id(value)], self.names[id(value)] = value, name
                 self._add(value, name)
 
     def _add(self, value: Any, name: str) -> None:
@@ -247,12 +255,6 @@ _WRAPPERS = (
     functools.partial, functools.partialmethod, functools.cached_property,
 )  # fmt: skip
 _WRAPPED = ("__func__", "__self__", "fget", "func", "args")
-
-
-@functools.lru_cache(256)
-def slots_of(cls: type) -> list[str]:
-    declared = (vars(base) for base in cls.__mro__ if "__slots__" in vars(base))
-    return [n for own in declared for n, a in own.items() if isinstance(a, MemberDescriptorType)]
 
 
 def _fill(container: Any, items: list[Any]) -> None:

@@ -1,13 +1,6 @@
 """Replay positions in Python: all of them, or as many as there is time for."""
 
-import multiprocessing
-import os
-import signal
-import threading
-import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
 
 import numpy as np
@@ -15,11 +8,12 @@ import numpy as np
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
-from zermelo.model.errors import ResourceError, VerificationError
+from zermelo.model.errors import VerificationError
 from zermelo.model.rules import Rules
 from zermelo.model.types import FIRST, Position
 from zermelo.proof.referee import Claim, Referee
 from zermelo.proof.totals import check_codes_mirror_values, check_totals
+from zermelo.runtime.forks import can_fork, in_forks
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.sampling import spread
 from zermelo.store.table import Table
@@ -128,48 +122,14 @@ class _Replay:
         return p
 
 
-_inherited: _Replay  # in a worker: the job, which a fork hands over with no pickling
-
-
 def _shared_out(
     replay: _Replay, tasks: list[tuple[int, slice]], processes: int, work: Work
 ) -> Iterator[list[int]]:
-    replay.watch = work.advance
-    processes = min(processes, len(tasks) // 4)
-    if processes < 2 or "fork" not in multiprocessing.get_all_start_methods():
-        yield from map(replay.check, tasks)
-        return
-    others, context = set(multiprocessing.active_children()), multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(processes, context, _inherit, (replay, work.limit))
-    try:
-        for wave in pieces(len(tasks), 256 * processes):
-            # The other threads are idle, and hold no lock that a worker needs.
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                results = pool.map(_check, tasks[wave])
-            yield from results
-    except BrokenProcessPool:
-        raise ResourceError("A process was killed while verifying, perhaps for memory.") from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        pool.shutdown(cancel_futures=True)
+    def prepare() -> None:
+        (own := Work(1, work.limit)).begin("verifying in Python")
+        replay.watch = own.advance
 
-
-def _inherit(replay: _Replay, limit: int) -> None:
-    global _inherited
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent sees to Ctrl-C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    work = Work(1, limit)
-    work.begin("verifying in Python")
-    _inherited, replay.watch = replay, work.advance
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _check(task: tuple[int, slice]) -> list[int]:
-    return _inherited.check(task)
+    replay.watch, processes = work.advance, min(processes, len(tasks) // 4)
+    if processes < 2 or not can_fork():
+        return map(replay.check, tasks)
+    return in_forks(replay.check, tasks, processes, prepare)

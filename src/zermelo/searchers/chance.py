@@ -28,7 +28,7 @@ class ChanceSearch:
         self._limits, self._reachable, self._work = limits, reachable, work
         self._scanners = Scanners(self._rules, seconds, limits.stepper, work)
         self._range = -math.inf, math.inf
-        if known := possible_payoffs(rules.game):
+        if known := possible_payoffs(rules.given):
             ends = np.array([as_float(known[0]), as_float(known[-1])])
             is_exact = ends.tolist() == [known[0], known[-1]]
             self._range = tuple((ends if is_exact else np.nextafter(ends, self._range)).tolist())

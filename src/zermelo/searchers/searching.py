@@ -127,7 +127,7 @@ def search_one(request: Request, rules: Rules, position: Position, work: Work) -
         for answer in list(request.answers(rules, [position], work)):
             if isinstance(answer, ZermeloError):
                 raise answer
-            return _in_users_numbers(answer, rules)
+            return _in_users_numbers(answer._replace(position=rules.public(position)), rules)
         raise KeyboardInterrupt  # it was stopped before it began
 
     pool = ThreadPoolExecutor(1, "zermelo-search", jit.follow, (work.policy,))

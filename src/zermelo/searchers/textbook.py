@@ -21,7 +21,7 @@ from zermelo.steppers.payoffs import possible_payoffs
 class Textbook:
     def __init__(self, rules: Rules, algorithm: str, limits: Limits, work: Work) -> None:
         self._rules, self._algorithm, self._limits, self._work = rules, algorithm, limits, work
-        payoffs = possible_payoffs(rules.game) or [-math.inf, math.inf]
+        payoffs = possible_payoffs(rules.given) or [-math.inf, math.inf]
         self._payoffs = payoffs[0], payoffs[-1]
 
     def search(self, position: Position) -> SearchResult:

@@ -3,10 +3,12 @@
 import time
 from dataclasses import replace
 
+from zermelo.checks.growth import endless_field
 from zermelo.checks.quick import check_quickly
 from zermelo.checks.witness import Witness, witness_of
 from zermelo.games import is_built_in
 from zermelo.graphs.game import GraphGame
+from zermelo.model.errors import ResourceError
 from zermelo.model.rules import Rules
 from zermelo.proof.lifting import NotStoredError
 from zermelo.runtime.work import Work
@@ -33,6 +35,8 @@ def solve_checked(rules: Rules, request: Request, work: Work) -> Solved:
             check_quickly(rules)
         if witness:
             witness.check(hurry=True)
+            if message := endless_field(rules):
+                raise ResourceError(message)
         began = time.monotonic()
         solved = solve_rules(rules, work, request, witness)
         seconds = time.monotonic() - began

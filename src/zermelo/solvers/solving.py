@@ -56,7 +56,7 @@ def solve_rules(
         if not rules.trust:
             check_unmoves(solved.table, rules, work)
     if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met
-        solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.game) or ())
+        solved.table.payoffs_are_wins |= are_wins(possible_payoffs(rules.given) or ())
     used = methods_behind(solved.table, rules)
     trusted = tuple(name for name in used if rules.trust or name == "canonical")
     return replace(solved, fractions=request.accuracy.exact, trusted=trusted)

@@ -10,10 +10,11 @@ from zermelo.model.types import Expansion
 from zermelo.runtime.jit import Array
 
 _NONE = np.zeros(0, np.int64)
+_OF_ARCS = ("keys", "sign", "tier", "weight", "priority")
 
 
 class Batch(NamedTuple):
-    """Position i has the arcs `first[i]` to `first[i + 1]`, in the order of its moves.
+    """Position i has the arcs `first[i]` to `first[i + 1]`, usually in the order of its moves.
 
     A *box* is a word that stands for an exact number: see `keys.boxing`.
     """
@@ -30,6 +31,15 @@ class Batch(NamedTuple):
     priority: Array = _NONE  # in a search, for each arc: see `scanning`
 
 
+def sorted_arcs(batch: Batch) -> Batch:
+    """With each position's arcs in an order that depends only on what they are."""
+    arcs = {name: column for name in _OF_ARCS if len(column := getattr(batch, name))}
+    owners = np.arange(len(batch.turn)).repeat(np.diff(batch.first))
+    rows = [row for column in arcs.values() for row in column.reshape(len(owners), -1).T]
+    order = np.lexsort([*rows, owners])
+    return batch._replace(**{name: column[order] for name, column in arcs.items()})
+
+
 def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
     """The batch with the patches' positions, in order, put at `places`, which have no arcs."""
     patch = Batch._make(map(np.concatenate, zip(*patches)))
@@ -41,7 +51,7 @@ def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
     before = np.repeat(batch.first[places], degrees[places])
     arcs = {
         name: np.insert(getattr(batch, name), before, getattr(patch, name), axis=0)
-        for name in ("keys", "sign", "tier", "weight", "priority")
+        for name in _OF_ARCS
         if len(getattr(patch, name))
     }
     return batch._replace(first=np.concatenate([[0], np.cumsum(degrees)]), **arcs)

@@ -10,9 +10,10 @@ import numpy as np
 
 from zermelo.compiler.batches import Frame
 from zermelo.compiler.core.bailouts import Cause, CompilerError
+from zermelo.compiler.core.widths import OVERFLOWS, Widths
 from zermelo.compiler.glance import Sought, emit_glance
 from zermelo.compiler.passes import Emitted
-from zermelo.compiler.program import INT_BITS, Output, Program
+from zermelo.compiler.program import Output, Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
@@ -26,10 +27,10 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch, Glance, spliced
+from zermelo.steppers.batch import Batch, Glance, sorted_arcs, spliced
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.steppers.mapping import rekeying
-from zermelo.steppers.mixed_types import MixedTypes
+from zermelo.steppers.mixed_types import MixedTypes, check_own_equality
 from zermelo.steppers.roots import stream_roots
 from zermelo.steppers.stepper import Stepper, Take
 from zermelo.steppers.tally import Tally
@@ -39,7 +40,7 @@ BATCH_ARCS, _LARGEST_BATCH = 1 << 17, 1 << 15
 _TRIED_ARCS, _TRIED_POSITIONS = 8000, 600  # to compare with the interpreter beforehand
 _AUDITED = 1 << 21  # positions, after which `canonical` is trusted to keep payoffs
 # Shares of the positions stepped. The interpreter is some hundred times slower.
-_WORTH_WIDER_INTS, _NOT_WORTH_COMPILING = 0.002, 0.3
+_WORTH_WIDENING, _NOT_WORTH_COMPILING = 0.002, 0.3
 
 
 class NotCompiledError(Exception):
@@ -73,11 +74,11 @@ class CompiledStepper(Stepper):
         self.degree = mean_degree(rules, sample or sample_positions(rules, 200))
         fitting = int(BATCH_ARCS / self.degree)
         self.batch_size = min(_LARGEST_BATCH, 1 << fitting.bit_length())
-        self._int_bits, self._wider_bits = INT_BITS[0], list(INT_BITS[1:])
+        self._widths, self._too_wide = Widths(), set[Widths]()
         self._lock, self._mixed_types = threading.Lock(), MixedTypes()
         work.require(_COMPILER_BYTES)
         work.compile_kernels()
-        self._compile(self._int_bits)
+        self._compile(self._widths)
 
     @classmethod
     def for_examples(
@@ -104,6 +105,7 @@ class CompiledStepper(Stepper):
         stepper = cls(rules, layout, work, tried, boxes)
         with or_not_compiled():
             stepper._mixed_types.check_sample(rules, layout, [rules.start, *tried])
+            check_own_equality(rules, layout, tried)
         stepper._try_out(tried)
         return stepper
 
@@ -122,7 +124,7 @@ class CompiledStepper(Stepper):
     def step(self, keys: Keys) -> Batch:
         program, count = self._program, len(keys)
         output, bailed_out = program.run(keys, self.tally.stepped < _AUDITED, self._check_moves_end)
-        if bailed_out and self._widen_ints(program, output.bailout[:count]):
+        if bailed_out and self._widen_numbers(program, output.bailout[:count]):
             return self.step(keys)
         self.tally.add(count)
         batch = self._batch(output, count, output.first[count])
@@ -145,7 +147,7 @@ class CompiledStepper(Stepper):
 
     def _compile_glance(self, sought: Sought) -> Program | None:
         with self.rules.lock, suppress(CompilerError, UnpackableError):
-            emitted = emit_glance(self.rules, self.codec, self.boxes, self._int_bits, sought)
+            emitted = emit_glance(self.rules, self.codec, self.boxes, self._widths, sought)
             self._mixed_types.check_code(self.codec, emitted)
             return Program(emitted, self.codec.words, self._work)
         return None
@@ -178,6 +180,8 @@ class CompiledStepper(Stepper):
         """The positions where the compiled and the interpreted rules differ."""
         expected = self._interpreter(self.rules, self.codec, self.boxes).step(keys)
         found = self.step(keys)
+        if self.shuffles_arcs:
+            found, expected = sorted_arcs(found), sorted_arcs(expected)
         if all(np.array_equal(a, b) for a, b in zip(found, expected)):
             return []
         if len(keys) == 1:
@@ -193,7 +197,7 @@ class CompiledStepper(Stepper):
             ahead = sample_positions(self.rules, 500, positions[:100])
             self.codec = new = old.holding([*positions, *ahead])
             self._mixed_types.check_sample(self.rules, new, [self.rules.start, *ahead])
-        self._compile(self._int_bits)
+        self._compile(self._widths)
 
         @cache
         def compiled() -> Rekey:  # only if some keys are kept
@@ -214,28 +218,32 @@ class CompiledStepper(Stepper):
         if self.tally.share > _NOT_WORTH_COMPILING:
             raise NotCompiledError(self.tally.reasons())
 
-    def _compile(self, int_bits: int) -> None:
+    def _compile(self, widths: Widths) -> None:
         with self.rules.lock, or_not_compiled():  # the compiler reads the game's properties
-            emitted = self._emit(int_bits)
+            emitted = self._emit(widths)
             self._mixed_types.check_code(self.codec, emitted)
             program = Program(emitted, self.codec.words, self._work)
-        self._program, self._int_bits, self.tally = program, int_bits, Tally()
+        self._program, self._widths, self.tally = program, widths, Tally()
+        self.shuffles_arcs |= emitted.shuffles_arcs
         self._glances: dict[Sought, Program | None] = {}
 
-    def _emit(self, int_bits: int) -> Emitted:
-        return emit_step(self.rules, self.codec, self.boxes, int_bits)
+    def _emit(self, widths: Widths) -> Emitted:
+        return emit_step(self.rules, self.codec, self.boxes, widths)
 
-    def _widen_ints(self, program: Program, numbers: Array) -> bool:
-        """Compile again with wider integers, if they overflow often. Says whether to try again."""
-        overflow = np.array([False] + [r.remedy is Cause.OVERFLOW for r in program.bailouts])
-        if not (count := int(np.count_nonzero(overflow[numbers]))):
-            return False
-        with self._lock:
-            count += self.tally.bailed_out(Cause.OVERFLOW)
-            often = count > max(4, _WORTH_WIDER_INTS * (self.tally.stepped + len(numbers)))
-            if self._program is program and often and self._wider_bits:
-                with suppress(NotCompiledError):  # the narrow ones are still right
-                    self._compile(self._wider_bits.pop(0))
+    def _widen_numbers(self, program: Program, numbers: Array) -> bool:
+        """Compile again with more room, if numbers often lack it. Says whether to try again."""
+        for cause in OVERFLOWS:
+            overflows = np.array([False] + [one.remedy is cause for one in program.bailouts])
+            if not (count := int(np.count_nonzero(overflows[numbers]))):
+                continue
+            with self._lock:
+                count += self.tally.bailed_out(cause)
+                often = count > max(4, _WORTH_WIDENING * (self.tally.stepped + len(numbers)))
+                wider = self._widths.after(cause)
+                if self._program is program and often and wider and wider not in self._too_wide:
+                    self._too_wide.add(wider)
+                    with suppress(NotCompiledError):  # the narrow ones are still right
+                        self._compile(wider)
         return self._program is not program
 
     def _interpret_bailouts(

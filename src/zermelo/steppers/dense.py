@@ -53,6 +53,7 @@ class DenseStepper(Stepper):
         self._lock, self._sample = threading.Lock(), codec.sample(_SAMPLE)
         self._mapping = cache(self._new_mapping)
         self._parts = self._built(Layout(), codec.rules.limits())
+        self.shuffles_arcs = self._parts.inner.shuffles_arcs
         self.batch_size, self.degree = self._parts.inner.batch_size, self._parts.inner.degree
 
     @property

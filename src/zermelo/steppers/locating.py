@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.locate import emit_locate
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import Output
@@ -82,11 +83,9 @@ class CompiledLocator(Mapping):
             output.keys[at], output.turn[at].view(bool), output.sign[at], output.tier[at]
         )
 
-    def _emit(self, int_bits: int) -> Emitted:
+    def _emit(self, widths: Widths) -> Emitted:
         assert self._function
-        return emit_locate(
-            self._rules, self._function, self._number, self._old, self._new, int_bits
-        )
+        return emit_locate(self._rules, self._function, self._number, self._old, self._new, widths)
 
     def _interpret(self, key: int, output: Output, place: int) -> None:
         found, output.sign[place], output.tier[place] = self.interpreted.locate_one(key)

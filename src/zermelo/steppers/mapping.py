@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from zermelo.compiler.core.bailouts import Cause
+from zermelo.compiler.core.widths import OVERFLOWS, Widths
 from zermelo.compiler.mapping import Function, emit_map
 from zermelo.compiler.passes import Emitted
-from zermelo.compiler.program import INT_BITS, Output, Program
+from zermelo.compiler.program import Output, Program
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
@@ -28,8 +28,7 @@ class Mapping:
     def __init__(self, function: Function, old: Layout, new: Layout, rules: Rules, work: Work):
         self._function, self._old, self._new, self._rules = function, old, new, rules
         self._work, self._lock = work, threading.Lock()
-        self._widths = list(INT_BITS) if function else [64 * old.words + 64]
-        self._compile()
+        self._compile(Widths() if function else Widths(64 * old.words + 64))
 
     def __call__(self, keys: Keys) -> tuple[Keys, Array]:
         """The new keys, and which are not None, till this thread's next call. Raises NoKeyError."""
@@ -43,9 +42,13 @@ class Mapping:
         bailouts = [program.bailouts[number - 1] for number in output.bailout[places]]
         self.tally.add(count, bailouts)
         with self._lock:
-            overflows = self._widths and self.tally.bailed_out(Cause.OVERFLOW) > _MANY_OVERFLOWS
-            if self._program is program and overflows:
-                self._compile()
+            for cause in OVERFLOWS if bailed_out else ():
+                often, wider = (
+                    self.tally.bailed_out(cause) > _MANY_OVERFLOWS,
+                    self._widths.after(cause),
+                )
+                if self._program is program and often and wider:
+                    self._compile(wider)
         if self._program is not program:
             return self._run(keys)
         for place, key in zip(places.tolist(), arrays.to_ints(keys[places])):
@@ -58,12 +61,13 @@ class Mapping:
         output.keys[place] = arrays.from_ints([result or 0], self._new.words)[0]
         output.turn[place] = result is not None
 
-    def _emit(self, int_bits: int) -> Emitted:
-        return emit_map(self._function, self._old, self._new, int_bits)
+    def _emit(self, widths: Widths) -> Emitted:
+        return emit_map(self._function, self._old, self._new, widths)
 
-    def _compile(self) -> None:
+    def _compile(self, widths: Widths) -> None:
         with self._rules.lock:
-            emitted = self._emit(self._widths.pop(0))
+            emitted = self._emit(widths)
+        self._widths = widths
         self._program, self.tally = Program(emitted, self._new.words, self._work), Tally()
 
     def _in_python(self, key: int) -> int | None:

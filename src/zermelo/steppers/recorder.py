@@ -2,8 +2,9 @@
 
 import math
 import sys
+import time
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -14,10 +15,12 @@ from zermelo.model.errors import ResourceError
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
-from zermelo.steppers.batch import Batch, weight_boxes
+from zermelo.steppers.batch import Batch
 from zermelo.steppers.graph import GraphStepper
+from zermelo.steppers.sharing import Row, Sharing
 
 _LONGEST_INT = 1 << 20  # bits
+_BETWEEN_WAVES = 32  # positions that are interpreted here, and timed
 
 
 class Recorder:
@@ -51,7 +54,9 @@ class Recorder:
         rules.note_packing(False)
         self._work.begin("finding positions")
         self._work.advance(len(self._turn))
-        room_checked = 0
+        sharing, is_whole = Sharing(rules, numbering, self._work), min(arcs, positions) == math.inf
+        shared: Iterator[Row] = iter(())
+        room_checked, count, seconds = 0, 0, 0.0  # the last two are of those interpreted here
         while len(self._keys) <= arcs and len(numbering) <= positions:
             if len(self._turn) == len(numbering) and not self._add_root():
                 return self._stepper()
@@ -61,26 +66,40 @@ class Recorder:
             if len(self._turn) % 1024 == 0:
                 self._work.between_waves(self._layers)
             position = numbering.position(len(self._turn))
-            expansion = rules.expand(position)
-            if len(expansion.moves) > arcs:
-                return None
-            for arc in rules.arcs(position, expansion):
-                self._keys.append(numbering.add(arc.representative))
-                self._sign.append(arc.sign)
-            if rules.has_chance:
-                self._weight.extend(weight_boxes(expansion, self._boxes))
-            self._turn.append(expansion.turn)
-            self._payoff.append(self._boxes.box(expansion.payoff))
-            self._first.append(len(self._keys))
-            self._work.advance(1)
+            if (row := next(shared, None)) is None:
+                began = time.perf_counter()
+                if (row := self._interpret(position, arcs)) is None:
+                    return None
+                count, seconds = count + 1, seconds + time.perf_counter() - began
+                if is_whole and count % _BETWEEN_WAVES == 0:
+                    shared = sharing.rows(len(self._turn) + 1, seconds / count)
+            self._write(row)
             # A dict grows by building a table twice the size beside the old one. And positions
             # may grow themselves, even doubling with each move.
             if len(numbering) > room_checked + 4096 or _bytes_in(position) > 1 << 16:
                 room_checked = len(numbering)
                 _check_numbers(position, len(self._turn))
-                growth = 4 * len(expansion.moves) * _bytes_in(numbering.positions[-1])
+                growth = 4 * len(row.targets) * _bytes_in(numbering.positions[-1])
                 self._work.require(64 * room_checked + growth)
         return None
+
+    def _interpret(self, position: Position, most: float) -> Row | None:
+        turn, payoff, moves, weights = expansion = self._rules.expand(position)
+        if len(moves) > most:
+            return None
+        arcs = self._rules.arcs(position, expansion)
+        targets = [self.numbering.add(arc.representative) for arc in arcs]
+        return Row(turn, payoff, weights, targets, [arc.sign for arc in arcs])
+
+    def _write(self, row: Row) -> None:
+        self._keys.extend(row.targets)
+        self._sign.extend(row.signs)
+        if self._rules.has_chance:
+            self._weight.extend(map(self._boxes.box, row.weights or [None] * len(row.targets)))
+        self._turn.append(row.turn)
+        self._payoff.append(self._boxes.box(row.payoff))
+        self._first.append(len(self._keys))
+        self._work.advance(1)
 
     def _add_root(self) -> bool:
         known = len(self.numbering)

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 from zermelo.compiler.core.bailouts import CompilerError
-from zermelo.compiler.program import INT_BITS, Program
+from zermelo.compiler.core.widths import Widths
+from zermelo.compiler.program import Program
 from zermelo.compiler.roots import emit_roots
 from zermelo.keys.arrays import Keys, signed
 from zermelo.keys.codec import NoKeyError
@@ -20,6 +21,7 @@ from zermelo.steppers.stepper import Take
 
 MANY_ROOTS = 20_000  # with fewer, interpreting is quicker than compiling
 _BUFFER = 1 << 18
+_WIDTHS = Widths(), Widths(128, least_member=None)
 
 
 def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
@@ -50,15 +52,15 @@ def run_positions(
         return False
     try:
         finish = finisher()
-        return any(_run(rules, layout, bits, work, finish) for bits in INT_BITS[:2])
+        return any(_run(rules, layout, widths, work, finish) for widths in _WIDTHS)
     except (CompilerError, NoKeyError):
         return False
 
 
 def _run(
-    rules: Rules, layout: Layout, int_bits: int, work: Work, finish: Callable[[Keys], object]
+    rules: Rules, layout: Layout, widths: Widths, work: Work, finish: Callable[[Keys], object]
 ) -> bool:
-    program = Program(emit_roots(rules.game, layout, int_bits), layout.words, work)
+    program = Program(emit_roots(rules.game, layout, widths), layout.words, work)
     frame, output = program.buffers(1, _BUFFER)
     raised: list[BaseException] = []
 

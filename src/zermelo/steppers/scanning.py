@@ -9,6 +9,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.passes import Emitted
 from zermelo.compiler.program import Output
 from zermelo.compiler.scan import MIXER, SIGNATURE_BITS, emit_scan
@@ -72,5 +73,5 @@ class CompiledScanner(CompiledStepper):
         batch = super()._batch(output, positions, arcs)
         return batch._replace(hints=output.hints[:positions], priority=output.priority[:arcs])
 
-    def _emit(self, int_bits: int) -> Emitted:
-        return emit_scan(self.rules, self.codec, self.boxes, int_bits)
+    def _emit(self, widths: Widths) -> Emitted:
+        return emit_scan(self.rules, self.codec, self.boxes, widths)

@@ -18,6 +18,7 @@ class Stepper(ABC):
     boxes: Boxes
     batch_size: int  # how many keys to step at a time
     is_tiered = True  # or else every arc's tier is 0
+    shuffles_arcs = False  # whether a position's arcs may come in another order than its moves
     degree = 4.0  # about how many moves a position has
 
     @abstractmethod

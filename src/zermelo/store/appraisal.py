@@ -18,6 +18,7 @@ from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.for_codec import stepper_for
+from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
@@ -76,9 +77,14 @@ class Appraisal:
 class Appraiser:
     """Makes the moves of solved positions again, and looks up where they lead."""
 
-    def __init__(self, table: Table, rules: Rules, work: Work, consequence: str = "") -> None:
+    def __init__(
+        self, table: Table, rules: Rules, work: Work, consequence: str = "", in_order: bool = False
+    ) -> None:
+        """With `in_order`, a position's arcs are sure to come in the order of its moves."""
         self._table, self._lookup, self._consequence = table, Lookup(table, work), consequence
         self._stepper = stepper_for(rules, table.codec, work)
+        if in_order and self._stepper.shuffles_arcs:
+            self._stepper = InterpretedStepper(rules, table.codec)
         self.batch_size, self.boxes = self._stepper.batch_size, self._stepper.boxes
         self._offsets, self.count = _offsets(table), sum(len(tier.index) for tier in table.tiers)
 

@@ -1,6 +1,7 @@
 """A table with its rules: the answers for one position, in the user's own positions and moves."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
@@ -9,6 +10,7 @@ from typing import Literal, NamedTuple
 from zermelo.graphs.game import as_given
 from zermelo.keys.dense import outside
 from zermelo.model.errors import UnknownPositionError, ZermeloError
+from zermelo.model.frozen.forms import cast_like
 from zermelo.model.json_numbers import float_bounds
 from zermelo.model.numbers import probabilities
 from zermelo.model.rules import GAME_START, Rules
@@ -55,10 +57,20 @@ class Solved:
     def start_entry(self) -> Entry | None:
         return self.table.entry(self.rules.arc_to(self.rules.start))
 
+    def own(self, position: Position) -> Position:
+        """The position as the rules have it. An array of another dtype is given the start's."""
+        own = self.rules.own(position)
+        if self.rules.game is self.rules.given or (cast := cast_like(own, self.rules.start)) == own:
+            return own
+        with suppress(UnknownPositionError):
+            self.look_up(own)
+            return own
+        return cast
+
     def entry(self, position: Position = GAME_START) -> Entry:
         if position is GAME_START and self.start_entry:
             return self.start_entry
-        return self.look_up(self.rules.own(position))
+        return self.look_up(self.own(position))
 
     def look_up(self, position: Position) -> Entry:
         """For a position in the rules' own form."""
@@ -96,7 +108,7 @@ class Solved:
         return self._distance(self.entry(position))
 
     def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
-        self.look_up(position := self.rules.own(position))
+        self.look_up(position := self.own(position))
         turn, _, moves, weights = self.rules.expand(position)
         entries = [self.look_up(successor) for _, successor in moves]
         chances = [p if self.fractions else float(p) for p in probabilities(weights)]

@@ -6,6 +6,7 @@ import pytest
 import zermelo
 from tests.compiler.harness import BOARDS, check
 from zermelo.compiler.core.bailouts import Cause
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.program import Program
 from zermelo.compiler.step import emit_step
 from zermelo.keys import arrays
@@ -121,7 +122,7 @@ def test_a_row_gets_its_own_key_or_is_refused_just_when_it_has_none(move, low, h
         for reach in range(6)
         for _ in range(100)
     ]
-    emitted = emit_step(Rules(OneMove(move, size)), layout, Boxes(), 64)
+    emitted = emit_step(Rules(OneMove(move, size)), layout, Boxes(), Widths())
     with Work(threads=1) as work:
         program = Program(emitted, layout.words, work)
         output, _ = program.run(arrays.from_ints(list(map(layout.key, rows)), layout.words))

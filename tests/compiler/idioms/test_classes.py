@@ -77,7 +77,6 @@ def test_a_shallow_copy():
 
 def test_a_library_call_is_refused_with_advice():
     check_bails_out(lambda n: random.randint(n, n), SMALL, saying="depend on the position alone")
-    check_bails_out(lambda n: copy.deepcopy([n]), SMALL, saying="Copy each row")
 
 
 class Scale:

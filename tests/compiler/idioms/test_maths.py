@@ -28,3 +28,8 @@ def test_floor_and_ceil_of_numpys_integers_are_as_exact_as_in_python():
         [-3, 5, 2**53 - 1, 2**60 + 1],
         may_bail_out=lambda bailout, n: n > 2**53,
     )
+
+
+def test_factorials_and_binomials_of_numbers_that_vary():
+    check(lambda n: math.factorial(n), range(-1, 21))
+    check(lambda n, k: math.comb(n, k), [-1, 0, 1, 5, 40], [-1, 0, 1, 2, 5, 6, 20])

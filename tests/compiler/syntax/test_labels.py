@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 import zermelo
 from tests.compiler.harness import ROWS, SMALL, check, check_bails_out, check_game, game_bailouts
+from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.step import emit_step
 from zermelo.keys.boxing import Boxes
 from zermelo.keys.layout import Layout
@@ -70,7 +71,7 @@ def test_a_label_of_any_kind(style, label):
 
 def test_a_yielded_label_adds_no_code():
     def code(label):
-        return emit_step(Rules(Heap(label)), Layout().holding([(9, 1)]), Boxes(), 64).text
+        return emit_step(Rules(Heap(label)), Layout().holding([(9, 1)]), Boxes(), Widths()).text
 
     assert len({code(label) for label in LABELS.values()}) == 1
 

@@ -26,7 +26,7 @@ def probe(
         raise ZermeloError("Give one POSITION or --positions, not both.")
     output.reserve_stdout()
     lines = [(0, position)] if positions is None else read_lines(positions)
-    solution = open_solution(Path(file), game).solution({"progress": True})
+    solution = open_solution(Path(file), game).solution({"progress": True}).frozen
     bad_lines = BadLines(positions, json)
     for line, text in lines:
         try:

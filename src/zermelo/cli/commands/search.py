@@ -119,7 +119,7 @@ def _answers(
     at_once = max(work.spare() // _BYTES_A_LINE, _FEWEST_LINES)
     while texts := dict(islice(lines, at_once)):
         readable, unreadable = [], {}
-        with noting_caches(rules.game):
+        with noting_caches(rules.given):
             for line, text in texts.items():
                 work.advance()
                 try:

@@ -79,9 +79,9 @@ def solve(
         try:  # the answer comes first: writing may be slow, and may be stopped
             with display.aside():
                 if json:
-                    output.json_result(view.record(named.name, solution, verify))
+                    output.json_result(view.record(named.name, solution.frozen, verify))
                 else:
-                    output.result(*view.lines(title, solution, verify))
+                    output.result(*view.lines(title, solution.frozen, verify))
         finally:  # nor may a fault in showing it cost the files
             for kind, target in _written(solution, targets, job):
                 if not json:

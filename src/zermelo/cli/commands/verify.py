@@ -88,7 +88,9 @@ def _verify_table(
     started, keywords = chosen.open(job)
     solution = zermelo.solve(started.named.game, trust=proof["trust"], **keywords, **job)
     zermelo.verify(solution, **proof, **job)
-    result = compare_table(path, solution, relative, memory=job["memory"], progress=job["progress"])
+    result = compare_table(
+        path, solution.frozen, relative, memory=job["memory"], progress=job["progress"]
+    )
     record = {**comparison.record(result), "verified": result.is_right, "trusted": solution.trusted}
     text = [*comparison.lines(result), *convention.lines(solution.core.rules)]
     return record | convention.record(solution.core.rules), text + trust.lines(solution.trusted)

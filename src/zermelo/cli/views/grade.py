@@ -33,7 +33,7 @@ def record(title: str, agent: str, solution: Solution, grade: Grade) -> dict[str
 
 def _mistake_record(solution: Solution, mistake: Mistake) -> dict[str, Any]:
     return mistake._asdict() | {
-        "position": solution.core.rules.show(mistake.position),
+        "position": solution.core.rules.show(solution.core.own(mistake.position)),
         "line": list(map(move_text, mistake.line)),
         "player": PLAYER_NAMES[mistake.player],
         "move": move_text(mistake.move),
@@ -75,12 +75,12 @@ def _share(grade: Grade) -> str:
 
 
 def _mistake_lines(solution: Solution, mistake: Mistake) -> list[str]:
+    place = solution.core.rules.describe(solution.core.own(mistake.position))
     line = " ".join(map(move_text, mistake.line))
     best, played = (_value(solution, v) for v in (mistake.value, mistake.value_after))
     often = "" if mistake.probability == 1 else f" {100 * mistake.probability:.3g}% of the time"
     return [
-        f"  {mistake.cost:.10g} at {solution.core.rules.describe(mistake.position)}, "
-        + (f"after {line}" if mistake.line else "the start"),
+        f"  {mistake.cost:.10g} at {place}, " + (f"after {line}" if mistake.line else "the start"),
         f"    The {PLAYER_NAMES[mistake.player]} player's best move is "
         f"{move_text(mistake.best_move)}, worth {best}. It plays "
         f"{move_text(mistake.move)}, worth {played}{',' * bool(often)}"

@@ -13,6 +13,7 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I1, I64, POINTER
 from zermelo.compiler.core.values import Scalar, Value, rebuild, scalars
 
+ARENA_BYTES = 1 << 22
 _FULL = (
     "one position's lists and tuples take too much memory",
     "Change one list in place, instead of making many",
@@ -32,6 +33,10 @@ def allocate(c: Context, count: Scalar, size: int) -> Scalar:
     c.require(c.b.icmp_unsigned("<=", end, runtime.arena_end), *_FULL)
     c.b.store(c.address(start, count, size), runtime.arena)
     return start
+
+
+def beginning(c: Context) -> Scalar:
+    return c.b.cast("inttoptr", c.b.sub(c.function.runtime.arena_end, I64(ARENA_BYTES)), POINTER)
 
 
 def write(c: Context, value: Value, base: Scalar, index: Scalar | int = 0) -> None:

@@ -11,12 +11,17 @@ class DeadEnd(Exception):
 class Cause(enum.Enum):
     """The causes that have nothing to do with how the rules are worded, each with its advice."""
 
-    RAISES = "Exceptions are left to the interpreter: test with `if` instead of `try`"
+    RAISES = "This exception is left to the interpreter: test with `if` beforehand"
     OVERFLOW = "Keep integers under 570 bits, with a mask or a modulus"
+    SET_MEMBER = "Keep the members of sets small"
+    NUMERAL = "Keep such numbers under 1,000, or make the move a tuple"
     LAYOUT = "Keep each field to one kind of value, and give its range in limits()"
 
 
 Remedy: TypeAlias = Cause | str  # for what does not compile, the text says how else to write it
+
+
+ORDER = "it depends on the order of a set or a dict", "Loop over sorted(...) of it, or keep a list"
 
 
 class Place(NamedTuple):

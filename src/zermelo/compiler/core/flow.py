@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from zermelo.compiler.core import ir, tables
 from zermelo.compiler.core.bailouts import DeadEnd
-from zermelo.compiler.core.context import Context, Frame, Variables
+from zermelo.compiler.core.context import Context, Frame, Items, Variables
 from zermelo.compiler.core.static_types import FORGOTTEN, NESTS_DEEPER, convert, join, join_all
 from zermelo.compiler.core.values import (
     NONE,
@@ -30,6 +30,7 @@ Operation = Callable[..., Value | None]
 
 _RESULT = "result"
 _MOST_TRIALS = 12
+_MOST_CARRIED = 4  # scalars of a list that a loop changes. With more it is read from memory
 _NOT_PLAIN = frozenset([Opaque, Pick, Union])
 
 
@@ -42,12 +43,14 @@ class JoinPoint:
     """A place that several paths lead to, each with a value."""
 
     def __init__(self, c: Context) -> None:
-        self._c = c
+        self._c, self._depth, self.function = c, len(c.unordered), c.function
         self._arrivals: list[_Arrival] = []
 
     def arrive(self, value: Value | None = None) -> DeadEnd:
         """End the current path here. Raise the result."""
         c = self._c
+        if len(c.unordered) > self._depth:
+            return c.unordered[-1].leave(self, value or NONE)  # type: ignore[no-any-return]
         self._arrivals.append(_Arrival(c.b.block, {**c.variables, _RESULT: value or NONE}))
         c.on_rollback(self._arrivals.pop)
         return DeadEnd()
@@ -113,12 +116,19 @@ def cases(c: Context, values: Sequence[Value], operation: Operation) -> Value:
     def known(*values: Value) -> Value | None:
         for value in values:
             if isinstance(value, Opaque):
-                raise c.bail_out(value.reason, value.advice, value.place)
+                raise needed(c, value)
         return operation(*values)
 
     if _NOT_PLAIN.isdisjoint(map(type, values)):
         return operation(*values) or NONE
     return each_variant(c, values, known)
+
+
+def needed(c: Context, value: Opaque) -> DeadEnd:
+    """A value that was not worked out is used after all. Raise the result."""
+    if value.is_text and not c.facts.reads_text:
+        c.facts.reads_text = c.facts.learnt = True
+    return c.bail_out(value.reason, value.advice, value.place)
 
 
 def by_cases(operation: Operation) -> Callable[..., Value]:
@@ -157,9 +167,10 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
     if what comes round to the top does not fit there, take it back and widen the top.
     Naming the counters that are sure to change saves a trial.
     """
-    c.forget_items()
-    known = c.facts.loops.setdefault(c.site("loop"), {})
-    carried = {key: known[_name(key)] for key in c.variables if _name(key) in known}
+    known = c.facts.loops.setdefault(site := c.site("loop"), {})
+    for facts in (forgotten := c.facts.forgotten.setdefault(site, set())):
+        c.forget_items(facts)
+    carried = {key: known[name_of(key)] for key in c.variables if name_of(key) in known}
     carried |= {counter.key: counter.value for counter in counters}
     lost: set[Hashable] = set()  # such as a generator that the body uses up
     for _ in range(_MOST_TRIALS):
@@ -173,7 +184,9 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
             return DeadEnd()
         wider, newly_lost = _loop_changes(c, top, carried)
         if not wider and not newly_lost:
-            known.update({_name(key): static_type for key, static_type in carried.items()})
+            known.update(
+                {name_of(k): kind for k, kind in carried.items() if not isinstance(k, Items)}
+            )
             with suppress(DeadEnd):
                 leaves, source = _leave_for(c, header, c.variables, carried)
                 for phi, scalar in zip(phis, leaves):
@@ -181,6 +194,7 @@ def loop(c: Context, body: Callable[[], object], *counters: "Counter") -> DeadEn
             return DeadEnd()
         c.rollback(mark)
         lost |= newly_lost
+        forgotten |= {key.facts for key in newly_lost if isinstance(key, Items)}
         carried = {key: value for key, value in (carried | wider).items() if key not in lost}
     return c.bail_out(*NESTS_DEEPER)
 
@@ -281,14 +295,17 @@ def _loop_changes(
             static_type = join(c, top[key], value) if is_data(value) else FORGOTTEN
             if key not in carried or static_type != carried[key]:
                 wider[key] = static_type
-    return wider, top.keys() - c.variables.keys()
+    boards = {
+        k for k, v in wider.items() if isinstance(k, Items) and len(scalars(v)) > _MOST_CARRIED
+    }
+    return wider, top.keys() - c.variables.keys() | boards
 
 
 def is_unchanged(value: Value | None, before: Value) -> bool:
     return value is before or (isinstance(value, Const) and value == before)
 
 
-def _name(key: Any) -> Any:
+def name_of(key: Any) -> Any:
     """A variable's name in a form that outlasts its frame."""
     if not isinstance(key, tuple):
         return key

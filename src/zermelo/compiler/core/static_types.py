@@ -11,6 +11,7 @@ from zermelo.compiler.core.origins import Replacement
 from zermelo.compiler.core.values import (
     UNBOUND,
     Active,
+    Array,
     Bool,
     Const,
     Float,
@@ -103,6 +104,11 @@ def convert(c: Context, value: Value, static_type: Value) -> Value:
             return to_vec(c, value, static_type)
         case List(), List():
             return replace(static_type, ir=value.ir)
+        case Array(), Array():
+            cells, offset = (
+                convert(c, *pair) for pair in zip(children(value), children(static_type))
+            )
+            return replace(static_type, cells=cells, offset=offset)
         case Active(), Active():
             pairs = zip(value.captured, static_type.captured)
             return replace(static_type, captured=tuple(convert(c, *pair) for pair in pairs))
@@ -147,6 +153,24 @@ def opened(value: Value) -> Value:
     if isinstance(value, Const) and (fields := tables.record_fields(value.obj)) is not None:
         return Tuple(tuple(map(Const, fields)), type(value.obj))
     return value
+
+
+def is_bound(c: Context, value: Value) -> Scalar:
+    """Of a variable or an attribute, which may not have been set."""
+    if not isinstance(value, Union) or UNBOUND not in value.variants:
+        return I1(value != UNBOUND)
+    return c.b.icmp_signed("!=", value.ir, c.integer(value.variants.index(UNBOUND)))
+
+
+def bound(c: Context, value: Value) -> Value:
+    """The same, for code that only runs if it has been set."""
+    if not isinstance(value, Union) or UNBOUND not in value.variants:
+        return value
+    gap = value.variants.index(UNBOUND)
+    if len(rest := value.variants[:gap] + value.variants[gap + 1 :]) == 1:
+        return rest[0]
+    tags = [max(tag - (tag >= gap), 0) for tag in range(len(value.variants))]
+    return Union(rest, tables.lookup(c, tags, value.ir))
 
 
 def placeholder(c: Context, static_type: Value) -> Value:
@@ -205,9 +229,11 @@ def _family(value: Value) -> Any:
     if isinstance(value, Const):
         if tables.number_type(type(value.obj)) or tables.is_record(value.obj):
             return type(value.obj)
-        return UNBOUND if value is UNBOUND else Pick
+        return UNBOUND if value.obj is UNBOUND.obj else Pick
     if isinstance(value, List) and value.factory:
         return value.cls, value.factory
+    if isinstance(value, Array):
+        return replace(value, cells=UNBOUND, offset=UNBOUND)
     if isinstance(value, Active):
         return replace(value, captured=()), len(value.captured)
     return Pick if isinstance(value, Pick) else getattr(value, "cls", Opaque)
@@ -219,6 +245,8 @@ def _join_alike(c: Context, a: Value, b: Value) -> Value:
         return b if a.is_text else a
     if isinstance(a, Active) and isinstance(b, Active):
         return replace(a, captured=tuple(join(c, *pair) for pair in zip(a.captured, b.captured)))
+    if isinstance(a, Array) and isinstance(b, Array):
+        return replace(a, cells=join(c, a.cells, b.cells), offset=join(c, a.offset, b.offset))
     if family is Pick:
         known = _options(a)
         extra = dict(zip(_options(b).places, _options(b).constants))
@@ -244,6 +272,13 @@ def _join_lists(c: Context, a: Any, b: Any) -> List:
     for site in [b.site] if isinstance(b, List) else b.sites:
         if (other := changed_list(c, site)) is not shared:
             c.facts.lists.update({s: shared for s, f in c.facts.lists.items() if f is other})
+            if (
+                shared.is_listed != other.is_listed
+                or len({shared.member, other.member} - {None}) > 1
+            ):
+                shared.make_listed()
+                other.make_listed()
+            shared.member = shared.member or other.member
             shared.lengths |= other.lengths
             shared.element = join(c, shared.element, other.element)
             c.facts.learnt = True

@@ -12,6 +12,7 @@ from zermelo.compiler.core.bailouts import Cause
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import F64, I1, I64
 from zermelo.compiler.core.values import (
+    UNBOUND,
     Bool,
     Const,
     Float,
@@ -39,7 +40,7 @@ def number_type(cls: type) -> Int | Bool | Float | None:
         return Bool(None, cls)
     if cls is int or cls in NUMPY_INTEGERS:
         return Int(None, cls)
-    return Float(None, cls) if cls in (float, np.float64) else None
+    return Float(None, cls) if cls in (float, np.float64, np.float32) else None
 
 
 def is_record(constant: Any) -> bool:
@@ -158,6 +159,8 @@ def _pick_reader(options: Options) -> Callable[[Context, Scalar], Value]:
 
 
 def _family(constant: Any) -> tuple[type, int] | None:
+    if constant is UNBOUND.obj:
+        return object, 0
     if number_type(type(constant)):
         return type(constant), 0
     fields = record_fields(constant)

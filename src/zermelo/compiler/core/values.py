@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -49,6 +49,12 @@ def plain_fields(constant: Any) -> tuple[Any, ...] | None:
 
 def is_plain_record(cls: type) -> bool:
     return records.is_plain(cls) and not issubclass(cls, enum.Enum)
+
+
+class Cached(NamedTuple):
+    """The site of what one position adds to a cache."""
+
+    number: int
 
 
 class Options:
@@ -150,12 +156,29 @@ class Vec(Value):
 
 @dataclass(frozen=True)
 class List(Value):
-    """A list, set, dict or deque that is changed. What it holds is a fact about its site."""
+    """A list, set, dict or deque that is changed, or an instance of an ordinary class.
+
+    What it holds is a fact about its site.
+    """
 
     site: Site
     cls: type = list
     ir: Scalar = field(default=None, compare=False)  # its header in the arena
     factory: Const | None = None  # of a defaultdict
+    in_any_order: bool = False  # whoever has this view of it makes no use of its order
+
+
+@dataclass(frozen=True)
+class Array(Value):
+    """A NumPy array of a known shape: a view of a list of cells, which others may share."""
+
+    cells: Value
+    offset: Value
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]  # in cells
+    dtype: np.dtype[Any]
+    is_writable: bool = True
+    cls: ClassVar[type] = np.ndarray
 
 
 @dataclass(frozen=True)
@@ -203,7 +226,7 @@ class Stream(Active):
 
     run: Callable[..., object]
     pure: bool = False  # it reads nothing that can change, so it may be run early
-    ordered: bool = True  # false if it walks a set, whose order is the interpreter's secret
+    ordered: bool = True  # false if it is known to walk a set, whose order is Python's secret
     view: str = ""  # "keys", "values" or "items", if it is no iterator but that view of a dict
 
 
@@ -219,6 +242,8 @@ def children(value: Value) -> tuple[Value, ...]:
             return value.variants
         case Active():
             return value.captured
+        case Array():
+            return value.cells, value.offset
     return ()
 
 
@@ -252,6 +277,9 @@ def rebuild(static_type: Value, leaves: Iterator[Scalar], home: Any = None) -> V
         case Union():
             tag = next(leaves)
             return Union(tuple(rebuild(v, leaves, home) for v in static_type.variants), tag)
+        case Array():
+            cells, offset = (rebuild(part, leaves, home) for part in children(static_type))
+            return replace(static_type, cells=cells, offset=offset)
         case Active():
             captured = tuple(rebuild(part, leaves, home) for part in static_type.captured)
             return replace(static_type, captured=captured)

@@ -7,9 +7,13 @@ from zermelo.compiler.idioms import (  # noqa: F401
     classes,
     combinatorics,
     conversions,
+    copies,
     deques,
     dicts,
+    formatting,
     fractions,
+    freezing,
+    heaps,
     iterators,
     list_methods,
     lookups,
@@ -22,3 +26,4 @@ from zermelo.compiler.idioms import (  # noqa: F401
     text,
     zipping,
 )
+from zermelo.compiler.idioms.arrays import elementwise, indexing, making, reducing  # noqa: F401

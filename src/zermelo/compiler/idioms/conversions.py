@@ -1,31 +1,37 @@
 """len, range, tuple, list, int, bool, float, type and isinstance."""
 
+import inspect
 import operator
 import typing
 from abc import ABCMeta
 from collections.abc import Callable
+from functools import cached_property
 from types import UnionType
 from typing import Any
 
 import numpy as np
 
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import by_cases, cases, switch
+from zermelo.compiler.core.flow import branch, by_cases, cases, switch
 from zermelo.compiler.core.values import (
     Active,
     Const,
     Float,
     Int,
+    List,
     Pick,
+    Tuple,
     Value,
+    Vec,
     class_of,
     constants_of,
 )
 from zermelo.compiler.idioms.tools import folded
-from zermelo.compiler.operations import access, iteration, numbers, operators, sequences
+from zermelo.compiler.operations import access, instances, iteration, numbers, operators, sequences
 from zermelo.compiler.operations.inheritance import inherits
 from zermelo.compiler.operations.rewrites import primitive, rewrite
-from zermelo.compiler.operations.special import member
+from zermelo.compiler.operations.special import defines, member
 
 _EMPTY, _ZERO = Const(()), Const(0)
 
@@ -50,7 +56,10 @@ def tuple_(c: Context, items: Value = _EMPTY) -> Value:
 
 @primitive(list, (list, "copy"))
 def list_(c: Context, items: Value = _EMPTY) -> Value:
-    return cases(c, [iteration.collect(c, items)], lambda found: sequences.make(c, found, list))
+    def plain(found: Value) -> Value:
+        return found if isinstance(found, List) else sequences.make(c, found, list)  # type: ignore[arg-type]
+
+    return cases(c, [iteration.gather(c, items)], plain)
 
 
 @primitive(int)
@@ -58,9 +67,20 @@ def int_(c: Context, value: Value = _ZERO, *base: Value) -> Value:
     def plain(value: Value) -> Value:
         if isinstance(value, numbers.Number) and not base:
             return numbers.truncated(c, value)
+        if isinstance(value, Tuple | Vec) and value.cls is str and not base:
+            return c.call(Const(_parsed), [value])
         return folded(c, int, value, *base)
 
     return cases(c, [value], plain)
+
+
+def _parsed(text: str) -> int:
+    is_negative, number = text[0] == "-", 0
+    assert len(text) > is_negative
+    for place, letter in enumerate(text):
+        if place or not is_negative:
+            number = 10 * number + int(letter)
+    return -number if is_negative else number
 
 
 @primitive(float)
@@ -119,14 +139,31 @@ def _looks_at_class_alone(classes: Any) -> bool:
 
 
 @primitive(getattr)
-def getattr_(c: Context, value: Value, name: Value) -> Value:
+def getattr_(c: Context, value: Value, name: Value, default: Value | None = None) -> Value:
     def named(text: str) -> Callable[[], Value]:
         return lambda: access.attribute(c, value, text)
+
+    if default:
+        is_there = operators.truth(c, hasattr_(c, value, name))
+        return branch(c, is_there, lambda: getattr_(c, value, name), lambda: default)
 
     names = constants_of(name)
     if not names or not all(type(text) is str for text in names):
         raise c.bail_out("getattr() is given a name that is made at run time", "Choose with `if`")
     return switch(c, name.ir if isinstance(name, Pick) else c.integer(0), list(map(named, names)))
+
+
+@primitive(hasattr)
+@by_cases
+def hasattr_(c: Context, value: Value, name: Value) -> Value:
+    if not (instances.is_instance(c, value) and isinstance(name, Const)):
+        return folded(c, hasattr, value, name)
+    found = member(value.cls, name.obj)
+    if type(found) in (property, cached_property) or defines(value.cls, "__getattr__"):
+        raise operators.not_compiled(c, "hasattr()", value)
+    if defines(value.cls, name.obj) and not inspect.ismemberdescriptor(found):
+        return Const(True)
+    return operators.boolean(static_types.is_bound(c, instances.own(c, value, name.obj)))
 
 
 @rewrite(typing.cast)

@@ -34,7 +34,8 @@ def next_(items: Any, default: Any = MISSING) -> Any:
     assert is_iterator(items)
     for item in items:
         return item
-    assert default is not MISSING
+    if default is MISSING:
+        raise StopIteration
     return default
 
 

@@ -1,13 +1,14 @@
 """The methods that change a list."""
 
 import operator
+import random
 from collections import deque
 from typing import Any
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.values import Value
-from zermelo.compiler.idioms.tools import give_up
+from zermelo.compiler.idioms.tools import give_up, holds_equals, is_unordered, unordered
 from zermelo.compiler.operations import lists, numbers
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 
@@ -25,7 +26,7 @@ def shorten(c: Context, items: Value, length: Value) -> None:
 
 @rewrite((list, "extend"), (deque, "extend"))
 def extend(items: list[Any], more: Any) -> None:
-    for item in tuple(more) if isinstance(more, list | deque) else more:  # it may be the same list
+    for item in list(more) if isinstance(more, list | deque) else more:  # it may be the same list
         items.append(item)
 
 
@@ -35,7 +36,7 @@ def add_in_place(items: list[Any], more: Any) -> list[Any]:
     return items
 
 
-@rewrite(*[(cls, "clear") for cls in (list, set, dict, deque)])
+@rewrite(*[(cls, "clear") for cls in (list, dict, deque)])
 def clear(items: Any) -> None:
     shorten(items, 0)
 
@@ -52,13 +53,22 @@ def pop(items: list[Any], place: int = -1) -> Any:
 
 @rewrite((list, "remove"))
 def remove(items: list[Any], item: Any) -> None:
-    pop(items, items.index(item))
+    row = unordered(items) if is_unordered(items) and not holds_equals(items) else items
+    pop(row, row.index(item))
 
 
 @rewrite((list, "insert"))
 def insert(items: list[Any], place: int, item: Any) -> None:
     place = operator.index(place)
     set_slice(items, place, place, None, (item,))
+
+
+@primitive(random.shuffle)
+def shuffle(c: Context, items: Value) -> None:
+    """Any order will do, since nothing may depend on it from now on."""
+    if (items := lists.changeable(c, items)).cls is not list:
+        raise c.bail_out("shuffle() is given something other than a list", "Take it out")
+    lists.shuffle(c, c.facts.lists[items.site])
 
 
 @rewrite((list, "reverse"))

@@ -38,12 +38,12 @@ from zermelo.compiler.core.values import (
     is_plain_record,
     scalar_of,
 )
-from zermelo.compiler.idioms import dicts
-from zermelo.compiler.idioms.sequence_methods import contains
+from zermelo.compiler.idioms import dicts, sets
 from zermelo.compiler.idioms.tools import matches
-from zermelo.compiler.operations import access, laws, numbers, sequences
+from zermelo.compiler.operations import access, laws, masks, numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import BUILT_IN, CONTAINING, KEYS, inherits, stored
+from zermelo.compiler.operations.operators import boolean, truth
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 from zermelo.model import records
 
@@ -80,7 +80,8 @@ def get_item(mapping: Any, key: Any) -> Any:
     if isinstance(mapping, defaultdict):
         mapping[key] = value = dicts.default_of(mapping)
         return value
-    assert isinstance(mapping, Counter)
+    if not isinstance(mapping, Counter):
+        raise KeyError
     return 0
 
 
@@ -93,8 +94,13 @@ def get(mapping: Any, key: Any, default: Any = None) -> Any:
 @primitive(*[(cls, operator.contains) for cls in (*_MAPPINGS, set, frozenset)])
 def has(c: Context, container: Value, key: Value) -> Value:
     if isinstance(container, List) and container.cls in (set, frozenset):
-        laws.demand_key(c, key)
-        return c.call(Const(contains), [container, key])
+        return boolean(truth(c, sets.has(c, container, key)))
+    if (
+        class_of(container) in masks.SETS
+        and (mask := masks.mask_of(c, container))
+        and masks.member_class(key) is mask.member
+    ):
+        return boolean(truth(c, sets.has(c, container, key)))
     return Bool(c.b.icmp_signed(">=", numbers.as_index(c, find(c, container, key)), c.integer(0)))
 
 

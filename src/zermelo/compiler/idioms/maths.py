@@ -9,7 +9,7 @@ import numpy as np
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import by_cases
 from zermelo.compiler.core.ir import F64
-from zermelo.compiler.core.values import Float, Int, Value, class_of
+from zermelo.compiler.core.values import Const, Float, Int, Value, class_of
 from zermelo.compiler.idioms.tools import folded, give_up, natural
 from zermelo.compiler.operations import (
     access,
@@ -33,7 +33,7 @@ def _applying(operation: Any, op: Any) -> None:
 for _op in operators.SYMBOLS:
     _applying(comparison.compare if _op in comparison.COMPARISONS else operators.binary, _op)
 primitive(operator.getitem, *[(cls, "__getitem__") for cls in (tuple, list, str)])(access.subscript)
-for _op in (abs, operator.neg, operator.invert):
+for _op in (abs, operator.neg, operator.pos, operator.invert):
     _applying(operators.unary, _op)
 
 
@@ -117,6 +117,28 @@ def isqrt(number: int) -> int:
         if (root | 1 << shift) <= number // (root | 1 << shift):
             root |= 1 << shift
     return root
+
+
+def _factorial(number: int, /) -> int:
+    return math.prod(range(2, natural(number) + 1))
+
+
+def _comb(total: int, chosen: int, /) -> int:
+    total, chosen, ways = natural(total), natural(chosen), 1
+    for step in range(min(chosen, total - chosen)):
+        ways = ways * (total - step) // (step + 1)
+    return ways if chosen <= total else 0
+
+
+def _folded_or(function: Any, otherwise: Any) -> None:
+    """The result for constants stays a constant."""
+    primitive(function)(
+        lambda c, *values: fold(c, function, values) or c.call(Const(otherwise), values)
+    )
+
+
+_folded_or(math.factorial, _factorial)
+_folded_or(math.comb, _comb)
 
 
 @primitive(math.sqrt)

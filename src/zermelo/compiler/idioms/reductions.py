@@ -9,6 +9,7 @@ import operator
 from typing import Any
 
 from zermelo.compiler.core import static_types
+from zermelo.compiler.core.bailouts import ORDER
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import cases
 from zermelo.compiler.core.values import NONE, Const, Tuple, Value
@@ -19,6 +20,7 @@ from zermelo.compiler.idioms.tools import (
     is_totally_ordered,
     is_unordered,
     may_differ_in_type,
+    members,
 )
 from zermelo.compiler.operations import iteration, laws, operators, sequences
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
@@ -30,7 +32,7 @@ _FALSE = Const(False)
 
 @rewrite(any)
 def any_(items: Any) -> bool:
-    for item in any_order(items):
+    for item in members(items):
         if item:
             return True
     return False
@@ -38,7 +40,7 @@ def any_(items: Any) -> bool:
 
 @rewrite(all)
 def all_(items: Any) -> bool:
-    for item in any_order(items):
+    for item in members(items):
         if not item:
             return False
     return True
@@ -76,12 +78,12 @@ def _extreme(beats: Any, arguments: Any, key: Any, default: Any) -> Any:
     for item in any_order(items) if key is None else items:
         rank = item if key is None else key(item)
         if is_unordered(items) and not (is_totally_ordered(item) and item == item):
-            give_up(*iteration.SET_ORDER)
+            give_up(*ORDER)
         if not found:
             best, best_rank, found = item, rank, True
         elif key is None:
             if is_unordered(items) and may_differ_in_type(item, best) and item == best:
-                give_up(*iteration.SET_ORDER)
+                give_up(*ORDER)
             best = choose(beats(item, best), item, best)
         elif beats(rank, best_rank):
             best, best_rank = item, rank
@@ -122,7 +124,7 @@ def sorted_(c: Context, items: Value, *, key: Value = NONE, reverse: Value = _FA
         return sequences.make(c, row, list)
 
     c.call(Const(_demand_flag), [reverse])
-    unordered = key == NONE and not iteration.is_ordered(items)
+    unordered = key == NONE and not iteration.is_ordered(c, items)
     row = iteration.collect(c, iteration.in_any_order(c, items) if unordered else items)
     result = cases(c, [row], plain)
     if unordered and _may_tie(c, row):
@@ -145,7 +147,7 @@ def _demand_no_ties(row: list[Any]) -> None:
     """Those would stay in the order that they came in."""
     for a, b in itertools.pairwise(row):
         if not (a < b or b < a):
-            give_up(*iteration.SET_ORDER)
+            give_up(*ORDER)
 
 
 def _sorted(items: Any, key: Any, reverse: Any) -> list[Any]:
@@ -157,6 +159,9 @@ def _sorted(items: Any, key: Any, reverse: Any) -> list[Any]:
 @rewrite((list, "sort"))
 def sort(items: list[Any], *, key: Any = None, reverse: Any = False) -> None:
     _demand_flag(reverse)
+    if key is None and is_unordered(items):  # its order is still not known afterwards
+        sorted(items)
+        return
     if key is None:
         _sort(items, items, reverse)
         return

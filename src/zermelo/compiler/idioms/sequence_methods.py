@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.idioms.tools import any_order, give_up, matches
+from zermelo.compiler.idioms.tools import give_up, matches, members
 from zermelo.compiler.operations.rewrites import rewrite
 
 _ROWS = (tuple, list, range, deque)
@@ -15,8 +15,8 @@ _ROWS = (tuple, list, range, deque)
 @rewrite((object, operator.contains))
 def contains(items: Any, wanted: Any) -> bool:
     if isinstance(items, np.ndarray) and items.ndim > 1:
-        give_up("`in` is given an array of several dimensions", "Flatten it in __init__")
-    for item in any_order(items):  # noqa: SIM110
+        return bool((items == wanted).any())
+    for item in members(items):  # noqa: SIM110
         if matches(item, wanted):
             return True
     return False
@@ -40,7 +40,7 @@ def range_contains(items: range, wanted: Any) -> Any:
 @rewrite(*[(cls, "count") for cls in _ROWS])
 def count(items: Any, wanted: Any) -> int:
     total = 0
-    for item in items:
+    for item in members(items):
         total += matches(item, wanted)
     return total
 
@@ -53,6 +53,14 @@ def index(items: Any, wanted: Any, start: int = 0, stop: int | None = None) -> i
         if place >= start and matches(item, wanted):
             return place
     raise ValueError
+
+
+@rewrite((list, operator.add))
+def joined(a: Any, b: Any) -> list[Any]:
+    """For lists whose order is not known."""
+    result = list(a)
+    result.extend(b)
+    return result
 
 
 @rewrite((tuple, operator.mul))

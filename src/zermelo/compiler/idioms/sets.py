@@ -1,32 +1,102 @@
-"""Sets that the rules build. Behind one is a list without repeats, whose order is never shown."""
+"""Sets that the rules build. Behind one is a bit mask, or else a list without repeats."""
 
 import operator
 from typing import Any
 
 from zermelo.compiler.core import static_types
+from zermelo.compiler.core.bailouts import ORDER
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import each_variant
-from zermelo.compiler.core.values import Const, List, Stream, Value
-from zermelo.compiler.idioms.tools import (
-    any_order,
-    behind,
-    give_up,
-    hashed,
-    is_iterator,
-    is_unordered,
-    new_empty,
-)
-from zermelo.compiler.operations import iteration, laws, lists
+from zermelo.compiler.core.flow import by_cases
+from zermelo.compiler.core.values import NONE, Const, Int, List, Tuple, Value, class_of, classes_of
+from zermelo.compiler.idioms.sequence_methods import contains
+from zermelo.compiler.idioms.tools import behind, give_up, hashed, is_iterator, matches, members
+from zermelo.compiler.operations import iteration, laws, lists, masks, numbers
 from zermelo.compiler.operations.folding import fold
-from zermelo.compiler.operations.iteration import SET_ORDER
+from zermelo.compiler.operations.masks import SETS, Mask
+from zermelo.compiler.operations.operators import truth
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 
-_SETS = (set, frozenset)
 _EMPTY = Const(())
 
 
 def _of_sets(*names: Any) -> list[Any]:
-    return [(cls, name) for cls in _SETS for name in names]
+    return [(cls, name) for cls in SETS for name in names]
+
+
+# The masks, as rewrites see them. Each gives None where a set is not one.
+
+
+@emits
+@by_cases
+def _masks(c: Context, a: Value, b: Value) -> Value:
+    """The class of their members, and the bits of each. The second may be any constant row."""
+    if {*classes_of(b)} <= {tuple, list, range} and not isinstance(b, List):
+        b = fold(c, _as_set, [b]) or b
+    if (x := masks.mask_of(c, a)) and (y := masks.mask_of(c, b)):
+        classes = {x.member, y.member} - {None}
+        if len(classes) < 2:
+            return Tuple((Const(next(iter(classes), None)), Int(x.bits), Int(y.bits)))
+    return NONE
+
+
+def _as_set(row: Any) -> frozenset[Any] | None:
+    return frozenset(row) if len(row) <= 64 and {*map(type, row)} <= {int, tuple} else None
+
+
+@emits
+@by_cases
+def _from_bits(c: Context, cls: Const, member: Const, bits: Value) -> Value:
+    return masks.new_set(c, cls.obj, Mask(member.obj, numbers.as_index(c, bits))) or NONE
+
+
+@emits
+@by_cases
+def _put_bits(c: Context, items: Value, member: Const, bits: Value) -> Value:
+    """Says whether it could."""
+    items = lists.changeable(c, items)
+    if is_done := masks.holds(c, c.facts.lists[items.site], member.obj):
+        masks.put(c, items, numbers.as_index(c, bits))
+    return Const(is_done)
+
+
+def _combined(op: Any, a: Any, b: Any) -> Any:
+    both = _masks(a, b)
+    return None if both is None else _from_bits(type(a), both[0], op(both[1], both[2]))
+
+
+def _without(a: int, b: int) -> int:
+    return a & ~b
+
+
+def _bit_in(c: Context, mask: Mask, item: Value) -> Value:
+    """The bit of the member that equals a plain item, if the mask could have one, or else 0."""
+    own = masks.member_class(item)
+    if not mask.member:
+        return Const(0)
+    if own is mask.member or all(issubclass(cls, tuple) for cls in (own, mask.member)):
+        bit = masks.bit_of(c, item)
+        return Int(c.b.select(bit.fits, bit.mask, c.integer(0)))
+    return c.call(Const(_search), [masks.members(c, mask), item])
+
+
+def _search(known: Any, item: Any) -> Any:
+    for member in known:
+        if matches(member, item):
+            return _bit(member)
+    return 0
+
+
+@emits
+def _bit(c: Context, member: Value) -> Value:
+    return Int(masks.bit_of(c, member).mask)
+
+
+# Making a set, and changing one member.
+
+
+@emits
+def _new_empty(c: Context, cls: Const) -> Value:
+    return masks.new_set(c, cls.obj) or NONE
 
 
 @rewrite(set)
@@ -45,94 +115,146 @@ def copy(items: Any) -> Any:
 
 
 def _new(cls: type, items: Any) -> Any:
-    result = new_empty(cls)
-    _add_all(result, any_order(items), is_iterator(items) and is_unordered(items))
+    both = _masks(frozenset(), items)
+    if (result := None if both is None else _from_bits(cls, both[0], both[2])) is None:
+        result = _new_empty(cls)
+        for item in _of_a_set(items):
+            add(result, item)
     return result
 
 
-@rewrite((set, "add"))
-def add(items: Any, item: Any) -> None:
-    if hashed(item) not in items:
+@emits
+@by_cases
+def _of_a_set(c: Context, row: Value) -> Value:
+    """A set's members, none of which equals another. Any other row is left as it is."""
+    return iteration.members(c, row) if class_of(row) in SETS else row
+
+
+@emits
+@by_cases
+def has(c: Context, items: Value, item: Value) -> Value:
+    laws.demand_key(c, item)
+    if mask := masks.mask_of(c, items):
+        return Int(c.b.and_(mask.bits, numbers.as_index(c, _bit_in(c, mask, item))))
+    return c.call(Const(contains), [items, item])
+
+
+@emits
+@primitive((set, "add"))
+@by_cases
+def add(c: Context, items: Value, item: Value) -> None:
+    laws.demand_key(c, item)
+    items = lists.changeable(c, items)
+    facts = c.facts.lists[items.site]
+    with lists.using(c, items, "add"):
+        if masks.holds(c, facts, masks.member_class(item)) and (mask := masks.mask_of(c, items)):
+            masks.put(c, items, c.b.or_(mask.bits, masks.fitting_bit(c, item)))
+            return
+        # Of 1 and True, a set keeps the one that came first.
+        if c.unordered and laws.may_mix_types(c, static_types.join(c, facts.element, item)):
+            c.require(c.b.not_(truth(c, has(c, items, item))), *ORDER)
+        c.call(Const(_add), [items, item])
+
+
+def _add(items: Any, item: Any) -> None:
+    if item not in items:
         behind(items).append(item)
+
+
+@emits
+@primitive((set, "discard"))
+@by_cases
+def discard(c: Context, items: Value, item: Value) -> None:
+    laws.demand_key(c, item)
+    with lists.using(c, items := lists.changeable(c, items), "discard"):
+        if mask := masks.mask_of(c, items):
+            bit = numbers.as_index(c, _bit_in(c, mask, item))
+            masks.put(c, items, c.b.and_(mask.bits, c.b.not_(bit)))
+        else:
+            c.call(Const(_discard), [items, item])
+
+
+def _discard(items: Any, item: Any) -> None:
+    if item in items:
+        behind(items).remove(item)
+
+
+@rewrite((set, "remove"))
+def remove(items: Any, item: Any) -> None:
+    if hashed(item) not in items:
+        raise KeyError
+    discard(items, item)
+
+
+@rewrite((set, "pop"))
+def pop(items: Any) -> Any:
+    (only,) = tuple(items) if len(items) < 2 else give_up(*ORDER)
+    clear(items)
+    return only
+
+
+@rewrite((set, "clear"))
+def clear(items: Any) -> None:
+    if not _put_bits(items, None, 0):
+        behind(items).clear()
+
+
+# Two sets.
 
 
 @rewrite((set, "update"))
 def update(items: Any, *rows: Any) -> None:
     for row in rows:
-        _add_all(items, changes_to(items, row), is_iterator(row) and is_unordered(row))
-
-
-def _add_all(items: Any, row: Any, is_shuffled: bool) -> None:
-    for item in row:
-        if is_shuffled and holds_mixed_types(items, item) and item in items:
-            give_up(*SET_ORDER)  # of 1 and True, a set keeps the one that came first
-        add(items, item)
-
-
-@emits
-def changes_to(c: Context, items: Value, row: Value) -> Value:
-    """The row, whose items are about to be added to a set or taken from it, one at a time.
-
-    If they come in no known order, the generator that gives them must not look at that set.
-    """
-
-    def plain(row: Value) -> Value:
-        if iteration.is_ordered(row) or not isinstance(row, Stream):
-            return iteration.in_any_order(c, row)
-        target, start = c.facts.lists[lists.changeable(c, items).site], len(c.lists_read)
-        found = iteration.collect(c, iteration.in_any_order(c, row))
-        if any(facts is target for facts in c.lists_read[start:]):
-            raise c.bail_out(*SET_ORDER)
-        return found
-
-    return each_variant(c, [row], plain)
-
-
-@emits
-def holds_mixed_types(c: Context, items: List, item: Value) -> Value:
-    element = static_types.join(c, c.facts.lists[items.site].element, item)
-    return Const(laws.may_mix_types(c, element))
-
-
-@rewrite((set, "remove"))
-def remove(items: Any, item: Any) -> None:
-    behind(items).remove(hashed(item))
-
-
-@rewrite((set, "discard"))
-def discard(items: Any, item: Any) -> None:
-    if item in items:
-        remove(items, item)
+        if not _changed(operator.or_, items, row, "add"):
+            for item in _of_a_set(row):
+                add(items, item)
 
 
 @rewrite((set, "difference_update"))
 def difference_update(items: Any, others: Any) -> None:
-    row = changes_to(items, others)
-    for item in row if is_iterator(row) else tuple(row):  # it may be the very set that is changed
-        discard(items, item)
+    if not _changed(_without, items, others, "discard"):
+        row = _of_a_set(others)
+        for item in row if is_iterator(row) else list(row):  # it may be the set that is changed
+            discard(items, item)
+
+
+@emits
+@by_cases
+def _changed(c: Context, op: Value, items: Value, row: Value, use: Const) -> Value:
+    """Change a mask in place, and say whether it could."""
+    with lists.using(c, items := lists.changeable(c, items), use.obj):
+        return c.call(Const(_change), [op, items, row])
+
+
+def _change(op: Any, items: Any, row: Any) -> Any:
+    both = _masks(items, row)
+    return both is not None and _put_bits(items, both[0], op(both[1], both[2]))
 
 
 @rewrite(*_of_sets("union"))
 def union(items: Any, *rows: Any) -> Any:
-    result = copy(items)
-    update(result, *rows)
+    if (result := _combined(operator.or_, items, rows[0]) if len(rows) == 1 else None) is None:
+        result = copy(items)
+        update(result, *rows)
     return result
 
 
 @rewrite(*_of_sets("intersection"))
 def intersection(a: Any, b: Any) -> Any:
     """Of 1 and True, Python keeps the one in `b`, unless that is the larger of two sets."""
-    if isinstance(b, _SETS) and len(b) > len(a):
+    if (result := _combined(operator.and_, a, b)) is not None:
+        return result
+    if isinstance(b, SETS) and len(b) > len(a):
         return _common(type(a), a, b)
     return _common(type(a), b, a)
 
 
 def _common(cls: type, walked: Any, other: Any) -> Any:
-    result = new_empty(cls)
-    for item in any_order(walked) if isinstance(walked, _SETS) else walked:
+    result = _new_empty(cls)
+    for item in _of_a_set(walked):
         if item in other:
             add(result, item)
-            if len(result) == len(other):
+            if is_iterator(walked) and len(result) == len(other):
                 break  # as Python does, which a generator can tell
     return result
 
@@ -146,29 +268,42 @@ def intersection_update(items: Any, others: Any) -> None:
 
 @rewrite(*_of_sets("difference"))
 def difference(a: Any, b: Any) -> Any:
-    others = b if isinstance(b, _SETS) else set(b)
-    return _new(type(a), (item for item in a if item not in others))
+    others = b if isinstance(b, SETS) else set(b)
+    if (result := _combined(_without, a, others)) is not None:
+        return result
+    return _new(type(a), (item for item in members(a) if item not in others))
+
+
+@rewrite(*_of_sets("symmetric_difference"))
+def symmetric_difference(a: Any, b: Any) -> Any:
+    others = b if isinstance(b, SETS) else set(b)
+    result = _combined(operator.xor, a, others)
+    return union(a - others, others - a) if result is None else result
 
 
 @rewrite(*_of_sets("isdisjoint"))
 def isdisjoint(a: Any, b: Any) -> bool:
-    return not any(item in a for item in b)
+    if (both := _masks(a, b)) is not None:
+        return not both[1] & both[2]
+    return not any(item in a for item in members(b))
 
 
 @rewrite(*_of_sets("issuperset"))
 def issuperset(a: Any, b: Any) -> bool:
-    return all(item in a for item in b)
+    if (both := _masks(a, b)) is not None:
+        return not both[2] & ~both[1]
+    return all(item in a for item in members(b))
 
 
 @rewrite(*_of_sets("issubset"))
 def issubset(a: Any, b: Any) -> bool:
-    return issuperset(b if isinstance(b, _SETS) else set(b), a)
+    return issuperset(b if isinstance(b, SETS) else set(b), a)
 
 
 def _operator(name: Any, classes: tuple[type, ...], function: Any) -> None:
     @rewrite(*[(cls, name) for cls in classes])
     def apply(a: Any, b: Any) -> Any:
-        if not isinstance(b, _SETS):
+        if not isinstance(b, SETS):
             give_up("a set meets something that is not a set", "Put set(...) round it")
         return function(a, b)
 
@@ -181,11 +316,17 @@ def _in_place(change: Any) -> Any:
     return apply
 
 
+def _toggle(a: Any, b: Any) -> None:
+    result = a ^ b
+    a.clear()
+    a.update(result)
+
+
 for _name, _function in {
     operator.or_: union,
     operator.and_: intersection,
     operator.sub: difference,
-    operator.xor: lambda a, b: union(a - b, b - a),
+    operator.xor: symmetric_difference,
     operator.le: issubset,
     operator.ge: issuperset,
     operator.lt: lambda a, b: len(a) < len(b) and a <= b,
@@ -193,7 +334,8 @@ for _name, _function in {
     operator.eq: lambda a, b: len(a) == len(b) and a <= b,
     operator.ne: lambda a, b: len(a) != len(b) or not a <= b,
 }.items():
-    _operator(_name, _SETS, _function)
+    _operator(_name, SETS, _function)
 _operator("__ior__", (set,), _in_place(update))
 _operator("__isub__", (set,), _in_place(difference_update))
 _operator("__iand__", (set,), _in_place(intersection_update))
+_operator("__ixor__", (set,), _in_place(_toggle))

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from zermelo.compiler.core.bailouts import ORDER
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import Const, Value, classes_of, constants_of
 from zermelo.compiler.idioms.tools import give_up
@@ -23,7 +24,7 @@ _ZERO = Const(0)
 
 @primitive(sum)
 def sum_(c: Context, items: Value, start: Value = _ZERO) -> Value:
-    if not iteration.is_ordered(items):
+    if not iteration.is_ordered(c, items):
         return c.call(Const(_in_any_order), [iteration.in_any_order(c, items), start])
     return c.call(Const(_compensated if _COMPENSATES_FLOATS else _plain), [items, start])
 
@@ -89,10 +90,10 @@ def _in_any_order(items: Any, total: Any) -> Any:
     never_rounds = _adds_as_a_number(total) and _is_short(total)
     for item in items:
         if not (_adds_as_a_number(total) and _adds_as_a_number(item)):
-            give_up(*iteration.SET_ORDER)
+            give_up(*ORDER)
         total, never_rounds = total + item, never_rounds and _is_short(item)
-    if isinstance(total, float) and not never_rounds:
-        give_up(*iteration.SET_ORDER)
+    if isinstance(total, np.float32) or (isinstance(total, float) and not never_rounds):
+        give_up(*ORDER)
     return total
 
 

@@ -1,12 +1,12 @@
-"""Strings. A board of letters is a sequence like any other. Other text can only be a label."""
+"""Strings. A board of letters is a sequence like any other."""
 
 import ast
 import operator
 from typing import Any
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import cases
-from zermelo.compiler.core.values import Const, Opaque, Stream, Value, class_of, parts
+from zermelo.compiler.core.flow import by_cases, cases
+from zermelo.compiler.core.values import NONE, Const, Opaque, Stream, Tuple, Value, children, parts
 from zermelo.compiler.idioms.tools import give_up, with_keywords
 from zermelo.compiler.operations import iteration, sequences
 from zermelo.compiler.operations.folding import fold
@@ -15,19 +15,6 @@ from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
 from zermelo.compiler.syntax.walk import evaluate, shortcut
 
 _BY_LETTER = {"lower", "swapcase", "translate", "upper"}
-
-
-def _making_text(function: Any) -> None:
-    def make(c: Context, *arguments: Value) -> Value:
-        if function is str and len(arguments) == 1 and class_of(arguments[0]) is str:
-            return arguments[0]
-        return fold(c, function, arguments) or TEXT
-
-    primitive(function)(make)
-
-
-for _function in (str, repr, format, chr, bin, hex):
-    _making_text(_function)
 
 
 @primitive((str, "any method"))
@@ -118,11 +105,57 @@ def rfind(text: str, part: str, /) -> int:
     return -1
 
 
-@rewrite((str, "index"))
-def index(text: str, part: str, start: int = 0, /) -> int:
-    place = find(text, part, start)
-    assert place >= 0
+@primitive((str, "index"))
+def index(c: Context, *arguments: Value) -> Value:
+    return fold(c, str.index, arguments) or c.call(Const(_index), arguments)
+
+
+def _index(text: str, part: str, start: int = 0, /) -> int:
+    if (place := find(text, part, start)) < 0:
+        raise ValueError
     return place
+
+
+@primitive((str, "split"))
+@by_cases
+def split(c: Context, text: Value, separator: Value = NONE) -> Value:
+    """Where it is known which letters are separators, the words stay in registers."""
+    if found := fold(c, str.split, [text, separator]):
+        return c.call(Const(list), [found])
+    letters = sequences.contents(c, text)
+    gaps = [fold(c, _is_gap, [letter, separator]) for letter in children(letters)]
+    is_short = (
+        isinstance(separator, Const) and len(separator.obj or " ") == 1 and separator.obj != ""
+    )
+    if not (
+        is_short and isinstance(letters, Tuple) and all(isinstance(gap, Const) for gap in gaps)
+    ):
+        return c.call(Const(_split), [text, separator])
+    ends = [place for place, gap in enumerate(gaps) if gap == Const(True)]
+    spans = zip([-1, *ends], [*ends, len(gaps)])
+    words = [letters.items[start + 1 : stop] for start, stop in spans]
+    kept = [sequences.make(c, word, str) for word in words if word or separator != NONE]
+    return sequences.make(c, kept, list)
+
+
+def _is_gap(letter: str, separator: str | None) -> bool:
+    return letter.isspace() if separator is None else letter == separator
+
+
+def _split(text: str, separator: str | None) -> list[str]:
+    assert separator != ""
+    words, start, place = [], 0, 0
+    while place <= len(text):
+        is_last = place == len(text)
+        if is_last or (
+            text[place].isspace() if separator is None else _is_at(text, separator, place)
+        ):
+            if separator is not None or place > start:
+                words.append(text[start:place])
+            start = place = place + (1 if separator is None else len(separator))
+        else:
+            place += 1
+    return words
 
 
 @rewrite((str, operator.contains))

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,7 @@ from zermelo.compiler.core.values import (
     Stream,
     Tuple,
     Value,
+    can_change,
     classes_of,
     constants_of,
     describe,
@@ -29,6 +31,7 @@ from zermelo.model import records
 MISSING: Any = object()  # an argument that was not given
 matches = emits(comparison.matches)
 any_order = emits(iteration.in_any_order)
+members = emits(iteration.members)
 
 
 @emits
@@ -45,7 +48,7 @@ def is_iterator(c: Context, value: Value) -> Value:
 
 @emits
 def new_empty(c: Context, cls: Const) -> Value:
-    """A set, a dict or a deque. Behind each is a list."""
+    """A dict or a deque. Behind each is a list."""
     return lists.in_memory(c, c.site("empty"), Tuple(()), cls.obj)
 
 
@@ -58,6 +61,13 @@ def behind(c: Context, container: Value) -> Value:
 
 
 @emits
+@by_cases
+def unordered(c: Context, items: Value) -> Value:
+    """A list, for a change that means the same in whatever order its items are."""
+    return replace(lists.changeable(c, items), in_any_order=True)
+
+
+@emits
 def hashed(c: Context, key: Value) -> Value:
     """The key, which is about to go in a set or a dict."""
     laws.demand_key(c, key)
@@ -67,12 +77,20 @@ def hashed(c: Context, key: Value) -> Value:
 @emits
 def is_unordered(c: Context, items: Value) -> Value:
     """Whether it is a set that the rules have built, or comes from one."""
-    return Const(not iteration.is_ordered(items))
+    return Const(not iteration.is_ordered(c, items))
 
 
 @emits
 def is_totally_ordered(c: Context, value: Value) -> Value:
     return Const(laws.is_totally_ordered(c, value))
+
+
+@emits
+def holds_equals(c: Context, items: Value) -> Value:
+    """Whether two of its items could be equal and yet be told apart."""
+    _, *inside = lists.parts_within(c, items)
+    is_plain = all(laws.is_totally_ordered(c, part) and not can_change(part) for part in inside)
+    return Const(not is_plain or laws.may_mix_types(c, items))
 
 
 @emits

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.compiler.core import static_types, tables
+from zermelo.compiler.core import exceptions, static_types, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases, cases_or_opaque
 from zermelo.compiler.core.values import (
+    UNBOUND,
     Const,
     Method,
     Opaque,
@@ -24,17 +25,16 @@ from zermelo.compiler.core.values import (
     constants_of,
     describe,
 )
-from zermelo.compiler.operations import caching, lists, operators, sequences
-from zermelo.compiler.operations.folding import closed, fold
-from zermelo.compiler.operations.inheritance import BUILT_IN, CONTAINING, as_built_in, inherits
+from zermelo.compiler.operations import caching, instances, lists, operators, sequences
+from zermelo.compiler.operations.folding import fold
+from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in, inherits
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
-from zermelo.compiler.operations.special import defines, member, special
+from zermelo.compiler.operations.special import defines, is_users, member, special
 from zermelo.model import records
 from zermelo.model.introspection import CachedFunction
 
 _Sample = namedtuple("_Sample", "field")  # all named tuples share its methods' code
 _FUNCTIONS = (FunctionType, CachedFunction, MethodDescriptorType, WrapperDescriptorType)
-_ARRAY_ADVICE = "Index an array with one int for each dimension"
 
 
 def attribute(c: Context, value: Value, name: str) -> Value:
@@ -46,8 +46,23 @@ def method(c: Context, value: Value, name: str) -> Value:
     if isinstance(value, Opaque):
         return value
     is_own = any(name in getattr(constant, "__dict__", ()) for constant in constants_of(value))
-    is_usual = not is_own and inherits(class_of(value), "__getattribute__")
+    if instances.is_instance(c, value):
+        is_own = instances.own(c, value, name) != UNBOUND
+    is_usual = (
+        not is_own
+        and class_of(value) is not super
+        and inherits(class_of(value), "__getattribute__")
+    )
     return (_bound_method(c, value, name) if is_usual else None) or _attribute(c, value, name)
+
+
+def set_attribute(c: Context, target: Value, name: str, value: Value) -> None:
+    def plain(target: Value) -> None:
+        if not instances.is_instance(c, target):
+            raise c.bail_out(*instances.SETS_OUTER)
+        instances.assign(c, target, name, value)
+
+    cases(c, [target], plain)
 
 
 def idiom_method(value: Value, name: str) -> Value | None:
@@ -77,6 +92,8 @@ def subscript(c: Context, container: Value, index: Value) -> Value:
             found = partial(subscript, c, mapping, index)
             return branch(c, is_there, found, partial(c.call, missing, [container, index]))
         container = as_built_in(c, container, "__getitem__")
+        if class_of(container) is np.ndarray:
+            return operators.by_idiom(c, operator.getitem, [container, index], "indexing")
         if sequences.is_sequence(container):
             return cases(c, [index], lambda index: _item(c, container, index))
         if tables.is_mixed(container):
@@ -90,6 +107,8 @@ def subscript(c: Context, container: Value, index: Value) -> Value:
 
 def sliced(c: Context, container: Value, *bounds: Value) -> Value:
     def plain(container: Value, *bounds: Value) -> Value:
+        if class_of(container) is np.ndarray:
+            return subscript(c, container, slice_of(c, *bounds))
         container = as_built_in(c, container, "__getitem__")
         if sequences.kind_of(container):
             return sequences.sliced(c, container, *bounds)
@@ -101,8 +120,16 @@ def sliced(c: Context, container: Value, *bounds: Value) -> Value:
     return cases_or_opaque(c, [container, *bounds], plain)
 
 
+def slice_of(c: Context, *bounds: Value) -> Value:
+    is_constant = all(isinstance(bound, Const) for bound in bounds)
+    return (fold(c, slice, bounds) if is_constant else None) or Tuple(bounds, slice)
+
+
 def set_item(c: Context, container: Value, index: Value, value: Value) -> None:
     def plain(container: Value, index: Value) -> None:
+        if function := special(container, "__setitem__"):
+            c.call(function, [container, index, value])
+            return
         if idiom_for(class_of(container), operator.setitem):
             operators.by_idiom(c, operator.setitem, [container, index, value], "assigning")
             return
@@ -143,33 +170,9 @@ def _slice(whole: Any, *bounds: int | None) -> Any:
 
 
 def _item(c: Context, container: Value, index: Value) -> Value:
-    if class_of(container) is np.ndarray:
-        return _array_item(c, container, index)
     if isinstance(index, Const) and isinstance(ends := index.obj, slice):
         return sliced(c, container, Const(ends.start), Const(ends.stop), Const(ends.step))
     return sequences.item(c, container, sequences.checked_index(c, container, index))
-
-
-def _array_item(c: Context, array: Value, index: Value) -> Value:
-    axes = static_types.opened(as_built_in(c, index, *CONTAINING))
-    steps = axes.items if isinstance(axes, Tuple) and axes.cls is tuple else (index,)
-
-    def plain(*steps: Value) -> Value:
-        found = array
-        for step in steps:
-            cls = class_of(step) or object
-            is_integer = issubclass(cls, int | np.integer) and inherits(cls, "__index__")
-            if cls is bool or not is_integer:
-                raise c.bail_out(f"an array is indexed by {describe(step)}", _ARRAY_ADVICE)
-            if class_of(found) is not np.ndarray:
-                raise c.raises("an array is given too many indexes")
-            found = sequences.item(c, found, sequences.checked_index(c, found, step))
-        return found
-
-    is_constant = isinstance(array, Const) and isinstance(closed(index), Const)
-    return (fold(c, operator.getitem, [array, index]) if is_constant else None) or cases(
-        c, steps, plain
-    )
 
 
 def _bound_method(c: Context, value: Value, name: str) -> Value | None:
@@ -181,6 +184,43 @@ def _bound_method(c: Context, value: Value, name: str) -> Value | None:
 
 
 def _attribute(c: Context, value: Value, name: str) -> Value:
+    if isinstance(value, Tuple) and value.cls is super:
+        return _inherited(c, value.items[0], value.items[1], name)
+    if (
+        class_of(value) is np.ndarray
+        and not constants_of(value)
+        and not callable(member(np.ndarray, name))
+    ):
+        return operators.by_idiom(c, "attribute", [value, Const(name)], f".{name}")
+    from_class = partial(_other_attribute, c, value, name)
+    if not instances.is_instance(c, value) or type(member(value.cls, name)) is property:
+        return from_class()
+    own = instances.own(c, value, name)
+    if own != UNBOUND and not special(value, "__getattr__") and not defines(value.cls, name):
+        exceptions.demand(c, static_types.is_bound(c, own), AttributeError, f"{name} is not set")
+        return static_types.bound(c, own)
+    return branch(c, static_types.is_bound(c, own), lambda: static_types.bound(c, own), from_class)
+
+
+def _inherited(c: Context, after: Any, value: Value, name: str) -> Value:
+    """What `super()` finds for a value that is made at run time."""
+    bases = (class_of(value) or object).__mro__
+    later = bases[bases.index(after.obj) + 1 :]
+    found = next((vars(base)[name] for base in later if name in vars(base)), None)
+    if type(found) is property:
+        return c.call(Const(found.fget), [value])
+    if found is object.__init__:
+        return Method((Const(_no_arguments), value))
+    if not is_users(found):
+        raise c.bail_out(f"super().{name} is not compiled here", "Do that work in this method")
+    return Method((Const(found), value))
+
+
+def _no_arguments(instance: Any) -> None:
+    pass
+
+
+def _other_attribute(c: Context, value: Value, name: str) -> Value:
     cls = class_of(value)
     found, is_usual = member(cls, name), inherits(cls, "__getattribute__")
     if isinstance(value, Tuple) and is_usual and (field := _field(value, name)):
@@ -213,16 +253,21 @@ def _class_attribute(c: Context, value: Value, name: str) -> Value | None:
     found = member(cls, name)
     if not defines(cls, name):
         fallback = special(value, "__getattr__")
+        if not fallback and instances.is_instance(c, value):
+            raise exceptions.throw(c, AttributeError, f"{name} is not set")
         return fallback and c.call(fallback, [value, Const(name)])
     if type(found) is property:
         return c.call(Const(found.fget), [value])
+    if type(found) is cached_property and instances.is_instance(c, value):
+        instances.put(c, value, name, result := c.call(Const(found.func), [value]))
+        return result
     if type(found) is cached_property and cls and cls.__dictoffset__:
         return caching.shared(c, c.call(Const(found.func), [value]))
     if bound := _bound_method(c, value, name):
         return bound
     if found is vars(object)["__class__"]:
         return Const(cls)
-    if not isinstance(value, Tuple):
+    if not isinstance(value, Tuple) and not instances.is_instance(c, value):
         return None
     if type(found) in _FUNCTIONS:
         return Method((Const(found), value))

@@ -28,7 +28,7 @@ from zermelo.compiler.core.values import (
     describe,
     identity,
 )
-from zermelo.compiler.operations import access, dispatch, laws, lists, numbers, sequences
+from zermelo.compiler.operations import access, dispatch, instances, laws, lists, numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import BUILT_IN, inherits
 from zermelo.compiler.operations.numbers import Operator, as_number
@@ -37,6 +37,7 @@ from zermelo.compiler.operations.operators import (
     boolean,
     by_idiom,
     by_special,
+    elementwise,
     not_compiled,
     truth,
 )
@@ -68,6 +69,8 @@ def matches(c: Context, a: Value, b: Value) -> Value:
 
 
 def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
+    if np.ndarray in (class_of(a), class_of(b)):
+        return by_special(c, op, a, b) or elementwise(c, op, a, b)
     if result := fold(c, op, [a, b]) or by_special(c, op, a, b):
         return result
     if tables.is_mixed(a) or tables.is_mixed(b):
@@ -87,7 +90,7 @@ def _compare(c: Context, op: Operator, a: Value, b: Value) -> Value:
         return _compare_rows(c, op, a, b)
     if not BUILT_IN.issuperset(classes):
         raise not_compiled(c, SYMBOLS[op], a, b)
-    if op in _EQUALITIES and NoneType in classes and np.ndarray not in classes:
+    if op in _EQUALITIES and NoneType in classes:
         return Const(op is operator.ne)
     return by_idiom(c, op, [a, b], SYMBOLS[op])
 
@@ -99,7 +102,9 @@ def _negated_if(c: Context, negated: bool, result: Value) -> Value:
 def _compare_fields(c: Context, op: Operator, name: str, a: Value, b: Value) -> Value | None:
     """By the method that `dataclass` wrote, if that is the one that Python would call."""
     cls = class_of(a) or object
-    if name != f"__{op.__name__}__" or cls is not class_of(b) or not records.is_buildable(cls):
+    if name != f"__{op.__name__}__" or cls is not class_of(b):
+        return None
+    if not (records.is_buildable(cls) or instances.is_ordinary(cls)):
         return None
     names = records.compared(cls, "__eq__" if member(cls, name) is object.__ne__ else name)
     if names is None or not inherits(cls, "__class__"):
@@ -121,6 +126,8 @@ def identical(c: Context, a: Value, b: Value) -> Value:
         c.tests_class_of_int = c.place()
     if None not in classes and classes[0] is not classes[1]:
         return Const(False)
+    if _are_kept_once(a, b) or _are_kept_once(b, a):
+        return _compare(c, operator.eq, a, b)
     if not (_is_unique(a) or _is_unique(b)):
         raise c.bail_out(f"`is` on {describe(a)} tests object identity", "Use == and !=")
     if isinstance(a, Pick) and isinstance(b, Pick):
@@ -131,6 +138,16 @@ def identical(c: Context, a: Value, b: Value) -> Value:
     return fold(c, operator.is_, [a, b]) or Const(False)
 
 
+def _are_kept_once(a: Value, b: Value) -> bool:
+    """CPython has one object for each small int and each plain letter, so `is` means `==`."""
+    if isinstance(a, Const) and type(a.obj) is int:
+        return -5 <= a.obj <= 256 and class_of(b) is int
+    constants = [*constants_of(a), *constants_of(b)] if constants_of(a) and constants_of(b) else [0]
+    return all(
+        x is None or (type(x) is str and len(x) == 1 and x is chr(ord(x))) for x in constants
+    )
+
+
 def _is_unique(value: Value) -> bool:
     """Whether it is an object that neither Python nor the compiler copies or shares."""
     constants = constants_of(value)
@@ -138,6 +155,10 @@ def _is_unique(value: Value) -> bool:
 
 
 def _compare_rows(c: Context, op: Operator, a: Value, b: Value) -> Value:
+    if op in _EQUALITIES and any(isinstance(one, List) for one in (a, b)):
+        lengths = [sequences.length(c, one) for one in (a, b)]
+        if any(count.known == 0 for count in lengths):  # then no item is read
+            return compare(c, op, *map(Int, lengths))
     left, right = _as_row(c, a), _as_row(c, b)
     if isinstance(left, Tuple) and isinstance(right, Tuple):
         pairs, sizes = list(zip(left.items, right.items)), (len(left.items), len(right.items))

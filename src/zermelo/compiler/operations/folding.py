@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from zermelo.compiler.core import tables
+from zermelo.compiler.core import exceptions, tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
@@ -29,6 +29,7 @@ class _Results(NamedTuple):
     options: Options
     worked: list[bool]
     fault: str
+    error: type | None  # if it is always of one class
 
 
 def fold(c: Context, function: Callable[..., Any], values: Sequence[Value]) -> Value | None:
@@ -43,15 +44,17 @@ def fold(c: Context, function: Callable[..., Any], values: Sequence[Value]) -> V
         return None
     if (results := c.facts.folded.get(key := (function, *values))) is None:
         results = c.facts.folded[key] = _results(function, values)
+    error = exceptions.in_users_code(c, results.error)
     if not results.options.items:
-        raise c.raises(results.fault)
+        raise exceptions.throw(c, error, results.fault)
     if not picks:
         return Const(results.options.items[0])
     index = picks[0].ir
     for choice in picks[1:]:
         index = c.b.add(c.b.mul(index, c.integer(len(choice.options))), choice.ir)
     if results.fault:
-        c.require(c.b.resize(tables.lookup(c, results.worked, index), I1), results.fault)
+        worked = c.b.resize(tables.lookup(c, results.worked, index), I1)
+        exceptions.demand(c, worked, error, results.fault)
     return tables.pick(c, results.options, index)
 
 
@@ -68,7 +71,7 @@ def closed(value: Value) -> Value:
 
 
 def _results(function: Callable[..., Any], values: Sequence[Value]) -> _Results:
-    found, worked, fault = [], [], ""
+    found, worked, fault, errors = [], [], "", set()
     with warnings.catch_warnings(action="ignore"):
         for arguments in product(*map(constants_of, values)):
             try:
@@ -76,7 +79,9 @@ def _results(function: Callable[..., Any], values: Sequence[Value]) -> _Results:
                 worked.append(True)
             except Exception as error:
                 fault = fault or f"it raises {type(error).__name__}"
+                errors.add(type(error))
                 worked.append(False)
     rest = iter(found)
     results = [next(rest) if ok else found[0] for ok in worked] if found else []
-    return _Results(Options(results), worked, fault)
+    is_sure = len(errors) == 1 and issubclass(*errors, LookupError | ValueError)
+    return _Results(Options(results), worked, fault, errors.pop() if is_sure else None)

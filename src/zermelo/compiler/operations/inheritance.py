@@ -47,7 +47,7 @@ BUILT_IN = frozenset[type](
         *_COPIERS,
         *(bool, NoneType, range, bytearray, Fraction, Decimal),
         *(MappingProxyType, *_VIEWS),
-        *(np.ndarray, np.bool_, np.float64, *NUMPY_INTEGERS),
+        *(np.ndarray, np.bool_, np.float64, np.float32, *NUMPY_INTEGERS),
     ]
 )
 # Built-in methods that call another, which a subclass may have overridden.

@@ -1,9 +1,10 @@
 """Walking through the items of a value, and collecting them."""
 
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from zermelo.compiler.core import static_types, tables
@@ -26,7 +27,7 @@ from zermelo.compiler.core.values import (
     describe,
     is_data,
 )
-from zermelo.compiler.operations import lists, sequences
+from zermelo.compiler.operations import lists, masks, sequences, unordered
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import as_built_in, inherits
 from zermelo.compiler.operations.numbers import as_index
@@ -39,7 +40,6 @@ Body = Callable[[Value], None]
 _MOST_UNROLLED_ROUNDS = 300
 _MOST_UNROLLED_INSTRUCTIONS = 1600
 _MOST_FREE_ROUNDS = 1 << 10  # a range that may be longer burns fuel
-SET_ORDER = "it depends on the order of a set", "Loop over sorted(...) of it, or keep a list"
 _STALE = "a container changes before its iterator is used", "Make the iterator where it is used"
 _USED = "it takes from one iterator in two places", "Make a list of it first"
 
@@ -85,43 +85,61 @@ def iterate(c: Context, value: Value, body: Body) -> None:
         if method := _iter_method(value):
             cases(c, [c.call(method, [value])], iterator)
         elif isinstance(value, Stream):
-            if not value.ordered:
-                raise c.bail_out(*SET_ORDER)
             c.require(truth(c, c.variables.pop(value.run, Const(False))), *_USED)
             value.run(body, *value.captured)
+        elif isinstance(value, List) and not is_ordered(c, value):
+            unordered.loop_over(c, value, partial(iterate, c, members(c, value)), body)
         else:
             _iterate_sequence(c, indexable(c, value), body)
 
     cases(c, [value], plain)
 
 
-def in_any_order(c: Context, value: Value) -> Value:
-    """The value, for a use to which the order of its items does not matter."""
+def members(c: Context, value: Value) -> Value:
+    """For a use to which the order of the items does not matter, and which may stop early."""
 
     def plain(value: Value) -> Value:
-        if isinstance(value, List) and value.cls in (set, frozenset):
-            return sequences.contents(c, value)
-        return replace(value, ordered=True) if isinstance(value, Stream) else value
+        if not isinstance(value, List) or is_ordered(c, value):
+            return value
+        if mask := masks.mask_of(c, value):
+            return masks.members(c, mask)
+        if issubclass(value.cls, dict):
+            return value
+        return sequences.contents(c, replace(value, in_any_order=True))
 
-    return value if is_ordered(value) else cases(c, [value], plain)
+    return value if is_ordered(c, value) else cases(c, [value], plain)
 
 
-def is_ordered(value: Value) -> bool:
+def in_any_order(c: Context, value: Value) -> Value:
+    """The same for a use that takes them all."""
+
+    def plain(value: Value) -> Value:
+        is_direct = isinstance(value, List) and not issubclass(value.cls, dict)
+        return members(c, value if is_direct else gather(c, value))
+
+    return value if is_ordered(c, value) else cases(c, [value], plain)
+
+
+def is_ordered(c: Context, value: Value) -> bool:
     if isinstance(value, Union):
-        return all(map(is_ordered, value.variants))
+        return all(is_ordered(c, variant) for variant in value.variants)
     if isinstance(value, Stream):
         return value.ordered
-    return not (isinstance(value, List) and value.cls in (set, frozenset))
+    if not isinstance(value, List) or value.in_any_order:
+        return True
+    return not (_is_set(value) or c.facts.lists[value.site].is_shuffled)
+
+
+def _is_set(value: Value) -> bool:
+    return isinstance(value, List) and value.cls in masks.SETS
 
 
 def indexable(c: Context, value: Value, site: Site = None) -> Value:
     """A sequence of the items that iterating a plain value gives."""
-    if isinstance(value, Stream) or _iter_method(value):
+    if isinstance(value, Stream) or _iter_method(value) or _is_set(value):
         return collect(c, value, site)
     if sequences.is_sequence(row := as_built_in(c, value, "__iter__")):
         return row
-    if not is_ordered(value):
-        raise c.bail_out(*SET_ORDER)
     kinds = classes_of(value) if constants_of(value) else []
     if (
         kinds
@@ -135,18 +153,28 @@ def indexable(c: Context, value: Value, site: Site = None) -> Value:
 def collect(c: Context, value: Value, site: Site = None) -> Value:
     """All the items, as a Tuple or a Vec, or a Union of those."""
 
+    def plain(found: Value) -> Value:
+        return lists.view(c, found) if isinstance(found, List) else found
+
+    return cases(c, [gather(c, value, site)], plain)
+
+
+def gather(c: Context, value: Value, site: Site = None) -> Value:
+    """The same, except that items whose order is not known come in a new list that says so."""
+
     def plain(value: Value) -> Value:
         if isinstance(value, Tuple) and not inherits(value.cls, "__len__"):
             length(c, value)  # Python asks for it as a hint, and that may raise
-        if not isinstance(value, Stream) and not _iter_method(value):
-            return sequences.contents(c, indexable(c, value))
-        mark = c.mark()
-        with suppress(_NotInLine):
-            return _collect_in_line(c, value)
-        c.rollback(mark)
+        if is_ordered(c, value):
+            if not isinstance(value, Stream) and not _iter_method(value):
+                return sequences.contents(c, indexable(c, value))
+            mark = c.mark()
+            with suppress(_NotInLine):
+                return _collect_in_line(c, value)
+            c.rollback(mark)
         items = lists.in_memory(c, site or c.site("collect"), Tuple(()))
         iterate(c, value, lambda item: lists.append(c, items, item))
-        return lists.view(c, items)
+        return lists.view(c, items) if is_ordered(c, items) else items
 
     return cases(c, [value], plain)
 
@@ -180,13 +208,13 @@ def unpack(c: Context, value: Value, before: int, after: int | None = None) -> l
 def _is_watched(value: Value) -> bool:
     if isinstance(value, Tuple | Union):
         return any(map(_is_watched, children(value)))
-    return isinstance(value, List) and value.cls not in (list, frozenset)
+    return isinstance(value, List) and issubclass(value.cls, set | dict | deque)
 
 
 @by_cases
 def _stamp(c: Context, value: Value) -> Value:
     if isinstance(value, List) and _is_watched(value):
-        return Int(lists.stamp(c, value))
+        return length(c, value) if value.cls is set else Int(lists.stamp(c, value))
     stamps = [as_index(c, _stamp(c, part)) for part in children(value) if _is_watched(part)]
     return Int(reduce(c.b.add, stamps, c.integer(0)))
 
@@ -203,10 +231,11 @@ def _iter_method(value: Value) -> Value | None:
 
 def _collect_in_line(c: Context, value: Value) -> Tuple:
     items: list[Value] = []
+    depth = len(c.unordered)
     with counter(c, "collected", Const(0)) as count:
 
         def keep(item: Value) -> None:
-            if count.value != Const(len(items)):
+            if count.value != Const(len(items)) or len(c.unordered) > depth:
                 raise _NotInLine
             items.append(item)
             c.on_rollback(items.pop)

@@ -36,7 +36,7 @@ def demand_key(c: Context, key: Value) -> None:
     """Bail out unless `==` alone decides whether a set or a dict holds this key."""
     if can_change(key):
         raise c.bail_out("a list or a set is used as a key", "Make it a tuple")
-    demand_hashable(c, _classes_in(c, key))
+    demand_hashable(c, classes_in(c, key))
 
 
 def demand_hashable(c: Context, classes: Iterable[type]) -> None:
@@ -53,13 +53,13 @@ def equals_itself(cls: type) -> bool:
 
 def is_totally_ordered(c: Context, value: Value) -> bool:
     """Whether it is made only of classes whose order is total, apart from NaN."""
-    return all(map(_has_total_order, _classes_in(c, value)))
+    return all(map(_has_total_order, classes_in(c, value)))
 
 
 def is_made_of_ints(c: Context, value: Value) -> bool:
     """Perhaps in tuples, and with no choice between one class and another."""
     is_steady = not any(isinstance(part, Union | Pick) for part in lists.parts_within(c, value))
-    classes = _classes_in(c, value)
+    classes = classes_in(c, value)
     are_plain = all(issubclass(cls, int | tuple) for cls in classes)
     return is_steady and are_plain and all(map(_has_total_order, classes))
 
@@ -69,7 +69,7 @@ def may_mix_types(c: Context, value: Value) -> bool:
     choices = (part for part in lists.parts_within(c, value) if isinstance(part, Union | Pick))
     return any(
         sum(issubclass(cls, family) for cls in classes) > 1
-        for classes in (_classes_in(c, choice) for choice in choices)
+        for classes in (classes_in(c, choice) for choice in choices)
         for family in (_NUMBERS, tuple, str)
     )
 
@@ -102,7 +102,7 @@ def _has_total_order(cls: type) -> bool:
     return issubclass(built_in_of(cls), _ORDERED) and inherits(cls, *COMPARING)
 
 
-def _classes_in(c: Context, value: Value) -> set[type]:
+def classes_in(c: Context, value: Value) -> set[type]:
     classes: set[type] = set()
     for part in lists.parts_within(c, value):
         if isinstance(part, Pick):

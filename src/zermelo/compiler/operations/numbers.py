@@ -70,6 +70,13 @@ def float_of(c: Context, number: Number) -> Scalar:
     return number.ir if isinstance(number, Float) else integers.to_float(c, integer_of(c, number))
 
 
+def rounded(c: Context, number: Scalar, cls: type) -> Scalar:
+    """To a float of this class. Rounding a sum, a product or a quotient twice does no harm."""
+    if cls is not np.float32:
+        return number
+    return c.b.cast("fpext", c.b.cast("fptrunc", number, ir.Type("float", 32)), F64)
+
+
 def int_value(number: Scalar) -> Value:
     return Int(number) if number.known is None else Const(number.known)
 
@@ -83,8 +90,8 @@ def arithmetic(c: Context, op: Operator, a: Number, b: Number) -> Value | None:
     if isinstance(kind, Bool):
         return Bool(getattr(c.b, _LOGICAL[op])(a.ir, b.ir), cls) if op in _LOGICAL else None
     if isinstance(kind, Float):
-        result = _float_arithmetic(c, op, float_of(c, a), float_of(c, b))
-        return result and Float(result, cls)
+        result = _float_arithmetic(c, op, *(rounded(c, float_of(c, x), cls) for x in (a, b)))
+        return result and Float(rounded(c, result, cls), cls)
     if kind is None or isinstance(a, Float) or isinstance(b, Float):
         return None
     x, y = integer_of(c, a), integer_of(c, b)
@@ -118,7 +125,9 @@ def unary(c: Context, op: Operator, a: Number) -> Value | None:
 def compare(c: Context, symbol: str, a: Number, b: Number) -> Bool:
     cls = bool if {a.cls, b.cls} <= {int, bool, float} else np.bool_
     if isinstance(a, Float) or isinstance(b, Float):
-        return Bool(c.b.fcmp(symbol, float_of(c, a), float_of(c, b)), cls)
+        common = type(a.cls(1) + b.cls(1))
+        x, y = (rounded(c, float_of(c, number), common) for number in (a, b))
+        return Bool(c.b.fcmp(symbol, x, y), cls)
     return Bool(c.b.icmp_signed(symbol, integer_of(c, a), integer_of(c, b)), cls)
 
 

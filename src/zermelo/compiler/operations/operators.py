@@ -12,6 +12,7 @@ from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import by_cases, cases, cases_or_opaque
 from zermelo.compiler.core.ir import I1
 from zermelo.compiler.core.values import (
+    Array,
     Bool,
     Const,
     List,
@@ -24,7 +25,7 @@ from zermelo.compiler.core.values import (
     describe,
     scalar_of,
 )
-from zermelo.compiler.operations import dispatch, numbers, sequences
+from zermelo.compiler.operations import dispatch, masks, numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import BUILT_IN, as_built_in
 from zermelo.compiler.operations.numbers import Number, Operator, as_number
@@ -32,8 +33,8 @@ from zermelo.compiler.operations.rewrites import Builtin, idiom_for
 from zermelo.compiler.operations.special import defines, member, special
 
 TEXT = Opaque(
-    "it uses text that is made at run time",
-    "Work on numbers and tuples, and keep such text for the labels of moves",
+    "it uses the text of something other than an int or a string",
+    "Keep the parts in a tuple, or write each one on its own",
     is_text=True,
 )
 SYMBOLS: dict[Operator, str] = {
@@ -44,7 +45,8 @@ SYMBOLS: dict[Operator, str] = {
     **{operator.eq: "==", operator.ne: "!=", operator.lt: "<", operator.le: "<="},
     **{operator.gt: ">", operator.ge: ">="},
 }
-PLAINER = "Write it with ints, tuples and loops"
+PLAINER = "Write that step with plain operators and loops"
+_MOST_TEXTS = 1 << 10  # with more ways to join two strings, they are joined letter by letter
 
 
 def boolean(condition: Scalar) -> Value:
@@ -59,6 +61,8 @@ def truth(c: Context, value: Value) -> Scalar:
             return Bool(numbers.compare(c, "!=", value, Bool(I1(0))).ir)
         if folded := fold(c, bool, [value]):
             return folded
+        if isinstance(value, Array):
+            return by_idiom(c, bool, [value], "truth")
         if isinstance(value, Stream) and value.view:
             return boolean(truth(c, value.captured[0]))
         if method := special(value, "__bool__"):
@@ -79,7 +83,9 @@ def length(c: Context, value: Value) -> Value:
         c.require(c.b.within(count, 0, sys.maxsize), "__len__ gives something that it must not")
         return numbers.int_value(count)
     value = as_built_in(c, value, "__len__")
-    if isinstance(value, List) or sequences.is_sequence(value):
+    if masks.is_mask(c, value) and (mask := masks.mask_of(c, value)):
+        return numbers.int_value(c.b.count_ones(mask.bits))
+    if (isinstance(value, List) and value.cls in BUILT_IN) or sequences.is_sequence(value):
         return numbers.int_value(sequences.length(c, value))
     if found := fold(c, len, [value]):
         return found
@@ -90,6 +96,8 @@ def unary(c: Context, op: Operator, value: Value) -> Value:
     def plain(a: Value) -> Value:
         if method := special(a, f"__{op.__name__}__"):
             return c.call(method, [a])
+        if class_of(a) is np.ndarray:
+            return elementwise(c, op, a)
         result = fold(c, op, [a]) or (numbers.unary(c, op, a) if isinstance(a, Number) else None)
         if result is None:
             raise c.bail_out(f"{op.__name__} of {describe(a)} is not compiled", PLAINER)
@@ -110,6 +118,11 @@ def by_idiom(c: Context, name: Hashable, operands: Sequence[Value], what: str) -
     if key := idiom_for(class_of(first), name):
         return c.call(Const(Builtin(key)), operands)
     raise not_compiled(c, what, *operands[:2])
+
+
+def elementwise(c: Context, op: Operator, *operands: Value) -> Value:
+    """An operator, where one of its operands is an array."""
+    return c.call(Const(Builtin((np.ndarray, "elementwise"))), [Const(op), *operands])
 
 
 def by_special(c: Context, op: Operator, a: Value, b: Value) -> Value | None:
@@ -160,21 +173,26 @@ def _binary(c: Context, op: Operator, a: Value, b: Value) -> Value:
     classes = class_of(a), class_of(b)
     if result := by_special(c, op, a, b):
         return result
+    if np.ndarray in classes:
+        return elementwise(c, op, a, b)
     makes_mutable = any(issubclass(cls or object, list | set | dict) for cls in classes)
-    if not makes_mutable and (result := fold(c, op, [a, b])):
+    is_wordy = classes == (str, str) and len(constants_of(a)) * len(constants_of(b)) > _MOST_TEXTS
+    if not (makes_mutable or (is_wordy and op is operator.add)) and (result := fold(c, op, [a, b])):
         return result
     if tables.is_mixed(a) or tables.is_mixed(b):
         return binary(c, op, tables.by_class(c, a), tables.by_class(c, b))
     a, b = dispatch.as_built_ins(c, op, a, b)
     if op is operator.mod and class_of(a) is str:
-        return TEXT
+        return by_idiom(c, op, [a, b], "%")
     if not BUILT_IN.issuperset(map(class_of, (a, b))):
         raise not_compiled(c, SYMBOLS[op], a, b)
     kinds = sequences.kind_of(a), sequences.kind_of(b)
     if op is operator.add and kinds[0] and kinds[0] is kinds[1]:
+        if any(isinstance(x, List) and c.facts.lists[x.site].is_shuffled for x in (a, b)):
+            return by_idiom(c, op, [a, b], "+")
         pieces = [sequences.contents(c, a), sequences.contents(c, b)]
         return sequences.make(c, sequences.joined(c, pieces), kinds[0])
-    if op is operator.mul and any(kinds) and np.ndarray not in classes:
+    if op is operator.mul and any(kinds):
         return by_idiom(c, op, [a, b] if kinds[0] else [b, a], "*")
     x, y = as_number(c, a), as_number(c, b)
     if x and y and (result := numbers.arithmetic(c, op, x, y)):

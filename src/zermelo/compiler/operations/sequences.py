@@ -14,11 +14,12 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from zermelo.compiler.core import arena, ir, static_types, tables
+from zermelo.compiler.core import arena, exceptions, ir, static_types, tables
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import switch
+from zermelo.compiler.core.flow import cases, switch
 from zermelo.compiler.core.values import (
     LONGEST_TUPLE,
+    Array,
     Const,
     Int,
     List,
@@ -76,6 +77,10 @@ def length(c: Context, value: Value) -> Scalar:
             return c.integer(len(value.items))
         case List():
             return lists.length(c, value)
+        case Array():
+            if not value.shape:
+                raise c.raises("it raises TypeError")
+            return c.integer(value.shape[0])
         case Pick(Options(items=np.ndarray(shape=(_, columns, *_)))):
             return c.integer(columns)
         case Pick():
@@ -95,6 +100,12 @@ def item(c: Context, value: Value, index: Scalar) -> Value:
                 raise c.raises(OUT_OF_RANGE)
             return tables.item_of(c, value.obj, index)
         value = Tuple((Const(value.obj.start), Const(0), Const(value.obj.step)), range)
+    if isinstance(value, Array):
+        offset = c.b.add(as_index(c, value.offset), c.b.mul(index, c.integer(value.strides[0])))
+        if len(value.shape) == 1:
+            return cases(c, [value.cells], lambda cells: item(c, cells, offset))
+        rest = value.shape[1:], value.strides[1:]
+        return replace(value, offset=int_value(offset), shape=rest[0], strides=rest[1])
     if isinstance(value, Pick):
         starts, flat = _rows(value.options)
         if not len(flat):
@@ -121,9 +132,10 @@ def checked_index(c: Context, value: Value, index: Value) -> Scalar:
     if place.low < 0:
         place = c.b.select(c.b.icmp_signed("<", place, c.integer(0)), c.b.add(place, count), place)
     if count.known is not None:
-        c.require(c.b.within(place, 0, count.known - 1), OUT_OF_RANGE)
+        is_inside = c.b.within(place, 0, count.known - 1)
     else:
-        c.require(c.b.icmp_unsigned("<", place, count), OUT_OF_RANGE)
+        is_inside = c.b.icmp_unsigned("<", place, count)
+    exceptions.demand(c, is_inside, exceptions.in_users_code(c, IndexError), OUT_OF_RANGE)
     return place.narrowed(0, count.high - 1)
 
 
@@ -173,6 +185,8 @@ def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) ->
         raise c.bail_out("a slice's step is not constant", "Pick the items with a range")
     if step.obj == 0 or not all(isinstance(b, int | np.integer | None) for b in bounds):
         raise c.raises("the slice is malformed")
+    if isinstance(value, List) and bounds == [None] * 3:
+        return c.call(Const(list), [value])  # which keeps a shuffled one so
     if len(bounds) == 3 and (size := count.known) is not None:
         places = range(size)[slice(*bounds)]
         if len(places) <= LONGEST_TUPLE:
@@ -183,15 +197,19 @@ def sliced(c: Context, value: Value, lower: Value, upper: Value, step: Value) ->
     def clamp(bound: Value, default: Scalar) -> Scalar:
         if isinstance(bound, Const) and bound.obj is None:
             return default
-        at = as_index(c, bound)
-        at = c.b.select(c.b.icmp_signed("<", at, c.integer(0)), c.b.add(at, count), at)
-        at = c.b.select(c.b.icmp_signed("<", at, first), first, at)
-        return c.b.select(c.b.icmp_signed(">", at, last), last, at)
+        return clamped(c, as_index(c, bound), count, first, last)
 
     start = clamp(lower, first if stride > 0 else last)
     stop = clamp(upper, last if stride > 0 else first)
     taken = range_length(c, start, stop, c.integer(stride))
     return make(c, gather(c, value, start, taken, stride), cls)
+
+
+def clamped(c: Context, at: Scalar, count: Scalar, first: Scalar, last: Scalar) -> Scalar:
+    """One end of a slice of `count` items."""
+    at = c.b.select(c.b.icmp_signed("<", at, c.integer(0)), c.b.add(at, count), at)
+    at = c.b.select(c.b.icmp_signed("<", at, first), first, at)
+    return c.b.select(c.b.icmp_signed(">", at, last), last, at)
 
 
 def range_length(c: Context, start: Scalar, stop: Scalar, step: Scalar) -> Scalar:

@@ -170,7 +170,7 @@ def _call_python(
     if not scopes.is_generator(callee.node):
         return run(None, *values)
     pure = callee.source.is_ours and all(map(iteration.is_steady, values))
-    stream = Stream(values, run, pure)
+    stream = Stream(values, run, pure, all(iteration.is_ordered(c, value) for value in values))
     return new_stream(c, iteration.watching(c, stream) if callee.source.is_ours else stream)
 
 

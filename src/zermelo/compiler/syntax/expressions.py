@@ -2,14 +2,12 @@
 
 import ast
 import operator
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.flow import branch, cases
-from zermelo.compiler.core.values import NONE, Const, Scalar, Tuple, Value, class_of
+from zermelo.compiler.core.values import NONE, Const, Scalar, Tuple, Value
 from zermelo.compiler.operations import access, comparison, iteration, laws, operators, sequences
-from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.numbers import Operator
 from zermelo.compiler.operations.operators import boolean, truth
 from zermelo.compiler.syntax import scopes
@@ -99,9 +97,7 @@ def _subscript(c: Context, node: ast.Subscript) -> Value:
 @compiles(ast.Slice)
 def _slice(c: Context, node: ast.Slice) -> Value:
     """One among several indexes."""
-    if found := fold(c, slice, slice_bounds(c, node)):
-        return found
-    raise c.bail_out("this slice is not compiled", "Index an array with one int for each dimension")
+    return access.slice_of(c, *slice_bounds(c, node))
 
 
 @compiles(ast.Tuple, ast.List)
@@ -172,33 +168,3 @@ def _comparison(c: Context, op: ast.cmpop, left: Value, right: Value) -> Value:
     else:
         holds = truth(c, access.contains(c, right, left))
     return boolean(holds if isinstance(op, ast.Is | ast.In) else c.b.not_(holds))
-
-
-@compiles(ast.JoinedStr)
-def _f_string(c: Context, node: ast.JoinedStr) -> Value:
-    parts = [evaluate(c, part) for part in node.values]
-    if not all(class_of(part) is str for part in parts):
-        return operators.TEXT
-    if known := fold(c, _concatenated, parts):
-        return known
-    pieces = [sequences.contents(c, part) for part in parts]
-    return sequences.make(c, sequences.joined(c, pieces), str)
-
-
-@compiles(ast.FormattedValue)
-def _formatted(c: Context, node: ast.FormattedValue) -> Value:
-    value = evaluate(c, node.value)
-    spec = evaluate(c, node.format_spec) if node.format_spec else Const("")
-    if isinstance(value, Const) and isinstance(spec, Const):
-        return fold(c, _format, [value, Const(node.conversion), spec]) or NONE
-    is_bare = class_of(value) is str and node.conversion == -1 and not node.format_spec
-    return value if is_bare else operators.TEXT
-
-
-def _concatenated(*texts: str) -> str:
-    return "".join(texts)
-
-
-def _format(constant: Any, conversion: int, spec: str) -> str:
-    converters: dict[int, Callable[[Any], str]] = {ord("r"): repr, ord("s"): str, ord("a"): ascii}
-    return format(converters[conversion](constant) if conversion > 0 else constant, spec)

@@ -1,19 +1,14 @@
 """Generators and comprehensions. The code that uses an item is compiled at the yield."""
 
 import ast
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from zermelo.compiler.core.context import Context, Frame
 from zermelo.compiler.core.flow import branch
 from zermelo.compiler.core.values import NONE, Const, Opaque, Stream, Value
 from zermelo.compiler.operations import sequences
-from zermelo.compiler.operations.effects import without_effects
 from zermelo.compiler.operations.iteration import (
-    SET_ORDER,
     Body,
-    in_any_order,
     is_ordered,
     iterate,
     new_stream,
@@ -24,7 +19,6 @@ from zermelo.compiler.syntax.expressions import condition
 from zermelo.compiler.syntax.statements import assign
 from zermelo.compiler.syntax.walk import compiles, evaluate
 
-T = TypeVar("T")
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
 _MADE_BY = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}
@@ -59,16 +53,15 @@ def _yield_from(c: Context, node: ast.YieldFrom) -> Value:
 def _comprehension(c: Context, node: Comprehension) -> Value:
     outer, path = scopes.current(c), c.site()
     first = evaluate(c, node.generators[0].iter)  # Python evaluates this one at once
-    ordered = is_ordered(first)
 
     def run(body: Body, items: Value) -> None:
         consume = in_this_frame(c, body)
         frame = Frame(node, outer.source, scopes.local_names(node), c.frame, path, outer, node)
         with c.inside(frame):
-            _Clauses(c, node, ordered, consume).run(0, in_any_order(c, items))
+            _Clauses(c, node, consume).run(0, items)
         scopes.forget(c, frame)
 
-    stream = new_stream(c, watching(c, Stream((first,), run, ordered=ordered)))
+    stream = new_stream(c, watching(c, Stream((first,), run, ordered=is_ordered(c, first))))
     if isinstance(node, ast.GeneratorExp):
         return stream
     return c.call(Const(_MADE_BY[type(node)]), [stream])
@@ -80,7 +73,6 @@ class _Clauses:
 
     c: Context
     node: Comprehension
-    ordered: bool
     consume: Body
 
     def run(self, depth: int, items: Value) -> None:
@@ -91,25 +83,20 @@ class _Clauses:
             self._passing(depth, clause.ifs)
 
         scopes.current(self.c).at = clause.iter
-        iterate(self.c, items if self.ordered else in_any_order(self.c, items), each)
+        iterate(self.c, items, each)
 
     def _passing(self, depth: int, tests: list[ast.expr]) -> None:
         c, node = self.c, self.node
         if tests:
-            holds = self._compile(condition, tests[0])
+            holds = condition(c, tests[0])
             branch(c, holds, lambda: self._passing(depth, tests[1:]))
         elif depth + 1 < len(node.generators):
-            self.run(depth + 1, self._compile(evaluate, node.generators[depth + 1].iter))
+            self.run(depth + 1, evaluate(c, node.generators[depth + 1].iter))
         elif isinstance(node, ast.DictComp):
-            pair = [self._compile(evaluate, part) for part in (node.key, node.value)]
+            pair = [evaluate(c, part) for part in (node.key, node.value)]
             self.consume(sequences.make(c, pair))
         else:
-            self.consume(self._compile(evaluate, node.elt))
-
-    def _compile(self, how: Callable[[Context, ast.expr], T], node: ast.expr) -> T:
-        if self.ordered:
-            return how(self.c, node)
-        return without_effects(self.c, lambda: how(self.c, node), *SET_ORDER)
+            self.consume(evaluate(c, node.elt))
 
 
 def _consumer(c: Context) -> Body:

@@ -20,7 +20,13 @@ _READERS = {"abs", "chr", "divmod", "len", "list", "repr", "sorted", "str", "sum
 def _yield_move(c: Context, node: ast.Yield) -> Value | None:
     """In `moves` and `outcomes` themselves, `yield label, position` skips the label."""
     frame, pair = scopes.current(c), node.value
-    if frame.caller or not frame.on_yield or not isinstance(pair, ast.Tuple):
+    is_helper = not all(caller.source.is_ours for caller in list(c.frames())[1:])
+    if (
+        is_helper
+        or (frame.caller and frame.source.is_ours)
+        or not frame.on_yield
+        or not isinstance(pair, ast.Tuple)
+    ):
         return None
     if not _can_skip_first(c, pair):
         return None

@@ -12,13 +12,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from zermelo.compiler.core import arena, static_types
-from zermelo.compiler.core.bailouts import DeadEnd
+from zermelo.compiler.core.bailouts import ORDER, DeadEnd
 from zermelo.compiler.core.code import Runtime
 from zermelo.compiler.core.context import Context, Frame
 from zermelo.compiler.core.ir import I16, I64, POINTER
 from zermelo.compiler.core.values import (
     NONE,
+    Cached,
     Closure,
+    List,
     Site,
     Stream,
     Tuple,
@@ -28,6 +30,7 @@ from zermelo.compiler.core.values import (
     parts,
     scalars,
 )
+from zermelo.compiler.operations import lists
 from zermelo.compiler.operations.iteration import Body
 from zermelo.compiler.syntax import replays, scopes
 from zermelo.compiler.syntax.functions import Callee
@@ -86,6 +89,7 @@ class _Call:
         if any(scalars(part) or isinstance(part, Stream) for part in inside):
             reason = "a recursive function is given a generator, or a function that holds a value"
             raise c.bail_out(reason, _PASS_DATA)
+        self._note_lists()
         given = self._conform("in", Tuple(tuple(self.passed[key] for key in self._data)))
         function = self._function(given)
         if (returned := c.facts.signatures.get((self._name, "out"))) is None:
@@ -98,6 +102,17 @@ class _Call:
         c.require_else(c.b.icmp_signed("==", bailout, I16(0)), bailout)
         result, *after = children(arena.read(c, returned, memory))
         return result, dict(zip(self._shared, after))
+
+    def _note_lists(self) -> None:
+        """A loop over a set cannot follow what the function does with those that it is given."""
+        c = self.c
+        inside = (part for value in self.passed.values() for part in lists.parts_within(c, value))
+        for items in (part for part in inside if c.unordered and isinstance(part, List)):
+            lists.note(c, items, "items")
+            facts = c.facts.lists[items.site]
+            is_older = not all(loop.has_made(facts) for loop in c.unordered)
+            if facts.changes_in_recursion and is_older and not isinstance(items.site, Cached):
+                raise c.bail_out(*ORDER)
 
     def _conform(self, side: str, value: Value) -> Value:
         c, name = self.c, (self._name, side)
@@ -113,7 +128,8 @@ class _Call:
             return c.outlined[key]
         if sum(frame.node is self.callee.node for frame in c.frames()) > _MOST_NESTED // 2:
             raise c.bail_out("a recursive function makes a new function for each call", _PASS_DATA)
-        outer, mark = (c.function, c.b, c.variables), c.mark()
+        outer, mark = (c.function, c.b, c.variables, c.unordered), c.mark()
+        c.unordered = []
         kinds = [POINTER, POINTER, I64, POINTER, I64, POINTER]
         *runtime, depth, memory = c.begin_function(I16, kinds, f"recursive{len(c.outlined)}")
         c.function.runtime, c.function.depth = Runtime(*runtime), depth
@@ -127,7 +143,7 @@ class _Call:
             c.b.ret(c.begin_bailout())
         finally:
             c.keep_since(mark)
-            c.function, c.b, c.variables = outer
+            c.function, c.b, c.variables, c.unordered = outer
         return c.outlined[key]
 
     def _limit_depth(self, memory: Any) -> None:

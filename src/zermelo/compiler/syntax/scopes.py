@@ -5,9 +5,10 @@ import builtins
 from collections import ChainMap
 from functools import lru_cache
 
-from zermelo.compiler.core import tables
+from zermelo.compiler.core import static_types
 from zermelo.compiler.core.context import Context, Frame
-from zermelo.compiler.core.values import UNBOUND, Const, Union, Value
+from zermelo.compiler.core.values import UNBOUND, Const, Value
+from zermelo.compiler.syntax.accumulators import role_of
 
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 
@@ -79,19 +80,13 @@ def read(c: Context, name: str) -> Value:
     if (frame := owner_of(c.frame, name)) is None:
         return _read_constant(c, mangled(c, name))
     unbound = f"{name} may not have been set"
+    _note_use(c, frame, name)
     if (value := c.variables.get((frame, name), UNBOUND)) is UNBOUND:
         c.facts.learnt |= (frame.node, name) not in c.facts.maybe_unbound
         c.facts.maybe_unbound.add((frame.node, name))
         raise c.raises(unbound)
-    if isinstance(value, Union) and any(variant is UNBOUND for variant in value.variants):
-        gap = next(tag for tag, variant in enumerate(value.variants) if variant is UNBOUND)
-        c.require(c.b.icmp_signed("!=", value.ir, c.integer(gap)), unbound)
-        rest = value.variants[:gap] + value.variants[gap + 1 :]
-        if len(rest) == 1:
-            return rest[0]
-        tags = [max(tag - (tag >= gap), 0) for tag in range(len(value.variants))]
-        return Union(rest, tables.lookup(c, tags, value.ir))
-    return value
+    c.require(static_types.is_bound(c, value), unbound)
+    return static_types.bound(c, value)
 
 
 def write(c: Context, name: str, value: Value) -> None:
@@ -99,7 +94,13 @@ def write(c: Context, name: str, value: Value) -> None:
         raise c.bail_out(
             f"it sets {name}, which outlives the call", "Pass it and return it instead"
         )
+    _note_use(c, frame, name)
     c.variables[frame, name] = value
+
+
+def _note_use(c: Context, owner: Frame, name: str) -> None:
+    for loop in c.unordered:
+        loop.note_variable((owner, name), role_of(current(c), name))
 
 
 def forget(c: Context, frame: Frame) -> None:

@@ -5,7 +5,7 @@ import importlib
 import operator
 
 from zermelo.compiler.core.context import Context
-from zermelo.compiler.core.flow import JoinPoint, branch, each_variant, loop
+from zermelo.compiler.core.flow import JoinPoint, branch, cases, each_variant, loop, needed
 from zermelo.compiler.core.values import (
     NONE,
     UNBOUND,
@@ -24,8 +24,6 @@ from zermelo.compiler.syntax import scopes
 from zermelo.compiler.syntax.expressions import OPERATORS, condition, slice_bounds
 from zermelo.compiler.syntax.walk import compiles, evaluate, execute
 
-_OUTLIVES = "it sets an attribute", "Use a local variable, or build a new position"
-
 
 def assign(c: Context, target: ast.expr, value: Value) -> None:
     match target:
@@ -37,12 +35,20 @@ def assign(c: Context, target: ast.expr, value: Value) -> None:
             for inner, item in zip(targets, iteration.unpack(c, value, *shape)):
                 assign(c, inner.value if isinstance(inner, ast.Starred) else inner, item)
         case ast.Subscript(slice=ast.Slice() as bounds):
-            operands = [evaluate(c, target.value), *slice_bounds(c, bounds), value]
-            operators.by_idiom(c, "set slice", operands, "assigning to a slice")
+            _set_slice(c, evaluate(c, target.value), slice_bounds(c, bounds), value)
         case ast.Subscript():
             access.set_item(c, evaluate(c, target.value), evaluate(c, target.slice), value)
-        case _:
-            raise c.bail_out(*_OUTLIVES)
+        case ast.Attribute():
+            access.set_attribute(
+                c, evaluate(c, target.value), scopes.mangled(c, target.attr), value
+            )
+
+
+def _set_slice(c: Context, container: Value, bounds: list[Value], value: Value) -> None:
+    def plain(container: Value) -> None:
+        operators.by_idiom(c, "set slice", [container, *bounds, value], "assigning to a slice")
+
+    cases(c, [container], plain)
 
 
 @compiles(ast.Expr)
@@ -72,7 +78,7 @@ def _update(c: Context, node: ast.AugAssign) -> None:
 
         def plain(old: Value) -> Value:
             if isinstance(old, Opaque) and not old.is_text:  # it may be a list with other names
-                raise c.bail_out(old.reason, old.advice, old.place)
+                raise needed(c, old)
             name = f"__i{op.__name__.rstrip('_')}__"
             if not any(defines(cls, name) for cls in classes_of(old)):
                 return operators.binary(c, op, old, operand)
@@ -91,9 +97,11 @@ def _update(c: Context, node: ast.AugAssign) -> None:
         container, index = evaluate(c, target.value), evaluate(c, target.slice)
         access.set_item(c, container, index, updated(access.subscript(c, container, index)))
     elif isinstance(target, ast.Subscript):
-        raise c.bail_out("it changes a slice in place", "Write x[a:b] = x[a:b] + y")
+        container, bounds = evaluate(c, target.value), slice_bounds(c, target.slice)  # type: ignore[arg-type]
+        _set_slice(c, container, bounds, updated(access.sliced(c, container, *bounds)))
     else:
-        raise c.bail_out(*_OUTLIVES)
+        owner, name = evaluate(c, target.value), scopes.mangled(c, target.attr)
+        access.set_attribute(c, owner, name, updated(access.attribute(c, owner, name)))
 
 
 @compiles(ast.Delete)
@@ -111,7 +119,7 @@ def _delete(c: Context, node: ast.Delete) -> None:
                 operands = [container, evaluate(c, target.slice)]
                 operators.by_idiom(c, operator.delitem, operands, "del")
         else:
-            raise c.bail_out(*_OUTLIVES)
+            raise c.bail_out("it deletes an attribute", "Set it to None")
 
 
 @compiles(ast.If)
@@ -177,29 +185,10 @@ def _return(c: Context, node: ast.Return) -> None:
     raise scopes.current(c).on_return.arrive(evaluate(c, node.value) if node.value else NONE)
 
 
-@compiles(ast.Raise)
-def _raise(c: Context, node: ast.Raise) -> None:
-    raise c.raises("it raises an exception")
-
-
 @compiles(ast.Assert)
 def _assert(c: Context, node: ast.Assert) -> None:
     if __debug__:
         c.require(condition(c, node.test), "an assertion fails")
-
-
-@compiles(ast.Try)
-def _try(c: Context, node: ast.Try) -> None:
-    """Whatever would raise bails out, so the handlers are left to the interpreter."""
-    if node.finalbody:
-        raise c.bail_out("`finally` is not compiled", "Put its lines after the others")
-    frame = scopes.current(c)
-    frame.tries += 1
-    try:
-        execute(c, node.body)
-    finally:
-        frame.tries -= 1
-    execute(c, node.orelse)
 
 
 @compiles(ast.Import, ast.ImportFrom)

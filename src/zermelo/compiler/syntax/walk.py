@@ -3,11 +3,14 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from zermelo.compiler.core.bailouts import CompilerError, DeadEnd
 from zermelo.compiler.core.context import Context
+from zermelo.compiler.core.flow import needed
 from zermelo.compiler.core.values import NONE, Opaque, Value
+from zermelo.compiler.operations import caching
 from zermelo.compiler.syntax.scopes import current
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -54,8 +57,8 @@ def evaluate(c: Context, node: ast.AST) -> Value:
             raise CompilerError(*TOO_LONG, c.place())
         value = _dispatch(c, node)
         if isinstance(value, Opaque) and isinstance(node, ast.Call) and c.is_in_try():
-            raise c.bail_out(value.reason, value.advice)  # the call was skipped, but it might raise
-        return value
+            raise needed(c, replace(value, place=None))  # the call was skipped, but it might raise
+        return caching.in_place_of(c, value) if c.facts.caches else value
     except DeadEnd:
         raise
     except Exception:

@@ -14,6 +14,7 @@ from zermelo.keys.arrays import to_ints
 from zermelo.model import records
 from zermelo.model.blame import move_text
 from zermelo.model.errors import rules_changed
+from zermelo.model.frozen.forms import Frozen, Unordered
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
 from zermelo.runtime.jit import Array
@@ -61,7 +62,7 @@ class _Rows:
 
     def __init__(self, table: Table, rules: Rules, work: Work) -> None:
         self._table, self._rules, self._work = table, rules, work
-        self._appraiser = Appraiser(table, rules, work)
+        self._appraiser = Appraiser(table, rules, work, in_order=True)
         self.names: dict[str, int] = defaultdict(count().__next__)
 
     def positions(self, tier: Tier, rows: slice) -> list[Position]:
@@ -96,7 +97,7 @@ class _Rows:
             if not degree:
                 continue
             try:  # the moves were checked when they were solved
-                own = [names[str(move)] for move, _ in moves(position)]
+                own = [names[move_text(move)] for move, _ in moves(position)]
             except Exception:
                 own = [names[move_text(move)] for move, _ in self._rules.expand(position).moves]
             if len(own) != degree:
@@ -110,6 +111,7 @@ def _as_numbers(positions: list[Position]) -> Array | None:
     with suppress(ValueError, TypeError):
         if (
             isinstance(positions[0], int | tuple)
+            and not isinstance(positions[0], Frozen)
             and (rows := np.array(positions)).dtype.kind in "bi"
         ):
             return _narrowed(rows.reshape(len(positions), -1))
@@ -125,8 +127,10 @@ def _as_numbers(positions: list[Position]) -> Array | None:
 
 
 def _fields(value: Any) -> Iterator[Any]:
-    if (parts := records.fields(value)) is None:
+    parts = value[1:] if isinstance(value, Frozen) else records.fields(value)
+    if parts is None or isinstance(value, Unordered):
         yield value
+        return
     for part in parts or ():
         yield from _fields(part)
 

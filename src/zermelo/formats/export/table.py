@@ -45,7 +45,7 @@ class _Rows:
 
     def __init__(self, table: Table, rules: Rules, work: Work) -> None:
         self._table, self._rules, self._work = table, rules, work
-        self._appraiser = Appraiser(table, rules, work, _UNWRITTEN)
+        self._appraiser = Appraiser(table, rules, work, _UNWRITTEN, in_order=True)
         self._value_text = lru_cache(1024)(lambda code: value_text(table.values.value(code)))
 
     def all(self) -> Iterator[Row]:

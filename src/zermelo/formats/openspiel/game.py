@@ -24,8 +24,9 @@ class OpenSpielState(str):
 
 
 class OpenSpielGame(Presentation, Game):
-    def __init__(self, spiel: Any, key: Callable[[Any], str]) -> None:
+    def __init__(self, spiel: Any, key: Callable[[Any], str], start: Any = None) -> None:
         self.spiel, self.name, self._key = spiel, str(spiel), key
+        self._history = start.history() if start else []
 
     def position(self, state: Any) -> Position:
         """The position for one of OpenSpiel's states."""
@@ -36,7 +37,7 @@ class OpenSpielGame(Presentation, Game):
         return p.state.clone()
 
     def start(self) -> Position:
-        return self._keyed(self.spiel.new_initial_state())
+        return self.parse(" ".join(map(str, self._history)))
 
     def turn(self, p: Position, /) -> int:
         """At an end, and where chance moves, OpenSpiel names no player. It counts as the first."""

@@ -43,15 +43,22 @@ def load(text: str, assignments: Sequence[str]) -> OpenSpielGame:
         raise ZermeloError(f"OpenSpiel cannot load {asked:.300}: {error!s:.500}") from error
 
 
-def adapt(spiel: Any) -> OpenSpielGame:
+def demand_solvable(spiel: Any) -> None:
     if reason := _unsolvable(spiel):
         raise ZermeloError(
             f"{spiel} cannot be solved: {reason}. zermelo solves two-player, zero-sum, turn-based "
             "games of perfect information."
         )
+
+
+def adapt(spiel: Any, start: Any = None) -> OpenSpielGame:
+    """From one of its states, or else from the first."""
+    demand_solvable(spiel)
     if (name := native_name(spiel)) in (*KEYED_BY_TEXT, "pig"):
         _check_sizes(name, spiel.get_parameters())
     if name == "pig":
+        if start is not None:
+            raise ZermeloError("Adapt OpenSpiel's pig itself, and give the state as the position.")
         return OpenSpielPig(spiel)
     if name not in KEYED_BY_TEXT and _has_too_many_histories(spiel):
         raise ZermeloError(
@@ -62,7 +69,7 @@ def adapt(spiel: Any) -> OpenSpielGame:
         )
     key = text_key if name in KEYED_BY_TEXT else history_key
     has_chance = spiel.get_type().chance_mode.name != "DETERMINISTIC"
-    return (OpenSpielChanceGame if has_chance else OpenSpielGame)(spiel, key)
+    return (OpenSpielChanceGame if has_chance else OpenSpielGame)(spiel, key, start)
 
 
 def _parameter(game: str, key: str, text: str, defaults: dict[str, Any]) -> Any:

@@ -5,14 +5,13 @@ from typing import Any
 
 from open_spiel.python.policy import Policy
 
-from zermelo.formats.openspiel.game import OpenSpielGame
 from zermelo.model.types import Move, Position
 
 
 class SolvedPolicy(Policy):  # type: ignore[misc]
     """Plays a best move for either player."""
 
-    def __init__(self, game: OpenSpielGame, best_move: Callable[[Position], Move]) -> None:
+    def __init__(self, game: Any, best_move: Callable[[Position], Move]) -> None:
         super().__init__(game.spiel, [0, 1])
         self._position, self._best_move = game.position, best_move
 

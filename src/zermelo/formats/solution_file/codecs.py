@@ -2,8 +2,10 @@
 
 import enum
 import json
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,18 +17,44 @@ from zermelo.formats.solution_file.series import Entry
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import Codec, Numbering
 from zermelo.keys.dense import DenseCodec
+from zermelo.keys.inference import shape_of_all
 from zermelo.keys.layout import Layout
-from zermelo.keys.shapes import Either, Number, Record, Row, Shape, Symbols
-from zermelo.model import records
+from zermelo.keys.shapes import Either, Entries, Number, Record, Row, Shape, Subset, Symbols
+from zermelo.model import notation, records
 from zermelo.model.errors import VerificationError, ZermeloError
+from zermelo.model.frozen.forms import (
+    CONTAINERS,
+    Form,
+    Frozen,
+    FrozenType,
+    Kind,
+    OwnEquality,
+    compared_places,
+    frozen_class,
+)
+from zermelo.model.frozen.thawing import Thawing
 from zermelo.model.playouts import sample_positions
 from zermelo.model.records import classes_in
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
 
-_OWN_CLASSES: dict[str, type] = {cls.__name__: cls for cls in (int, bool, tuple, str, frozenset)}
-_OWN_CLASSES |= {f"numpy.{np.dtype(code).name}": np.dtype(code).type for code in "?bBhHiIqQlL"}
+_OWN_CLASSES: dict[str, type] = {
+    cls.__name__: cls
+    for cls in (
+        int,
+        bool,
+        float,
+        tuple,
+        str,
+        *CONTAINERS,
+        Counter,
+        SimpleNamespace,
+        np.ndarray,
+        object,
+    )
+}
+_OWN_CLASSES |= {f"numpy.{np.dtype(code).name}": np.dtype(code).type for code in "?bBhHiIqQlLfd"}
 
 
 class UnknownClassError(Exception):
@@ -44,13 +72,20 @@ class Classes(dict[str, type]):
         if self._searched:
             raise UnknownClassError(name)
         self._searched = True
-        self.update(Fingerprint(self._rules.game).classes)
+        self.update(Fingerprint(self._rules.given).classes)
         for position in sample_positions(self._rules, 100):
             self._learn(position)
+        game = self._rules.game
+        for _, thing in game.freezer.shared.values() if isinstance(game, Thawing) else ():
+            self._learn(self._rules.own(thing))
         return self[name]
 
     def _learn(self, position: Position) -> None:
-        self.update({cls.__name__: cls for cls in classes_in(position)})
+        for cls in classes_in(position):
+            if isinstance(cls, FrozenType) and cls.form.kind is Kind.SHARED:
+                self[f"shared {cls.form.detail[0]}"] = cls
+            elif own := cls.form.cls if isinstance(cls, FrozenType) else cls:
+                self[own.__name__] = own
 
 
 def write_codec(writer: Writer, codec: Codec, rules: Rules, work: Work) -> Entry:
@@ -103,12 +138,33 @@ def shape_entry(shape: Shape) -> list[Any]:
             return ["number", _class_name(shape.cls), shape.low, shape.high]
         case Symbols():
             return ["symbols", *map(_symbol_entry, shape.values)]
+        case Subset():
+            return ["subset", *_constants_entry(shape.members)]
+        case Entries():
+            flags, values = [shape.optional, shape.in_order], map(shape_entry, shape.values)
+            return ["entries", *_constants_entry(shape.keys), *flags, *values]
+        case Record(cls=FrozenType(form=form)):
+            return ["frozen", _form_entry(form), *map(shape_entry, shape.fields[1:])]
         case Record():
             return ["record", _class_name(shape.cls), *map(shape_entry, shape.fields)]
         case Row():
             return ["row", _class_name(shape.cls), shape.longest, shape_entry(shape.item)]
     assert isinstance(shape, Either)
     return ["either", *map(shape_entry, shape.options)]
+
+
+def _constants_entry(constants: tuple[Any, ...]) -> list[Any]:
+    shape = shape_of_all(constants)
+    return [shape_entry(shape), list(map(shape.encode, constants))]
+
+
+def _form_entry(form: Form) -> list[Any]:
+    kind, cls, names, detail = form
+    if kind is Kind.SHARED:
+        return [kind.value, detail[0]]
+    if kind is Kind.ALIAS:
+        return [kind.value, *_constants_entry(detail)]
+    return [kind.value, cls.__name__, list(names), getattr(detail, "__name__", detail)]
 
 
 def _symbol_entry(symbol: Any) -> Any:
@@ -132,7 +188,30 @@ def entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
             raise UnknownClassError(".".join(stored))
         return cls[member] if isinstance(member, str) else cls(member)
 
+    def constants(shape: list[Any], codes: list[int]) -> tuple[Any, ...]:
+        return tuple(map(entry_shape(shape, classes).decode, codes))
+
+    def frozen(kind: Kind, *form: Any) -> Any:
+        if kind is Kind.SHARED:
+            return classes[f"shared {form[0]}"]
+        if kind is Kind.ALIAS:
+            return frozen_class(Form(kind, detail=constants(*form)))
+        cls, names, detail = _OWN_CLASSES.get(form[0]) or classes[form[0]], *form[1:]
+        if kind is Kind.ARRAY:
+            detail = detail[0], tuple(detail[1])
+        elif kind is Kind.DICT and detail:
+            detail = named(detail)
+        return frozen_class(Form(kind, cls, tuple(names), detail))
+
     match entry:
+        case ["subset", members, codes]:
+            return Subset(constants(members, codes))
+        case ["entries", keys, codes, optional, in_order, *values]:
+            shapes = tuple(entry_shape(value, classes) for value in values)
+            return Entries(constants(keys, codes), shapes, optional, in_order)
+        case ["frozen", [kind, *form], *fields]:
+            cls = frozen(Kind(kind), *form)
+            return Record(cls, (Symbols((cls.tag,)), *(entry_shape(f, classes) for f in fields)))
         case ["number", cls, low, high]:
             return Number(named(cls), low, high)
         case ["symbols", *symbols]:
@@ -162,16 +241,31 @@ def _spelling(position: Position, rules: Rules) -> str:
             return f"{{{','.join(sorted(map(spell, part)))}}}"
         if isinstance(part, bytes):
             return f"<{part.hex()}>"
+        if isinstance(part, Frozen):
+            return spell_frozen(part)
         cls: type = type(part)
-        if not records.is_plain(cls):
+        if cls is not tuple and not (
+            records.is_plain(cls) and records.field_names(cls) is not None
+        ):
             raise TypeError(part)
         name = "" if isinstance(part, tuple) else type(part).__name__
         return f"{name}({','.join(map(spell, records.fields(part) or ()))})"
 
+    def spell_frozen(part: Frozen) -> str:
+        if isinstance(part, OwnEquality):
+            if (places := compared_places(part)) is None:
+                raise TypeError(part)
+            part = type(part)(
+                (*part[:2], [v if i in places else None for i, v in enumerate(part[2])])
+            )
+        return part.text(spell)
+
     try:
         return spell(position)
     except TypeError:
-        if " at 0x" not in (text := rules.show(position)):
+        shown = rules.show(position)
+        text = shown if rules.defines("show") else notation.show(rules.public(position))
+        if text := next((text for text in (text, shown) if " at 0x" not in text), ""):
             return f"={text}"
     raise ZermeloError(
         f"The solution cannot be saved: a position of {rules.name} has no stable text form. "

@@ -16,7 +16,7 @@ import zstandard
 from zermelo.formats.reading import reading_errors
 from zermelo.model.errors import DamageError, ZermeloError
 
-VERSION = 1
+VERSION = 2
 MAGIC = b"\x89ZERMELO\r\n\x1a\n"
 
 _HEADER = struct.Struct("<12sII")  # MAGIC, the version, and the sum of those

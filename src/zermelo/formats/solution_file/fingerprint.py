@@ -315,7 +315,7 @@ class Fingerprint:
         """Whether a function, a class or a module is Python code that is part of the rules."""
         home = home_of(thing)
         if home.partition(".")[0] == "zermelo":
-            return home.startswith("zermelo.games")
+            return home.startswith(("zermelo.games", "zermelo.formats.adapters"))
         if isinstance(thing, type) and (issubclass(thing, Game) or _is_native(thing)):
             return issubclass(thing, Game)
         return home in self._users_modules

@@ -28,7 +28,7 @@ class TableSearch:
         self, rules: GuidedRules, limits: Limits, seconds: float, reachable: Reachable, work: Work
     ) -> None:
         self._rules, self._limits, self._reachable, self._work = rules, limits, reachable, work
-        self._known = possible_payoffs(rules.game) or []
+        self._known = possible_payoffs(rules.given) or []
         self._seconds, task = seconds, partial(deepening.prove, depth=limits.depth)
         self._provers = Team(
             Scanners(rules, seconds, limits.stepper, work), self._known, task, work

@@ -1,6 +1,7 @@
 """One thread's part in a search: it runs the kernel, and steps what native code will not."""
 
 from collections.abc import Generator
+from itertools import count
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -84,7 +85,18 @@ class Walker:
             self._advance()
             yield
         ordinal, distance, is_sure, move = state[stack.VALUE : stack.CHOSEN + 1].tolist()
+        if move >= 0 and self._scanner.shuffles_arcs:
+            move = self._among_moves(position, move, len(root))
         return Answer((ordinal, distance), bool(is_sure), move)
+
+    def _among_moves(self, position: Position, arc: int, width: int) -> int:
+        """The place, in Python's order, of a move that leads where one of the root's arcs does."""
+        rows = (self._stack.moves[start : start + width] for start in count(width, width))
+        row = next(row for row in rows if row[stack.NUMBER] == arc)
+        (key,) = arrays.to_ints(row[stack.KEY :].view(np.uint64).reshape(1, -1))
+        rules, wanted = self._scanner.rules, (self._scanner.codec.position(key), row[stack.SIGN])
+        with rules.lock:
+            return [rules.arc_to(q)[:2] for _, q in rules.scan(position).moves].index(wanted)
 
     def _advance(self) -> None:
         state, scanner = self.state, self._scanner

@@ -47,7 +47,7 @@ class Dense(Enumerator):
         self._lock, rules = threading.Lock(), stepper.codec.rules
         # Whole tables need no stepping, unless their arcs or payoffs must be known first.
         is_simple = rules.has_roots and stepper.has_unmoves
-        self._payoffs = possible_payoffs(rules.game) if is_simple else None
+        self._payoffs = possible_payoffs(rules.given) if is_simple else None
         for payoff in self._payoffs or ():
             forms = [payoff, *([int(payoff), float(payoff)] if payoff % 1 == 0 else []), -0.0]
             self.boxes.update(map(stepper.boxes.box, forms))

@@ -50,7 +50,7 @@ def ask(agent: Agent, rules: Rules, position: Position, moves: list[Move]) -> li
         return ZermeloError(f"At position {rules.describe(position)}, the agent {problem}")
 
     try:
-        answer = agent(rules.game, position)
+        answer = agent(rules.given, rules.public(position))
         choices = list(answer.items()) if isinstance(answer, Mapping) else [(answer, 1)]
     except MemoryError:
         raise

@@ -36,5 +36,10 @@ def mistake(
         raise ZermeloError("A payoff is too large for a float. Scale them down.")
     played = float(cost), move, float(chances[worst])
     return Mistake(
-        position, tuple(line), player, *played, *values, solution.moves(position)[0].move
+        solution.rules.public(position),
+        tuple(line),
+        player,
+        *played,
+        *values,
+        solution.moves(position)[0].move,
     )

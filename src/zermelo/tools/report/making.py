@@ -61,7 +61,7 @@ def report(
             if not isinstance(game, Solution):
                 game = solve(game, threads=threads, memory=memory, progress=shown)
             title = game.game.name if isinstance(game.game, GraphGame) else game.core.rules.name
-            solution = game
+            solution = game.frozen
         with Work(threads, memory, shown) as work:
             return report_on(title, solution, rates, puzzles, work)
 

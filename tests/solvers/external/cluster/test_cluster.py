@@ -7,7 +7,7 @@ import pytest
 
 import zermelo
 from tests.support.pieces import assert_same, pieces_in
-from zermelo.formats.rules_file import game_class
+from zermelo.formats.rules_file import game_in
 from zermelo.games import ConnectFour
 from zermelo.solvers.external.cluster import connection, executor
 from zermelo.solvers.external.disk import on_disk
@@ -78,7 +78,7 @@ def test_workers_that_read_other_data_are_found_out(tmp_path, monkeypatch):
     (tmp_path / "far_helper.py").write_text(helper.replace("(1, 3, 4)", "TAKES"))
     (tmp_path / "stones.py").write_text(RULES.replace("heap_helper", "far_helper"))
     monkeypatch.setenv("LARGEST_TAKE", "4")
-    game = game_class(tmp_path / "stones.py")(100)
+    game = game_in(tmp_path / "stones.py")(100)
     monkeypatch.setenv("LARGEST_TAKE", "2")
     with pytest.raises(zermelo.ZermeloError, match="workers' rules are not those"):
         zermelo.solve(game, workdir=tmp_path, cluster="local:1")
@@ -86,7 +86,7 @@ def test_workers_that_read_other_data_are_found_out(tmp_path, monkeypatch):
     monkeypatch.setenv("LARGEST_TAKE", "4")
     monkeypatch.setattr(tables, "prove", lambda *_: pytest.fail("the hashes should settle it"))
     assert zermelo.solve(game, workdir=tmp_path, cluster="local:1").value() == -1
-    edited = game_class(tmp_path / "stones.py")
+    edited = game_in(tmp_path / "stones.py")
     edited.stuck = edited.win
     with pytest.raises(zermelo.ZermeloError, match="with other rules"):
         zermelo.solve(edited(100), workdir=tmp_path, cluster="local:1")

@@ -121,7 +121,7 @@ def _run(
         store = _for_layout(bare, layout)._replace(is_shared=is_shared)
         spec = JobSpec(
             job.plan,
-            rules.game,
+            rules.given,
             rules.symmetric,
             rules.trust,
             rules.start,

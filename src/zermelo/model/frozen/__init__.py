@@ -1,0 +1,6 @@
+"""Positions that can change, such as lists and objects, are held *frozen*: as nested tuples.
+
+forms.py    what a frozen value is, and how to thaw it
+freezer.py  how to freeze one
+thawing.py  the game whose methods thaw what they are given, and freeze what they give
+"""
