@@ -95,10 +95,11 @@ def graph_game(graph: object, legend: Legend) -> Game:
         return GraphGame(_read(path, work, legend), path.name)
 
 
-def named_class(text: str) -> Any:
+def named_class(text: str) -> type[Any] | None:
     """The class of a GAME that is a rules file or built in."""
     if rules_file := _RULES_FILE.fullmatch(text):
-        return game_in(Path(rules_file[1]), rules_file[2] or None)
+        found = game_in(Path(rules_file[1]), rules_file[2] or None)
+        return found if isinstance(found, type) else None
     return BUILT_IN.get(text)
 
 

@@ -55,7 +55,11 @@ def precedes(a: Any, b: Any) -> bool:
     if isinstance(a, enum.Enum):
         return bool(a.name < b.name)
     if isinstance(a, frozenset):
-        return notation.show(a) < notation.show(b)
+        return set_precedes(a, b)
     if (fields := records.fields(a)) is not None:
         return precedes(fields, records.fields(b))
     return bool(a < b)
+
+
+def set_precedes(a: frozenset[Any], b: frozenset[Any]) -> bool:
+    return notation.show(a) < notation.show(b)

@@ -57,6 +57,7 @@ class Work:
         memory_limit: int | str | None = None,
         report: Callable[[Progress], None] | None = None,
     ) -> None:
+        self._trimmed = 0  # bytes, after memory was last given back
         if threads is None:
             threads = min(cores(), MAX_THREADS)
         if not isinstance(threads, int) or not 1 <= threads <= MAX_THREADS:
@@ -170,9 +171,13 @@ class Work:
 
     def require(self, size: int, step: str = "going on") -> None:
         """Stop unless `size` more bytes fit under the limit."""
-        if memory.resident() + size + _HEADROOM <= self.limit:
+        resident = memory.resident()
+        # Near the limit, memory that is freed but not given back soon adds up to the headroom.
+        is_near = 8 * resident > 7 * self.limit and resident > self._trimmed + self.limit // 32
+        if resident + size + _HEADROOM <= self.limit and not is_near:
             return
         memory.give_back()
+        self._trimmed = memory.resident()
         if (needed := memory.resident() + size + _HEADROOM) > self.limit:
             self.refuse(step, needed)
 

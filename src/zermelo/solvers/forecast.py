@@ -128,6 +128,8 @@ class Forecaster:
         solving = _SOLVING[self._rules.has_chance] * positions * (self._stepper is not None)
         needed = self._memory(positions)
         work.forecast = Forecast(positions, needed, (positions - work.positions + solving) / rate)
+        if needed <= work.limit and self._has_warned:  # an early guess was too high
+            self._has_warned, work.note = False, None
         if needed > work.limit and not self._has_warned:
             self._has_warned = True
             work.note = (

@@ -4,18 +4,21 @@ The processes are forked afresh for each wave of positions, so they know every n
 and send back only the positions that are new. Whatever goes wrong in one is done again here.
 """
 
+import gc
 import io
 import pickle
 import time
 from collections.abc import Iterator
 from contextlib import closing, nullcontext, suppress
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from zermelo.keys.codec import Numbering
 from zermelo.model import records
 from zermelo.model.frozen.forms import FrozenType
-from zermelo.model.frozen.thawing import Thawing
+from zermelo.model.introspection import codes_in
 from zermelo.model.rules import Rules
+from zermelo.model.state import named_objects
 from zermelo.model.types import Payoff, Position
 from zermelo.runtime import memory
 from zermelo.runtime.work import Work
@@ -75,10 +78,7 @@ class Sharing:
         if observer and not observer.is_steady:
             self._is_possible = False
         if not self._known and self._is_possible:
-            classes = {cls for p in (rules.start, *sample) for cls in records.classes_in(p)}
-            classes |= {cls.form.cls for cls in classes if isinstance(cls, FrozenType)} - {None}
-            shared = rules.game.freezer.shared.values() if isinstance(rules.game, Thawing) else ()
-            self._known = {id(one): one for one in (*classes, *(one for _, one in shared))}
+            self._known = {id(one): one for one in _objects_of(rules, sample)}
             self._is_possible, began = False, time.perf_counter()
             with suppress(Exception):  # not everything can be pickled
                 comes_back = self._loads(self._dumps(sample)) == sample
@@ -113,25 +113,31 @@ class Sharing:
         return None
 
     def _dumps(self, value: Any) -> bytes:
-        known = self._known
+        file, known = io.BytesIO(), self._known
 
         class Pickler(pickle.Pickler):
-            def reducer_override(self, part: Any) -> Any:
-                return (_known_as, (id(part),)) if id(part) in known else NotImplemented
+            def persistent_id(self, part: Any) -> int | None:
+                return id(part) if id(part) in known else None
 
-        Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(value)
+        Pickler(file, pickle.HIGHEST_PROTOCOL).dump(value)
         return file.getvalue()
 
     def _loads(self, data: bytes) -> Any:
-        known = self._known
-
         class Unpickler(pickle.Unpickler):
-            def find_class(self, module: str, name: str) -> Any:
-                found = super().find_class(module, name)
-                return known.__getitem__ if found is _known_as else found
+            persistent_load = self._known.__getitem__
 
         return Unpickler(io.BytesIO(data)).load()
 
 
-def _known_as(number: int) -> None:
-    """Stands, in a pickle, for looking an object up by its id."""
+def _objects_of(rules: Rules, sample: list[Position]) -> Iterator[Any]:
+    """The rules' own classes and constants. A copy of one would not do, where they use `is`."""
+    for cls in {cls for p in (rules.start, *sample) for cls in records.classes_in(p)}:
+        yield from (cls, cls.form.cls) if isinstance(cls, FrozenType) else (cls,)
+    for _, thing in named_objects(rules.given, apart_from=None):
+        inside = gc.get_referents(getattr(thing, "__dict__", None), thing)
+        if isinstance(thing, FunctionType):
+            inside += [x for code in codes_in(thing.__code__) for x in code.co_consts]
+            inside += thing.__globals__.values()
+        elif isinstance(thing, type):
+            inside += vars(thing).values()
+        yield from (thing, *(one for one in inside if isinstance(one, str | tuple | frozenset)))

@@ -40,7 +40,7 @@ from zermelo.compiler.core.values import (
 )
 from zermelo.compiler.idioms import dicts, sets
 from zermelo.compiler.idioms.tools import matches
-from zermelo.compiler.operations import access, laws, masks, numbers, sequences
+from zermelo.compiler.operations import access, iteration, laws, masks, numbers, sequences
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.inheritance import BUILT_IN, CONTAINING, KEYS, inherits, stored
 from zermelo.compiler.operations.operators import boolean, truth
@@ -216,6 +216,8 @@ def _constant_digest(constant: Any) -> int:
     constant = stored(constant)
     if isinstance(constant, str) and len(constant) == 1:
         return ord(constant)
+    if isinstance(constant, frozenset):
+        return sum(_constant_digest(member) ** 2 for member in constant) & _WORD
     items: Any = constant if isinstance(constant, str) else None
     if is_plain_record(type(constant)):
         items = records.fields(constant)
@@ -240,10 +242,17 @@ def _digest(c: Context, value: Value) -> Scalar:
         if isinstance(number, Int | Bool):
             return Int(c.b.resize(numbers.integer_of(c, number), I64))
         is_row = isinstance(value, Tuple | Vec) and (value.cls is str or is_plain_record(value.cls))
-        if not is_row:
+        if not is_row and class_of(value) is not frozenset:
             raise c.bail_out(f"{describe(value)} is not compiled as a key", "Use an int or a tuple")
         total = c.b.local(I64)
         c.b.store(I64(0), total)
+
+        def add(member: Value) -> None:
+            part = _digest(c, member)
+            c.b.store(c.b.add(c.b.load(I64, total), c.b.mul(part, part)), total)
+
+        if not is_row:
+            iteration.iterate(c, iteration.members(c, value), add)
 
         def include(place: Scalar) -> None:
             part = _digest(c, sequences.item(c, value, place))

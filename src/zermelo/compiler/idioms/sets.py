@@ -13,8 +13,9 @@ from zermelo.compiler.idioms.tools import behind, give_up, hashed, is_iterator, 
 from zermelo.compiler.operations import iteration, laws, lists, masks, numbers
 from zermelo.compiler.operations.folding import fold
 from zermelo.compiler.operations.masks import SETS, Mask
-from zermelo.compiler.operations.operators import truth
+from zermelo.compiler.operations.operators import boolean, truth
 from zermelo.compiler.operations.rewrites import emits, primitive, rewrite
+from zermelo.model import symmetries
 
 _EMPTY = Const(())
 
@@ -298,6 +299,32 @@ def issuperset(a: Any, b: Any) -> bool:
 @rewrite(*_of_sets("issubset"))
 def issubset(a: Any, b: Any) -> bool:
     return issuperset(b if isinstance(b, SETS) else set(b), a)
+
+
+@rewrite(symmetries.set_precedes)
+def precedes(a: Any, b: Any) -> Any:
+    """As their texts do. For pairs of digits, that is the one with the least unshared member."""
+    both = _masks(a, b)
+    if both is None or not _are_digits(both[0], both[1] | both[2]):
+        give_up("the least image is not compiled for these sets", "Write canonical() yourself")
+    differences = both[1] ^ both[2]
+    if not (both[1] and both[2]):
+        return bool(both[2]) and not both[1]
+    return bool(both[1] & _lowest_bit(differences))
+
+
+@emits
+@by_cases
+def _are_digits(c: Context, member: Const, bits: Value) -> Value:
+    is_small = c.b.icmp_unsigned("<", numbers.as_index(c, bits), c.integer(1 << 10))
+    fits = boolean(is_small) if member.obj is int else Const(True)
+    return fits if c.widths.least_member == 0 else Const(False)
+
+
+@emits
+@by_cases
+def _lowest_bit(c: Context, bits: Value) -> Value:
+    return Int(c.b.and_(word := numbers.as_index(c, bits), c.b.neg(word)))
 
 
 def _operator(name: Any, classes: tuple[type, ...], function: Any) -> None:

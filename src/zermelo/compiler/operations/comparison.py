@@ -1,6 +1,7 @@
 """`==`, `<` and their like, and `is`."""
 
 import operator
+import sys
 from collections.abc import Iterable
 from functools import partial, reduce
 from types import NoneType
@@ -139,13 +140,16 @@ def identical(c: Context, a: Value, b: Value) -> Value:
 
 
 def _are_kept_once(a: Value, b: Value) -> bool:
-    """CPython has one object for each small int and each plain letter, so `is` means `==`."""
+    """CPython has one object for each small int and each interned string, so `is` means `==`."""
     if isinstance(a, Const) and type(a.obj) is int:
         return -5 <= a.obj <= 256 and class_of(b) is int
-    constants = [*constants_of(a), *constants_of(b)] if constants_of(a) and constants_of(b) else [0]
-    return all(
-        x is None or (type(x) is str and len(x) == 1 and x is chr(ord(x))) for x in constants
-    )
+    rows = constants_of(a), constants_of(b)
+    return all(rows) and all(x is None or _is_interned(x) for row in rows for x in row)
+
+
+def _is_interned(text: Any) -> bool:
+    """An equal string is made afresh, so that asking does not intern this one."""
+    return type(text) is str and sys.intern(f" {text}"[1:]) is text
 
 
 def _is_unique(value: Value) -> bool:

@@ -16,12 +16,15 @@ import numpy as np
 from zermelo.compiler.core import tables
 from zermelo.compiler.core.context import Context
 from zermelo.compiler.core.values import (
+    Closure,
     Const,
+    List,
     Pick,
+    Stream,
     Union,
     Value,
-    can_change,
     class_of,
+    describe,
 )
 from zermelo.compiler.operations import lists
 from zermelo.compiler.operations.inheritance import COMPARING, built_in_of, inherits, stored
@@ -34,8 +37,11 @@ _ORDERED = (*_NUMBERS, str, bytes, tuple, list, NoneType)  # or else comparing t
 
 def demand_key(c: Context, key: Value) -> None:
     """Bail out unless `==` alone decides whether a set or a dict holds this key."""
-    if can_change(key):
-        raise c.bail_out("a list or a set is used as a key", "Make it a tuple")
+    for part in lists.parts_within(c, key):
+        is_made_here = isinstance(part, List | Closure | Stream) or class_of(part) is list
+        if is_made_here and class_of(part) is not frozenset:
+            reason = f"{describe(part)} is used as a key, or as a member of a set"
+            raise c.bail_out(reason, "Use a tuple, a frozenset or a frozen dataclass")
     demand_hashable(c, classes_in(c, key))
 
 

@@ -83,7 +83,9 @@ def _update(c: Context, node: ast.AugAssign) -> None:
             if not any(defines(cls, name) for cls in classes_of(old)):
                 return operators.binary(c, op, old, operand)
             # Python asks the operand for __radd__ before it lets a list extend itself.
-            is_reflected = any(defines(cls, "__radd__") for cls in classes_of(operand))
+            is_reflected = class_of(old) is list and any(
+                defines(cls, "__radd__") for cls in classes_of(operand)
+            )
             if not idiom_for(class_of(old), name) or (op is operator.add and is_reflected):
                 reason = f"{operators.SYMBOLS[op]}= changes {describe(old)} in place"
                 raise c.bail_out(reason, f"Write x = x {operators.SYMBOLS[op]} y")

@@ -2,6 +2,7 @@
 
 import enum
 import json
+import sys
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
@@ -182,7 +183,7 @@ def entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
 
     def symbol(stored: Any) -> Any:
         if not isinstance(stored, list):
-            return stored
+            return stored and sys.intern(stored)  # as the rules' own are, which `is` can tell
         cls, member = named(stored[0]), stored[1]
         if isinstance(member, str) and member not in getattr(cls, "__members__", ()):
             raise UnknownClassError(".".join(stored))
