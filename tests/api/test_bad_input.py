@@ -177,7 +177,6 @@ def test_an_attribute_that_hides_a_method_is_named(method):
 @pytest.mark.parametrize(
     ("method", "answer", "message"),
     [
-        ("start", [0], "Count.start() gave the position [0], which cannot be hashed"),
         ("positions", [{1}], "Count.positions() gave the position {1}, which cannot be hashed"),
         ("canonical", [0], "Count.canonical() at position 0 gave the position [0]"),
         ("canonical", None, "Count.canonical() at position 0 gave None"),

@@ -149,9 +149,15 @@ def test_the_other_roots_are_checked_too():
     assert (fault.start, fault.line) == ("(20, 0)", ("1",))
 
 
-class Heap:
+class Heap(random.Random):
+    def __new__(cls, cells=None):
+        return super().__new__(cls)
+
     def __init__(self, cells):
         self.cells = cells
+
+    def __deepcopy__(self, memo):
+        return type(self)(list(self.cells))
 
     def __eq__(self, other):
         return self.cells == other.cells
@@ -168,7 +174,7 @@ class Unique(Heap):
 
 
 class Heaps(zermelo.Game):
-    """Sound rules on a position that could be changed."""
+    """Sound rules on a position that could be changed. Its class is not one that is copied."""
 
     def start(self):
         return Heap([2, 1])

@@ -17,7 +17,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tests.compiler import random_classes, random_containers, random_functions, random_rules
+from tests.compiler import (
+    random_classes,
+    random_containers,
+    random_functions,
+    random_rules,
+    random_styles,
+)
 from tests.compiler.harness import Raised, in_python, native_outcomes, spelling
 from zermelo.compiler.core.bailouts import Bailout, CompilerError
 from zermelo.formats.rules_file import game_in
@@ -47,6 +53,11 @@ def try_function(seed, folder):
 def try_containers(seed, folder):
     module = _load(folder / f"containers_{seed}.py", random_containers.source(seed))
     return _compare(module, random_containers.INPUTS)
+
+
+def try_styles(seed, folder):
+    module = _load(folder / f"styles_{seed}.py", random_styles.source(seed))
+    return _compare(module, random_styles.INPUTS)
 
 
 def try_classes(seed, folder):
@@ -117,7 +128,7 @@ def _compare(module, inputs):
 
 
 # By the seed's last digit.
-TRIALS = [try_classes] * 5 + [try_containers] * 2
+TRIALS = [try_classes] * 2 + [try_styles] * 4 + [try_containers]
 TRIALS += [try_function, try_rules, try_rules_with_overrides]
 
 

@@ -8,7 +8,12 @@ from zermelo.formats.rules_file import game_in
 
 FOLDER = Path(__file__).parents[2] / "examples"
 # Their default sizes are jobs of `make bench`.
-LARGE = {"dobutsu": {"back": ".L."}, "gobblet": {"sizes": 2}, "quixo": {"size": 3}}
+LARGE = {
+    "dobutsu": {"back": ".L."},
+    "gobblet": {"sizes": 2},
+    "neutreeko": {"width": 4, "height": 4},
+    "quixo": {"size": 3},
+}
 
 
 def pytest_generate_tests(metafunc):

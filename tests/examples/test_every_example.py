@@ -4,11 +4,14 @@ import zermelo
 from tests.support.graphs import graph_of
 from tests.support.oracles import by_thresholds
 from tests.support.tables import answers
+from zermelo.model.rules import Rules
 
 # Parameters that make each game small enough to walk in plain Python.
 SMALL = {
+    "bridg_it": {"rows": 2, "columns": 2},
     "chomp": {"rows": 3, "columns": 5},
     "clobber": {"rows": 2, "columns": 4},
+    "cram": {"rows": 3, "columns": 3},
     "dobutsu": {"back": ".L.", "front": "..."},
     "dodgem": {"size": 3},
     "domineering": {"rows": 3, "columns": 4},
@@ -22,9 +25,12 @@ SMALL = {
     "kayles": {"pins": 12},
     "l_game": {"neutrals": 0},
     "mu_torere": {"stones": 4},
+    "neutreeko": {"width": 3, "height": 3},
     "nim": {"heaps": 4},
+    "notakto": {"size": 3},
     "othello": {"rows": 3, "columns": 4},
     "quixo": {"size": 2},
+    "sim": {"dots": 4},
     "toads_and_frogs": {"toads": 3, "gaps": 2, "frogs": 3},
     "wythoff": {"x": 9, "y": 14},
 }
@@ -33,7 +39,7 @@ SMALL = {
 def test_each_engine_solves_it_as_a_plain_solver_does_and_verifies(solve, example, name):
     """The plain solver never calls `canonical`, so this tests that too."""
     game = example(name, **SMALL[name])
-    positions, graph = graph_of(game)
+    positions, graph = graph_of(Rules(game).game)  # whose positions can be hashed
     solution = solve(game)
     assert len(solution) == len(set(map(game.canonical, positions)))
     assert answers(solution, positions) == by_thresholds(graph)
@@ -41,7 +47,7 @@ def test_each_engine_solves_it_as_a_plain_solver_does_and_verifies(solve, exampl
 
 
 def test_its_moves_have_different_names_and_its_positions_read_back(example, name):
-    game = example(name, **SMALL[name])
+    game = Rules(example(name, **SMALL[name])).game
     positions, graph = graph_of(game)
     for p, successors in list(zip(positions, graph.successors))[:: len(positions) // 200 + 1]:
         assert game.parse(game.show(p)) == p

@@ -167,3 +167,30 @@ def test_the_first_player_wins_small_quixo_in_seven_plies(solved):
 def test_gobblet_with_two_sizes_is_a_draw(solved):
     solution = solved("gobblet")
     assert (len(solution), solution.value()) == (252_238, 0)
+
+
+def test_sim_is_a_draw_on_five_dots_and_lost_on_six(example, solved):
+    assert (value(example("sim", dots=5)), solved("sim").value()) == (0, -1)
+
+
+def test_notakto_is_won_from_the_centre_of_three_by_three_and_lost_on_four_by_four(example, solved):
+    winning = [
+        move.move for move in zermelo.solve(example("notakto", size=3)).moves() if move.value > 0
+    ]
+    assert (winning, solved("notakto").value()) == ([(1, 1)], -1)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(2, 2), (2, 3), (2, 6), (3, 4), (4, 4)])
+def test_cram_is_won_by_mirroring(example, rows, columns):
+    assert value(example("cram", rows=rows, columns=columns)) == (1 if (rows + columns) % 2 else -1)
+
+
+def test_bridg_it_is_won_by_the_first_player_unless_the_way_is_longer(example, solved):
+    assert solved("bridg_it").value() == value(example("bridg_it", rows=2, columns=1)) == 1
+    assert value(example("bridg_it", rows=2, columns=2)) == -1
+
+
+def test_neutreeko_is_drawn_by_two_moves_alone_and_its_longest_win_takes_51_plies(example):
+    solution = zermelo.solve(example("neutreeko"))
+    assert sorted(move.move for move in solution.moves() if move.value == 0) == ["b1-c1", "d1-c1"]
+    assert (solution.value(), solution.longest) == (0, 51)

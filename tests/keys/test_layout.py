@@ -93,8 +93,9 @@ class WithHistory:
     ("positions", "reason"),
     [
         ([2**256], "more than 256 bits"),
-        ([(1, 0.5)], "holds a float"),
-        ([frozenset([1])], "holds a frozenset"),
+        ([(1, 0.5)], "holds the float 0.5"),
+        ([b"bytes"], "holds a bytes"),
+        ([frozenset([1]), frozenset([True, 2])], "holds two of bools"),
         ([WithHistory(1, 2)], "holds a WithHistory"),
         ([(1, 2), Pair(1, 2)], "sometimes a Pair and sometimes a tuple"),
         ([1, Piece.PAWN], "sometimes a Piece and sometimes an int"),

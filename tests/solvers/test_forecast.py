@@ -8,6 +8,7 @@ import zermelo
 from tests.rules.lines import Lines
 from tests.support.plans import INTERPRETED
 from zermelo.games import ConnectFour
+from zermelo.runtime.memory import resident
 from zermelo.runtime.progress import Display
 from zermelo.runtime.work import Forecast, Progress
 from zermelo.solvers import forecast
@@ -41,7 +42,9 @@ def test_a_game_that_cannot_fit_is_refused_long_before_memory_runs_out(monkeypat
     monkeypatch.setattr(forecast, "_SAMPLING_SHARE", 5)
     found = []
     with pytest.raises(zermelo.ResourceError, match=r"seems to have [\d,]+ positions.*--workdir"):
-        zermelo.solve(ConnectFour(), memory="1G", progress=lambda p: found.append(p.positions))
+        zermelo.solve(
+            ConnectFour(), memory=resident() + 2**30, progress=lambda p: found.append(p.positions)
+        )
     assert max(found) < 150_000_000
 
 

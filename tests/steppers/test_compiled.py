@@ -129,13 +129,13 @@ def test_the_note_names_the_users_line_and_not_one_inside_an_idiom():
     class Tried(Heap):
         def after(self, heap, take):
             try:
-                return heap - take + (heap, 1).index(-1)
+                return heap - take + max((heap, 1)[2:])
             except ValueError:
                 return heap - take
 
     assert solved(Tried()).note.endswith(
-        f"{place(Tried.after, 2)}it raises an exception. Exceptions are left to the interpreter: "
-        "test with `if` instead of `try`.\n    return heap - take + (heap, 1).index(-1)"
+        f"{place(Tried.after, 2)}it raises an exception. This exception is left to the "
+        "interpreter: test with `if` beforehand.\n    return heap - take + max((heap, 1)[2:])"
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from zermelo.api.loading import open_solution
-from zermelo.api.solution import Solution
+from zermelo.api.solution import Solution, for_tools
 from zermelo.api.solving import solve
 from zermelo.formats.solution_file.container import is_solution_file
 from zermelo.formats.starting import open_at
@@ -29,7 +29,9 @@ def solution_for(
     """
     if text not in BUILT_IN and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
-        return " ".join([opened.file.name, *opened.file.parameters()]), opened.solution(job).frozen
+        return " ".join([opened.file.name, *opened.file.parameters()]), for_tools(
+            opened.solution(job)
+        )
     with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
         named, title, start = open_at(text, parameters, position, work)
     if game is not None:
@@ -37,4 +39,4 @@ def solution_for(
     rules = Presenter(Rules(named.game, start=start))
     rules.draw(rules.start)  # a fault in its looks should not wait for the solving
     rules.board_record(rules.start, ())
-    return title, solve(named.game, **{"position": start, **job}).frozen
+    return title, for_tools(solve(named.game, **{"position": start, **job}))

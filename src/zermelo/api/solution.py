@@ -1,6 +1,7 @@
 """A solved game, as its user sees it: in their own positions, moves and payoffs."""
 
-from collections.abc import Iterator, Mapping
+import copy
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -35,7 +36,8 @@ class Solution:
         self.core, self._identity = core, identity  # `core` is for zermelo's own tools
         self.engine, self.note = core.engine, core.note
         core.start_entry  # noqa: B018 - looked up now, since the rules may be changed later
-        self._watch, self._public = Watch(core, identity), core.rules.public
+        self._watch = Watch(core, identity)
+        self._public: Callable[[Position], Position] = core.rules.public
 
     def __len__(self) -> int:
         return len(self.core.table)
@@ -50,13 +52,6 @@ class Solution:
 
         with self._watch.over(self.core.rules.start):
             return as_html(self.core)
-
-    @property
-    def frozen(self) -> "Solution":
-        """For zermelo's own tools: the same, but giving positions that can be hashed."""
-        twin = object.__new__(Solution)
-        vars(twin).update(vars(self), _public=lambda p: p)
-        return twin
 
     @property
     def game(self) -> Game:
@@ -111,13 +106,13 @@ class Solution:
 
     def best_line(self, position: Position = GAME_START) -> Iterator[SolvedMove]:
         """Best play by both, until the end, a chance position, or a position met before."""
-        return map(self._public_move, best_line(self.frozen.moves, self.core.own(position)))
+        return map(self._public_move, best_line(for_tools(self).moves, self.core.own(position)))
 
     def strategy(self, player: int) -> Mapping[Position, Move]:
         """A best move for each position where `player`, 0 or 1, has to move."""
         if player not in (0, 1):
             raise ZermeloError(f"A player is 0 or 1, not {player!r}.")
-        return Strategy(self.core.rules, self.frozen.moves, int(player))
+        return Strategy(self.core.rules, for_tools(self).moves, int(player))
 
     def write_table(
         self,
@@ -202,3 +197,10 @@ class Solution:
         rules = self.core.rules
         calls_hooks = position is not GAME_START and (rules.symmetric or rules.dense)
         return self._watch.over() if calls_hooks else nullcontext()
+
+
+def for_tools(solution: Solution) -> Solution:
+    """The same, but giving positions as the engine has them, which can be hashed."""
+    twin = copy.copy(solution)
+    twin._public = lambda p: p
+    return twin

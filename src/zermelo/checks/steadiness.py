@@ -79,8 +79,8 @@ def _other_moves(subject: Subject, p: Position, first: Expansion, again: Expansi
     advice = _ADVICE
     if any(map(is_unique, q if isinstance(q, tuple) else [q])):
         advice = (
-            "An object without __eq__ and __hash__ is equal only to itself, so each call makes "
-            "new positions. Use a frozen dataclass."
+            "An object without __eq__ is known by its content only if the start holds one too. "
+            "Make the start such an object, or use a frozen dataclass."
         )
     return (
         f"{subject.at('moves', p)} differs between calls: only one of two gave the move "

@@ -168,8 +168,8 @@ class Calls:
             giver = f"{self.name}.{self._place(call, *position)}" if call else "You"
             raise ZermeloError(
                 f"{giver} gave the position {brief(given)}, "
-                f"which cannot be hashed ({error}). A position may hold lists, dicts, sets, arrays "
-                "and plain objects only if the start holds one too."
+                f"which cannot be hashed ({error}). Build it as the start is built. Only if that "
+                "holds a list, a dict, a set, an array or a plain object may others."
             ) from None
 
 

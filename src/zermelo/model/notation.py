@@ -95,8 +95,9 @@ def _restore(plain: Any, examples: Sequence[Any], must_match: bool = False) -> A
     if frozen := _restore_frozen(plain, [e for e in examples if isinstance(e, Frozen)]):
         return frozen
     if isinstance(plain, _Call | _Pairs):
-        what = f"{plain.name}(...)" if isinstance(plain, _Call) else "a dict"
-        raise ValueError(f"found {what} where {_like(examples)} belongs")
+        what = f"{plain.name}(...)" if isinstance(plain, _Call) else "this dict"
+        like = f", in one that is written like {show(examples[0])}" if examples else ""
+        raise ValueError(f"{what} has no place{like}")
     if isinstance(plain, _Braces):
         members = [member for e in examples if isinstance(e, frozenset) for member in e]
         return frozenset(_restore(member, members) for member in plain)

@@ -61,7 +61,7 @@ class Rules(Calls):
         with suppress(*[] if has_own_start else [ZermeloError]):
             first = self.call("start")
         start = first if has_own_start else start
-        if can_change(first) or can_change(start):
+        if can_change(start if first is None else first):
             game = thawing(given)
             start = game.freezer.freeze(start)
         vars(self).update(game=game, given=given)

@@ -106,8 +106,19 @@ def one_list_in_two_attributes(n):
     "function",
     [one_row_twice, a_constant_twice, a_constant_in_two_places, one_list_in_two_attributes],
 )
-def test_an_object_that_is_reached_twice_is_left_to_python(function):
-    check_bails_out(function, SMALL, saying="meets one object twice")
+def test_an_object_that_is_reached_twice_is_copied_once(function):
+    check(function, SMALL)
+
+
+def test_one_that_is_twice_in_a_list_whose_length_varies_is_left_to_python():
+    def each(n):
+        row = [0]
+        new = deepcopy([row for _ in range(n)])
+        for one in new:
+            one[0] += 1
+        return new
+
+    check_bails_out(each, SMALL, saying="held in two places")
 
 
 class OwnCopies:
@@ -123,4 +134,4 @@ class OwnCopies:
 
 def test_a_class_may_have_its_own_way():
     check(lambda n: copy(OwnCopies(n)).n, SMALL)
-    check_bails_out(lambda n: deepcopy(OwnCopies(n)).n, SMALL, saying="is not compiled")
+    check(lambda n: deepcopy([OwnCopies(n)])[0].n, SMALL)

@@ -69,7 +69,7 @@ def test_none_among_letters():
 
 
 def test_other_text_is_only_a_label():
-    check_bails_out(lambda n: len(str(n)), SMALL, saying="labels of moves")
+    check_bails_out(lambda n: len(str([n])), SMALL, saying="other than an int or a string")
     check_bails_out(lambda s: s.strip(".") == "X", BOARDS, saying="str.strip() is not compiled")
 
 

@@ -157,7 +157,7 @@ def test_replace_and_copy_may_be_overridden():
             return 0
 
     check(lambda a: Stubborn(a, 1)._replace(), SMALL)
-    check_bails_out(lambda a: copy.copy(Stubborn(a, 1)), SMALL, saying="copy")
+    check(lambda a: copy.copy(Stubborn(a, 1)), SMALL)
 
 
 def test_an_override_that_is_no_plain_function_is_refused():

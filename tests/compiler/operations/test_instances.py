@@ -5,7 +5,6 @@ import functools
 from dataclasses import dataclass, field
 from typing import NewType
 
-import pytest
 from tests.compiler.harness import BOARDS, SMALL, check, check_bails_out
 
 
@@ -208,9 +207,12 @@ def lazy(n):
     return before, thing.twice
 
 
-@pytest.mark.parametrize("function", [watched, lazy])
-def test_a_class_with_its_own_way_of_keeping_attributes_is_left_to_python(function):
-    check_bails_out(function, SMALL, saying="is not compiled")
+def test_a_cached_property_is_worked_out_once():
+    check(lazy, SMALL)
+
+
+def test_a_class_with_its_own_way_of_keeping_attributes_is_left_to_python():
+    check_bails_out(watched, SMALL, saying="Give the class a plain __init__")
 
 
 def test_an_object_from_outside_is_never_changed():

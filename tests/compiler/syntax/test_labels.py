@@ -124,4 +124,4 @@ def test_a_label_in_try_is_worked_out_since_it_may_raise():
                 except IndexError:
                     return
 
-    assert [bailout is None for bailout in game_bailouts(Tried())].count(True) == 6
+    assert not any(game_bailouts(Tried()))

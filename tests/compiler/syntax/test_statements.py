@@ -1,7 +1,7 @@
 import contextlib
 
 from tests.compiler.asserting import strict
-from tests.compiler.harness import BOARDS, ROWS, SMALL, check, check_bails_out, native_outcomes
+from tests.compiler.harness import ROWS, SMALL, check, check_bails_out, native_outcomes
 
 COUNTED = 0
 
@@ -101,19 +101,6 @@ def test_an_assert_that_pytest_has_rewritten_is_not_its_source():
     check_bails_out(rewritten, SMALL, saying="source")
 
 
-def test_try_runs_natively_until_something_is_raised():
-    def place(board, n):
-        try:
-            found = board.index(n)
-        except ValueError:
-            return None
-        else:
-            return found
-
-    check(place, BOARDS, SMALL, may_bail_out=lambda _, board, n: n not in board)
-    check_bails_out(place, BOARDS, SMALL, saying="test with `if` instead of `try`")
-
-
 def test_a_call_in_try_is_not_skipped_though_its_result_is_unused():
     def is_letter(n):
         try:
@@ -122,7 +109,7 @@ def test_a_call_in_try_is_not_skipped_though_its_result_is_unused():
             return False
         return True
 
-    check_bails_out(is_letter, SMALL, saying="text that is made at run time")
+    check(is_letter, SMALL)
 
 
 def test_an_import_inside_a_function():

@@ -18,6 +18,7 @@ def probe(
 ) -> None:
     """Look positions up in a solution file."""
     from zermelo.api.loading import open_solution
+    from zermelo.api.solution import for_tools
     from zermelo.cli.views import solution as view
     from zermelo.formats.reading import read_lines
     from zermelo.tools import convention
@@ -26,7 +27,7 @@ def probe(
         raise ZermeloError("Give one POSITION or --positions, not both.")
     output.reserve_stdout()
     lines = [(0, position)] if positions is None else read_lines(positions)
-    solution = open_solution(Path(file), game).solution({"progress": True}).frozen
+    solution = for_tools(open_solution(Path(file), game).solution({"progress": True}))
     bad_lines = BadLines(positions, json)
     for line, text in lines:
         try:

@@ -53,6 +53,7 @@ def solve(
     cluster: Cluster = None,
 ) -> None:
     """Solve every position of a game."""
+    from zermelo.api.solution import for_tools
     from zermelo.cli.views import solution as view
     from zermelo.runtime.progress import Display
 
@@ -79,9 +80,9 @@ def solve(
         try:  # the answer comes first: writing may be slow, and may be stopped
             with display.aside():
                 if json:
-                    output.json_result(view.record(named.name, solution.frozen, verify))
+                    output.json_result(view.record(named.name, for_tools(solution), verify))
                 else:
-                    output.result(*view.lines(title, solution.frozen, verify))
+                    output.result(*view.lines(title, for_tools(solution), verify))
         finally:  # nor may a fault in showing it cost the files
             for kind, target in _written(solution, targets, job):
                 if not json:

@@ -81,6 +81,7 @@ def _verify_table(
     job: dict[str, Any],
     proof: dict[str, bool],
 ) -> tuple[dict[str, Any], list[str]]:
+    from zermelo.api.solution import for_tools
     from zermelo.cli.views import comparison, trust
     from zermelo.tools import convention
     from zermelo.tools.comparing import compare_table
@@ -89,7 +90,7 @@ def _verify_table(
     solution = zermelo.solve(started.named.game, trust=proof["trust"], **keywords, **job)
     zermelo.verify(solution, **proof, **job)
     result = compare_table(
-        path, solution.frozen, relative, memory=job["memory"], progress=job["progress"]
+        path, for_tools(solution), relative, memory=job["memory"], progress=job["progress"]
     )
     record = {**comparison.record(result), "verified": result.is_right, "trusted": solution.trusted}
     text = [*comparison.lines(result), *convention.lines(solution.core.rules)]

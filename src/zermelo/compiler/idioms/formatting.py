@@ -38,7 +38,7 @@ def _text_of(c: Context, function: Callable[..., str], *values: Value) -> Value:
 def _as_pick(c: Context, value: Value, function: Callable[..., str]) -> Value:
     if not isinstance(value, Int | Bool):
         return value
-    number = numbers.integer_of(c, value)
+    number, c.tests_class_of_int = numbers.integer_of(c, value), c.place()
     options = range(number.low, number.high + 1)
     if number.high - number.low >= _FEW:
         options = range(_FEW) if function is chr else c.widths.numerals

@@ -144,7 +144,10 @@ def _are_kept_once(a: Value, b: Value) -> bool:
     if isinstance(a, Const) and type(a.obj) is int:
         return -5 <= a.obj <= 256 and class_of(b) is int
     rows = constants_of(a), constants_of(b)
-    return all(rows) and all(x is None or _is_interned(x) for row in rows for x in row)
+    if not all(rows) or any(x is not None and type(x) is not str for row in rows for x in row):
+        return False
+    both = set(rows[0]) & set(rows[1]) - {None}
+    return all(_is_interned(x) for row in rows for x in row if x in both)
 
 
 def _is_interned(text: Any) -> bool:

@@ -24,9 +24,10 @@ class OpenSpielState(str):
 
 
 class OpenSpielGame(Presentation, Game):
-    def __init__(self, spiel: Any, key: Callable[[Any], str], start: Any = None) -> None:
+    opening = ""  # the actions that lead to the start
+
+    def __init__(self, spiel: Any, key: Callable[[Any], str]) -> None:
         self.spiel, self.name, self._key = spiel, str(spiel), key
-        self._history = start.history() if start else []
 
     def position(self, state: Any) -> Position:
         """The position for one of OpenSpiel's states."""
@@ -37,7 +38,7 @@ class OpenSpielGame(Presentation, Game):
         return p.state.clone()
 
     def start(self) -> Position:
-        return self.parse(" ".join(map(str, self._history)))
+        return self.parse(self.opening)
 
     def turn(self, p: Position, /) -> int:
         """At an end, and where chance moves, OpenSpiel names no player. It counts as the first."""

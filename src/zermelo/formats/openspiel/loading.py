@@ -69,7 +69,10 @@ def adapt(spiel: Any, start: Any = None) -> OpenSpielGame:
         )
     key = text_key if name in KEYED_BY_TEXT else history_key
     has_chance = spiel.get_type().chance_mode.name != "DETERMINISTIC"
-    return (OpenSpielChanceGame if has_chance else OpenSpielGame)(spiel, key, start)
+    game = (OpenSpielChanceGame if has_chance else OpenSpielGame)(spiel, key)
+    if start is not None:
+        game.opening = history_key(start)
+    return game
 
 
 def _parameter(game: str, key: str, text: str, defaults: dict[str, Any]) -> Any:

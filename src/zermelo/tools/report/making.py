@@ -5,7 +5,7 @@ from functools import partial
 from os import PathLike, fsdecode
 
 from zermelo.api.opening import solution_for
-from zermelo.api.solution import Solution
+from zermelo.api.solution import Solution, for_tools
 from zermelo.api.solving import solve
 from zermelo.graphs.components import components
 from zermelo.graphs.game import GraphGame
@@ -61,7 +61,7 @@ def report(
             if not isinstance(game, Solution):
                 game = solve(game, threads=threads, memory=memory, progress=shown)
             title = game.game.name if isinstance(game.game, GraphGame) else game.core.rules.name
-            solution = game.frozen
+            solution = for_tools(game)
         with Work(threads, memory, shown) as work:
             return report_on(title, solution, rates, puzzles, work)
 

@@ -190,6 +190,8 @@ def example_of(c: Context, value: Value, is_exact: bool = True) -> Any:
         if len(set(map(len, constants))) == 1 or not is_exact:
             return constants[0]
     elif classes and all(map(tables.number_type, classes)) and (len(classes) == 1 or not is_exact):
+        if is_exact and isinstance(value, Int):
+            c.tests_class_of_int = c.place()
         return min(classes, key=repr)(1)
     raise not_compiled(c, f"an array of {describe(value)} whose class varies")
 
