@@ -89,7 +89,7 @@ SETS = _style(
     ],
     {"s": "seen ; other ; {a, 8} ; list(seen)", "r": "a"},
     s="""
-        set(<s>) | set(<s>) ; set(<s>) & other ; seen - set(<s>) ; frozenset(<s>) ; log ; table
+        set(<s>) | set(<s>) ; set(<s>) & other ; seen - set(<s>) ; frozenset(<s>) ; log[:] ; table
         {n + <i> for n in <s>} ; [n for n in <s> if n != <i>] ; (n // 2 for n in <s>)
     """,
     i="len(seen) ; int(<i> in <s>) ; sum(<s>) ; min(<s>, default=0) ; any(n > 8 for n in <s>) + 0",

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import cycle, islice, pairwise
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from zermelo.model import records
 from zermelo.model.errors import ZermeloError
@@ -80,7 +80,8 @@ def _goes_round(
     """And whether those fields are still growing at the end."""
     reads: list[object] = []
     counts = [name for name in names if type(fields_of(p)[name]) is int]
-    p, halfway = with_fields(p, counts, lambda number: _Count(number, reads)), {}
+    p = with_fields(p, counts, lambda number: _Count(number, reads))
+    halfway: dict[str, Any] = {}
     for ply, wanted in enumerate(route):
         found = [q for q in _moves(rules, p) if rest(q) == wanted]
         if reads or not found:
@@ -127,18 +128,8 @@ for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
     _watch(f"__{_name}__", lambda own, other: isinstance(other, int) and int(other) <= own)
 for _name in ("mod", "and"):  # as for whose turn it is
     _watch(f"__{_name}__", lambda own, other: isinstance(other, int) and 0 < int(other) <= _SMALL)
-for _name in (
-    "sub",
-    "mul",
-    "floordiv",
-    "truediv",
-    "divmod",
-    "pow",
-    "lshift",
-    "rshift",
-    "or",
-    "xor",
-):
+_ARITHMETIC = "sub mul floordiv truediv divmod pow lshift rshift or xor"
+for _name in _ARITHMETIC.split():
     _watch(f"__{_name}__", lambda own, other: False)
     _watch(f"__r{_name}__", lambda own, other: False)
 
@@ -153,7 +144,7 @@ def _size(field: Any) -> int:
         return field
     if isinstance(field, Frozen):
         return 1 + len(field[1]) + sum(1 + _size(x) for x in field[2] if type(x) is type(field))
-    inner = records.fields(field)
-    if inner is not None and records.field_names(type(field)):
+    inner, cls = records.fields(field), cast(type, type(field))
+    if inner is not None and records.field_names(cls):
         return sum(1 + _size(part) for part in inner if type(part) is type(field)) + 1
     return len(field) if isinstance(field, tuple | str | frozenset) else 0

@@ -99,6 +99,9 @@ class Packer:
             self._c.blurs_classes |= not shapes.are_alike(shape.decode(code), constant)
         return code
 
+    def _as_int(self, shape: Shape, value: Value) -> Value:
+        return Int(self._any(shape, value))
+
     def _any(self, shape: Shape, value: Value) -> Scalar:
         # A code passes through the control flow as if it were an Int: it is only ever merged.
         return scalar_of(cases(self._c, [value], lambda plain: Int(self._plain(shape, plain))))
@@ -180,14 +183,12 @@ class Packer:
                 numbers.as_index(c, sequences.item(c, Const(row), place))
                 for row in (tuple(map(kinds.index, shape.values)), tuple(shape.offsets))
             )
-            code = switch(
-                c, which, [lambda kind=kind: Int(self._any(kind, item)) for kind in kinds]
-            )  # type: ignore[misc]
+            code = switch(c, which, [partial(self._as_int, kind, item) for kind in kinds])
             field = c.b.add(scalar_of(code), self._type(shape.optional))
             shifted = c.b.shl(field, c.b.resize(offset, self._type))
             c.b.store(c.b.or_(c.b.load(self._type, total), shifted), total)
 
-        iteration.iterate(c, replace(pairs, cls=tuple), lambda pair: cases(c, [pair], add) and None)
+        iteration.iterate(c, replace(pairs, cls=tuple), lambda pair: cases(c, [pair], add))
         least = 0 if shape.optional else len(shape.keys)
         c.require(c.b.within(c.b.load(c.int_type, count), least, len(shape.keys)), *_DOES_NOT_FIT)
         return c.b.load(self._type, total)

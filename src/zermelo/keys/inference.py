@@ -96,7 +96,7 @@ def _in_order(members: Iterable[Any]) -> tuple[Any, ...]:
 
 
 def shape_of_all(values: Iterable[Any]) -> Shape:
-    return reduce(join, map(shape_of, values), NOTHING)
+    return reduce(join, [NOTHING, *map(shape_of, values)])
 
 
 def join(a: Shape, b: Shape) -> Shape:

@@ -136,7 +136,7 @@ def _restore_frozen(plain: Any, examples: Sequence[Frozen]) -> Frozen | None:
         up, *down = (tuple(step) if isinstance(step, list) else step for step in call.arguments)
         alias = frozen_class(Form(Kind.ALIAS, detail=(up, *down)))
         return alias((alias.tag, (), ()))  # type: ignore[no-any-return]
-    for frozen in dict.fromkeys(map(type, examples)):
+    for frozen in dict.fromkeys(type(example) for example in examples):
         kind, cls, names, detail = frozen.form
         alike = [example for example in examples if type(example) is frozen]
         if kind is Kind.SHARED and call[:2] == ("shared", [detail[0]]):

@@ -124,6 +124,7 @@ def slots_of(cls: type) -> list[str]:
 def attributes(value: Any) -> dict[str, Any]:
     """All that an object holds, in its slots and in its dict."""
     own: dict[str, Any] = getattr(value, "__dict__", {}) if type(value).__dictoffset__ else {}
-    if not (slots := slots_of(type(value))):
+    cls: type = type(value)
+    if not (slots := slots_of(cls)):
         return own
     return {name: getattr(value, name) for name in slots if hasattr(value, name)} | own

@@ -19,13 +19,13 @@ from zermelo.model.calls import ANSWERS_A_WATCH, Calls, Monitor
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.frozen.forms import Frozen, thaw
 from zermelo.model.frozen.freezer import can_change
-from zermelo.model.frozen.thawing import Thawing, thawing
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.methods import check_methods, defines
 from zermelo.model.notation import plain_spaces
 from zermelo.model.numbers import as_payoff, as_weight, plain_number
 from zermelo.model.symmetries import Symmetries
+from zermelo.model.thawing import Thawing, thawing
 from zermelo.model.types import CHANCE, Arc, Expansion, Move, Payoff, Position
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position

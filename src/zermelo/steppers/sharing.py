@@ -66,8 +66,9 @@ class Sharing:
                 if observer:
                     observer.hear_from_fork(new, left_some)
                 numbers = list(map(self._numbering.add, new))
-                for row in rows:
-                    yield Row(*row[:3], [t if t >= 0 else numbers[~t] for t in row[3]], row[4])
+                for turn, payoff, weights, targets, signs in rows:
+                    targets = [t if t >= 0 else numbers[~t] for t in targets]
+                    yield Row(turn, payoff, weights, targets, signs)
 
     def _is_ready(self, seconds_each: float) -> bool:
         """Rules that keep a cache stay in one process, as do positions that are slow to send."""
@@ -102,13 +103,9 @@ class Sharing:
             with observer.in_fork() if observer else nullcontext():
                 for p in map(known.position, numbers):
                     arcs = rules.arcs(p, expansion := rules.expand(p))
-                    targets, signs = (
-                        [number(a.representative) for a in arcs],
-                        [a.sign for a in arcs],
-                    )
-                    rows.append(
-                        (expansion.turn, expansion.payoff, expansion.weights, targets, signs)
-                    )
+                    targets = [number(arc.representative) for arc in arcs]
+                    said = expansion.turn, expansion.payoff, expansion.weights
+                    rows.append((*said, targets, [arc.sign for arc in arcs]))
             return self._dumps((rows, new.positions, bool(observer and observer.left_some)))
         return None
 

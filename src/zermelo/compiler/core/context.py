@@ -102,7 +102,7 @@ class Frame:
     enclosing: "Frame | None" = None
     at: Any = None  # the node being compiled
     on_return: Any = None
-    on_yield: Callable[[Value], None] | None = None
+    on_yield: Callable[[Value], object] | None = None
     loops: list[tuple[Any, Any]] = field(default_factory=list)  # for break, and continue
     tries: list[list[tuple[Any, Any]]] = field(default_factory=list)  # classes, and their handlers
 

@@ -76,7 +76,8 @@ class JoinPoint:
         c, merged, static_types = self._c, dict(arrivals[0].variables), {}
         for key in _differing([arrival.variables for arrival in arrivals]):
             values = [_held(arrival.variables, key) for arrival in arrivals]
-            if _may_be_unbound(c, key) or not any(value is UNBOUND for value in values):
+            is_kept = key == _RESULT or _may_be_unbound(c, key)
+            if is_kept or not any(value is UNBOUND for value in values):
                 static_types[key] = join_all(c, values)
             else:
                 merged.pop(key, None)

@@ -136,7 +136,7 @@ class Walk(ABC):
     def attributes(self, value: Value) -> dict[str, Value]:
         """Of an instance, sorted. Some may be UNBOUND."""
         c, cls = self.c, class_of(value) or object
-        if instances.is_instance(c, value):
+        if instances.is_instance(value, c):
             return {name: instances.own(c, value, name) for name in sorted(c.facts.attributes[cls])}
         if not (isinstance(value, Const) and instances.is_ordinary(cls)):
             raise self.cannot(value)

@@ -156,7 +156,7 @@ def getattr_(c: Context, value: Value, name: Value, default: Value | None = None
 @primitive(hasattr)
 @by_cases
 def hasattr_(c: Context, value: Value, name: Value) -> Value:
-    if not (instances.is_instance(c, value) and isinstance(name, Const)):
+    if not (instances.is_instance(value, c) and isinstance(name, Const)):
         return folded(c, hasattr, value, name)
     found = member(value.cls, name.obj)
     if type(found) in (property, cached_property) or defines(value.cls, "__getattr__"):

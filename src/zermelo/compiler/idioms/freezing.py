@@ -142,7 +142,7 @@ class _Thawing:
         row = Tuple(tuple(map(thawed, children(pairs))) if is_whole else ())
         mapping = lists.in_memory(c, c.site("dict"), row, form.cls)
         if not is_whole:
-            iteration.iterate(c, replace(pairs, cls=tuple), lambda x: cases(c, [x], add) and None)
+            iteration.iterate(c, replace(pairs, cls=tuple), lambda x: cases(c, [x], add))
         if pairs.cls is Shuffled:
             lists.shuffle(c, c.facts.lists[mapping.site])
         return replace(mapping, factory=form.detail and Const(form.detail))

@@ -46,7 +46,7 @@ def method(c: Context, value: Value, name: str) -> Value:
     if isinstance(value, Opaque):
         return value
     is_own = any(name in getattr(constant, "__dict__", ()) for constant in constants_of(value))
-    if instances.is_instance(c, value):
+    if instances.is_instance(value, c):
         is_own = instances.own(c, value, name) != UNBOUND
     is_usual = (
         not is_own
@@ -58,7 +58,7 @@ def method(c: Context, value: Value, name: str) -> Value:
 
 def set_attribute(c: Context, target: Value, name: str, value: Value) -> None:
     def plain(target: Value) -> None:
-        if not instances.is_instance(c, target):
+        if not instances.is_instance(target, c):
             raise c.bail_out(*instances.SETS_OUTER)
         instances.assign(c, target, name, value)
 
@@ -193,7 +193,7 @@ def _attribute(c: Context, value: Value, name: str) -> Value:
     ):
         return operators.by_idiom(c, "attribute", [value, Const(name)], f".{name}")
     from_class = partial(_other_attribute, c, value, name)
-    if not instances.is_instance(c, value) or type(member(value.cls, name)) is property:
+    if not instances.is_instance(value, c) or type(member(value.cls, name)) is property:
         return from_class()
     own = instances.own(c, value, name)
     if own != UNBOUND and not special(value, "__getattr__") and not defines(value.cls, name):
@@ -253,12 +253,12 @@ def _class_attribute(c: Context, value: Value, name: str) -> Value | None:
     found = member(cls, name)
     if not defines(cls, name):
         fallback = special(value, "__getattr__")
-        if not fallback and instances.is_instance(c, value):
+        if not fallback and instances.is_instance(value, c):
             raise exceptions.throw(c, AttributeError, f"{name} is not set")
         return fallback and c.call(fallback, [value, Const(name)])
     if type(found) is property:
         return c.call(Const(found.fget), [value])
-    if type(found) is cached_property and instances.is_instance(c, value):
+    if type(found) is cached_property and instances.is_instance(value, c):
         instances.put(c, value, name, result := c.call(Const(found.func), [value]))
         return result
     if type(found) is cached_property and cls and cls.__dictoffset__:
@@ -267,7 +267,7 @@ def _class_attribute(c: Context, value: Value, name: str) -> Value | None:
         return bound
     if found is vars(object)["__class__"]:
         return Const(cls)
-    if not isinstance(value, Tuple) and not instances.is_instance(c, value):
+    if not isinstance(value, Tuple) and not instances.is_instance(value, c):
         return None
     if type(found) in _FUNCTIONS:
         return Method((Const(found), value))

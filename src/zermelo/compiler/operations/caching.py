@@ -61,7 +61,7 @@ class Cache:
 
     __bool__ = __eq__ = _refuse
     __hash__ = None  # type: ignore[assignment]
-    __class__ = property(_refuse)  # type: ignore[assignment]
+    __class__ = property(_refuse)
 
 
 def empty_caches(c: Context) -> None:

@@ -83,5 +83,5 @@ def _results(function: Callable[..., Any], values: Sequence[Value]) -> _Results:
                 worked.append(False)
     rest = iter(found)
     results = [next(rest) if ok else found[0] for ok in worked] if found else []
-    is_sure = len(errors) == 1 and issubclass(*errors, LookupError | ValueError)
+    is_sure = len(errors) == 1 and issubclass(next(iter(errors)), LookupError | ValueError)
     return _Results(Options(results), worked, fault, errors.pop() if is_sure else None)

@@ -44,7 +44,7 @@ def is_ordinary(cls: type) -> bool:
     return is_object and is_usual and not defines(cls, "__del__")
 
 
-def is_instance(c: Context, value: Value) -> TypeGuard[List]:
+def is_instance(value: Value, c: Context) -> TypeGuard[List]:
     return isinstance(value, List) and value.cls in c.facts.attributes
 
 

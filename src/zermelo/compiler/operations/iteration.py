@@ -35,7 +35,7 @@ from zermelo.compiler.operations.operators import length, truth
 from zermelo.compiler.operations.rewrites import Builtin, idiom_for
 from zermelo.compiler.operations.special import defines, special
 
-Body = Callable[[Value], None]
+Body = Callable[[Value], object]
 
 _MOST_UNROLLED_ROUNDS = 300
 _MOST_UNROLLED_INSTRUCTIONS = 1600

@@ -46,7 +46,7 @@ class Bit(NamedTuple):
     fits: Scalar
 
 
-def is_mask(c: Context, value: Value) -> TypeGuard[List]:
+def is_mask(value: Value, c: Context) -> TypeGuard[List]:
     return isinstance(value, List) and value.cls in SETS and not c.facts.lists[value.site].is_listed
 
 
@@ -73,7 +73,7 @@ def holds(c: Context, facts: ListFacts, member: type | None) -> bool:
 
 def mask_of(c: Context, value: Value) -> Mask | None:
     """Of a set that is one, or of constant sets that could be."""
-    if is_mask(c, value):
+    if is_mask(value, c):
         bits = numbers.as_index(c, sequences.item(c, value, c.integer(0)))
         return Mask(c.facts.lists[value.site].member, bits)
     sets = constants_of(value)

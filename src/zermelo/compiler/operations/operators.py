@@ -83,7 +83,7 @@ def length(c: Context, value: Value) -> Value:
         c.require(c.b.within(count, 0, sys.maxsize), "__len__ gives something that it must not")
         return numbers.int_value(count)
     value = as_built_in(c, value, "__len__")
-    if masks.is_mask(c, value) and (mask := masks.mask_of(c, value)):
+    if masks.is_mask(value, c) and (mask := masks.mask_of(c, value)):
         return numbers.int_value(c.b.count_ones(mask.bits))
     if (isinstance(value, List) and value.cls in BUILT_IN) or sequences.is_sequence(value):
         return numbers.int_value(sequences.length(c, value))

@@ -51,7 +51,7 @@ from zermelo.compiler.core.values import (
 from zermelo.compiler.operations import comparison, laws, lists, numbers
 from zermelo.compiler.operations.operators import truth
 
-Body = Callable[[Value], None]
+Body = Callable[[Value], object]
 
 _READS = {"length", "items", "walk"}
 _MOST_LOGGED = 128  # cells

@@ -33,10 +33,10 @@ from zermelo.model.frozen.forms import (
     compared_places,
     frozen_class,
 )
-from zermelo.model.frozen.thawing import Thawing
 from zermelo.model.playouts import sample_positions
 from zermelo.model.records import classes_in
 from zermelo.model.rules import Rules
+from zermelo.model.thawing import Thawing
 from zermelo.model.types import Position
 from zermelo.runtime.work import Work
 

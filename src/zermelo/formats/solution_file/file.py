@@ -78,7 +78,8 @@ class SolutionFile:
                 )
             if self.name not in BUILT_IN:
                 raise ZermeloError(f"{self.path} needs a newer zermelo, with the game {self.name}.")
-            return construct(BUILT_IN[self.name], self.name, self.parameters(given))
+            game: Game = construct(BUILT_IN[self.name], self.name, self.parameters(given))
+            return game
 
     def other_rules(self, cause: str = "") -> ZermeloError:
         made_from = " ".join([self.name, *self.parameters()])

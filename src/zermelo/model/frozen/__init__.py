@@ -2,5 +2,4 @@
 
 forms.py    what a frozen value is, and how to thaw it
 freezer.py  how to freeze one
-thawing.py  the game whose methods thaw what they are given, and freeze what they give
 """

@@ -194,7 +194,8 @@ def compared_places(value: OwnEquality) -> list[int] | None:
 
 def set_attribute(target: Any, name: str, value: Any) -> None:
     """With none of its class's own code."""
-    if name in records.slots_of(type(target)):
+    cls: type = type(target)
+    if name in records.slots_of(cls):
         object.__setattr__(target, name, value)
     else:
         vars(target)[name] = value

@@ -27,7 +27,8 @@ def can_change(value: Any) -> bool:
         return False
     parts = value if isinstance(value, frozenset) else records.fields(value)
     if parts is None:
-        return kind_of(type(value)) is not None
+        cls: type = type(value)
+        return kind_of(cls) is not None
     others = (getattr(value, name) for name in records.other_attributes(value))
     return any(map(can_change, parts)) or any(map(can_change, others))
 
@@ -164,9 +165,10 @@ class Freezer:
         if not can_change(key):
             return key
         frozen = self._freeze(key, (*path, None, None), dict(seen))
-        if type(key).__eq__ is object.__eq__ and frozen.form.kind is Kind.OBJECT:
+        cls: Any = type(key)
+        if cls.__eq__ is object.__eq__ and frozen.form.kind is Kind.OBJECT:
             raise ZermeloError(
-                f"A dict in a position has {type(key).__name__} objects as keys, which are equal "
+                f"A dict in a position has {cls.__name__} objects as keys, which are equal "
                 "only to themselves. Key it by a number, or give them __eq__ and __hash__."
             )
         return frozen
@@ -207,7 +209,8 @@ def _is_kept(holder: Any, part: Any) -> bool:
 
 
 def _size(container: Any, depth: int = 4) -> int:
-    if (kind := kind_of(type(container))) is Kind.ARRAY:
+    cls: type = type(container)
+    if (kind := kind_of(cls)) is Kind.ARRAY:
         return int(container.size)
     if kind in (None, Kind.OBJECT) or not depth or len(container) > _LARGEST_COPIED:
         return 1 if kind in (None, Kind.OBJECT) else len(container)

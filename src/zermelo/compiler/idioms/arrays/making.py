@@ -227,7 +227,8 @@ def ndenumerate(array: Any) -> Iterator[Any]:
 def _moving(function: Callable[..., Any], target: Any) -> None:
     def move(c: Context, value: Value, /, *arguments: Value, **named: Value) -> Value:
         if cells.is_varying(value) and function.__name__ in ("ravel", "flatten"):
-            return _as_varying(c, flat(c, value))
+            row: Value = _as_varying(c, flat(c, value))
+            return row
         array = cells.as_array(c, value)
         places = cells.places_of(array)
 
@@ -290,8 +291,8 @@ def _joining(function: Callable[..., Any]) -> None:
     primitive(function)(join)
 
 
-for _function in (np.concatenate, np.stack, np.hstack, np.vstack, np.column_stack):
-    _joining(_function)
+for _join in (np.concatenate, np.stack, np.hstack, np.vstack, np.column_stack):
+    _joining(_join)
 
 
 @rewrite(np.append)
