@@ -48,6 +48,7 @@ from zermelo.compiler.operations.special import is_users, member, special
 from zermelo.compiler.syntax import scopes
 from zermelo.model import records
 from zermelo.model.introspection import is_generated
+from types import SimpleNamespace
 
 # Given constants, these give a constant, and change nothing.
 _PURE = (ord, slice, Decimal, str.maketrans, operator.itemgetter, operator.attrgetter)
@@ -187,6 +188,11 @@ def new_object(c: Context, cls: Value) -> Value:
     ):
         raise operators.not_compiled(c, "object.__new__()", cls)
     return instances.new(c, cls.obj, {})
+
+
+@primitive(SimpleNamespace)
+def namespace(c: Context, /, **attributes: Value) -> Value:
+    return instances.new(c, SimpleNamespace, attributes)
 
 
 @primitive(super)

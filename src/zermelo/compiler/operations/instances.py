@@ -29,6 +29,7 @@ from zermelo.compiler.operations.special import defines, member
 from zermelo.model import records
 from zermelo.model.frozen.forms import Kind
 from zermelo.model.frozen.freezer import kind_of
+from types import SimpleNamespace
 
 _USUAL = ("__getattribute__", "__setattr__", "__delattr__", "__class__")
 SETS_OUTER = (
@@ -41,7 +42,7 @@ def is_ordinary(cls: type) -> bool:
     """Whether an instance is just its attributes, which Python gets and sets in the usual way."""
     is_usual = all(member(cls, name) is member(object, name) for name in _USUAL)
     is_object = kind_of(cls) is Kind.OBJECT and records.field_names(cls) is None
-    return is_object and is_usual and not defines(cls, "__del__")
+    return is_object and (is_usual or cls is SimpleNamespace) and not defines(cls, "__del__")
 
 
 def is_instance(value: Value, c: Context) -> TypeGuard[List]:
