@@ -90,4 +90,5 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 
 $(INSTALLED_DEV): pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) -e '.[dev]'
+	$(INSTALL) --no-deps aima3  # it pins libraries that its games never import
 	@touch $@ $(INSTALLED)

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 import pytest
-from tests.rules import styles
-from tests.rules.styles import STYLES, Ring
 
 import zermelo
+from tests.rules import styles
+from tests.rules.styles import STYLES, Ring
 from zermelo.solvers.plan import Plan
 
 each_style = pytest.mark.parametrize("style", STYLES)
@@ -106,7 +106,10 @@ def test_exports_name_the_right_moves(style, tmp_path):
         assert int(row["value"]) == truth()[p][0]
         if row["move"]:
             value, distance = truth()[dict(Ring().moves(p))[row["move"]]]
-            assert (value, distance and distance + 1 or None) in (truth()[p], (truth()[p][0], None))
+            assert (value, (distance and distance + 1) or None) in (
+                truth()[p],
+                (truth()[p][0], None),
+            )
     assert sorted(solved(style).to_arrays()["value"]) == sorted(v for v, _ in truth().values())
     assert solved(style).to_networkx().number_of_nodes() == len(truth())
 

@@ -8,7 +8,7 @@ import operator
 import sys
 import typing
 from decimal import Decimal
-from types import MethodType
+from types import MethodType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -48,7 +48,6 @@ from zermelo.compiler.operations.special import is_users, member, special
 from zermelo.compiler.syntax import scopes
 from zermelo.model import records
 from zermelo.model.introspection import is_generated
-from types import SimpleNamespace
 
 # Given constants, these give a constant, and change nothing.
 _PURE = (ord, slice, Decimal, str.maketrans, operator.itemgetter, operator.attrgetter)

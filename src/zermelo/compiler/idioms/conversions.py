@@ -75,12 +75,16 @@ def int_(c: Context, value: Value = _ZERO, *base: Value) -> Value:
 
 
 def _parsed(text: str) -> int:
-    is_negative, number = text[0] == "-", 0
-    assert len(text) > is_negative
-    for place, letter in enumerate(text):
-        if place or not is_negative:
-            number = 10 * number + int(letter)
-    return -number if is_negative else number
+    """Spaces, a minus sign and digits, in that order. Any other text is left to Python."""
+    sign, number, digits = 1, 0, 0
+    for letter in text:
+        if letter in "0123456789":
+            number, digits = 10 * number + int(letter), digits + 1
+        else:
+            assert letter in " -" and sign == 1 and not digits
+            sign = -1 if letter == "-" else 1
+    assert digits
+    return sign * number
 
 
 @primitive(float)

@@ -9,7 +9,7 @@ import dis
 import inspect
 from collections.abc import Iterable, Mapping
 from functools import cache
-from types import FunctionType, MemberDescriptorType
+from types import FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import TypeGuard
 
 from zermelo.compiler.core import arena, static_types
@@ -29,7 +29,6 @@ from zermelo.compiler.operations.special import defines, member
 from zermelo.model import records
 from zermelo.model.frozen.forms import Kind
 from zermelo.model.frozen.freezer import kind_of
-from types import SimpleNamespace
 
 _USUAL = ("__getattribute__", "__setattr__", "__delattr__", "__class__")
 SETS_OUTER = (

@@ -16,6 +16,7 @@ from zermelo.compiler.core.values import (
     NONE,
     Array,
     Const,
+    List,
     Scalar,
     Tuple,
     Value,
@@ -27,7 +28,7 @@ from zermelo.compiler.core.values import (
 )
 from zermelo.compiler.idioms.arrays import cells
 from zermelo.compiler.idioms.arrays.cells import Places
-from zermelo.compiler.operations import access, numbers, sequences
+from zermelo.compiler.operations import access, lists, numbers, sequences
 from zermelo.compiler.operations.folding import closed, fold
 from zermelo.compiler.operations.inheritance import CONTAINING, as_built_in, inherits
 from zermelo.compiler.operations.operators import truth
@@ -63,9 +64,10 @@ def set_item(c: Context, array: Value, index: Value, value: Value) -> None:
         if issubclass(class_of(value) or object, tuple | list | range | np.ndarray):
             if not isinstance(chosen, np.ndarray):
                 raise cells.not_compiled(c, "assigning a row to one cell")
-            source = cells.as_array(
-                c, value, None if class_of(value) is np.ndarray else array.dtype
-            )
+            dtype = None if class_of(value) is np.ndarray else array.dtype
+            source = cells.as_array(c, value, dtype)
+            if chosen.ndim == 1 < len(chosen) and source.strides and _may_trample(chosen, source):
+                cases(c, [array.cells, source.cells], partial(_demand_apart, c))
             values = cells.broadcast(c, source, chosen.shape)
         else:
             values = [cells.cast(c, value, array.dtype)] * np.size(chosen)
@@ -85,6 +87,19 @@ def set_item(c: Context, array: Value, index: Value, value: Value) -> None:
             c.call(Const(_assign_each), [whole, _rows_of_indexes(c, whole, steps), value])
 
     cases(c, _steps(c, index), plain)
+
+
+def _may_trample(places: Places, source: Array) -> bool:
+    """Between rows with different strides, NumPy may read a cell that it has just written."""
+    stride = int(places[1] - places[0])
+    return stride != source.strides[-1] and stride * source.strides[-1] >= 0
+
+
+def _demand_apart(c: Context, target: Value, source: Value) -> None:
+    if isinstance(target, List) and isinstance(source, List):
+        headers = lists.header_of(c, target), lists.header_of(c, source)
+        reason = "it assigns a row of an array to a column of the same array"
+        c.require(c.b.icmp_unsigned("!=", *headers), reason, "Assign a copy of it")
 
 
 @primitive((np.ndarray, "set slice"))
