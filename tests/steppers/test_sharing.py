@@ -7,6 +7,7 @@ import pytest
 
 import zermelo
 from tests.rules.styles import Aliases, Sets
+from zermelo.checks.witness import witnessed
 from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work
 from zermelo.steppers import sharing
@@ -44,15 +45,15 @@ class Counting(zermelo.Game):
 
 def record(game, threads):
     with Work(threads) as work:
-        recorder = Recorder(Rules(game), work)
-        keys = np.arange(len(recorder.record().codec), dtype=np.uint64).reshape(-1, 1)
-        graph = recorder.record().step(keys)
+        with witnessed(rules := Rules(game), work):
+            stepper = (recorder := Recorder(rules, work)).record()
+        graph = stepper.step(np.arange(len(stepper.codec), dtype=np.uint64).reshape(-1, 1))
     return recorder.numbering.positions, [column.tolist() for column in graph[:5]]
 
 
 def test_other_processes_do_the_work_and_constants_keep_their_identity(tmp_path):
     shared = record(Counting(tmp_path), 2)
-    assert len(list(tmp_path.iterdir())) > 2
+    assert len(list(tmp_path.iterdir())) > 3  # more than one wave
     assert shared == record(Counting(tmp_path), 1)
 
 

@@ -114,6 +114,9 @@ def import_file(path: Path) -> ModuleType:
     sys.path_importer_cache[folder] = _SourceFinder(folder)
     if folder not in sys.path:
         sys.path.append(folder)  # last, or a random.py there would break the libraries we load
+    top = next(one for one in source.parents if not (one / "__init__.py").exists())
+    if str(top) not in sys.path:
+        sys.path.append(str(top))  # a file in a package may import that by its name
     try:
         loader.exec_module(module)
     except MemoryError:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import random
 import signal
 import threading
 import warnings
@@ -24,7 +25,7 @@ def in_forks(
 ) -> Generator[R, None, None]:
     """The results, in order. Each process first calls `prepare`."""
     others, context = set(multiprocessing.active_children()), multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(processes, context, _inherit, (job, prepare))
+    pool = ProcessPoolExecutor(processes, context, _inherit, (job, prepare, random.getstate()))
     try:
         for wave in pieces(len(tasks), 256 * processes):
             # The other threads are idle, and hold no lock that a worker needs.
@@ -46,8 +47,9 @@ def can_fork() -> bool:
     return is_offered and not multiprocessing.current_process().daemon
 
 
-def _inherit(job: Callable[[Any], Any], prepare: Callable[[], object]) -> None:
+def _inherit(job: Callable[[Any], Any], prepare: Callable[[], object], drawn: Any) -> None:
     global _inherited
+    random.setstate(drawn)  # a fork reseeds it, which would look like a draw by the rules
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent sees to Ctrl-C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -60,7 +60,9 @@ def record_if_small(rules: Rules, recorder: Recorder) -> Size:
     ):
         return Size()
     is_whole = recorder.record(SMALL_GAME / 5, SMALL_GAME / 5) or (
-        guess_arcs(rules) <= 1.5 * SMALL_GAME and recorder.record(SMALL_GAME, SMALL_GAME)
+        rules.game is rules.given  # to thaw and freeze takes several times as long
+        and guess_arcs(rules) <= 1.5 * SMALL_GAME
+        and recorder.record(SMALL_GAME, SMALL_GAME)
     )
     return Size(len(recorder.numbering), recorder.arcs, bool(is_whole))
 
