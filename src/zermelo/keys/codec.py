@@ -36,6 +36,9 @@ class NoKeyError(Exception):
     def __init__(self, positions: list[Position]) -> None:
         self.positions = positions
 
+    def __str__(self) -> str:
+        return f"{len(self.positions)} positions"  # Dask replaces an error whose text is long
+
 
 class Numbering:
     """Keys for positions that are not packed: 0, 1, 2 and so on, in the order that they came."""

@@ -148,7 +148,11 @@ def frozen_class(form: Form, order: Iterable[str] = ()) -> Any:
     return found
 
 
-copyreg.pickle(FrozenType, lambda cls: (frozen_class, (cls.form, cls.order)))
+def _pickled(cls: FrozenType) -> Any:
+    return (frozen_class, (cls.form, cls.order)) if "form" in vars(cls) else cls.__name__
+
+
+copyreg.pickle(FrozenType, _pickled)
 
 
 def names_met(cls: type) -> list[tuple[str, ...]]:

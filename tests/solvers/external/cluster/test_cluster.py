@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import zermelo
+from tests.rules import marks
 from tests.support.pieces import assert_same, pieces_in
 from zermelo.formats.rules_file import game_in
 from zermelo.games import ConnectFour
@@ -106,3 +107,9 @@ def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
 def test_a_cluster_that_cannot_be_read_is_refused(tmp_path, text):
     with pytest.raises(zermelo.ZermeloError, match="local:N"):
         zermelo.solve(ConnectFour(4, 3), workdir=tmp_path, cluster=text)
+
+
+def test_positions_that_are_frozen_reach_the_workers(tmp_path):
+    game = zermelo.adapt(marks)
+    solution = zermelo.solve(game, workdir=tmp_path, cluster="local:1")
+    assert solution.mover_counts == zermelo.solve("tic-tac-toe", symmetry=False).mover_counts

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from zermelo.formats.solution_file.fingerprint import Fingerprint
+from zermelo.model.frozen.forms import FrozenType
 from zermelo.model.game import Game
 from zermelo.model.introspection import is_installed
 from zermelo.model.source import source_of
@@ -43,7 +44,7 @@ class Payload(NamedTuple):
     def of(cls, spec: JobSpec) -> "Payload":
         try:
             (pickler := _Pickler(pickled := io.BytesIO())).dump(spec)
-            token, modules = os.urandom(8).hex(), _users_modules(type(spec.game))
+            token, modules = os.urandom(8).hex(), _users_modules(spec.game)
             return cls(token, modules, pickler.texts, pickled.getvalue(), _hash(spec.game))
         except Exception as error:
             raise WorkerError(
@@ -73,6 +74,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.texts: dict[str, str] = {}
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, FrozenType):  # by its form, which has one class in each process
+            return NotImplemented
         reduced = super().reducer_override(value)
         is_by_value = isinstance(value, FunctionType) and reduced is not NotImplemented
         if is_by_value and (source := source_of(value)):
@@ -92,10 +95,12 @@ def _hash(game: Game) -> str | None:
     return None if fingerprint.opaque else fingerprint.local_text
 
 
-def _users_modules(cls: type) -> dict[str, _Source]:
+def _users_modules(game: Game) -> dict[str, _Source]:
     """Those that are loaded from the folders of the game's classes, and are not installed."""
     files = {name: path for name, m in list(sys.modules.items()) if (path := _users_file(m))}
-    folders = {files[base.__module__].parent for base in cls.__mro__ if base.__module__ in files}
+    parts = [game, *getattr(game, "__dict__", {}).values()]  # it may wrap another library's
+    bases = {base for part in parts for base in type(part).__mro__}
+    folders = {files[base.__module__].parent for base in bases if base.__module__ in files}
     found: dict[str, _Source] = {}
     for name, path in files.items():
         if name not in ("__main__", "__mp_main__") and any(map(path.is_relative_to, folders)):
