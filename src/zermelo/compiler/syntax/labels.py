@@ -20,18 +20,19 @@ _READERS = {"abs", "chr", "divmod", "len", "list", "repr", "sorted", "str", "sum
 def _yield_move(c: Context, node: ast.Yield) -> Value | None:
     """In `moves` and `outcomes` themselves, `yield label, position` skips the label."""
     frame, pair = scopes.current(c), node.value
-    is_helper = not all(caller.source.is_ours for caller in list(c.frames())[1:])
-    if (
-        is_helper
-        or (frame.caller and frame.source.is_ours)
-        or not frame.on_yield
-        or not isinstance(pair, ast.Tuple)
-    ):
+    if not (frame.on_yield and isinstance(pair, ast.Tuple) and _gives_moves(c)):
         return None
     if not _can_skip_first(c, pair):
         return None
     frame.on_yield(sequences.make(c, [_LABEL, *_rest(c, pair)]))
     return NONE
+
+
+def _gives_moves(c: Context) -> bool:
+    """Whether this is the method that was asked, or the user's own behind one that thaws."""
+    own, *callers = c.frames()
+    is_named = getattr(own.node, "name", "") in ("moves", "outcomes") and not own.source.is_ours
+    return not callers or (is_named and all(caller.source.is_ours for caller in callers))
 
 
 @shortcut(ast.Tuple)
