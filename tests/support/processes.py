@@ -37,7 +37,7 @@ def run_here(folder, arguments):
         patch.setattr(sys, "path", [*sys.path])
         patch.setattr(output, "_reserved", None)
         patch.setattr(output, "reserve_stdout", reserve_stdout)
-        patch.setattr(process, "interrupt_with", lambda stop: None)
+        patch.setattr(process, "interrupt_with", lambda stop, last_words: None)
         with pytest.raises(SystemExit) as ended:
             app_for(arguments)(arguments, prog_name="zermelo")
     sys.set_int_max_str_digits(digits)

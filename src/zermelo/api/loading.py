@@ -34,11 +34,20 @@ class Opened(NamedTuple):
         """Perhaps from other rules: it must be verified."""
         return Solution(self.file.open(self.game), self.identity)
 
-    def solution(self, job: Mapping[str, Any] | None = None) -> Solution:
-        """Where the hash does not settle whose it is, a proof does. `job` is as for `solve`."""
+    def solution(self, job: Mapping[str, Any] | None = None, player: int = 1) -> Solution:
+        """Where the hash does not settle whose it is, a proof does. `job` is as for `solve`.
+
+        A search's proof gives the game that one strategy leaves: this player's, if there are two.
+        """
         file, identity = self.file, self.identity
         if not self.matches and (file.is_graph or not identity.has_parameters(file.arguments)):
             raise file.other_rules()
+        if file.is_proof:
+            from zermelo.solvers.proving.proofs import solve_following
+
+            job = job or {}
+            with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
+                return Solution(solve_following(file.open_proof(self.game), player, work), identity)
         solved = file.open(self.game)
         try:
             return Solution(solved if file.is_graph else self._checked(solved, job or {}), identity)

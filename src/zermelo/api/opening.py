@@ -22,15 +22,17 @@ def solution_for(
     game: str | None,
     job: Mapping[str, Any],
     position: str | None = None,
+    player: int = 1,
 ) -> tuple[str, Solution]:
     """A title, and the solution for tools. `game` is --game, and `job` holds keywords for `solve`.
 
-    A game is solved from `position`, if there is one. A file holds what it holds.
+    A game is solved from `position`, if there is one. A file holds what it holds. Of a proof's
+    two strategies, `player`'s is taken.
     """
     if text not in BUILT_IN and is_solution_file(Path(text)):
         opened = open_solution(Path(text), game, parameters)
         return " ".join([opened.file.name, *opened.file.parameters()]), for_tools(
-            opened.solution(job)
+            opened.solution(job, player)
         )
     with working(job.get("threads"), job.get("memory"), job.get("progress")) as work:
         named, title, start = open_at(text, parameters, position, work)

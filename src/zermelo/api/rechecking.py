@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from zermelo.api.loading import open_solution
 from zermelo.api.solution import Solution
-from zermelo.api.verifying import verify
+from zermelo.api.verifying import verify, verify_proof
 from zermelo.model.errors import VerificationError
+from zermelo.store.proof import Proof
 
 
 class Rechecked(NamedTuple):
@@ -18,6 +19,14 @@ class Rechecked(NamedTuple):
     stamped: bool  # whether it had not, and is now marked as theirs
 
 
+class RecheckedProof(NamedTuple):
+    name: str
+    parameters: Sequence[str]
+    proof: Proof
+    same_rules: bool
+    trusted: Sequence[str]
+
+
 def recheck(
     path: Path,
     game: str | None,
@@ -25,10 +34,16 @@ def recheck(
     stamp: bool,
     job: Mapping[str, Any],
     proof: Mapping[str, bool],
-) -> Rechecked:
+) -> Rechecked | RecheckedProof:
     """Raises VerificationError. `proof` and `job` hold keywords for `verify`."""
     opened = open_solution(path, game, parameters)
     opened.file.reader.check_every_byte()
+    if opened.file.is_proof:
+        found, trusted = verify_proof(
+            opened.file.open_proof(opened.game), proof["interpreted"], job
+        )
+        parameters = opened.file.parameters(parameters)
+        return RecheckedProof(opened.file.name, parameters, found, opened.matches, trusted)
     stamped = stamp and not opened.matches
     solution = opened.unchecked()
     try:

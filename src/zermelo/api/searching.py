@@ -1,14 +1,20 @@
 """`search`."""
 
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zermelo.formats.games import as_game
+from zermelo.formats.games import as_game, as_path
+from zermelo.formats.outputs import SOLUTION
+from zermelo.formats.solution_file.identity import Identity
 from zermelo.games import is_built_in
+from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.types import Position
-from zermelo.runtime.progress import ProgressOption, reporting
+from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
-from zermelo.searchers.result import SearchResult
+from zermelo.searchers.result import Saver, SearchResult
 from zermelo.searchers.searching import Request, search_one
 
 if TYPE_CHECKING:
@@ -19,6 +25,8 @@ def search(
     game: object,
     position: Position = GAME_START,
     *,
+    winner: bool = False,
+    verify: bool = False,
     depth: int | None = None,
     seconds: float | None = None,
     algorithm: str | None = None,
@@ -29,10 +37,15 @@ def search(
     trust: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
+    workdir: str | PathLike[str] | None = None,
+    cluster: str | None = None,
     progress: ProgressOption = False,
     _plan: "Plan | None" = None,
 ) -> SearchResult:
     """Find the value of one position, by default the start, without solving the whole game.
+
+    `winner` finds only who wins, which is quicker. `verify` makes a proof and checks it, for the
+    result's `save`. `workdir` keeps the work, and resumes it.
 
     `depth`, in plies, and `seconds` stop the search short of the end of the game, where it takes
     `evaluate` for the value. The result says whether it is proved, and its bounds always are.
@@ -45,9 +58,41 @@ def search(
     On Ctrl-C, the KeyboardInterrupt has what was found so far as its `result`.
     """
     request = Request(
-        depth, seconds, algorithm, trace, hooks, stepper=_plan.stepper if _plan else ""
-    )
-    with reporting(progress) as report, Work(threads, memory, report) as work:
+        depth, seconds, algorithm, trace, hooks, stepper=_plan.stepper if _plan else "",
+        winner_only=bool(winner), proves=bool(verify), cluster=cluster,
+    )  # fmt: skip
+    with working(threads, memory, progress) as work:
         found = as_game(game, "search", work, min_first)
+        identity = Identity(found) if verify or workdir is not None else None
+        if identity and workdir is not None:
+            request = replace(request, workdir=(as_path(workdir, "search"), identity))
         rules = Rules(found, symmetry, trust=bool(trust) or is_built_in(found))
-        return search_one(request, rules, position, work)
+        result = search_one(request, rules, position, work)
+
+    def save(path: str | PathLike[str]) -> None:
+        SOLUTION.check(target := as_path(path, "save"))
+        with working(threads, memory, progress) as work:
+            proved, known = result, identity or Identity(found)
+            if result.proved and not result.proof:
+                fresh = Request(None, None, None, False, hooks)
+                again = replace(
+                    fresh, stepper=request.stepper, winner_only=bool(winner), proves=True
+                )
+                proved = search_one(replace(again, workdir=request.workdir), rules, position, work)
+                if proved.winner != result.winner or not (winner or proved.value == result.value):
+                    raise VerificationError(
+                        f"{rules.name} now has another value than the search found. Its rules have "
+                        "changed, or a method that was trusted is wrong."
+                    )
+            save_proof(proved, known, target, work)
+
+    return result._replace(proof=None, saver=Saver(save))
+
+
+def save_proof(result: SearchResult, identity: Identity, path: Path, work: Work) -> None:
+    from zermelo.formats.solution_file.file import write_proof
+
+    if result.proof is None:
+        raise ZermeloError(f"The search has not proved its answer, so {path} was not written.")
+    with SOLUTION.writing(path) as file:
+        write_proof(file, result.proof, identity, work)

@@ -1,13 +1,17 @@
 """`verify`. With `interpreted`, it imports no compiler and no solver."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from zermelo.api.solution import Solution
 from zermelo.checks.witness import witness_of
 from zermelo.model.errors import ZermeloError
+from zermelo.proof.claims import check_proof, follow_in_python
 from zermelo.proof.replay import replay_all
-from zermelo.runtime.progress import ProgressOption, reporting
+from zermelo.runtime.progress import ProgressOption, reporting, working
 from zermelo.runtime.work import Work, with_fewer_threads_if_need_be
+from zermelo.store.proof import Proof
 from zermelo.store.sampling import spread_positions
 
 
@@ -47,3 +51,24 @@ def verify(
 
     with reporting(progress) as report:
         with_fewer_threads_if_need_be(job, threads, memory, report)
+
+
+def verify_proof(
+    proof: Proof, interpreted: bool, job: Mapping[str, Any]
+) -> tuple[Proof, list[str]]:
+    """A search's proof with its nodes counted, and what is still trusted."""
+    rules = proof.rules
+    with (
+        working(job["threads"], job["memory"], job["progress"]) as work,
+        witness_of(rules, work) as witness,
+        rules.watched(work.advance),
+    ):
+        if interpreted:
+            nodes = check_proof(proof, follow_in_python, work)
+        else:
+            from zermelo.solvers.proving.proofs import check_quickly
+
+            nodes = check_quickly(proof, work)
+        if witness:
+            witness.check([rules.start])
+        return proof._replace(nodes=nodes), witness.trusted if witness else []

@@ -76,3 +76,11 @@ class GameChoice(NamedTuple):
         with Work(job["threads"], job["memory"], job["progress"]) as work:
             started = open_at(self.text, self.parameters, self.position, work, self.min_first)
         return started, {"position": started.start, "symmetry": not self.no_symmetry}
+
+
+WorkDir = Annotated[
+    str | None, option("--workdir", "DIR", "Keep the work on disk there, and resume it.")
+]
+Cluster = Annotated[
+    str | None, option("--cluster", "ADDRESS|local:N", "Share the work out with Dask.")
+]

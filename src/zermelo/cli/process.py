@@ -18,13 +18,17 @@ _PATIENCE = 5.0  # seconds for a command to say what it knows, after Ctrl-C
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 _gentle_stop: threading.Event | None = None
+_last_words: Callable[[], str] = str
 _deadline = math.inf
 
 
-def interrupt_with(stop: threading.Event) -> None:
-    """From now on the first Ctrl-C only sets `stop`, and gives the command a moment to end."""
-    global _gentle_stop
-    _gentle_stop = stop
+def interrupt_with(stop: threading.Event, last_words: Callable[[], str]) -> None:
+    """From now on the first Ctrl-C only sets `stop`, and gives the command a moment to end.
+
+    If it does not end, as when it is compiling, its last words are said for it.
+    """
+    global _gentle_stop, _last_words
+    _gentle_stop, _last_words = stop, last_words
 
 
 def run(command: Callable[[], None]) -> None:
@@ -46,6 +50,8 @@ def run(command: Callable[[], None]) -> None:
     while thread.is_alive() and time.monotonic() < _deadline:
         thread.join(0.1)  # not for ever: the signal may land on another thread
     if _deadline < math.inf:
+        if thread.is_alive():
+            os.write(2, f"{_last_words()}\n".encode())
         _stop(signal.SIGINT)
     if raised:
         raise raised[0]

@@ -1,18 +1,20 @@
 """The native function that a search calls. It mirrors `steppers.scanning.InterpretedScanner`.
 
 A position's hints are written before its first arc, so a call with no room for arcs gives them and
-little else.
+little else. A call whose capacity is COUNTING makes no arc either, and writes the number of moves
+as the first priority. That is several times quicker than a step, since no successor is built.
 """
 
 from collections.abc import Callable
 
-from zermelo.compiler.batches import HINT_WORDS, Frame
+from zermelo.compiler.batches import FULL, HINT_WORDS, Frame
 from zermelo.compiler.core import arena
 from zermelo.compiler.core.flow import branch, cases
 from zermelo.compiler.core.ir import I1, I8, I64
 from zermelo.compiler.core.values import Const, Scalar, Value, class_of
 from zermelo.compiler.core.widths import Widths
 from zermelo.compiler.operations import iteration
+from zermelo.compiler.operations.unordered import note_lasting_effect
 from zermelo.compiler.passes import Emitted, until_settled
 from zermelo.compiler.step import Step
 from zermelo.keys.boxing import GOES_ON, Boxes
@@ -25,7 +27,7 @@ from zermelo.model.guided import (
     promise,
 )
 
-SIGNATURE_BITS = 12
+SIGNATURE_BITS, COUNTING = 12, -1
 MIXER = 0x1E3779B97F4A7C15
 
 
@@ -64,6 +66,30 @@ class _Scan(Step):
         self._put_hint(column, self._as_box(bound))
 
     def _add_moves(self, position: Value) -> None:
+        if not self._rules.may_count:
+            return self._add_in_order(position)
+        is_counting = self.c.b.icmp_signed("==", self.out[Frame.CAPACITY], I64(COUNTING))
+        branch(
+            self.c,
+            is_counting,
+            lambda: self._count_moves(position),
+            lambda: self._add_in_order(position),
+        )
+
+    def _count_moves(self, position: Value) -> None:
+        c, count = self.c, self.c.b.local(I64)
+
+        def add(_: Value) -> None:
+            note_lasting_effect(c)
+            c.b.store(c.b.add(c.b.load(I64, count), I64(1)), count)
+
+        c.b.store(I64(0), count)
+        iteration.iterate(c, self._ask("moves", position), add)
+        self.put(Frame.PRIORITY, I64(0), total := c.b.load(I64, count))
+        with c.b.unless(c.b.icmp_signed("==", total, I64(0)), likely=False):
+            c.b.ret(I64(FULL))
+
+    def _add_in_order(self, position: Value) -> None:
         c, add_all = self.c, super()._add_moves
         if self._rules.orders_by_bounds:
             return self._add_by_promise(position)

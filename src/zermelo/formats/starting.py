@@ -1,12 +1,14 @@
 """A game and the position to solve it from, as a person types them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from zermelo.formats.games import NamedGame, open_game
 from zermelo.formats.parameters import split_items
-from zermelo.games import BUILT_IN
+from zermelo.games import BUILT_IN, WHOLE_GAMES
 from zermelo.keys.dense import holder_of
+from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.state import noting_caches
 from zermelo.model.types import Position
@@ -31,3 +33,19 @@ def open_at(
         if needed and split_items(needed).keys().isdisjoint(split_items(parameters)):
             named = open_game(text, parameters := [*parameters, *needed], work)
     return Started(named, " ".join([named.name, *parameters]), start)
+
+
+def game_holding(text: str, parameters: Sequence[str], positions: Sequence[str]) -> str:
+    """The name of a built-in game's whole form, if it takes that to read one of the positions."""
+    if parameters or text not in WHOLE_GAMES:
+        return text
+    part, whole = BUILT_IN[text](), BUILT_IN[WHOLE_GAMES[text]]()
+
+    def reads(game: Game, position: str) -> bool:
+        with suppress(ValueError):
+            game.parse(position)
+            return True
+        return False
+
+    is_needed = any(not reads(part, one) and reads(whole, one) for one in positions)
+    return WHOLE_GAMES[text] if is_needed else text

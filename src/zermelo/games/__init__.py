@@ -5,7 +5,7 @@ A solution file knows a built-in game by its `version`, which stands for its pos
 """
 
 from zermelo.games.checkers import Checkers
-from zermelo.games.chess import Chess
+from zermelo.games.chess import Chess, WholeChess
 from zermelo.games.connect_four import ConnectFour
 from zermelo.games.go import Go
 from zermelo.games.mill import Mill
@@ -14,7 +14,7 @@ from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.games.ur import Ur
 from zermelo.model.game import Game
 
-__all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur"]
+__all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur", "WholeChess"]
 
 BUILT_IN = {
     "tic-tac-toe": TicTacToe,
@@ -25,7 +25,9 @@ BUILT_IN = {
     "mill": Mill,
     "pig": Pig,
     "ur": Ur,
+    "whole-chess": WholeChess,
 }
+WHOLE_GAMES = {"chess": "whole-chess"}  # which a search takes for a position beyond the tables
 
 
 def is_built_in(game: Game) -> bool:

@@ -57,6 +57,16 @@ class GuidedRules(Rules):
             orders_by_bounds=has_bounds and not (rules.trust or has_candidates),
         )
 
+    @property
+    def may_count(self) -> bool:
+        """Whether a search may order the moves by counting replies."""
+        return not (self.estimates or self.prunes or self.has_chance)
+
+    def unguided(self) -> Rules:
+        rules = object.__new__(Rules)
+        vars(rules).update(vars(self))
+        return rules
+
     def scan(self, p: Position) -> Scan:
         """Like `expand`, with priorities. Candidates come first, or if it prunes, alone."""
         items = self._candidates(p)

@@ -5,7 +5,7 @@ This is the meaning of a game. Compiled rules hand any position that they are un
 
 import copy
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +30,7 @@ from zermelo.model.types import CHANCE, Arc, Expansion, Move, Payoff, Position
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position
 _ROWS = (tuple, list)
+Restriction = Callable[[Position, list[tuple[Move, Position]]], list[tuple[Move, Position]]]
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
@@ -45,6 +46,7 @@ class Rules(Calls):
     dense: bool
     has_own_start: bool
     lock: threading.RLock  # one thread at a time: rules may keep scratch space on self
+    kept: Restriction | None = None
 
     def __init__(
         self,
@@ -86,7 +88,8 @@ class Rules(Calls):
 
     def rooted_at(self, start: Position) -> Self:
         """To solve from this position alone."""
-        return self._variant(start=start, has_roots=False)
+        is_own = self.has_own_start and start is self.start
+        return self._variant(start=start, has_roots=False, has_own_start=is_own)
 
     def unreduced(self) -> Self:
         """With no use of `canonical`."""
@@ -98,6 +101,10 @@ class Rules(Calls):
 
     def without_tables(self) -> Self:
         return self._variant(dense=False)
+
+    def restricted(self, kept: Restriction) -> Self:
+        """Its `expand` has only some of the moves. The compiler knows nothing of this."""
+        return self._variant(kept=kept)
 
     def trusting(self) -> Self:
         return self._variant(trust=True)
@@ -188,7 +195,7 @@ class Rules(Calls):
         expansion = self._expansion(p)
         if observer := self.monitor.observer:
             observer.hear(p, expansion)
-        return expansion
+        return expansion._replace(moves=self.kept(p, expansion.moves)) if self.kept else expansion
 
     def _expansion(self, p: Position) -> Expansion:
         turn = self.turn(p)

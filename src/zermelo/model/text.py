@@ -1,5 +1,6 @@
 """Users' values and names as text."""
 
+import math
 from decimal import Decimal
 from fractions import Fraction
 
@@ -35,3 +36,10 @@ def with_article(noun: str) -> str:
 def counted(number: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def bounds_text(bounds: tuple[Payoff, Payoff]) -> str:
+    lower, upper = map(value_text, bounds)
+    if bounds == (-math.inf, math.inf):
+        return "No bound on the value is proved."
+    return f"The value is proved to lie between {lower} and {upper}."

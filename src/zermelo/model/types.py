@@ -45,3 +45,8 @@ class Arc(NamedTuple):
     representative: Position
     sign: int
     tier: int
+
+
+def winner_by(bounds: tuple[Payoff, Payoff]) -> str | None:
+    lower, upper = bounds
+    return "first" if lower > 0 else "second" if upper < 0 else "draw" if lower == upper else None

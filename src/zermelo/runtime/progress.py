@@ -127,7 +127,7 @@ def describe(progress: Progress) -> str:
         rate = progress.positions / progress.seconds
         parts.append(f"{rate / 1e6:.1f}M/s" if rate >= 1e6 else f"{rate:,.0f}/s")
         if progress.total and progress.seconds > _SETTLING_SECONDS:
-            parts.append(f"about {_duration((progress.total - progress.positions) / rate)} left")
+            parts.append(f"about {duration((progress.total - progress.positions) / rate)} left")
     return f"{progress.phase}: {', '.join([*parts, memory.format_size(progress.memory)])}"
 
 
@@ -135,7 +135,7 @@ def foretell(forecast: Forecast) -> str:
     positions, peak = int(float(f"{forecast.positions:.2g}")), memory.format_size(forecast.memory)
     return (
         f"Expecting about {positions:,} positions, {peak} of memory, and "
-        f"{_duration(forecast.seconds)} more."
+        f"{duration(forecast.seconds)} more."
     )
 
 
@@ -144,6 +144,6 @@ def _is_news(forecast: Forecast, shown: Forecast | None) -> bool:
     return shown is None or max(changes) > _WORTH_CORRECTING
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     size, unit = next(((s, u) for s, u in _UNITS if seconds > 2 * s), (1, "s"))
     return f"{max(seconds, 1) / size:,.0f} {unit}"

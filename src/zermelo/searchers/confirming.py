@@ -26,6 +26,7 @@ class Confirmer:
 
     def __init__(self, rules: Rules, prove: Prover, limits: Limits, work: Work) -> None:
         self._rules, self._prove, self._stop, self._work = rules, prove, limits.stop, work
+        self._winner_only = limits.winner_only
         self._reachable = Reachable(rules.unreduced(), limits.stop, work)
 
     def confirmed(self, answer: SearchResult, seconds: float) -> SearchResult:
@@ -43,7 +44,8 @@ class Confirmer:
             return answer
         lower, upper = answer.bounds
         is_apart = upper < second.bounds[0] or second.bounds[1] < lower
-        if is_apart or (second.proved and second.distance != answer.distance):
+        has_distances = second.proved and not self._winner_only
+        if is_apart or (has_distances and second.distance != answer.distance):
             raise self._fault(answer, second)
         if not second.proved:
             return answer

@@ -30,8 +30,9 @@ def search_each(
     if not isinstance(rules.game, GraphGame):
         check_quickly(_guided(rules.trusting(), positions[0], hooks))
     must_prove = rules.symmetric and not rules.trust
-    if must_prove and (limits.depth is not None or limits.seconds is not None):
-        rules, must_prove = rules.unreduced(), False  # there will be no time for a second search
+    searches_once = limits.depth is not None or limits.seconds or limits.workdir or limits.cluster
+    if limits.proves or (must_prove and searches_once):  # a proof is of the unreduced game
+        rules, must_prove = rules.unreduced(), False
     guided, reachable = _guided(rules, positions[0], hooks), Reachable(rules, limits.stop, work)
     seconds = (limits.seconds or math.inf) * len(positions)
     kind = ChanceSearch if rules.has_chance else TableSearch
@@ -45,6 +46,7 @@ def search_each(
         for answer in kind(guided, limits, seconds, reachable, work).answers(positions):
             if isinstance(answer, SearchResult) and rules.expand(answer.position).moves:
                 answer = answer._replace(trusted=list(dict.fromkeys([*trusted, *answer.trusted])))
+                answer = answer._replace(trusted=[]) if answer.proof else answer
                 if must_prove:
                     answer = confirmer.confirmed(answer, time.monotonic() - began)
             yield answer

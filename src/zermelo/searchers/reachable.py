@@ -34,6 +34,9 @@ class Reachable:
             return _result(self._solution, position) if self._solution else None
         return None
 
+    def holding(self, position: Position) -> Solved | None:
+        return self._solution if self.known(position) else None
+
     def solve(
         self, position: Position, deadline: float, unless_small: bool = False
     ) -> SearchResult | None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from zermelo.graphs.game import GraphGame
+from zermelo.keys.layout import Layout
 from zermelo.keys.widening import Rekey, with_room
 from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Position
@@ -28,6 +29,7 @@ class Scanners:
         self._numbering = OpenNumbering()
         self._may_compile = seconds >= _SHORT_SECONDS and not isinstance(rules.game, GraphGame)
         self.compile_seconds = self._began = 0.0
+        self.least: Layout | None = None  # that of some stored keys
         self.current: CompiledScanner | InterpretedScanner
         self.current = InterpretedScanner(self._rules, self._numbering)
 
@@ -48,7 +50,9 @@ class Scanners:
         began = time.monotonic()
         try:
             self._work.compile_kernels()
-            self.current = CompiledScanner.for_examples(self._rules, examples, self._work)
+            self.current = CompiledScanner.for_examples(
+                self._rules, examples, self._work, self.least
+            )
         except NotCompiledError as error:
             self._interpret(error)
         self.compile_seconds += time.monotonic() - began

@@ -5,7 +5,11 @@ import numbers
 import threading
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,12 +20,16 @@ from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.json_numbers import float_bounds, nearest_number
 from zermelo.model.playouts import playouts
 from zermelo.model.rules import Rules
-from zermelo.model.text import value_text
-from zermelo.model.types import Position
+from zermelo.model.text import bounds_text
+from zermelo.model.types import Payoff, Position, winner_by
 from zermelo.runtime import jit
 from zermelo.runtime.work import Work
 from zermelo.searchers.result import Limits, SearchResult
 from zermelo.searchers.textbook import Textbook
+
+if TYPE_CHECKING:
+    from zermelo.formats.solution_file.identity import Identity
+    from zermelo.solvers.external.cluster.executor import Cluster
 
 ALGORITHMS = ("table", "alphabeta", "minimax")
 _PATIENCE = 5.0  # seconds to wait for the bounds, after Ctrl-C
@@ -40,6 +48,11 @@ class Request:
     hooks: bool
     stop: threading.Event = field(default_factory=threading.Event)
     stepper: str = ""  # that of a plan that is given
+    winner_only: bool = False
+    proves: bool = False
+    workdir: "tuple[Path, Identity] | None" = None
+    cluster: str | None = None
+    latest: list[tuple[Payoff, Payoff]] = field(default_factory=lambda: [(-math.inf, math.inf)])
 
     def __post_init__(self) -> None:
         depth, seconds, algorithm = self.depth, self.seconds, self.algorithm
@@ -54,11 +67,29 @@ class Request:
             )
         if self.trace and algorithm == "table":
             raise ZermeloError("Only alphabeta and minimax can be traced. Give one of those.")
+        if self._needs_table and (self.trace or algorithm not in (None, "table") or depth == 0):
+            raise ZermeloError(
+                "A proof, --workdir and --cluster need the table search, with no trace, and a "
+                "depth above 0."
+            )
+
+    @property
+    def _needs_table(self) -> bool:
+        return self.proves or self.workdir is not None or self.cluster is not None
+
+    def last_words(self) -> str:
+        """For when the search cannot be stopped in time."""
+        return bounds_text(self.latest[0])
 
     def answers(
         self, rules: Rules, positions: list[Position], work: Work
     ) -> Generator[SearchResult | ZermeloError, None, None]:
         """An answer for each position in turn, in exact numbers. They end early after a stop."""
+        if (self.winner_only or self._needs_table) and rules.has_chance:
+            raise ZermeloError(
+                f"{rules.name} has chance, which --winner, --verify, -o, --workdir and --cluster "
+                "are not for. Use solve instead."
+            )
         rules = rules.with_patience(max(self.seconds or math.inf, _LEAST_PATIENCE))
         with witness_of(rules, work) as witness:
             for answer in self._answers(rules, positions, work):
@@ -66,7 +97,12 @@ class Request:
                     played = playouts(rules, [answer.position], _PLAYED_MOVES)
                     witness.check(played, hurry=self.stop.is_set())
                     answer = answer._replace(trusted=[*answer.trusted, *witness.trusted])
-                yield answer
+                yield self._with_winner(answer) if not rules.has_chance else answer
+
+    def _with_winner(self, answer: SearchResult | ZermeloError) -> SearchResult | ZermeloError:
+        if isinstance(answer, ZermeloError) or not (winner := winner_by(answer.bounds)):
+            return answer
+        return answer._replace(winner=winner, proved=answer.proved or self.winner_only)
 
     def _answers(
         self, rules: Rules, positions: list[Position], work: Work
@@ -76,13 +112,24 @@ class Request:
             None if self.seconds is None else float(self.seconds),
             self.stop,
             self.stepper,
+            self.winner_only,
+            self.proves,
+            self.workdir,
+            tell=partial(self.latest.__setitem__, 0),
         )
         is_tree = isinstance(rules.game, GraphGame) and _is_tree(rules.game.graph)
-        algorithm = self.algorithm or ("alphabeta" if self.trace or is_tree else "table")
+        algorithm = self.algorithm or (
+            "alphabeta" if self.trace or (is_tree and not self._needs_table) else "table"
+        )
         if algorithm == "table" and limits.depth != 0:
             from zermelo.searchers.default import search_each
 
-            yield from search_each(rules, positions, limits, self.hooks, work)
+            with ExitStack() as exits:
+                if self.cluster is not None:
+                    limits = limits._replace(
+                        cluster=exits.enter_context(_joined(self.cluster, work))
+                    )
+                yield from search_each(rules, positions, limits, self.hooks, work)
             return
         textbook = Textbook(rules, algorithm, limits, work)
         work.begin("searching")
@@ -96,6 +143,15 @@ class Request:
             yield answer
             if self.stop.is_set():
                 return
+
+
+def _joined(text: str, work: Work) -> "AbstractContextManager[Cluster]":
+    from zermelo.solvers.external.cluster.address import Address
+
+    address = Address.read(text)  # which says so if Dask is not installed
+    from zermelo.solvers.external.cluster.connection import connected
+
+    return connected(address, None, work)
 
 
 def _is_a(kind: type, value: object) -> bool:
@@ -139,9 +195,8 @@ def search_one(request: Request, rules: Rules, position: Position, work: Work) -
     except KeyboardInterrupt:
         request.stop.set()
         if not wait([future], _PATIENCE).done or future.exception():
-            raise
-        lower, upper = map(value_text, future.result().bounds)
-        interrupt = KeyboardInterrupt(f"The value is proved to lie between {lower} and {upper}.")
+            raise KeyboardInterrupt(request.last_words()) from None
+        interrupt = KeyboardInterrupt(bounds_text(future.result().bounds))
         interrupt.result = future.result()  # type: ignore[attr-defined]
         raise interrupt from None
     finally:

@@ -40,6 +40,11 @@ def sorted_arcs(batch: Batch) -> Batch:
     return batch._replace(**{name: column[order] for name, column in arcs.items()})
 
 
+def with_arcs(batch: Batch, is_kept: Array) -> Batch:
+    arcs = {name: column[is_kept] for name in _OF_ARCS if len(column := getattr(batch, name))}
+    return batch._replace(first=np.append(0, np.cumsum(is_kept))[batch.first], **arcs)
+
+
 def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
     """The batch with the patches' positions, in order, put at `places`, which have no arcs."""
     patch = Batch._make(map(np.concatenate, zip(*patches)))

@@ -43,6 +43,7 @@ class Solved:
     fractions: bool = False  # whether values with chance were asked for exactly
     trusted: tuple[str, ...] = ()  # the game's methods that the values rest on, unproved
     start_is_proved: bool = False  # in spite of `canonical` being among those
+    prover: int | None = None  # the player who keeps to a proof's strategy
 
     @classmethod
     def by(cls, stepper: Stepper, rules: Rules, table: Table) -> "Solved":

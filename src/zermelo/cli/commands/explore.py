@@ -76,4 +76,5 @@ def _serve(
     with server.listen(port) as listener:  # first, so as not to fail after the solving
         with Display() as display:
             records = Records(*solution_for(source, parameters, game, {**job, "progress": display}))
+            display.note(records.solution.note)
         server.serve(records, listener, announce)

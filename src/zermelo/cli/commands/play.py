@@ -5,7 +5,9 @@ from typing import Annotated
 from zermelo.cli import options
 from zermelo.cli.options import option
 
-Side = Annotated[str, option("--side", "first|second|both", "The side that you play.")]
+Side = Annotated[
+    str | None, option("--side", "first|second|both", "The side that you play. By default, first.")
+]
 ErrorRate = Annotated[
     str, option("--error-rate", "P", "How often the opponent moves at random: 0.1 or 10%.")
 ]
@@ -15,7 +17,7 @@ Seed = Annotated[int | None, option("--seed", "N", "Make the opponent and the di
 def play(
     source: options.GameOrFile,
     parameters: options.Parameters = None,
-    side: Side = "first",
+    side: Side = None,
     error_rate: ErrorRate = "0",
     seed: Seed = None,
     position: options.PositionText = None,
@@ -30,9 +32,11 @@ def play(
     from zermelo.tools.play.session import PlaySession
     from zermelo.tools.report.rates import read_rate
 
-    sides, rate = sides_of(side), float(read_rate(error_rate))
+    sides, rate = sides_of(side or "first"), float(read_rate(error_rate))
     with Display() as display:
         job = {"threads": threads, "memory": memory, "progress": display}
-        title, solution = solution_for(source, parameters or [], game, job, position)
+        title, solution = solution_for(source, parameters or [], game, job, position, 1 - sides[0])
         display.note(solution.note)
+    if side is None and solution.core.prover == 0:
+        sides = sides_of("second")
     Dialogue(PlaySession(solution, position, sides, rate, seed)).run(title)

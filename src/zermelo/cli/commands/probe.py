@@ -21,6 +21,7 @@ def probe(
     from zermelo.api.solution import for_tools
     from zermelo.cli.views import solution as view
     from zermelo.formats.reading import read_lines
+    from zermelo.runtime.progress import Display
     from zermelo.tools import convention
 
     if position is not None and positions is not None:
@@ -28,6 +29,9 @@ def probe(
     output.reserve_stdout()
     lines = [(0, position)] if positions is None else read_lines(positions)
     solution = for_tools(open_solution(Path(file), game).solution({"progress": True}))
+    if solution.note:
+        with Display() as display:
+            display.note(solution.note)
     bad_lines = BadLines(positions, json)
     for line, text in lines:
         try:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,7 @@ import typer
 
 from zermelo.cli import options, output, process
 from zermelo.cli.bad_lines import BadLines
-from zermelo.cli.targets import check_targets
+from zermelo.cli.targets import check_again, check_targets
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.state import noting_caches
@@ -24,6 +25,13 @@ Lines = Iterator[tuple[int, str | None]]
 _BYTES_A_LINE = 16 << 10  # of spare memory, while it is being searched
 _FEWEST_LINES = 1000
 
+Winner = Annotated[bool, typer.Option("--winner", help="Find only who wins, which is quicker.")]
+Verify = Annotated[
+    bool, typer.Option("--verify", help="Make a proof, and check it from the rules.")
+]
+ProofFile = Annotated[
+    str | None, typer.Option("-o", "--output", metavar="FILE", help="Save a proof.")
+]
 Depth = Annotated[
     int | None,
     typer.Option("--depth", metavar="N", help="Look N plies ahead, and there use evaluate()."),
@@ -52,6 +60,9 @@ def search(
     json: options.Json = False,
     position: options.PositionText = None,
     positions: options.PositionList = None,
+    winner: Winner = False,
+    verify: Verify = False,
+    proof_file: ProofFile = None,
     depth: Depth = None,
     seconds: Seconds = None,
     algorithm: Algorithm = None,
@@ -63,13 +74,18 @@ def search(
     trust: options.Trust = False,
     threads: options.Threads = None,
     memory: options.Memory = None,
+    workdir: options.WorkDir = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Find one position's value, without solving the whole game."""
+    from zermelo.api.searching import save_proof
     from zermelo.cli.views import search as view
     from zermelo.cli.views.trace import picture
-    from zermelo.formats.games import open_game
+    from zermelo.formats.games import as_path, open_game
     from zermelo.formats.outputs import PICTURE
     from zermelo.formats.reading import read_lines
+    from zermelo.formats.solution_file.identity import Identity
+    from zermelo.formats.starting import game_holding
     from zermelo.games import is_built_in
     from zermelo.runtime.progress import Display
     from zermelo.runtime.work import Work
@@ -79,17 +95,30 @@ def search(
         raise ZermeloError("Give --position or --positions, not both.")
     if svg is not None and positions is not None:
         raise ZermeloError("--svg draws one search. Give --position, not --positions.")
-    request = Request(depth, seconds, algorithm, trace or svg is not None, not no_hooks)
+    if proof_file is not None and positions is not None:
+        raise ZermeloError("-o saves one proof. Give --position, not --positions.")
+    request = Request(
+        depth, seconds, algorithm, trace or svg is not None, not no_hooks,
+        winner_only=winner, proves=verify or proof_file is not None, cluster=cluster,
+    )  # fmt: skip
     if json:
         output.reserve_stdout()
-    check_targets({"--svg": svg}, {"game": game})
+    check_targets(targets := {"--svg": svg, "-o": proof_file}, {"game": game})
     lines: Lines = iter([(0, position)]) if positions is None else read_lines(positions)
     bad_lines = BadLines(positions, json)
     with Display() as display, Work(threads, memory, display) as work:
-        named = open_game(game, parameters or [], work, min_first)
+        first = list(islice(lines, _FEWEST_LINES))
+        texts, lines = [text for _, text in first if text is not None], chain(first, lines)
+        named = open_game(
+            game_holding(game, parameters or [], texts), parameters or [], work, min_first
+        )
+        identity = Identity(named.game) if proof_file or workdir else None
+        if workdir is not None and identity:
+            request = replace(request, workdir=(as_path(workdir, "search"), identity))
+        check_again(targets)
         rules = Rules(named.game, not no_symmetry, trust=trust or is_built_in(named.game))
         name = " ".join([named.name, *(parameters or [])])
-        process.interrupt_with(request.stop)
+        process.interrupt_with(request.stop, request.last_words)
         for line, text, answer in _answers(request, rules, lines, work):
             if isinstance(answer, ZermeloError):
                 if positions is None or type(answer) is not ZermeloError:
@@ -109,6 +138,10 @@ def search(
                         file.write(picture(answer, rules).encode())
                     if not json:
                         output.result(f"Wrote the picture to {svg}.")
+            if proof_file is not None and identity and not request.stop.is_set():
+                save_proof(answer, identity, Path(proof_file), work)
+                if not json:
+                    output.result(f"Wrote the proof to {proof_file}.")
     bad_lines.raise_any()
 
 

@@ -23,12 +23,6 @@ SolutionFile = Annotated[
 DotFile = Annotated[str | None, option("--dot", "G.dot", "Write the solved graph for Graphviz.")]
 Exact = Annotated[bool, typer.Option("--exact", help="With chance, work in exact fractions.")]
 Tolerance = Annotated[float, option("--tolerance", "T", "With chance, the widest bounds wanted.")]
-WorkDir = Annotated[
-    str | None, option("--workdir", "DIR", "Keep the work on disk there, and resume it.")
-]
-Cluster = Annotated[
-    str | None, option("--cluster", "ADDRESS|local:N", "Share the work out with Dask.")
-]
 
 
 def solve(
@@ -49,8 +43,8 @@ def solve(
     tolerance: Tolerance = 1e-9,
     threads: options.Threads = None,
     memory: options.Memory = None,
-    workdir: WorkDir = None,
-    cluster: Cluster = None,
+    workdir: options.WorkDir = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Solve every position of a game."""
     from zermelo.api.solution import for_tools

@@ -22,7 +22,7 @@ Interpreted = Annotated[
 
 
 def verify(
-    file: Annotated[str, argument("FILE", "A solution file, or a CSV table.")],
+    file: Annotated[str, argument("FILE", "A solution file, a search's proof, or a CSV table.")],
     parameters: options.Parameters = None,
     game: options.GameOption = None,
     relative: Relative = False,
@@ -37,7 +37,8 @@ def verify(
     memory: options.Memory = None,
 ) -> None:
     """Check a solution file, or a table that anyone wrote."""
-    from zermelo.api.rechecking import recheck
+    from zermelo.api.rechecking import Rechecked, recheck
+    from zermelo.cli.views import proof as proof_view
     from zermelo.cli.views import rechecked
     from zermelo.formats.reading import check_readable
     from zermelo.formats.solution_file.container import is_solution_file
@@ -55,7 +56,10 @@ def verify(
                 flags = "--relative, --position, --no-symmetry and --min"
                 raise ZermeloError(f"{flags} are for tables. A solution file knows its own.")
             found = recheck(path, game, parameters, stamp, job, proof)
-            record, lines = rechecked.record(found), rechecked.lines(path, found)
+            if isinstance(found, Rechecked):
+                record, lines = rechecked.record(found), rechecked.lines(path, found)
+            else:
+                record, lines = proof_view.file_record(found), proof_view.file_lines(path, found)
         elif game is None:
             kind = "a pipe, and not a saved" if path.is_fifo() else "not a"
             raise ZermeloError(

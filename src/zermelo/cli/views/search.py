@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from zermelo.cli.views import trace, trust
+from zermelo.cli.views import proof, trace, trust
 from zermelo.formats.tree_picture import as_lines
 from zermelo.model import json_numbers
 from zermelo.model.blame import move_text
@@ -19,7 +19,6 @@ _PLIES_SHOWN = 50
 
 
 def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, Any]:
-    lower, upper = result.bounds
     has_move = bool(result.line) or result.best_move is not None
     return {
         "position": rules.show(result.position) if text is None else text,
@@ -27,10 +26,8 @@ def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, An
         "distance": result.distance,
         "best_move": move_text(result.best_move) if has_move else None,
         "proved": result.proved,
-        "bounds": [
-            None if lower == -math.inf else json_numbers.bounds(lower)[0],
-            None if upper == math.inf else json_numbers.bounds(upper)[1],
-        ],
+        "winner": result.winner,
+        "bounds": proof.bounds_record(result.bounds),
         "nodes": result.nodes,
         "leaves": result.leaves,
         "line": [move_text(move) for move in result.line],
@@ -39,6 +36,7 @@ def record(result: SearchResult, rules: Rules, text: str | None) -> dict[str, An
         "note": result.note,
         "trusted": list(result.trusted),
         **convention.record(rules),
+        **(proof.record(result.proof) if result.proof else {}),
         **({"trace": trace.record(result.trace, rules)} if result.trace else {}),
     }
 
@@ -61,6 +59,7 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
     text.append(
         f"The {result.algorithm} search visited {counted(result.nodes, 'node')} and {leaves}."
     )
+    text += [proof.verdict(result.proof)] if result.proof else []
     return [*text, *trust.lines(result.trusted)]
 
 
@@ -87,7 +86,9 @@ def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
         most = [f"at most {number(upper)}"] * (upper != math.inf)
         proved = f"The value is proved to be {' and '.join(least + most)}"
         estimate = f"not proved. The estimate is {number(value)}{ahead}"
-        if not _has_estimate(result, rules):
+        if result.winner:
+            estimate = f"with best play, the {result.winner} player wins"
+        elif not _has_estimate(result, rules):
             estimate = f"not proved{ahead}. For an estimate, give the game an evaluate() method"
         return estimate, proved if least or most else "No bound on the value is proved"
     worth = f"Value {number(value)}, proved"

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from zermelo.formats.parameters import construct
-from zermelo.formats.solution_file import codecs, graphs, tables
+from zermelo.formats.solution_file import codecs, graphs, proofs, tables
 from zermelo.formats.solution_file.container import Reader, Writer
 from zermelo.formats.solution_file.identity import Identity
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
+from zermelo.keys.codec import Codec
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.runtime.work import Work
+from zermelo.store.proof import Proof
 from zermelo.store.solved import Solved
 from zermelo.store.trust import methods_behind
 
@@ -22,21 +24,25 @@ _OPENSPIEL_CLASSES = ("OpenSpielGame", "OpenSpielChanceGame", "OpenSpielPig")
 
 
 def write_solution(file: BinaryIO, solved: Solved, identity: Identity, work: Work) -> None:
-    rules, game = solved.rules, solved.rules.game
-    directory: dict[str, Any] = {
-        "game": identity.entry,
-        "symmetry": rules.symmetric,
-        "start": _start_text(rules),
-        "engine": solved.engine,
-        "fractions": solved.fractions,
-        "trusted": list(solved.trusted),
-    }
+    writer, directory = _begin(file, solved.rules, solved.table.codec, identity, work)
+    directory |= {"engine": solved.engine, "fractions": solved.fractions}
+    directory |= {"trusted": list(solved.trusted)}
+    writer.finish(directory | {"table": tables.write_table(writer, solved.table, work)})
+
+
+def write_proof(file: BinaryIO, proof: Proof, identity: Identity, work: Work) -> None:
+    writer, directory = _begin(file, proof.rules, proof.codec, identity, work)
+    writer.finish(directory | {"proof": proofs.write_strategies(writer, proof, work)})
+
+
+def _begin(
+    file: BinaryIO, rules: Rules, codec: Codec, identity: Identity, work: Work
+) -> tuple[Writer, dict[str, Any]]:
+    directory = {"game": identity.entry, "symmetry": rules.symmetric, "start": _start_text(rules)}
     writer = Writer(file)
-    if isinstance(game, GraphGame):
-        directory["graph"] = graphs.write_graph(writer, game.graph, work)
-    directory["codec"] = codecs.write_codec(writer, solved.table.codec, rules, work)
-    directory["table"] = tables.write_table(writer, solved.table, work)
-    writer.finish(directory)
+    if isinstance(rules.game, GraphGame):
+        directory["graph"] = graphs.write_graph(writer, rules.game.graph, work)
+    return writer, directory | {"codec": codecs.write_codec(writer, codec, rules, work)}
 
 
 class SolutionFile:
@@ -50,6 +56,7 @@ class SolutionFile:
             self.is_graph = self._game["kind"] == "graph"
             self.arguments: dict[str, str] = dict(self._game.get("parameters", {}))
             self.fingerprint = str(self._game["fingerprint"])
+            self.is_proof = "proof" in self.reader.directory
             self.is_opaque = self._game.get("opaque") is not None
 
     def parameters(self, given: Sequence[str] = ()) -> list[str]:
@@ -92,6 +99,23 @@ class SolutionFile:
 
     def open(self, game: Game) -> Solved:
         """Its solution, taken on trust as one of this game."""
+        directory, (rules, codec) = self.reader.directory, self._rules_and_codec(game)
+        with self._reading():
+            table = tables.read_table(self.reader, directory["table"], codec)
+            trusted = tuple(map(str, directory.get("trusted", methods_behind(table, rules))))
+            engine, fractions = directory["engine"], directory["fractions"]
+            return Solved(rules, table, engine, None, fractions, trusted)
+
+    def open_proof(self, game: Game) -> Proof:
+        """It has yet to be checked."""
+        rules, codec = self._rules_and_codec(game)
+        if rules.has_chance:
+            raise self.other_rules()
+        rules = rules.unreduced().without_tables().without_tiers().rooted_at(rules.start)
+        with self._reading():
+            return proofs.read_strategies(self.reader, self.reader.directory["proof"], rules, codec)
+
+    def _rules_and_codec(self, game: Game) -> tuple[Rules, Codec]:
         directory = self.reader.directory
         if self.is_graph != isinstance(game, GraphGame):
             raise self.other_rules()
@@ -101,15 +125,10 @@ class SolutionFile:
         rules = Rules(game, symmetry, start)
         with self._reading():
             try:
-                codec = codecs.read_codec(
-                    self.reader, directory["codec"], rules, codecs.Classes(rules)
-                )
+                entry, classes = directory["codec"], codecs.Classes(rules)
+                return rules, codecs.read_codec(self.reader, entry, rules, classes)
             except codecs.UnknownClassError:
                 raise self.other_rules() from None
-            table = tables.read_table(self.reader, directory["table"], codec)
-            trusted = tuple(map(str, directory.get("trusted", methods_behind(table, rules))))
-            engine, fractions = directory["engine"], directory["fractions"]
-            return Solved(rules, table, engine, None, fractions, trusted)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
-"""Chess endings of up to five men."""
+"""Chess endings of up to five men, and the whole game."""
 
 from zermelo.games.chess._rules import Chess
+from zermelo.games.chess._whole import WholeChess
 
-__all__ = ["Chess"]
+__all__ = ["Chess", "WholeChess"]

@@ -1,7 +1,8 @@
 """Chess as people write it: the names of endings, FEN, UCI, SAN and diagrams."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from zermelo.games.chess._board import (
     BLACK,
@@ -18,6 +19,8 @@ from zermelo.games.chess._board import (
     man_of,
     square_of,
 )
+
+P = TypeVar("P")
 
 MOST_MEN = 5
 LETTERS = ".PNBRQK"
@@ -65,27 +68,30 @@ def position_of(men: Iterable[int], turn: int) -> Position:
     return Position(turn, (white, black), in_order(a, b, c), 0)
 
 
-def _ranks(p: Position) -> list[str]:
-    """From the eighth, with a dot for an empty square."""
+def cells_of(p: Position) -> str:
+    """A letter or a dot for each square, from a1."""
     men = [man_at(p, square) for square in range(64)]
-    cells = "".join(
+    return "".join(
         LETTERS[kind_of(m)].lower() if colour_of(m) else LETTERS[kind_of(m)] for m in men
     )
+
+
+def _ranks(cells: str) -> list[str]:
     return [cells[first : first + 8] for first in range(56, -8, -8)]
 
 
-def write_fen(p: Position) -> str:
-    board = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_ranks(p)))
-    return f"{board} {'wb'[p.turn]} - {SQUARES[p.passant] if p.passant else '-'} 0 1"
+def write_fen(cells: str, turn: int, passant: int, castling: str = "") -> str:
+    board = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_ranks(cells)))
+    return f"{board} {'wb'[turn]} {castling or '-'} {SQUARES[passant] if passant else '-'} 0 1"
 
 
-def diagram(p: Position) -> str:
-    lines = [f"{8 - n}  {' '.join(rank)}" for n, rank in enumerate(_ranks(p))]
+def diagram(cells: str) -> str:
+    lines = [f"{8 - n}  {' '.join(rank)}" for n, rank in enumerate(_ranks(cells))]
     return "\n".join([*lines, "   a b c d e f g h"])
 
 
-def figures(p: Position) -> list[str]:
-    return [rank.translate(FIGURES) for rank in _ranks(p)]
+def figures(cells: str) -> list[str]:
+    return [rank.translate(FIGURES) for rank in _ranks(cells)]
 
 
 def fen_and_moves(text: str) -> tuple[str, list[str]]:
@@ -97,7 +103,8 @@ def fen_and_moves(text: str) -> tuple[str, list[str]]:
     return fen, line.split()
 
 
-def read_fen(text: str, board: Board) -> Position:
+def read_fields(text: str) -> tuple[list[int], int, str, str]:
+    """A FEN's men, its turn, and its fields for castling and en passant."""
     fields = text.split()
     if len(fields) > 4 and fields[4][0].isalpha() and len(fields[4]) > 1:
         raise ValueError(
@@ -106,25 +113,32 @@ def read_fen(text: str, board: Board) -> Position:
         )
     if not 4 <= len(fields) <= 6:
         raise ValueError(f"a FEN has 4 to 6 fields, not {len(fields)}, as in {EXAMPLE}")
-    turn, castling, passant, *clocks = (field.lower() for field in fields[1:])
+    turn, _, passant, *clocks = (field.lower() for field in fields[1:])
     men = _read_men(fields[0])
     if turn not in ("w", "b"):
         raise ValueError(f"the side to move is w or b, not {turn!r:.20}")
-    if castling != "-":
-        raise ValueError(f"castling is left out, so write - for its rights, not {fields[2]!r:.20}")
     if not all(clock.isdecimal() for clock in clocks):
         raise ValueError(
             f"the last two fields count moves, as in 0 1, not {' '.join(clocks)!r:.40}"
         )
-    p = position_of(men, "wb".index(turn))
+    if passant != "-" and passant not in SQUARES:
+        raise ValueError(f"the en passant field is a square or -, not {passant!r:.20}")
+    return men, "wb".index(turn), fields[2], passant
+
+
+def read_fen(text: str, board: Board) -> Position:
+    men, turn, castling, passant = read_fields(text)
+    if len(men) > MOST_MEN:
+        raise ValueError(f"it has {len(men)} men, and these endings have at most {MOST_MEN}")
+    if castling != "-":
+        raise ValueError(f"castling is left out, so write - for its rights, not {castling!r:.20}")
+    p = position_of(men, turn)
     if board.attacks(p, p.kings[WHITE], square_of(p.kings[BLACK])):
         raise ValueError("the kings stand next to each other")
     if board.in_check(p, 1 - p.turn):
         raise ValueError(f"{SIDES[1 - p.turn]} is in check, but it is {SIDES[p.turn]}'s move")
     if passant == "-":
         return p
-    if passant not in SQUARES:
-        raise ValueError(f"the en passant field is a square or -, not {passant!r:.20}")
     passed = p._replace(passant=SQUARES.index(passant))
     if not board.could_have_passed(passed):
         side = SIDES[1 - p.turn].lower()
@@ -159,8 +173,6 @@ def _read_men(field: str) -> list[int]:
         if kind_of(man) == PAWN and advance_of(man) in (0, 7):
             where = SQUARES[square_of(man)]
             raise ValueError(f"a pawn cannot stand on the first or the last rank, as on {where}")
-    if len(men) > MOST_MEN:
-        raise ValueError(f"it has {len(men)} men, and these endings have at most {MOST_MEN}")
     return men
 
 
@@ -169,13 +181,15 @@ def uci(man: int, arrival: int) -> str:
     return SQUARES[square_of(man)] + SQUARES[square_of(arrival)] + promotion
 
 
-def san(p: Position, move: str, legal: Iterable[str]) -> str:
+def san(cells: str, move: str, legal: Iterable[str]) -> str:
     """One of the legal moves in standard algebraic notation, without its sign for check."""
 
     def kind_on(square: str) -> int:
-        return kind_of(man_at(p, SQUARES.index(square)))
+        return LETTERS.index(cells[SQUARES.index(square)].upper())
 
     source, target, promotion = move[:2], move[2:4], move[4:].upper()
+    if kind_on(source) == KING and source[0] + target[0] in ("eg", "ec"):
+        return "O-O" if target[0] == "g" else "O-O-O"
     if kind_on(source) == PAWN:
         capture = "" if source[0] == target[0] else source[0] + "x"
         return capture + target + (promotion and "=" + promotion)
@@ -189,3 +203,14 @@ def san(p: Position, move: str, legal: Iterable[str]) -> str:
         if not any(part in rival[:2] for rival in rivals)
     )
     return LETTERS[kind_on(source)] + origin + ("x" if kind_on(target) else "") + target
+
+
+def after_moves(game: Any, p: P, line: list[str], cells: Callable[[P], str]) -> P:
+    """The position after some moves in UCI or SAN."""
+    for ply, word in enumerate(line, 1):
+        after = dict(game.moves(p))
+        after |= {san(cells(p), move, after): after[move] for move in after}
+        if (move := word.rstrip("+#!?").replace("0", "O")) not in after:
+            raise ValueError(f"move {ply} ({word!r:.20}) is not legal in {game.show(p)}")
+        p = after[move]
+    return p

@@ -171,25 +171,20 @@ class Chess(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zerme
     # For people.
 
     def show(self, p: Position) -> str:
-        return notation.write_fen(p)
+        return notation.write_fen(notation.cells_of(p), p.turn, p.passant)
 
     def parse(self, text: str) -> Position:
         """A FEN. The word "moves" may follow it, and then moves in UCI or SAN."""
         fen, line = notation.fen_and_moves(text)
-        p = notation.read_fen(fen, self._board)
-        for ply, word in enumerate(line, 1):
-            after = dict(self.moves(p))
-            after |= {notation.san(p, move, after): after[move] for move in after}
-            if (move := word.rstrip("+#!?")) not in after:
-                raise ValueError(f"move {ply} ({word!r:.20}) is not legal in {self.show(p)}")
-            p = after[move]
-        return p
+        return notation.after_moves(
+            self, notation.read_fen(fen, self._board), line, notation.cells_of
+        )
 
     def draw(self, p: Position) -> str:
-        return notation.diagram(p)
+        return notation.diagram(notation.cells_of(p))
 
     def picture(self, p: Position) -> zermelo.Picture:
-        return zermelo.Picture(notation.figures(p), style="chequered")
+        return zermelo.Picture(notation.figures(notation.cells_of(p)), style="chequered")
 
     def spell(self, p: Position, move: str) -> str:
         """In standard algebraic notation."""
@@ -197,4 +192,4 @@ class Chess(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zerme
         after, sign = legal[move], ""
         if self._board.in_check(after, after.turn):
             sign = "+" if any(self.moves(after)) else "#"
-        return notation.san(p, move, legal) + sign
+        return notation.san(notation.cells_of(p), move, legal) + sign

@@ -8,16 +8,23 @@ a repetition is searched on like anything else. So what the table calls sure hol
 from zermelo.keys.boxing import GOES_ON
 from zermelo.runtime.jit import inline, kernel
 from zermelo.runtime.primitives import unwrapped
-from zermelo.searchers.table.ordering import best_move, learn, list_moves, next_move
+from zermelo.searchers.table.ordering import (
+    best_move,
+    learn,
+    list_moves,
+    next_move,
+    rank_by_mobility,
+)
 from zermelo.searchers.table.scale import INFINITY, Score, delayed, exceeds, opposite
 from zermelo.searchers.table.stack import (
+    ASK,
     BEST_DISTANCE,
     BEST_VALUE,
     BUSY_MARKS,
     CHOOSE,
-    CHOSEN,
     CUT_DISTANCE,
     CUT_VALUE,
+    CUTTER,
     DISTANCE,
     DONE,
     DRAFT,
@@ -38,6 +45,8 @@ from zermelo.searchers.table.stack import (
     PATH_MARKS,
     PHASE,
     PLY,
+    QUESTION,
+    QUESTION_KEY,
     REPEATS,
     RETURN,
     ROW,
@@ -53,8 +62,15 @@ from zermelo.searchers.table.stack import (
     recall_row,
     row_words,
 )
-from zermelo.searchers.table.stepping import Stepped, best_case, ordinal_met, step
-from zermelo.searchers.table.transposition import MISSED, SURE, Entries, details_of, remember
+from zermelo.searchers.table.stepping import Stepped, best_case, count_moves, ordinal_met, step
+from zermelo.searchers.table.transposition import (
+    MISSED,
+    SURE,
+    Entries,
+    details_of,
+    hash_of,
+    remember,
+)
 
 _CHECK_EVERY = 512  # nodes, between looks at what the other threads have answered
 
@@ -70,6 +86,11 @@ def _walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_n
     state[HELD] = -1  # the batch may have been used since the last call
     ply, phase, next_check = state[PLY], state[PHASE], state[NODES] + _CHECK_EVERY
     while True:
+        if phase == ASK:
+            if state[QUESTION] == len(stack.questions):
+                phase = DONE
+                break
+            phase = _ask(stack, entries)
         if phase == ENTER:
             if state[NODES] >= last_node:
                 break
@@ -89,11 +110,38 @@ def _walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_n
             ply -= 1
             phase = _take(stack, entries, terms, ply)
         if phase == RETURN:
-            phase = DONE
-            break
+            phase = _reply(stack, entries)
+            continue
         _descend(stack, entries, terms, ply)
         ply, phase = ply + 1, ENTER
     state[PLY], state[PHASE] = ply, phase
+
+
+@inline
+def _ask(stack: Stack, entries: Entries) -> int:
+    """Put the next question's position at the root."""
+    questions, moves, plies, at = stack.questions, stack.moves, stack.plies, stack.state[QUESTION]
+    for word in range(len(entries.width)):
+        moves[KEY + word] = questions[at, QUESTION_KEY + word]
+    moves[SIGN], moves[HASH] = 1, hash_of(entries, moves, KEY)
+    plies[0, CUT_VALUE], plies[0, CUT_DISTANCE] = questions[at, 0], questions[at, 1]
+    plies[0, DRAFT], plies[0, ROW], plies[0, FIRST] = questions[at, 2], 0, row_words(entries)
+    return ENTER
+
+
+@inline
+def _reply(stack: Stack, entries: Entries) -> int:
+    """The answer takes the question's place."""
+    questions, state = stack.questions, stack.state
+    at, row = state[QUESTION], state[CUTTER]
+    questions[at, 0], questions[at, 1] = state[VALUE], state[DISTANCE]
+    questions[at, 2], questions[at, 3] = state[SURELY], -1
+    if row >= 0:
+        questions[at, 3], questions[at, 4] = stack.moves[row + NUMBER], stack.moves[row + SIGN]
+        for word in range(len(entries.width)):
+            questions[at, QUESTION_KEY + word] = stack.moves[row + KEY + word]
+    state[QUESTION] = at + 1
+    return ASK
 
 
 @inline
@@ -106,6 +154,7 @@ def _answer(stack: Stack, score: Score, is_sure: bool) -> int:
 def _enter(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     plies, row = stack.plies, stack.plies[ply, ROW]
     stack.state[NODES] += 1
+    stack.state[CUTTER] = -1
     score, draft, move = recall_row(
         stack, entries, terms, row, cut_at(stack, ply), plies[ply, DRAFT]
     )
@@ -139,8 +188,29 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
         return _answer(stack, (ordinal, 0), False)
     list_moves(stack, entries, stepped, ply)
     # While the table's entries are being prefetched, step the move that is most likely to be next.
-    step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)
-    return _sift(stack, entries, terms, ply)
+    if not terms.replies:
+        step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)
+    phase = _sift(stack, entries, terms, ply)
+    if phase == CHOOSE and terms.replies and stepped.address:
+        return _look_ahead(stack, entries, terms, stepped, ply)
+    return phase
+
+
+@inline
+def _look_ahead(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int) -> int:
+    """Count the replies to each move that is left. One that ends the game may make the cut."""
+    plies, moves, side = stack.plies, stack.moves, stack.plies[ply, SIDE]
+    for row in range(plies[ply, FIRST], plies[ply, END], row_words(entries)):
+        replies = count_moves(stack, stepped, stack.moves_address + 8 * (row + KEY))
+        if replies:
+            rank_by_mobility(stack, entries, terms, stepped, ply, row, replies)
+            continue
+        paid = moves[row + SIGN] * ordinal_met(stack, terms, stepped.payoff[0])
+        score = delayed((paid, 0), 1)
+        if exceeds(opposite(score, side), opposite(cut_at(stack, ply), side)):
+            stack.state[LEAVES] += 1
+            return _close(stack, entries, terms, ply, score, True, row)
+    return CHOOSE
 
 
 @inline
@@ -229,7 +299,7 @@ def _close(
     if plies[ply, IS_PUBLISHED]:
         terms.busy[stack.moves[row + HASH] & BUSY_MARKS - 1] = 0
     stack.state[STORED] += 1
-    stack.state[CHOSEN] = move
+    stack.state[CUTTER] = cutter
     return _answer(stack, score, is_sure)
 
 

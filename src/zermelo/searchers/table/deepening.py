@@ -1,5 +1,6 @@
 """Which cuts to ask about, and how deep, until a position's score is cornered."""
 
+from collections.abc import Callable
 from itertools import count
 
 from zermelo.searchers.table.inquiry import Inquiry
@@ -21,27 +22,54 @@ from zermelo.searchers.table.walker import Answer, Pausing, Walker
 
 
 def prove(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[None]:
-    """Move the horizon out until the bounds meet."""
-    ordinals, deepest = walker.commons.ordinals, min(depth or MAX_PLY, MAX_PLY)
-    while inquiry.horizon < deepest and inquiry.low != inquiry.high:
-        horizon = min(inquiry.next_horizon, deepest)
-        low, high = inquiry.low, inquiry.high  # these also take in the answers that are not sure
-        for attempt in count():
-            low, high = max(low, inquiry.low), min(high, inquiry.high)
-            if not (
-                question := _next_question(low, high, inquiry.side, ordinals, horizon, attempt)
-            ):
-                break
-            cut, draft = question
-            asking = walker.ask(inquiry.position, cut, draft)
-            if answer := (yield from _while_open(asking, inquiry, cut)):
-                inquiry.hopeful = inquiry.hopeful if answer.move < 0 else answer.move
-                if answer.is_sure:
-                    inquiry.prove(answer.score, cut, answer.move)
-                low, high = (answer.score, high) if answer.score > cut else (low, answer.score)
-        inquiry.reach(horizon)
-    if inquiry.low == inquiry.high and not inquiry.proof:
+    yield from settle(inquiry, walker, depth)
+    if inquiry.low == inquiry.high and not (inquiry.proof or inquiry.winner_only):
         inquiry.proof = yield from proved_line(inquiry, walker)
+
+
+def settle(inquiry: Inquiry, walker: Walker, depth: int | None = None) -> Pausing[None]:
+    """Move the horizon out until the bounds meet, or put it at the end of the game at once."""
+    commons, deepest = walker.commons, min(depth or MAX_PLY, MAX_PLY)
+
+    def next_horizon() -> int:
+        deepens = depth or commons.method.deepens or inquiry.repeats
+        return min(inquiry.next_horizon, deepest) if deepens else deepest
+
+    while inquiry.horizon < deepest and not inquiry.is_settled:
+        horizon = next_horizon()
+        if (yield from _ask_all(inquiry, walker, horizon, next_horizon)):
+            inquiry.reach(horizon)
+
+
+def _ask_all(
+    inquiry: Inquiry, walker: Walker, horizon: int, next_horizon: Callable[[], int]
+) -> Pausing[bool]:
+    """Each question for one horizon. False if it is given up for another."""
+    low, high = inquiry.low, inquiry.high  # these also take in the answers that are not sure
+    for attempt in count():
+        low, high = max(low, inquiry.low), min(high, inquiry.high)
+        if inquiry.winner_only:
+            question = None if inquiry.is_settled else _who_wins(low, high, inquiry.side, horizon)
+        else:
+            ordinals = walker.commons.ordinals
+            question = _next_question(low, high, inquiry.side, ordinals, horizon, attempt)
+        if not question:
+            break
+        cut, draft = question
+        asking = walker.ask(inquiry.position, cut, draft)
+        try:
+            while inquiry.low < cut < inquiry.high:  # another thread may answer first
+                if next_horizon() != horizon:
+                    return False
+                next(asking)
+                yield
+        except StopIteration as finished:
+            answer: Answer = finished.value
+            inquiry.hopeful = inquiry.hopeful if answer.move < 0 else answer.move
+            if answer.is_sure:
+                inquiry.prove(answer.score, cut, answer.move)
+            low, high = (answer.score, high) if answer.score > cut else (low, answer.score)
+    return True
 
 
 def estimate(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[None]:
@@ -61,16 +89,9 @@ def estimate(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[Non
                 inquiry.estimate = line if inquiry.estimate is last else inquiry.estimate
 
 
-def _while_open(asking: Pausing[Answer], inquiry: Inquiry, cut: Score) -> Pausing[Answer | None]:
-    """Give up if another thread answers first."""
-    try:
-        while inquiry.low < cut < inquiry.high:
-            next(asking)
-            yield
-    except StopIteration as finished:
-        answer: Answer = finished.value
-        return answer
-    return None
+def _who_wins(low: Score, high: Score, mover: int, horizon: int) -> tuple[Score, int] | None:
+    cuts = (opposite((0, 1), side) for side in (mover, -mover))
+    return next(((cut, horizon) for cut in cuts if low < cut < high), None)
 
 
 def _next_question(

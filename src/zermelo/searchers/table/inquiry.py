@@ -21,8 +21,8 @@ class Line(NamedTuple):
 
 
 class Inquiry:
-    def __init__(self, position: Position, turn: int) -> None:
-        self.position, self.side = position, 1 - 2 * turn
+    def __init__(self, position: Position, turn: int, winner_only: bool = False) -> None:
+        self.position, self.side, self.winner_only = position, 1 - 2 * turn, winner_only
         self.low: Score = (-INFINITY, 0)  # proved
         self.high: Score = (INFINITY, 0)
         self.safest = -1  # the place of the move that guarantees the mover's own bound
@@ -37,6 +37,11 @@ class Inquiry:
         self.nodes = self.leaves = 0
         self.seconds = 0.0
         self.lock = threading.Lock()
+
+    @property
+    def is_settled(self) -> bool:
+        has_winner = self.low[0] > 0 or self.high[0] < 0
+        return self.low == self.high or (self.winner_only and has_winner)
 
     def reach(self, horizon: int) -> None:
         """A horizon is done. Choose the next to cost some times as much, by the growth so far."""

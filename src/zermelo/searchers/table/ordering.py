@@ -1,5 +1,6 @@
 """The order of a position's moves: the one that made a cut here before, then by the game's
-priority, then by how often the same move has made a cut elsewhere. Ties keep the rules' order."""
+priority, then by mobility and by how often the same move has made a cut elsewhere. Ties keep the
+rules' order."""
 
 from zermelo.compiler.scan import SIGNATURE_BITS
 from zermelo.runtime.jit import Array, inline
@@ -19,12 +20,12 @@ from zermelo.searchers.table.stack import (
     Terms,
     row_words,
 )
-from zermelo.searchers.table.stepping import Stepped
+from zermelo.searchers.table.stepping import Stepped, count_moves
 from zermelo.searchers.table.transposition import Entries, hash_of, look_ahead
 
 HISTORY_WORDS = 2 << SIGNATURE_BITS  # a credit for each signature and side
 _FIRST_OF_ALL, _PUT_OFF = 1 << 62, -(1 << 62)
-_CREDIT_BITS, _SORTED_MOVES = 14, 24
+_CREDIT_BITS, _PRIORITY_SHIFT, _SORTED_MOVES, _MOST_COUNTED = 14, 28, 24, 255
 
 
 @inline
@@ -37,7 +38,7 @@ def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> No
         look_ahead(entries, hashed)
         priority = stepped.priority[arc] >> SIGNATURE_BITS
         place = 2 * (stepped.priority[arc] - (priority << SIGNATURE_BITS)) + turn
-        rank = (priority << _CREDIT_BITS + 2) + stack.history[place]
+        rank = (priority << _PRIORITY_SHIFT) + stack.history[place]
         moves[row + RANK] = _FIRST_OF_ALL if arc + 1 == favourite else rank
         moves[row + SIGN], moves[row + HASH] = stepped.sign[arc], hashed
         moves[row + NUMBER], moves[row + HISTORY] = arc, place
@@ -45,6 +46,22 @@ def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> No
             moves[row + KEY + word] = stepped.keys[arc * width + word]
         row += row_words(entries)
     plies[ply, NEXT], plies[ply, END], plies[ply, SIDE] = plies[ply, FIRST], row, 1 - 2 * turn
+
+
+@inline
+def rank_by_mobility(
+    stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int, row: int, replies: int
+) -> None:
+    """Leave the opponent few moves, and keep many. The row's position has just been counted."""
+    moves = stack.moves
+    is_own_turn = (1 - 2 * stepped.turn[0]) * moves[row + SIGN] == stack.plies[ply, SIDE]
+    merit = -terms.replies * min(replies, _MOST_COUNTED)
+    if terms.own_moves:
+        for word in range(len(entries.width)):
+            stack.held[word] = moves[row + KEY + word] ^ terms.passing[word]
+        own = count_moves(stack, stepped, stack.held_address)
+        merit += terms.own_moves * min(own, _MOST_COUNTED)
+    moves[row + RANK] += -merit if is_own_turn else merit
 
 
 @inline

@@ -92,6 +92,15 @@ class Scale:
         earlier.listed()
         self._exact, self.met_floats = earlier._exact, earlier.met_floats
 
+    def met(self) -> list[Payoff]:
+        """The sizes of the payoffs that are not plain, for another search that takes its scores."""
+        self.listed()
+        return [size for sizes in self._exact.values() for size in sizes]
+
+    def meet(self, payoffs: list[Payoff], floats: bool) -> None:
+        self._add(payoffs)
+        self.met_floats |= floats
+
     def listed(self) -> Array:
         """The ordinals of the boxes from LISTED on."""
         ordinals = self._listed

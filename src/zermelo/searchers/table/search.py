@@ -3,24 +3,26 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Move, Payoff, Position
-from zermelo.runtime.work import Work
+from zermelo.runtime.work import CutShortError, Work
 from zermelo.searchers.reachable import Reachable
 from zermelo.searchers.result import Limits, SearchResult, proved_result
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import deepening
 from zermelo.searchers.table.inquiry import Inquiry, Line
-from zermelo.searchers.table.scale import distance_of
+from zermelo.searchers.table.news import news
+from zermelo.searchers.table.scale import distance_of, ordinal_of
 from zermelo.searchers.table.stack import MAX_PLY
 from zermelo.searchers.table.team import Team
 from zermelo.steppers.payoffs import possible_payoffs
 
 _FIRST_TRY_SECONDS, _FIRST_TRY_HORIZON = 0.2, 16  # at solving the reachable graph
-_LEAST_TRY_SECONDS = 3.0
+_LEAST_TRY_SECONDS, _QUIET_SECONDS = 3.0, 0.5
 
 
 class TableSearch:
@@ -36,6 +38,20 @@ class TableSearch:
         self._uncounted = 0.0  # the time spent compiling for the position in hand
         self._next_try: dict[Inquiry, float] = {}
         self._shortage: str | None = None
+        self._checkpoints, self._helpers = None, None
+        if limits.workdir:
+            from zermelo.searchers.table.checkpoints import Checkpoints
+
+            self._checkpoints = Checkpoints(*limits.workdir, rules, work)
+            self._provers.scanners.least = self._checkpoints.layout
+        if limits.cluster:
+            from zermelo.searchers.table.helping import Helpers
+
+            self._helpers = Helpers(
+                limits.cluster,
+                rules,
+                rules.has_candidates or rules.bounded or rules.orders_by_bounds,
+            )
 
     def answers(self, positions: list[Position]) -> Iterator[SearchResult | ZermeloError]:
         asked = list(map(self._opened, positions))
@@ -47,11 +63,17 @@ class TableSearch:
                 return
             if isinstance(item, Inquiry) and not at_once:
                 self._provers.add([item])
-            yield self._answer(item) if isinstance(item, Inquiry) else item
+            answer = self._answer(item) if isinstance(item, Inquiry) else item
+            self._work.detail = ""
+            if self._checkpoints and (place == len(asked) - 1 or self._limits.stop.is_set()):
+                self._checkpoints.tend(self._provers.commons, is_last=True)
+            if self._limits.proves and isinstance(answer, SearchResult):
+                answer = self._with_proof(answer, item if isinstance(item, Inquiry) else None)
+            yield answer
 
     def prove(self, position: Position, seconds: float) -> SearchResult:
         """Of a position that is not an end. If the time runs out, the answer is its bounds."""
-        self._uncounted, inquiry = 0, Inquiry(position, self._rules.turn(position))
+        self._uncounted, inquiry = 0, self._inquiry(position)
         self._provers.add([inquiry])
         with self._rules.watched(self._work.advance):
             found = self._proved(inquiry, time.monotonic() + seconds)
@@ -59,6 +81,45 @@ class TableSearch:
         if inquiry.error:
             raise inquiry.error
         return found or self._unproved(inquiry)
+
+    def _with_proof(self, result: SearchResult, inquiry: Inquiry | None) -> SearchResult:
+        from zermelo.searchers.table import proving
+
+        limits, work = self._limits, self._work
+        if not result.proved:
+            return result
+        rules = self._rules.unguided().without_tiers().rooted_at(result.position)
+        with suppress(CutShortError), work.until(limits.stop.is_set):
+            if solved := self._reachable.holding(result.position):
+                proof = proving.proof_from_solution(rules, solved, result, limits.winner_only, work)
+            else:
+                inquiry = inquiry or self._at_end(result)
+                proof = proving.proof_from_table(rules, self._provers, inquiry, result, work)
+            return result._replace(proof=proof)
+        return result
+
+    def _at_end(self, result: SearchResult) -> Inquiry:
+        inquiry = self._inquiry(result.position)
+        inquiry.low = inquiry.high = ordinal_of(result.value), 0
+        return inquiry
+
+    def _tend(self, inquiry: Inquiry) -> None:
+        """Between two rounds of the proof."""
+        team, bounds = self._provers, self._bounds(inquiry)
+        self._limits.tell(bounds)
+        if inquiry.seconds > _QUIET_SECONDS:
+            walker, moves = team.walkers[0], len(self._rules.scan(inquiry.position).moves)
+            seconds = time.monotonic() - walker.asked_at
+            self._work.detail = news(bounds, list(walker.path()), moves, seconds)
+        if self._checkpoints:
+            self._checkpoints.tend(team.commons)
+        if self._helpers and not inquiry.is_over:
+            self._helpers.tend(team, inquiry)
+
+    def _bounds(self, inquiry: Inquiry) -> tuple[Payoff, Payoff]:
+        scale, known = self._provers.commons.scale, self._known or [-math.inf, math.inf]
+        low, high = scale.bound(inquiry.low[0], -1), scale.bound(inquiry.high[0], 1)
+        return max(low, known[0]), min(high, known[-1])
 
     @cached_property
     def _estimators(self) -> Team:
@@ -70,12 +131,15 @@ class TableSearch:
 
     def _opened(self, position: Position) -> Inquiry | SearchResult | ZermeloError:
         try:
-            turn, payoff, _, _ = self._rules.expand(position)
+            payoff = self._rules.expand(position).payoff
         except ZermeloError as error:
             return error
         if payoff is not None:
             return proved_result(position, payoff, 0, (), 1, 1)
-        return Inquiry(position, turn)
+        return self._inquiry(position)
+
+    def _inquiry(self, position: Position) -> Inquiry:
+        return Inquiry(position, self._rules.turn(position), self._limits.winner_only)
 
     def _answer(self, inquiry: Inquiry) -> SearchResult | ZermeloError:
         limits, began = self._limits, time.monotonic()
@@ -103,10 +167,12 @@ class TableSearch:
         def should_solve() -> bool:
             due = inquiry.seconds >= self._next_try.get(inquiry, _FIRST_TRY_SECONDS)
             due |= inquiry not in self._next_try and inquiry.horizon >= _FIRST_TRY_HORIZON
-            return may_solve and inquiry.repeats and due and inquiry.low != inquiry.high
+            return may_solve and inquiry.repeats and due and not inquiry.is_settled
 
         while True:
             self._run(self._provers, inquiry, deadline, lambda: inquiry.horizon > 0, should_solve)
+            if inquiry.winner_only and inquiry.is_settled:
+                return self._unproved(inquiry)._replace(proved=True, depth=None)
             if found := inquiry.proof and self._from_proof(inquiry, inquiry.proof):
                 return found
             if inquiry.error or not may_solve or self._is_stopped(deadline):
@@ -139,6 +205,8 @@ class TableSearch:
                 before = team.scanners.compile_seconds
                 team.round(deadline + self._uncounted, should_pause)
                 self._uncounted += team.scanners.compile_seconds - before
+                if team is self._provers:
+                    self._tend(inquiry)
         except ResourceError as error:
             if team is self._provers and not has_begun():
                 raise
@@ -160,9 +228,7 @@ class TableSearch:
         return found._replace(note=self._provers.scanners.note)
 
     def _unproved(self, inquiry: Inquiry) -> SearchResult:
-        scale, known = self._provers.commons.scale, self._known or [-math.inf, math.inf]
-        low = max(scale.bound(inquiry.low[0], -1), known[0])
-        high = min(scale.bound(inquiry.high[0], 1), known[-1])
+        low, high = self._bounds(inquiry)
         value: Payoff = 0
         line: tuple[Move, ...] = ()
         if guess := inquiry.estimate:

@@ -14,12 +14,14 @@ CUT_VALUE, CUT_DISTANCE, DRAFT, ROW, FIRST, NEXT, END, SIDE = range(8)
 BEST_VALUE, BEST_DISTANCE, IS_SURE, NODES_BEFORE, IS_PUBLISHED = range(8, PLY_WORDS := 13)
 # A row of `Stack.moves`. Its key follows.
 RANK, SIGN, HASH, NUMBER, HISTORY = range(KEY := 5)
-# `Stack.state`. HELD is the draft of the position last stepped, or -1.
-PLY, PHASE, NODES, LEAVES, STORED, VALUE, DISTANCE, SURELY, CHOSEN, REPEATS, FLOATS, HELD = range(
-    STATE_WORDS := 12
-)
+# A row of `Stack.questions` is a cut's two words, a draft, two spare words and a key. Its answer is
+# a score, whether that is sure, and the number, the sign and the key of the arc that made the cut.
+QUESTION_KEY = 5
+# `Stack.state`. CUTTER is a row of the moves. HELD is the draft of the position last stepped.
+PLY, PHASE, QUESTION, NODES, LEAVES, STORED, VALUE, DISTANCE, SURELY = range(9)
+CUTTER, REPEATS, FLOATS, HELD = range(9, STATE_WORDS := 13)
 # Phases. A call returns in ENTER if its time is up, and in STEP if it needs a position stepped.
-ENTER, STEP, OPEN, CHOOSE, RETURN, DONE = range(6)
+ASK, ENTER, STEP, OPEN, CHOOSE, RETURN, DONE = range(7)
 
 
 class Stack(NamedTuple):
@@ -32,6 +34,8 @@ class Stack(NamedTuple):
     history: Array
     path: Array  # by a position's hash: the last ply that had it
     held: Array  # the key of the position last stepped
+    held_address: int
+    questions: Array
 
 
 class Terms(NamedTuple):
@@ -43,6 +47,9 @@ class Terms(NamedTuple):
     listed: Array
     busy: Array  # hashes of the positions that some thread has long been searching
     is_shared: bool
+    replies: int  # the weights of a `Method`
+    own_moves: int
+    passing: Array  # a key's words, with the bit that says whose turn it is
 
 
 @inline

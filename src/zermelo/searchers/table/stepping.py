@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from zermelo.compiler.batches import FULL, Frame
+from zermelo.compiler.scan import COUNTING
 from zermelo.keys.boxing import GOES_ON
 from zermelo.model.guided import NO_DISTANCE
 from zermelo.runtime.jit import Array, inline
@@ -57,6 +58,14 @@ def step(stack: Stack, entries: Entries, stepped: Stepped, row: int, draft: int)
     is_held = accepted == 1 or (accepted == FULL and not draft)
     state[HELD] = draft if is_held else -1
     return is_held
+
+
+@inline
+def count_moves(stack: Stack, stepped: Stepped, key_address: int) -> int:
+    """0 at an end, whose payoff is then in the batch. -1 if native code cannot tell."""
+    stepped.frame[_CAPACITY], stack.state[HELD] = COUNTING, -1
+    accepted = call_native(stepped.address, stepped.frame_address, key_address, 1)
+    return int(stepped.priority[0]) if accepted == FULL else accepted - 1
 
 
 @inline

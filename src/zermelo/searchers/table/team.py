@@ -8,24 +8,35 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
+import numpy as np
+
+from zermelo.keys.arrays import Keys
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
-from zermelo.model.types import Payoff
-from zermelo.runtime.work import Work
+from zermelo.model.types import Payoff, Position
+from zermelo.runtime.jit import Array
+from zermelo.runtime.work import CutShortError, Work, pieces
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import stack
+from zermelo.searchers.table.deepening import settle
 from zermelo.searchers.table.inquiry import Inquiry
-from zermelo.searchers.table.walker import Commons, Pausing, Walker
+from zermelo.searchers.table.racing import Task, race
+from zermelo.searchers.table.walker import Answers, Commons, Pausing, Walker
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.scanning import CompiledScanner
 
-Task = Callable[[Inquiry, Walker], Pausing[None]]
+R = TypeVar("R")
 
 _WORTH_SHARING = 20_000  # nodes: a smaller search has one thread, and always comes out the same
 # A round's end idles the threads, but lets the table grow and a free thread join a search. So a
 # round lasts for a share of the time since the work was given, within these seconds.
 _ROUND_SHARE, _SHORTEST_ROUND, _LONGEST_ROUND = 0.2, 0.03, 0.4
+# The methods are raced after so many seconds, and again whenever the search is so many times older.
+_FIRST_RACE, _RACE_EVERY, _RACE_SHARE, _SHORTEST_RACE = 0.15, 5, 0.1, 0.3
 _ALIKE = 8  # of so many positions that wait, one is taken to need as much work as all so far
 
 
@@ -37,11 +48,13 @@ class _Member:
 
 
 class Team:
-    def __init__(self, scanners: Scanners, known: list[Payoff], task: Task, work: Work) -> None:
-        self._task, self._work, self.scanners = task, work, scanners
+    def __init__(
+        self, scanners: Scanners, known: list[Payoff], task: Task, work: Work, races: bool = True
+    ) -> None:
+        self._task, self._work, self.scanners, self._races = task, work, scanners, races
         self._waiting: deque[Inquiry] = deque()
         self._members: list[_Member] = []
-        self._lock = threading.Lock()
+        self._lock, self._next_race = threading.Lock(), _FIRST_RACE
         self.commons = Commons(self.scanners.current, known, work)
         self._restart()
 
@@ -49,13 +62,17 @@ class Team:
         self._waiting.extend(inquiries)
         self._began = time.monotonic()
 
+    @property
+    def walkers(self) -> list[Walker]:
+        return [member.walker for member in self._members]
+
     def _begun(self) -> list[Inquiry]:
         return [m.inquiry for m in self._members if m.inquiry and not m.inquiry.is_over]
 
     def round(self, deadline: float, should_pause: Callable[[], bool]) -> None:
         now = time.monotonic()
         seconds = min(max(_ROUND_SHARE * (now - self._began), _SHORTEST_ROUND), _LONGEST_ROUND)
-        deadline = min(deadline, now + seconds)
+        last, deadline = deadline, min(deadline, now + seconds)
 
         def is_over() -> bool:
             return time.monotonic() >= deadline or self._is_large() or should_pause()
@@ -64,10 +81,58 @@ class Team:
             self._work.map(lambda member: self._work_until(member, is_over), self._members)
 
         self.scanners.run(work_all, self._restart)
+        self.scanners.run(partial(self._race_if_due, last), self._restart)
         if self._is_large():
             self.scanners.compile([item.position for item in (*self._begun(), *self._waiting)])
             self._restart()
+        self._make_room()
+
+    def ask_each(self, keys: Keys, cuts: Array, draft: int) -> Answers:
+        """On every thread. Raises NoKeyError."""
+
+        def ask(share: tuple[_Member, slice]) -> Answers:
+            walker, piece = share[0].walker, share[1]
+            walker.is_shared, asking = False, walker.ask_each(keys[piece], cuts[piece], draft)
+            while True:
+                try:
+                    next(asking)
+                except StopIteration as finished:
+                    return finished.value  # type: ignore[no-any-return]
+                self._work.advance()
+
+        shares = zip(self._members, pieces(len(keys), max(-(-len(keys) // len(self._members)), 64)))
+        parts = self._work.map(ask, shares)
+        self._make_room()
+        return Answers._make(map(np.concatenate, zip(*parts)))
+
+    def with_steady_keys(self, job: Callable[[], R], root: Position) -> R:
+        """The job begins again if the keys change, as they do once it is worth compiling."""
+        results: list[R] = []
+        while not results:
+            with suppress(CutShortError), self._work.until(self._is_large):
+                self.scanners.run(lambda: results.append(job()), self._restart)
+            if not results:
+                self._work.advance()  # unless it was something else that cut it short
+                self.scanners.compile([root])
+                self._restart()
+        return results[0]
+
+    def _make_room(self) -> None:
         self.commons.table.make_room(sum(int(m.walker.state[stack.STORED]) for m in self._members))
+
+    def _race_if_due(self, deadline: float) -> None:
+        scanner, now = self.scanners.current, time.monotonic()
+        large = max(self._begun(), key=lambda inquiry: inquiry.seconds, default=None)
+        if (
+            large
+            and self._races
+            and isinstance(scanner, CompiledScanner)
+            and scanner.rules.may_count
+        ):
+            seconds = max(_RACE_SHARE * (age := now - self._began), _SHORTEST_RACE)
+            if min(age, large.seconds) > self._next_race and now + 3 * seconds < deadline:
+                self.commons.method = race(self.commons, settle, large, seconds)
+                self._next_race = _RACE_EVERY * (age + seconds)
 
     def _work_until(self, member: _Member, is_over: Callable[[], bool]) -> None:
         walker, now = member.walker, time.monotonic()
@@ -113,4 +178,4 @@ class Team:
         self.commons = self.commons.renewed(scanner)
         threads = self._work.threads if isinstance(scanner, CompiledScanner) else 1
         self._members = [_Member(Walker(self.commons)) for _ in range(threads)]
-        self._began = time.monotonic()
+        self._began, self._next_race = time.monotonic(), _FIRST_RACE

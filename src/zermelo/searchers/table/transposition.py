@@ -24,8 +24,8 @@ from zermelo.searchers.table.scale import Score, exceeds
 
 SURE = 0xFFFF
 MISSED = -1  # for a draft: no entry answers the question
-_FIRST_BUCKETS, _LEAST_GROWN, _USUAL_BYTES = 1 << 12, 1 << 16, 1 << 30
-_GROWTH = 4
+_FIRST_BUCKETS, _LEAST_GROWN = 1 << 12, 1 << 16
+_GROWTH, _EFFORTS = 4, 64
 # Most entries are cheap to find again, and past the processor's cache every look is slow.
 _CACHED_BYTES, _CROWDING = 16 << 20, 16  # entries stored for each bucket, before it grows
 
@@ -37,11 +37,10 @@ class Entries(NamedTuple):
 
 
 class Table:
-    """It starts small, as fresh memory is slow to come by, and grows up to a bound."""
+    """It starts small, as fresh memory is slow to come by, and grows as far as the limit allows."""
 
     def __init__(self, key_words: int, work: Work) -> None:
         self._work, self.entries = work, _empty(_FIRST_BUCKETS, (0,) * key_words)
-        self._most_bytes = work.limit // 2 if work.limit_is_chosen else _USUAL_BYTES
 
     def make_room(self, stored: int) -> None:
         """Call it while no thread searches."""
@@ -51,11 +50,50 @@ class Table:
         if stored < crowding * buckets:
             return
         wanted = max(_GROWTH * buckets, _LEAST_GROWN)
-        room = min(self._most_bytes, work.spare() * 3 // 4) // (8 * _bucket_words(old))
+        room = work.spare() * 3 // 4 // (8 * _bucket_words(old))
         if (grown := min(wanted, 1 << max(room.bit_length() - 1, 0))) > buckets:
             new = _empty(grown, old.width)
             work.map(lambda at: _move(old, at.start, at.stop, new), pieces(buckets, 1 << 18))
             self.entries = new
+
+    def costliest(self, most: int) -> Array:
+        """Up to so many entries, as rows. Call it while no thread searches."""
+        counts, width = np.zeros(_EFFORTS + 1, np.int64), len(self.entries.width) + 2
+        _copy_out(self.entries, _EFFORTS, counts, np.zeros((0, width), np.int64))
+        totals = np.cumsum(counts[::-1])[::-1]
+        least = int(np.argmax(totals <= most))
+        _copy_out(self.entries, least, counts, rows := np.zeros((totals[least], width), np.int64))
+        return rows
+
+    def take(self, rows: Array) -> None:
+        """Entries from another table."""
+        while (before := self.entries) and len(rows) > 1 << 63 - before.shift:
+            self.make_room(_CROWDING * len(rows))
+            if self.entries is before:
+                break
+        _copy_in(self.entries, rows.reshape(-1))
+
+
+@kernel
+def _copy_out(entries: Entries, least_effort: int, counts: Array, rows: Array) -> None:
+    """It also counts the entries of each effort."""
+    size, entry_size, copied = _bucket_words(entries), len(entries.width) + 2, 0
+    for bucket in range(0, len(entries.words), size):
+        for entry in range(bucket + 1, bucket + size - entry_size + 1, entry_size):
+            details = entries.words[entry + entry_size - 1]
+            counts[details >> 10 & _EFFORTS - 1] += details & 1
+            if details and details >> 10 & _EFFORTS - 1 >= least_effort:
+                for word in range(entry_size):
+                    rows[copied, word] = entries.words[entry + word]
+                copied += 1
+
+
+@kernel
+def _copy_in(entries: Entries, rows: Array) -> None:
+    width = len(entries.width)
+    for at in range(0, len(rows), width + 2):
+        hashed = hash_of(entries, rows, at)
+        remember(entries, hashed, rows, at, rows[at + width], rows[at + width + 1])
 
 
 def _empty(buckets: int, width: tuple[int, ...]) -> Entries:

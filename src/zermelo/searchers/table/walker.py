@@ -1,22 +1,24 @@
 """One thread's part in a search: it runs the kernel, and steps what native code will not."""
 
-from collections.abc import Generator
-from itertools import count
+import time
+from collections.abc import Generator, Iterator
 from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from zermelo.keys import arrays
+from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.types import Payoff, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.alphabeta import walk
+from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.ordering import HISTORY_WORDS
 from zermelo.searchers.table.scale import INFINITY, Scale, Score, ordinal_of
 from zermelo.searchers.table.stepping import Stepped
-from zermelo.searchers.table.transposition import Table, hash_of
+from zermelo.searchers.table.transposition import Table
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner
 
@@ -34,6 +36,26 @@ class Answer(NamedTuple):
     move: int  # the place among the rules' moves of the one that made the cut, or -1
 
 
+class Answers(NamedTuple):
+    """The same for many positions. The last three are of the arc that made the cut."""
+
+    scores: Array
+    is_sure: Array
+    arc: Array
+    sign: Array
+    keys: Keys
+
+
+class Fork(NamedTuple):
+    """A position on a walker's path, one of whose moves is being searched."""
+
+    cut: Score
+    draft: int
+    failed: int  # how many moves have been searched, and made no cut
+    waiting: Array  # the rows of those that are left
+    nodes: int  # so far
+
+
 class Commons:
     """What the walkers share."""
 
@@ -47,10 +69,17 @@ class Commons:
         )  # empty if they are not known
         self.range = (ordinals[0], ordinals[-1]) if ordinals else (-INFINITY, INFINITY)
         self.busy = np.zeros(stack.BUSY_MARKS, np.int64)
+        self.method, self.passing = Method(), np.zeros(scanner.codec.words, np.int64)
 
     def renewed(self, scanner: CompiledScanner | InterpretedScanner) -> "Commons":
         commons = Commons(scanner, self._known, self.work)
         commons.scale.inherit(self.scale)
+        return commons
+
+    def apart(self, method: Method) -> "Commons":
+        """With a table of its own."""
+        commons = self.renewed(self.scanner)
+        commons.method, commons.passing = method, self.passing
         return commons
 
 
@@ -59,42 +88,62 @@ class Walker:
         self.commons, self._scanner = commons, commons.scanner
         self.state = np.zeros(stack.STATE_WORDS + _PADDING, np.int64)
         self.is_shared = False  # whether another walker has the same position
-        self.interpreted_arcs = 0
+        self.interpreted_arcs, self.asked_at = 0, 0.0
         plies = np.zeros((stack.MAX_PLY + 1, stack.PLY_WORDS), np.int64)
-        sizes = (
-            _FIRST_MOVE_WORDS,
-            HISTORY_WORDS,
-            stack.PATH_MARKS,
-            self._scanner.codec.words + _PADDING,
+        moves, history, path, held = (
+            np.zeros(size, np.int64)
+            for size in (_FIRST_MOVE_WORDS, HISTORY_WORDS, stack.PATH_MARKS, 2 * _PADDING)
         )
-        moves, *rest = (np.zeros(size, np.int64) for size in sizes)
-        self._stack = stack.Stack(self.state, plies, moves, moves.ctypes.data, *rest)
+        self._stack = stack.Stack(
+            self.state,
+            plies,
+            moves,
+            moves.ctypes.data,
+            history,
+            path,
+            held,
+            held.ctypes.data,
+            plies,
+        )
 
     def ask(self, position: Position, cut: Score, draft: int) -> Pausing[Answer]:
         """Which side of the cut is a position on, which is not an end? Raises NoKeyError."""
-        state, codec = self.state, self._scanner.codec
+        codec = self._scanner.codec
         if (key := codec.key(position)) is None:
             raise NoKeyError([position])
-        words = arrays.from_ints([key], codec.words).view(np.int64)[0].tolist()
-        hashed = hash_of(self.commons.table.entries, words, 0)
-        root = [0, 1, hashed, 0, 0, *words]
-        self._stack.moves[: len(root)] = root
-        self._stack.plies[0, : stack.FIRST + 1] = *cut, draft, 0, len(root)
-        state[stack.PLY], state[stack.PHASE] = 0, stack.ENTER
+        keys = arrays.from_ints([key], codec.words)
+        answers = yield from self.ask_each(keys, np.array([cut]), draft)
+        move = int(answers.arc[0])
+        if move >= 0 and self._scanner.shuffles_arcs:
+            move = self._among_moves(position, answers)
+        return Answer(tuple(answers.scores[0].tolist()), bool(answers.is_sure[0]), move)
+
+    def ask_each(self, keys: Keys, cuts: Array, draft: int) -> Pausing[Answers]:
+        rows = np.zeros((len(keys), stack.QUESTION_KEY + keys.shape[1]), np.int64)
+        rows[:, :2], rows[:, 2], rows[:, stack.QUESTION_KEY :] = cuts, draft, keys.view(np.int64)
+        self._stack, state = self._stack._replace(questions=rows), self.state
+        state[stack.PLY], state[stack.PHASE], state[stack.QUESTION] = 0, stack.ASK, 0
+        self.asked_at = time.monotonic()
         while state[stack.PHASE] != stack.DONE:
             self._advance()
             yield
-        ordinal, distance, is_sure, move = state[stack.VALUE : stack.CHOSEN + 1].tolist()
-        if move >= 0 and self._scanner.shuffles_arcs:
-            move = self._among_moves(position, move, len(root))
-        return Answer((ordinal, distance), bool(is_sure), move)
+        cutters = np.ascontiguousarray(rows[:, stack.QUESTION_KEY :]).view(np.uint64)
+        return Answers(rows[:, :2], rows[:, 2] > 0, rows[:, 3], rows[:, 4], cutters)
 
-    def _among_moves(self, position: Position, arc: int, width: int) -> int:
-        """The place, in Python's order, of a move that leads where one of the root's arcs does."""
-        rows = (self._stack.moves[start : start + width] for start in count(width, width))
-        row = next(row for row in rows if row[stack.NUMBER] == arc)
-        (key,) = arrays.to_ints(row[stack.KEY :].view(np.uint64).reshape(1, -1))
-        rules, wanted = self._scanner.rules, (self._scanner.codec.position(key), row[stack.SIGN])
+    def path(self) -> Iterator[Fork]:
+        """The positions that it is in, from the root. Call it while it pauses."""
+        plies, width = self._stack.plies, stack.KEY + self._scanner.codec.words
+        for ply in range(self.state[stack.PLY] if self.state[stack.PHASE] != stack.DONE else 0):
+            first, following, end = plies[ply, stack.FIRST : stack.END + 1].tolist()
+            cut, draft = tuple(plies[ply, :2].tolist()), int(plies[ply, stack.DRAFT])
+            nodes = int(self.state[stack.NODES] - plies[ply, stack.NODES_BEFORE])
+            waiting = self._stack.moves[following:end].reshape(-1, width)
+            yield Fork(cut, draft, (following - first) // width - 1, waiting, nodes)
+
+    def _among_moves(self, position: Position, answers: Answers) -> int:
+        """The place, in Python's order, of a move that leads where the root's arc does."""
+        (key,), rules = arrays.to_ints(answers.keys), self._scanner.rules
+        wanted = self._scanner.codec.position(key), answers.sign[0]
         with rules.lock:
             return [rules.arc_to(q)[:2] for _, q in rules.scan(position).moves].index(wanted)
 
@@ -105,7 +154,9 @@ class Walker:
             program, frame, batch = scanner.native()
             self._walk(batch, frame, program.native.address)
             scanner.count_native(int(state[stack.NODES]) - before)
-        if state[stack.PHASE] == stack.ENTER and not isinstance(scanner, CompiledScanner):
+        if state[stack.PHASE] in (stack.ASK, stack.ENTER) and not isinstance(
+            scanner, CompiledScanner
+        ):
             self._walk(_NO_BATCH)
         elif state[stack.PHASE] == stack.STEP:
             start = self._stack.plies[state[stack.PLY], stack.ROW] + stack.KEY
@@ -130,7 +181,11 @@ class Walker:
             address=address,
         )
         estimates, listed = self._scanner.rules.estimates, commons.scale.listed()
-        terms = stack.Terms(estimates, *commons.range, listed, commons.busy, self.is_shared)
+        _, replies, own_moves = commons.method
+        terms = stack.Terms(
+            estimates, *commons.range, listed, commons.busy, self.is_shared, replies, own_moves,
+            commons.passing,
+        )  # fmt: skip
         last_node = int(state[stack.NODES]) + _NODES_AT_A_TIME
         walk(self._stack, commons.table.entries, terms, stepped, last_node)
         while state[stack.PHASE] == stack.OPEN:  # there is no room for the position's moves

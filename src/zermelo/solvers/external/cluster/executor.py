@@ -2,7 +2,7 @@
 
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
@@ -37,6 +37,11 @@ class Cluster:
         with suppress(OSError):
             return max(len(self._processes), len(self._client.nthreads()), 1)
         return 1
+
+    def submit(self, function: Callable[..., Any], *arguments: Any, near: str | None = None) -> Any:
+        """A future of one call. The release, the threads and the memory limit are added to it."""
+        where = {"workers": [near], "allow_other_workers": True} if near else {}
+        return self._client.submit(partial(function, *arguments, *self._terms), pure=False, **where)
 
     def run(self, worker: Worker, tasks: list[Task]) -> Iterator[tuple[Task, Any]]:
         try:

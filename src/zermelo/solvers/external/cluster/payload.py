@@ -13,7 +13,7 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import cloudpickle
 
@@ -22,9 +22,14 @@ from zermelo.model.frozen.forms import FrozenType
 from zermelo.model.game import Game
 from zermelo.model.introspection import is_installed
 from zermelo.model.source import source_of
-from zermelo.solvers.external.disk.worker import JobSpec, WorkerError
+from zermelo.solvers.external.disk.worker import WorkerError
 
 _OURS = Path(__file__).parents[3]
+
+
+class Spec(Protocol):
+    @property
+    def game(self) -> Game: ...
 
 
 class _Source(NamedTuple):
@@ -41,7 +46,7 @@ class Payload(NamedTuple):
     rules: str | None  # see `_hash`
 
     @classmethod
-    def of(cls, spec: JobSpec) -> "Payload":
+    def of(cls, spec: Spec) -> "Payload":
         try:
             (pickler := _Pickler(pickled := io.BytesIO())).dump(spec)
             token, modules = os.urandom(8).hex(), _users_modules(spec.game)
@@ -52,8 +57,12 @@ class Payload(NamedTuple):
                 "data and functions in its attributes."
             ) from error
 
-    def opened(self) -> JobSpec:
-        """On a worker, where the modules of an earlier job must give way."""
+    def opened(self) -> tuple[Any, bool]:
+        """On a worker, where the modules of an earlier job must give way.
+
+        They are run again here, and may read other files or variables. So it also says whether the
+        rules are surely the same.
+        """
         for finder in [finder for finder in sys.meta_path if isinstance(finder, _Importer)]:
             sys.meta_path.remove(finder)
             for name in finder.modules:
@@ -61,11 +70,8 @@ class Payload(NamedTuple):
         sys.meta_path.insert(0, _Importer(self.modules))
         for filename, text in self.texts.items():
             _remember(filename, text)
-        spec: JobSpec = cloudpickle.loads(self.spec)
-        # Its modules were run again here, where they may have read other files or variables.
-        if self.rules is None or self.rules != _hash(spec.game):
-            return spec._replace(store=spec.store._replace(in_doubt=True))
-        return spec
+        spec = cloudpickle.loads(self.spec)
+        return spec, self.rules is not None and self.rules == _hash(spec.game)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

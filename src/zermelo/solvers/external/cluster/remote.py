@@ -43,12 +43,17 @@ def _end_the_last_job() -> None:
 
 
 def _worker(payload: Payload, release: str, work: Work) -> Worker:
-    if (own := version("zermelo")) != release:
-        raise WorkerError(f"A worker has zermelo {own}, and this is {release}. They must match.")
-    spec = payload.opened()
+    demand_release(release)
+    spec, is_sure = payload.opened()
+    spec = spec if is_sure else spec._replace(store=spec.store._replace(in_doubt=True))
     if not (spec.store.folder.is_dir() and spec.store.wait_for("layout")):
         raise WorkerError(
             f"A worker cannot see {spec.store.folder}. The work directory must be on storage that "
             "every worker has at that same path."
         )
     return Worker(spec, spec.stepper(work), work)
+
+
+def demand_release(release: str) -> None:
+    if (own := version("zermelo")) != release:
+        raise WorkerError(f"A worker has zermelo {own}, and this is {release}. They must match.")

@@ -1,0 +1,200 @@
+"""Sharing a search out on a Dask cluster.
+
+The search goes on here as ever. Once a large position's first move has failed, the rest will
+probably all be needed, so workers take them from the far end. Their answers go into the table.
+Nothing waits for a worker, so one that is lost costs only its own work.
+"""
+
+import threading
+import time
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+import distributed
+import numpy as np
+
+from zermelo.keys import arrays
+from zermelo.keys.layout import Layout
+from zermelo.model.errors import ZermeloError
+from zermelo.model.game import Game
+from zermelo.model.guided import GuidedRules
+from zermelo.model.rules import Rules
+from zermelo.model.types import Payoff, Position
+from zermelo.runtime import jit
+from zermelo.runtime.work import Work
+from zermelo.searchers.scanners import Scanners
+from zermelo.searchers.table import stack
+from zermelo.searchers.table.inquiry import Inquiry
+from zermelo.searchers.table.methods import Method, passing_bit
+from zermelo.searchers.table.scale import Score, delayed, opposite
+from zermelo.searchers.table.team import Team
+from zermelo.searchers.table.transposition import SURE, details_of
+from zermelo.searchers.table.walker import Answer, Pausing, Walker
+from zermelo.solvers.external.cluster.executor import Cluster
+from zermelo.solvers.external.cluster.payload import Payload
+from zermelo.solvers.external.cluster.remote import demand_release
+from zermelo.steppers.payoffs import possible_payoffs
+
+_LEAST_NODES = 300_000  # at a position, before its other moves are worth sending
+_SECONDS = 3.0  # of one task. A worker keeps its table, so the next task goes on from there
+
+
+class _Spec(NamedTuple):
+    game: Game
+    start: Position
+    symmetry: bool
+    trust: bool
+    hooks: bool
+    layout: Layout
+
+
+class _Question(NamedTuple):
+    key: int
+    cut: Score
+    draft: int
+
+
+class _Reply(NamedTuple):
+    answer: Answer | None  # None if the time ran out
+    nodes: int
+    payoffs: list[Payoff]
+    floats: bool
+    worker: str
+
+
+class Helpers:
+    def __init__(self, cluster: Cluster, rules: GuidedRules, hooks: bool) -> None:
+        self._cluster, self._rules, self._hooks = cluster, rules, hooks
+        self._layout: Layout | None = None
+        self._running: dict[_Question, Any] = {}
+        self._answered: set[_Question] = set()
+
+    def tend(self, team: Team, inquiry: Inquiry) -> None:
+        """Between rounds: take in the answers, and keep every worker busy."""
+        commons, rules = team.commons, self._rules
+        if not isinstance(layout := commons.scanner.codec, Layout):
+            return
+        if layout is not self._layout:
+            spec = _Spec(
+                rules.given, rules.start, rules.symmetric, rules.trust, self._hooks, layout
+            )
+            self._layout, self._payload, self._running, self._answered = (
+                layout,
+                Payload.of(spec),
+                {},
+                set(),
+            )
+        wanted = list(dict.fromkeys(q for walker in team.walkers for q in _questions(walker)))
+        for question, future in list(self._running.items()):
+            if future.done():
+                del self._running[question]
+                if reply := self._reply(future):
+                    inquiry.nodes += reply.nodes
+                    commons.scale.meet(reply.payoffs, reply.floats)
+                    if reply.answer:
+                        self._answered.add(question)
+                        commons.table.take(_entry(question, reply.answer, layout.words))
+                    elif question in wanted:
+                        self._send(question, commons.method, reply.worker)
+        fresh = [q for q in wanted if q not in self._running and q not in self._answered]
+        for question in fresh[: max(2 * self._cluster.size - len(self._running), 0)]:
+            self._send(question, commons.method)
+
+    def _send(self, question: _Question, method: Method, near: str | None = None) -> None:
+        self._running[question] = self._cluster.submit(
+            _help, self._payload, question, method, near=near
+        )
+
+    def _reply(self, future: Any) -> _Reply | None:
+        try:
+            return future.result()  # type: ignore[no-any-return]
+        except ModuleNotFoundError as error:
+            raise ZermeloError(
+                f"A worker lacks the module {error.name}. Install it there."
+            ) from error
+        except (distributed.KilledWorker, distributed.CancelledError, OSError):
+            return None
+
+
+def _questions(walker: Walker) -> list[_Question]:
+    """Nearest to the root first."""
+    questions = []
+    for fork in walker.path():
+        if fork.failed and fork.nodes > _LEAST_NODES and fork.draft > 1:
+            rows = fork.waiting[np.argsort(fork.waiting[:, stack.RANK])]
+            keys = arrays.to_ints(np.ascontiguousarray(rows[:, stack.KEY :]).view(np.uint64))
+            cuts = (opposite(delayed(fork.cut, -1), sign) for sign in rows[:, stack.SIGN].tolist())
+            questions += [_Question(key, cut, fork.draft - 1) for key, cut in zip(keys, cuts)]
+    return questions
+
+
+def _entry(question: _Question, answer: Answer, words: int) -> Any:
+    draft, effort = SURE if answer.is_sure else question.draft, _LEAST_NODES.bit_length() + 8
+    details = details_of(answer.score, question.cut, draft, effort, 0)
+    return np.append(
+        arrays.from_ints([question.key], words).view(np.int64), [[answer.score[0], details]], 1
+    )
+
+
+class _Helper:
+    """On a worker."""
+
+    def __init__(self, payload: Payload, work: Work) -> None:
+        self.spec, is_sure = payload.opened()
+        if not is_sure:
+            raise ZermeloError(
+                "A worker's rules may differ from these, since they read a file or the "
+                "environment. Read that in __init__, or leave out --cluster."
+            )
+        game, start, symmetry, trust, hooks, _ = self.spec
+        rules = GuidedRules(Rules(game, symmetry, start, False, trust).rooted_at(start), hooks)
+        self.work, scanners = work, Scanners(rules, np.inf, "compiled", work)
+        scanners.compile([start])
+        self._answer: Answer | None = None
+        self._team = Team(scanners, possible_payoffs(game) or [], self._ask, work, races=False)
+
+    def reply(self, question: _Question, method: Method) -> _Reply:
+        team, deadline = self._team, time.monotonic() + _SECONDS
+        rules, position = team.commons.scanner.rules, self.spec.layout.position(question.key)
+        self._question, self._answer = question, None
+        team.add([inquiry := Inquiry(position, rules.turn(position))])
+        while not inquiry.is_over and time.monotonic() < deadline:
+            if (
+                isinstance(layout := team.commons.scanner.codec, Layout)
+                and team.commons.method != method
+            ):
+                team.commons.method, team.commons.passing = method, passing_bit(rules, layout)
+            team.round(deadline, lambda: inquiry.is_over)
+        inquiry.is_over, scale = True, team.commons.scale
+        if inquiry.error:
+            raise inquiry.error
+        address = distributed.get_worker().address
+        return _Reply(self._answer, inquiry.nodes, scale.met(), scale.met_floats, address)
+
+    def _ask(self, inquiry: Inquiry, walker: Walker) -> Pausing[None]:
+        self._answer = yield from walker.ask(inquiry.position, *self._question[1:])
+
+
+_lock = threading.Lock()  # one task at a time: each has threads of its own
+_current: dict[str, tuple[_Helper, ExitStack]] = {}  # by its payload's token
+
+
+def _help(
+    payload: Payload,
+    question: _Question,
+    method: Method,
+    release: str,
+    threads: int | None,
+    limit: int | None,
+) -> _Reply:
+    with _lock:
+        if payload.token not in _current:
+            demand_release(release)
+            while _current:
+                _current.popitem()[1][1].close()
+            with ExitStack() as exits:
+                helper = _Helper(payload, exits.enter_context(Work(threads, limit)))
+                _current[payload.token] = helper, exits.pop_all()
+        helper = _current[payload.token][0]
+        jit.follow(helper.work.policy)  # Dask may run each task on another thread
+        return helper.reply(question, method)
