@@ -105,7 +105,7 @@ def test_a_value_is_the_payoff_as_the_rules_gave_it(solve, payoff, value):
 
 class TakeFromSet(Take):
     def start(self):
-        return frozenset(range(self.heap)), 0
+        return frozenset(n + 0.5j for n in range(self.heap)), 0
 
     def moves(self, p):
         return [(n, (p[0] - {n}, 1 - p[1])) for n in p[0]]
@@ -115,7 +115,7 @@ def test_any_hashable_position_works_and_only_a_large_game_gets_a_note():
     small, large = zermelo.solve(TakeFromSet(4)), zermelo.solve(TakeFromSet(13))
     assert (small.engine, small.value(), small.note) == ("interpreted", -1, None)
     assert (large.engine, large.value(), len(large)) == ("interpreted", 1, 2**13)
-    assert "frozenset" in large.note
+    assert "complex" in large.note
 
 
 def test_progress_goes_to_the_function_given(solve):

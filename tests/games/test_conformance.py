@@ -22,6 +22,7 @@ SMALL = {
     "mill": {"men": 3},
     "pig": {"goal": 9},
     "ur": {"pieces": 1},
+    "whole-chess": {"fen": "k7/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/K7 w - - 0 1"},
 }
 
 pytestmark = pytest.mark.parametrize("name", BUILT_IN)

@@ -49,7 +49,7 @@ def test_random_graphs_with_cycles_extra_turns_and_side_swaps(kind, winner, tmp_
 @pytest.mark.parametrize("winner", [True, False])
 def test_compiled_rules_and_the_checker_in_python_agree(winner, tmp_path, work):
     for seed in range(3):
-        graph = layered_graph(seed, PAYOFFS["ints"], [1, 3, 6, 6, 9, 9, 9])
+        graph = layered_graph(seed, PAYOFFS["ints"], [(0, 40, 0.1), (1, 40, 0.1), (2, 40, 0)])
         game, (value, _) = game_of(graph, False), by_thresholds(graph)[0]
         result = zermelo.search(game, winner=winner, verify=True, _plan=Plan("compiled"))
         proof = saved(result, game, tmp_path)

@@ -120,7 +120,8 @@ def test_the_note_gives_the_file_the_line_the_reason_and_the_advice():
     assert (solution.engine, solution.note) == (
         "interpreted",
         f"The rules run interpreted, which is much slower. {place(Printed.after, 1)}"
-        "dumps() is not compiled. Use a loop, or a table made in __init__.\n"
+        "dumps() is not compiled. Write that step in plain Python, or look its answers up in a "
+        "table made in __init__.\n"
         "    return heap - len(json.dumps([0] * take)) // 3",
     )
 
@@ -145,7 +146,7 @@ def test_rules_that_partly_compile_say_how_much_did_not_and_why():
 
         def after(self, heap, take):
             if heap % 12 == 0:
-                return int(str(heap)) - take
+                return json.loads(json.dumps(heap)) - take
             if heap % 12 == 1:
                 return round(heap - take, 1)
             return heap - take
@@ -153,14 +154,14 @@ def test_rules_that_partly_compile_say_how_much_did_not_and_why():
     solution = zermelo.solve(Partly(), _plan=COMPILED)
     assert (solution.engine, solution.value()) == ("compiled", -1)
     assert solution.note.startswith("17% of the positions ran interpreted, which is slower. ")
-    assert f"{place(Partly.after, 2)}it uses text" in solution.note
+    assert f"{place(Partly.after, 2)}dumps() is not compiled" in solution.note
     assert f"{place(Partly.after, 4)}round() is not compiled with these" in solution.note
 
 
 def test_a_rare_refusal_needs_no_note():
     class Rare(Heap):
         def after(self, heap, take):
-            return (int(str(heap)) if heap == 77 else heap) - take
+            return (json.loads(json.dumps(heap)) if heap == 77 else heap) - take
 
     solution = solved(Rare())
     assert (solution.engine, solution.note) == ("compiled", None)

@@ -1,5 +1,7 @@
 """Loops over sets compile where the order cannot matter, and are handed back where it can."""
 
+from types import SimpleNamespace
+
 import pytest
 import zermelo
 from tests.compiler.harness import ROWS, check, check_bails_out, check_game
@@ -47,6 +49,12 @@ def sorts_what_it_lists(row):
     return sorted([n + 1 for n in spread(row)]), len(list(spread(row)))
 
 
+def replaces_the_set(row):
+    holder = SimpleNamespace(members=spread(row))
+    holder.members = {n + 1 for n in holder.members if n}
+    return sorted(holder.members)
+
+
 def takes_the_first(row):
     for n in spread(row):
         return n
@@ -83,7 +91,8 @@ def adds_floats(row):
 
 
 @pytest.mark.parametrize(
-    "function", [adds_up, finds_one, fills_a_board, makes_and_unmakes, sorts_what_it_lists]
+    "function",
+    [adds_up, finds_one, fills_a_board, makes_and_unmakes, sorts_what_it_lists, replaces_the_set],
 )
 def test_where_the_order_cannot_matter(function):
     check(function, ROWS)

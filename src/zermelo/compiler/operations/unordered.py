@@ -138,7 +138,6 @@ class _Loop:
         self._arena = c.b.load(POINTER, c.function.runtime.arena)
         c.unordered.append(self)
         try:
-            self.note(self._source, "walk")
             body(item)
             self._end_round()
         except DeadEnd:
@@ -213,6 +212,9 @@ class _Loop:
         if use not in _READS:
             if "walk" in uses:
                 raise c.bail_out(*ORDER)
+            if facts is c.facts.lists[self._source.site]:  # as in `self.s = {x for x in self.s}`
+                headers = lists.header_of(c, items), lists.header_of(c, self._source)
+                c.require(c.b.icmp_unsigned("!=", *headers), *ORDER)
             self.has_effects |= way != "undone"
             if way in ("assigned", "undone"):
                 lists.header_of(c, items)
