@@ -186,7 +186,7 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
         state[LEAVES] += 1
         ordinal = ordinal_met(stack, terms, stepped.hints[0]) if terms.estimates else 0
         return _answer(stack, (ordinal, 0), False)
-    list_moves(stack, entries, stepped, ply)
+    list_moves(stack, entries, terms, stepped, ply)
     # While the table's entries are being prefetched, step the move that is most likely to be next.
     if not terms.replies:
         step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)

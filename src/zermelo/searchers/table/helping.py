@@ -25,7 +25,7 @@ from zermelo.runtime.work import Work
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.inquiry import Inquiry
-from zermelo.searchers.table.methods import Method, passing_bit
+from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.scale import Score, delayed, opposite
 from zermelo.searchers.table.team import Team
 from zermelo.searchers.table.transposition import SURE, details_of
@@ -159,11 +159,7 @@ class _Helper:
         self._question, self._answer = question, None
         team.add([inquiry := Inquiry(position, rules.turn(position))])
         while not inquiry.is_over and time.monotonic() < deadline:
-            if (
-                isinstance(layout := team.commons.scanner.codec, Layout)
-                and team.commons.method != method
-            ):
-                team.commons.method, team.commons.passing = method, passing_bit(rules, layout)
+            team.adopt(method, self.spec.start)
             team.round(deadline, lambda: inquiry.is_over)
         inquiry.is_over, scale = True, team.commons.scale
         if inquiry.error:

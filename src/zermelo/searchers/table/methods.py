@@ -19,12 +19,14 @@ class Method(NamedTuple):
     deepens: bool = True  # or else it follows each line to its end at once
     replies: int = 0  # what each of the opponent's replies takes from a move's rank
     own_moves: int = 0  # and what each move that the mover keeps adds to it
+    learnt: int = 0  # the weight of its learnt worth
 
 
 def methods(can_pass: bool, may_go_deep: bool) -> list[Method]:
-    weights = [(0, 0), (_A_MOVE, 0), *[(_A_MOVE, _A_MOVE)] * can_pass]
+    weights = [(0, 0, 0), (0, 0, 16), (_A_MOVE, 0, 0), (_A_MOVE, 0, 8)]
+    weights += [(_A_MOVE, _A_MOVE, 8)] * can_pass
     return [
-        Method(deepens, *pair) for deepens in (True, False)[: 1 + may_go_deep] for pair in weights
+        Method(deepens, *row) for deepens in (True, False)[: 1 + may_go_deep] for row in weights
     ]
 
 

@@ -1,6 +1,8 @@
-"""The order of a position's moves: the one that made a cut here before, then by the game's
-priority, then by mobility and by how often the same move has made a cut elsewhere. Ties keep the
-rules' order."""
+"""The order of a position's moves: the one that made a cut here before, then by the game's priority.
+
+After those come mobility, a learnt worth, and how often the same move has made a cut elsewhere, as
+the method weighs them. Ties keep the rules' order.
+"""
 
 from zermelo.compiler.scan import SIGNATURE_BITS
 from zermelo.runtime.jit import Array, inline
@@ -29,7 +31,7 @@ _CREDIT_BITS, _PRIORITY_SHIFT, _SORTED_MOVES, _MOST_COUNTED = 14, 28, 24, 255
 
 
 @inline
-def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> None:
+def list_moves(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int) -> None:
     """Rank the moves of the position just stepped, and start to fetch their entries."""
     plies, moves, width = stack.plies, stack.moves, len(entries.width)
     turn, favourite, row = stepped.turn[0], plies[ply, NEXT], plies[ply, FIRST]
@@ -39,6 +41,8 @@ def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> No
         priority = stepped.priority[arc] >> SIGNATURE_BITS
         place = 2 * (stepped.priority[arc] - (priority << SIGNATURE_BITS)) + turn
         rank = (priority << _PRIORITY_SHIFT) + stack.history[place]
+        if terms.learnt:
+            rank += terms.learnt * _worth(entries, terms, stepped, arc)
         moves[row + RANK] = _FIRST_OF_ALL if arc + 1 == favourite else rank
         moves[row + SIGN], moves[row + HASH] = stepped.sign[arc], hashed
         moves[row + NUMBER], moves[row + HISTORY] = arc, place
@@ -46,6 +50,19 @@ def list_moves(stack: Stack, entries: Entries, stepped: Stepped, ply: int) -> No
             moves[row + KEY + word] = stepped.keys[arc * width + word]
         row += row_words(entries)
     plies[ply, NEXT], plies[ply, END], plies[ply, SIDE] = plies[ply, FIRST], row, 1 - 2 * turn
+
+
+@inline
+def _worth(entries: Entries, terms: Terms, stepped: Stepped, arc: int) -> int:
+    """To the mover, by what `learning` has found."""
+    width, turn, worth = len(entries.width), int(stepped.turn[0]), 0
+    for word in range(width):
+        for byte in range(8):
+            table = (turn * width + word) * 8 + byte
+            worth += terms.worths[
+                256 * table + (stepped.keys[arc * width + word] >> 8 * byte & 255)
+            ]
+    return worth * (1 - 2 * turn) * int(stepped.sign[arc])
 
 
 @inline

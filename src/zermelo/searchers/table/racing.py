@@ -11,9 +11,8 @@ from zermelo.model.random_play import LONGEST_PLAYOUT
 from zermelo.model.types import Position
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.inquiry import Inquiry
-from zermelo.searchers.table.methods import Method, methods, passing_bit
+from zermelo.searchers.table.methods import Method, methods
 from zermelo.searchers.table.walker import Commons, Pausing, Walker
-from zermelo.steppers.scanning import CompiledScanner
 
 Task = Callable[[Inquiry, Walker], Pausing[None]]
 
@@ -46,10 +45,11 @@ class _Runner:
 
 def race(commons: Commons, task: Task, large: Inquiry, seconds: float) -> Method:
     """The method that looks best for a large position. The race takes about so many seconds."""
+    try:
+        commons.study(large.position)
+    except ZermeloError:  # a fault in the rules is left for the search to meet, if it does
+        return commons.method
     scanner, work, deadline = commons.scanner, commons.work, time.monotonic() + seconds
-    assert isinstance(scanner, CompiledScanner)
-    with scanner.rules.lock:
-        commons.passing = passing_bit(scanner.rules, scanner.codec)
     entrants = methods(bool(commons.passing.any()), not large.repeats)
     runners, choose = [_Runner(commons, one) for one in entrants], random.Random(large.nodes).choice
 

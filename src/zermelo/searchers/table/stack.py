@@ -49,6 +49,8 @@ class Terms(NamedTuple):
     is_shared: bool
     replies: int  # the weights of a `Method`
     own_moves: int
+    learnt: int
+    worths: Array  # see `learning`
     passing: Array  # a key's words, with the bit that says whose turn it is
 
 

@@ -24,6 +24,7 @@ from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.deepening import settle
 from zermelo.searchers.table.inquiry import Inquiry
+from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.racing import Task, race
 from zermelo.searchers.table.walker import Answers, Commons, Pausing, Walker
 from zermelo.steppers.compiled import NotCompiledError
@@ -116,6 +117,11 @@ class Team:
                 self.scanners.compile([root])
                 self._restart()
         return results[0]
+
+    def adopt(self, method: Method, root: Position) -> None:
+        """Instead of racing."""
+        self.scanners.run(lambda: self.commons.study(root), self._restart)
+        self.commons.method = method if len(self.commons.worths) else Method()
 
     def _make_room(self) -> None:
         self.commons.table.make_room(sum(int(m.walker.state[stack.STORED]) for m in self._members))

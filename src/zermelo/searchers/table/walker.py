@@ -14,7 +14,8 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.alphabeta import walk
-from zermelo.searchers.table.methods import Method
+from zermelo.searchers.table.learning import learn_worths
+from zermelo.searchers.table.methods import Method, passing_bit
 from zermelo.searchers.table.ordering import HISTORY_WORDS
 from zermelo.searchers.table.scale import INFINITY, Scale, Score, ordinal_of
 from zermelo.searchers.table.stepping import Stepped
@@ -70,6 +71,7 @@ class Commons:
         self.range = (ordinals[0], ordinals[-1]) if ordinals else (-INFINITY, INFINITY)
         self.busy = np.zeros(stack.BUSY_MARKS, np.int64)
         self.method, self.passing = Method(), np.zeros(scanner.codec.words, np.int64)
+        self.worths = np.zeros(0, np.int32)
 
     def renewed(self, scanner: CompiledScanner | InterpretedScanner) -> "Commons":
         commons = Commons(scanner, self._known, self.work)
@@ -79,8 +81,15 @@ class Commons:
     def apart(self, method: Method) -> "Commons":
         """With a table of its own."""
         commons = self.renewed(self.scanner)
-        commons.method, commons.passing = method, self.passing
+        commons.method, commons.passing, commons.worths = method, self.passing, self.worths
         return commons
+
+    def study(self, root: Position) -> None:
+        """Find what the methods need to know of the game, once. Raises NoKeyError."""
+        if isinstance(scanner := self.scanner, CompiledScanner) and not len(self.worths):
+            with scanner.rules.lock:
+                self.passing = passing_bit(scanner.rules, scanner.codec)
+            self.worths = learn_worths(scanner, root)
 
 
 class Walker:
@@ -181,10 +190,10 @@ class Walker:
             address=address,
         )
         estimates, listed = self._scanner.rules.estimates, commons.scale.listed()
-        _, replies, own_moves = commons.method
+        _, replies, own_moves, learnt = commons.method
         terms = stack.Terms(
             estimates, *commons.range, listed, commons.busy, self.is_shared, replies, own_moves,
-            commons.passing,
+            learnt, commons.worths, commons.passing,
         )  # fmt: skip
         last_node = int(state[stack.NODES]) + _NODES_AT_A_TIME
         walk(self._stack, commons.table.entries, terms, stepped, last_node)
