@@ -8,6 +8,7 @@ from zermelo.model.rules import Rules
 
 # Parameters that make each game small enough to walk in plain Python.
 SMALL = {
+    "breakthrough": {"rows": 4, "columns": 2},
     "bridg_it": {"rows": 2, "columns": 2},
     "chomp": {"rows": 3, "columns": 5},
     "clobber": {"rows": 2, "columns": 4},
@@ -27,6 +28,7 @@ SMALL = {
     "mu_torere": {"stones": 4},
     "neutreeko": {"width": 3, "height": 3},
     "nim": {"heaps": 4},
+    "nogo": {"rows": 2, "columns": 3},
     "notakto": {"size": 3},
     "othello": {"rows": 3, "columns": 4},
     "quixo": {"size": 2},

@@ -194,3 +194,8 @@ def test_neutreeko_is_drawn_by_two_moves_alone_and_its_longest_win_takes_51_plie
     solution = zermelo.solve(example("neutreeko"))
     assert sorted(move.move for move in solution.moves() if move.value == 0) == ["b1-c1", "d1-c1"]
     assert (solution.value(), solution.longest) == (0, 51)
+
+
+@pytest.mark.parametrize("rows, columns, winner", [(4, 4, "second"), (4, 5, "first")])
+def test_nogo_has_the_published_winners(example, rows, columns, winner):
+    assert zermelo.search(example("nogo", rows=rows, columns=columns), winner=True).winner == winner

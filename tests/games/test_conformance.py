@@ -86,7 +86,8 @@ def test_a_representative_is_its_own_and_has_the_same_future(name):
 def test_a_position_and_its_images_have_one_representative(name):
     game, positions, _, _ = walked(name)
     for p in positions:
-        images, chosen = set(game.images(p)), game.canonical(p)
+        images = set(game.images(p)) if isinstance(game, zermelo.Symmetries) else {p}
+        chosen = game.canonical(p)
         assert p in images and {game.canonical(image) for image in images} == {chosen}
         assert chosen in images or game.payoff(p) is not None
 
@@ -94,13 +95,13 @@ def test_a_position_and_its_images_have_one_representative(name):
 @pytest.mark.parametrize("symmetry", [True, False])
 def test_it_is_solved_as_a_plain_solver_solves_it_and_verifies(solve, engine, name, symmetry):
     game, positions, graph, truth = walked(name)
-    assert {1, -1} <= set(graph.payoffs) or name == "chess"  # no ending with a mate is so small
+    assert {1, -1} <= set(graph.payoffs) or "chess" in name  # no ending with a mate is so small
     solution = solve(game, symmetry=symmetry, _plan=IN_FLOATS._replace(stepper=engine))
     assert len(solution) == len(set(map(game.canonical, positions)) if symmetry else positions)
     if graph.weights:
         assert [solution.value(p) for p in positions] == pytest.approx(truth, abs=1e-9)
     else:
         assert answers(solution, positions) == truth
-    assert ("canonical" in solution.trusted) == symmetry
+    assert ("canonical" in solution.trusted) == (symmetry and name != "whole-chess")
     zermelo.verify(solution)
     assert solution.trusted == []

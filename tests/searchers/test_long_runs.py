@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import distributed
 import pytest
 
 import zermelo
 from zermelo.formats.rules_file import game_in
-from zermelo.searchers.table import helping, search, team
-from zermelo.searchers.table.methods import methods
+from zermelo.searchers.table import helping, racing, search, team
+from zermelo.searchers.table.methods import METHODS
 from zermelo.solvers.plan import Plan
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -17,36 +18,36 @@ def example(name, *parameters):
     return game_in(EXAMPLES / f"{name}.py")(*parameters)
 
 
-@pytest.mark.parametrize("method", methods(True, True), ids=str)
+@pytest.mark.parametrize("method", METHODS, ids=str)
 @pytest.mark.parametrize(
     "name, size", [("nogo", (3, 4)), ("breakthrough", (5, 3)), ("kalah", (3, 3))]
 )
 def test_every_method_finds_what_the_solver_does(name, size, method, monkeypatch):
-    def forced(self):
-        usual(self)
-        self.commons.method = method
+    def forced(self, deadline, should_pause):
+        self.adopt(method, game.start())
+        usual(self, deadline, should_pause)
 
-    usual, game = team.Team._restart, example(name, *size)
-    monkeypatch.setattr(team.Team, "_restart", forced)
-    monkeypatch.setattr(team, "_FIRST_RACE", float("inf"))
+    usual, game = team.Team.round, example(name, *size)
+    monkeypatch.setattr(team.Team, "round", forced)
+    monkeypatch.setattr(team.Team, "_race_if_due", lambda *_: None)
     found, solution = zermelo.search(game, _plan=Plan("compiled")), zermelo.solve(game)
     assert (found.value, found.distance) == (solution.value(), solution.distance())
 
 
 def test_the_second_player_wins_nogo_on_4_by_4_after_a_race(monkeypatch):
-    raced, usual = [], team.race
-    monkeypatch.setattr(team, "_FIRST_RACE", 0)
-    monkeypatch.setattr(team, "race", lambda *given: raced.append(usual(*given)) or raced[-1])
-    assert zermelo.search(example("nogo", 4, 4), winner=True).winner == "second" and raced
+    heats, usual = [], racing.Race._heat
+    monkeypatch.setattr(racing, "_FIRST_HEAT", 0)
+    monkeypatch.setattr(racing.Race, "_heat", lambda *given: heats.append(usual(*given)))
+    assert zermelo.search(example("nogo", 4, 4), winner=True).winner == "second" and heats
 
 
-def test_a_work_directory_saves_most_of_a_second_search(tmp_path):
-    first, second = (
-        zermelo.search(example("nogo", 4, 4), winner=True, workdir=tmp_path) for _ in range(2)
-    )
+@pytest.mark.parametrize("stepper, size", [("compiled", (4, 4)), ("interpreted", (3, 4))])
+def test_a_work_directory_saves_most_of_a_second_search(stepper, size, tmp_path):
+    options = {"winner": True, "workdir": tmp_path, "_plan": Plan(stepper)}
+    first, second = (zermelo.search(example("nogo", *size), **options) for _ in range(2))
     assert first.winner == second.winner == "second" and second.nodes < first.nodes / 10
     with pytest.raises(zermelo.ZermeloError, match="other rules, or other parameters"):
-        zermelo.search(example("nogo", 3, 4), workdir=tmp_path)
+        zermelo.search(example("nogo", 3, 3), workdir=tmp_path)
 
 
 def test_progress_gives_the_bounds_and_the_first_moves(monkeypatch):
@@ -56,7 +57,8 @@ def test_progress_gives_the_bounds_and_the_first_moves(monkeypatch):
     assert any("value -1 to 1" in one.phase and "of 16 first moves" in one.phase for one in heard)
 
 
-def test_workers_answer_for_subtrees_and_one_may_be_killed(monkeypatch):
+@pytest.mark.parametrize("stepper, size", [("compiled", (4, 4)), ("interpreted", (3, 4))])
+def test_workers_answer_for_subtrees_and_one_may_be_killed(stepper, size, monkeypatch):
     replies, usual = [], helping.Helpers._reply
 
     def reply(self, future):
@@ -65,6 +67,10 @@ def test_workers_answer_for_subtrees_and_one_may_be_killed(monkeypatch):
         return replies[-1]
 
     monkeypatch.setattr(helping.Helpers, "_reply", reply)
-    game = example("nogo", 4, 5)
-    assert zermelo.search(game, winner=True, cluster="local:2", threads=1).winner == "first"
+    # Each reply is waited for, or the search here might end before any worker has started.
+    monkeypatch.setattr(distributed.Future, "done", lambda _: True)
+    monkeypatch.setattr(helping, "_LEAST_NODES", 100)
+    monkeypatch.setattr(helping, "_LEAST_INTERPRETED", 100)
+    options = {"cluster": "local:2", "threads": 1, "_plan": Plan(stepper)}
+    assert zermelo.search(example("nogo", *size), winner=True, **options).winner == "second"
     assert any(one and one.answer for one in replies)

@@ -136,6 +136,11 @@ def test_a_proof_for_other_rules_is_refused(tmp_path):
     )
     (tmp_path / "take.py").write_text(rules)
     assert run_here(tmp_path, ["search", "take.py", "--winner", "-o", "take.zml"])[0] == 0
+    (tmp_path / "take.py").write_text(rules.replace("n <= p[0]", "n - 1 < p[0]"))
+    verify = ["verify", "take.zml", "--game", "take.py"]
+    assert "Add --stamp" in run_here(tmp_path, verify)[1]
+    assert "now stamped" in run_here(tmp_path, [*verify, "--stamp"])[1]
+    assert "changed" not in run_here(tmp_path, verify)[1]
     (tmp_path / "take.py").write_text(rules.replace("self.loss", "self.win"))
     status, _, errors = run_here(tmp_path, ["verify", "take.zml", "--game", "take.py"])
     assert status == 1 and "does not prove at least 1" in errors

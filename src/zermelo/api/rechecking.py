@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from zermelo.api.loading import open_solution
 from zermelo.api.solution import Solution
 from zermelo.api.verifying import verify, verify_proof
+from zermelo.formats.outputs import SOLUTION
+from zermelo.formats.solution_file.file import write_proof
 from zermelo.model.errors import VerificationError
+from zermelo.runtime.progress import working
 from zermelo.store.proof import Proof
 
 
@@ -24,6 +27,7 @@ class RecheckedProof(NamedTuple):
     parameters: Sequence[str]
     proof: Proof
     same_rules: bool
+    stamped: bool
     trusted: Sequence[str]
 
 
@@ -38,13 +42,16 @@ def recheck(
     """Raises VerificationError. `proof` and `job` hold keywords for `verify`."""
     opened = open_solution(path, game, parameters)
     opened.file.reader.check_every_byte()
+    stamped = stamp and not opened.matches
     if opened.file.is_proof:
         found, trusted = verify_proof(
             opened.file.open_proof(opened.game), proof["interpreted"], job
         )
-        parameters = opened.file.parameters(parameters)
-        return RecheckedProof(opened.file.name, parameters, found, opened.matches, trusted)
-    stamped = stamp and not opened.matches
+        if stamped:
+            with working(**job) as work, SOLUTION.writing(path) as target:
+                write_proof(target, found, opened.identity, work)
+        name, parameters = opened.file.name, opened.file.parameters(parameters)
+        return RecheckedProof(name, parameters, found, opened.matches, stamped, trusted)
     solution = opened.unchecked()
     try:
         verify(solution, **proof, **job)

@@ -5,6 +5,7 @@ changes, by which a search knows the same move in another position. An outcome o
 """
 
 import zlib
+from collections.abc import Callable
 from itertools import chain, repeat
 
 import numpy as np
@@ -26,8 +27,13 @@ from zermelo.steppers.interpreted import InterpretedStepper
 class OpenNumbering(Numbering):
     """Has a key for every position."""
 
+    on_new: Callable[[Position, int], None] | None = None
+
     def key(self, position: Position) -> int:
-        return self.add(position)
+        count, key = len(self), self.add(position)
+        if key == count and self.on_new:
+            self.on_new(position, key)
+        return key
 
 
 class InterpretedScanner(InterpretedStepper):

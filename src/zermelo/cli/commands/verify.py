@@ -59,7 +59,8 @@ def verify(
             if isinstance(found, Rechecked):
                 record, lines = rechecked.record(found), rechecked.lines(path, found)
             else:
-                record, lines = proof_view.file_record(found), proof_view.file_lines(path, found)
+                record = proof_view.file_record(found)
+                lines = proof_view.file_lines(path, found) + rechecked.of_edited_rules(found)
         elif game is None:
             kind = "a pipe, and not a saved" if path.is_fifo() else "not a"
             raise ZermeloError(

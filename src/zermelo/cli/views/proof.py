@@ -52,7 +52,7 @@ def file_record(found: "RecheckedProof") -> dict[str, Any]:
         "distance": proof.distance,
         **record(proof),
         "trusted": list(found.trusted),
-        "same_rules": found.same_rules,
+        "same_rules": found.same_rules or found.stamped,
     }
 
 

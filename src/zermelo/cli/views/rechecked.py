@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from zermelo.api.rechecking import Rechecked
+from zermelo.api.rechecking import Rechecked, RecheckedProof
 from zermelo.cli.views.solution import proved
 from zermelo.tools import convention
 
@@ -23,11 +23,12 @@ def lines(path: Path, found: Rechecked) -> list[str]:
     title = " ".join([found.name, *found.parameters])
     text = [f"{path}: {title}, {len(found.solution):,} positions."]
     text += [*convention.lines(found.solution.core.rules), proved(found.solution)]
+    return text + of_edited_rules(found)
+
+
+def of_edited_rules(found: Rechecked | RecheckedProof) -> list[str]:
+    changed = "The rules have changed since the file was saved"
     if found.stamped:
-        text.append("The rules have changed since the file was saved. It is now stamped as theirs.")
-    elif not found.same_rules:
-        text.append(
-            "The rules have changed since the file was saved, but it is still correct. "
-            "Add --stamp to record that."
-        )
-    return text
+        return [f"{changed}. It is now stamped as theirs."]
+    still = f"{changed}, but it is still correct. Add --stamp to record that."
+    return [] if found.same_rules else [still]

@@ -54,7 +54,8 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
         moves = list(presenter.spell_line(result.position, result.line[:_PLIES_SHOWN]))
         left = len(result.line) - len(moves)
         line = ", ".join(moves) + f", ... and {counted(left, 'more ply')}" * bool(left)
-        text += [f"{best} move: {moves[0]}", f"{best} line: {line}"]
+        text.append(f"{best} move: {moves[0]}")
+        text += [f"{best} line: {line}"] * (result.distance is not None or len(moves) > 1)
     leaves = f"{result.leaves:,} {'leaf' if result.leaves == 1 else 'leaves'}"
     text.append(
         f"The {result.algorithm} search visited {counted(result.nodes, 'node')} and {leaves}."

@@ -97,7 +97,7 @@ def write_codec(writer: Writer, codec: Codec, rules: Rules, work: Work) -> Entry
     if isinstance(codec, Layout):
         return {"kind": "packed", "shape": shape_entry(codec.shape)}
     if isinstance(codec, Numbering):
-        texts = [_spelling(position, rules) for position in codec.positions]
+        texts = [spelling(position, rules) for position in codec.positions]
     else:
         assert isinstance(codec, _Spellings)
         texts = codec.texts
@@ -226,8 +226,11 @@ def entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
     raise ValueError(entry)
 
 
-def _spelling(position: Position, rules: Rules) -> str:
-    """A text that is the same for equal positions, in every process and every release."""
+def spelling(position: Position, rules: Rules) -> str:
+    """A text that is the same for equal positions, in every process and every release.
+
+    One that begins with "=" is the game's own, and two positions might share it.
+    """
 
     def spell(part: Any) -> str:
         if isinstance(part, np.generic):
@@ -284,7 +287,7 @@ class _Spellings:
         self._keys = {text: key for key, text in enumerate(texts)}
 
     def key(self, position: Position) -> int | None:
-        return self._keys.get(_spelling(position, self._rules))
+        return self._keys.get(spelling(position, self._rules))
 
     def position(self, key: int) -> Position:
         if key not in self._positions:

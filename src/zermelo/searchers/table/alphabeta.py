@@ -22,6 +22,7 @@ from zermelo.searchers.table.stack import (
     BEST_VALUE,
     BUSY_MARKS,
     CHOOSE,
+    COUNTED,
     CUT_DISTANCE,
     CUT_VALUE,
     CUTTER,
@@ -73,6 +74,7 @@ from zermelo.searchers.table.transposition import (
 )
 
 _CHECK_EVERY = 512  # nodes, between looks at what the other threads have answered
+_MOVES_A_NODE = 256  # counting so many is taken to last as long as a node
 
 
 @kernel
@@ -83,6 +85,7 @@ def walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_no
 @inline
 def _walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_node: int) -> None:
     state = stack.state
+    state[COUNTED] = 0
     state[HELD] = -1  # the batch may have been used since the last call
     ply, phase, next_check = state[PLY], state[PHASE], state[NODES] + _CHECK_EVERY
     while True:
@@ -92,7 +95,7 @@ def _walk(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, last_n
                 break
             phase = _ask(stack, entries)
         if phase == ENTER:
-            if state[NODES] >= last_node:
+            if state[NODES] + state[COUNTED] // _MOVES_A_NODE >= last_node:
                 break
             if terms.is_shared and state[NODES] >= next_check:
                 next_check = state[NODES] + _CHECK_EVERY
@@ -188,10 +191,10 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
         return _answer(stack, (ordinal, 0), False)
     list_moves(stack, entries, terms, stepped, ply)
     # While the table's entries are being prefetched, step the move that is most likely to be next.
-    if not terms.replies:
+    if not terms.method.mobility:
         step(stack, entries, stepped, best_move(stack, entries, ply), stack.plies[ply, DRAFT] - 1)
     phase = _sift(stack, entries, terms, ply)
-    if phase == CHOOSE and terms.replies and stepped.address:
+    if phase == CHOOSE and terms.method.mobility and stepped.address:
         return _look_ahead(stack, entries, terms, stepped, ply)
     return phase
 
@@ -202,8 +205,9 @@ def _look_ahead(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, 
     plies, moves, side = stack.plies, stack.moves, stack.plies[ply, SIDE]
     for row in range(plies[ply, FIRST], plies[ply, END], row_words(entries)):
         replies = count_moves(stack, stepped, stack.moves_address + 8 * (row + KEY))
+        stack.state[COUNTED] += replies
         if replies:
-            rank_by_mobility(stack, entries, terms, stepped, ply, row, replies)
+            rank_by_mobility(stack, stepped, ply, row, replies)
             continue
         paid = moves[row + SIGN] * ordinal_met(stack, terms, stepped.payoff[0])
         score = delayed((paid, 0), 1)
@@ -275,7 +279,7 @@ def _take(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     if not exceeds(opposite(score, side), opposite(cut_at(stack, ply), side)):
         _note(stack, ply, opposite(score, side), state[SURELY] > 0)
         return _go_on(stack, entries, terms, ply)
-    learn(stack, entries, ply, row, _effort(stack, ply) ** 2)
+    learn(stack, entries, terms, ply, row, _effort(stack, ply) ** 2)
     return _close(stack, entries, terms, ply, score, state[SURELY] > 0, row)
 
 

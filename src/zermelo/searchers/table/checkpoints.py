@@ -1,9 +1,13 @@
 """A search's work directory. It holds the entries of the table that were costliest to find.
 
-With those, the same questions lead quickly back to where the search was.
+With those, the same questions lead quickly back to where the search was. Compiled rules keep their
+keys. Interpreted rules keep each position's text, in a file of their own.
 """
 
 import time
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +19,14 @@ from zermelo.formats.solution_file.identity import Identity
 from zermelo.keys.layout import Layout
 from zermelo.model.errors import ZermeloError
 from zermelo.model.guided import GuidedRules
+from zermelo.model.types import Position
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.table.walker import Commons
 from zermelo.steppers.mapping import rekeying
+from zermelo.steppers.scanning import OpenNumbering
 
-_MOST_ENTRIES = 1 << 22
+_MOST_KEYS, _MOST_TEXTS = 1 << 22, 1 << 15
 _LEAST_SECONDS, _TIMES_AS_LONG = 20.0, 20  # between two saves; compared with one save
 
 
@@ -30,66 +37,101 @@ class Checkpoints:
                 f"A search of {rules.name} cannot be resumed, since its rules read "
                 f"{identity.opaque}, which may change. Read that in __init__."
             )
-        relies_on = [rules.symmetric, rules.prunes, rules.bounded]
+        self._rules, self._work, self._fingerprint = rules, work, identity.fingerprint
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise ZermeloError(
                 f"Cannot make the work directory {folder}: {error.strerror}."
             ) from None
-        self._path = folder / f"search-{''.join('01'[one] for one in relies_on)}"
-        self._rules, self._work, self._fingerprint = rules, work, identity.fingerprint
-        self._filled: Commons | None = None
-        self._due, self.layout = time.monotonic() + _LEAST_SECONDS, None
-        if self._path.exists():
-            reader = Reader(self._path)
-            if reader.directory["fingerprint"] != self._fingerprint:
+        relies_on = "".join("01"[one] for one in (rules.symmetric, rules.prunes, rules.bounded))
+        self._keys, self._texts = (folder / f"search-{relies_on}-{x}" for x in ("keys", "texts"))
+        for path in filter(Path.exists, (self._keys, self._texts)):
+            if Reader(path).directory["fingerprint"] != self._fingerprint:
                 raise ZermeloError(
                     f"{folder} holds a search of other rules, or other parameters. Give another "
                     "directory, or delete that one."
                 )
-            self.layout = self._layout(reader)
+        self.layout = self._layout(Reader(self._keys)) if self._keys.exists() else None
+        self._filled: Commons | None = None
+        self._unmet: dict[str, list[list[int]]] = {}  # stored entries, by their position's text
+        self._due = time.monotonic() + _LEAST_SECONDS
 
-    def tend(self, commons: Commons, is_last: bool = False) -> None:
-        """Between rounds: fill a new table, or save one that is due."""
-        if not isinstance(layout := commons.scanner.codec, Layout):
+    def fill(self, commons: Commons) -> None:
+        """Before a round, in case the table is new."""
+        if commons is self._filled:
             return
-        if commons is not self._filled:
-            self._filled = commons
-            if self._path.exists():
-                self._fill(commons, layout)
-        elif is_last or (time.monotonic() > self._due):
+        self._filled, self._unmet, codec = commons, defaultdict(list), commons.scanner.codec
+        if not (path := self._keys if isinstance(codec, Layout) else self._texts).exists():
+            return
+        directory = (reader := Reader(path)).directory
+        commons.scale.meet(list(map(series.text_number, directory["payoffs"])), directory["floats"])
+        columns = [series.StoredArray(reader, column)[:] for column in directory["columns"]]
+        keys, entries = np.column_stack(columns[:-2]), np.column_stack(columns[-2:])
+        if isinstance(codec, Layout):
+            if (old := self._layout(reader)) != codec:
+                keys = rekeying(old, codec, self._rules, self._work)(keys)
+            commons.table.take(np.column_stack([keys, entries]).view(np.int64))
+        elif isinstance(codec, OpenNumbering):
+            texts = series.read_list(reader, directory["texts"])
+            for text, entry in zip(texts, entries.view(np.int64).tolist()):
+                self._unmet[text].append(entry)
+            codec.on_new = partial(self._meet, commons)
+            for key, position in enumerate(codec.positions):
+                self._meet(commons, position, key)
+
+    def save_if_due(self, commons: Commons, is_last: bool = False) -> None:
+        """Between rounds."""
+        if commons is self._filled and (is_last or time.monotonic() > self._due):
             began = time.monotonic()
-            self._save(commons, layout)
-            self._due = (now := time.monotonic()) + max(
-                _LEAST_SECONDS, _TIMES_AS_LONG * (now - began)
-            )
+            self._save(commons)
+            now = time.monotonic()
+            self._due = now + max(_LEAST_SECONDS, _TIMES_AS_LONG * (now - began))
 
     def _layout(self, reader: Reader) -> Layout:
         return Layout(codecs.entry_shape(reader.directory["shape"], codecs.Classes(self._rules)))
 
-    def _save(self, commons: Commons, layout: Layout) -> None:
-        rows = commons.table.costliest(min(_MOST_ENTRIES, self._work.spare() // 256))
-        with replacing(self._path) as file:
+    def _text(self, position: Position) -> str:
+        """Empty unless it surely tells the position from every other."""
+        with suppress(ZermeloError):
+            if not (text := codecs.spelling(position, self._rules)).startswith("="):
+                return text
+        return ""
+
+    def _meet(self, commons: Commons, position: Position, key: int) -> None:
+        if self._unmet and (entries := self._unmet.pop(self._text(position), None)):
+            commons.table.take(np.array([[key, *entry] for entry in entries]))
+
+    def _save(self, commons: Commons) -> None:
+        codec, work = commons.scanner.codec, self._work
+        with replacing(self._keys if isinstance(codec, Layout) else self._texts) as file:
             writer = Writer(file)
-            columns = [
-                series.write_array(writer, column, self._work) for column in rows.view(np.uint64).T
-            ]
+            if isinstance(codec, Layout):
+                rows = commons.table.costliest(min(_MOST_KEYS, work.spare() // 256))
+                naming = {"shape": codecs.shape_entry(codec.shape)}
+            else:
+                rows, texts = self._rows_with_texts(commons)
+                naming = {"texts": series.write_list(writer, texts, work)}
+            columns = [series.write_array(writer, one, work) for one in rows.view(np.uint64).T]
             writer.finish(
                 {
                     "fingerprint": self._fingerprint,
-                    "shape": codecs.shape_entry(layout.shape),
                     "payoffs": list(map(series.number_text, commons.scale.met())),
                     "floats": commons.scale.met_floats,
                     "columns": columns,
+                    **naming,
                 }
             )
 
-    def _fill(self, commons: Commons, layout: Layout) -> None:
-        directory = (reader := Reader(self._path)).directory
-        columns = [series.StoredArray(reader, column)[:] for column in directory["columns"]]
-        keys = np.column_stack(columns[:-2])
-        if (old := self._layout(reader)) != layout:
-            keys = rekeying(old, layout, self._rules, self._work)(keys)
-        commons.scale.meet(list(map(series.text_number, directory["payoffs"])), directory["floats"])
-        commons.table.take(np.column_stack([keys, *columns[-2:]]).view(np.int64))
+    def _rows_with_texts(self, commons: Commons) -> tuple[Array, list[str]]:
+        position = commons.scanner.codec.position
+        rows = commons.table.costliest(_MOST_TEXTS).tolist()
+        found = [(self._text(position(key)), entry) for key, *entry in rows]
+        if not all(text for text, _ in found):
+            self._work.note = (
+                f"The work directory cannot keep positions of {self._rules.name}, since only their "
+                "own code can compare them. Use tuples, or a frozen dataclass."
+            )
+        found += [(text, entry) for text, entries in self._unmet.items() for entry in entries]
+        kept = [(text, [0, *entry]) for text, entry in found if text][: 4 * _MOST_TEXTS]
+        return np.array([row for _, row in kept], np.int64).reshape(-1, 3), [t for t, _ in kept]

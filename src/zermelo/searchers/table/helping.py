@@ -8,8 +8,10 @@ Nothing waits for a worker, so one that is lost costs only its own work.
 import threading
 import time
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Any, NamedTuple
 
+import cloudpickle
 import distributed
 import numpy as np
 
@@ -29,13 +31,14 @@ from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.scale import Score, delayed, opposite
 from zermelo.searchers.table.team import Team
 from zermelo.searchers.table.transposition import SURE, details_of
-from zermelo.searchers.table.walker import Answer, Pausing, Walker
+from zermelo.searchers.table.walker import Answer, Commons, Pausing, Walker
 from zermelo.solvers.external.cluster.executor import Cluster
-from zermelo.solvers.external.cluster.payload import Payload
+from zermelo.solvers.external.cluster.payload import Payload, pickled
 from zermelo.solvers.external.cluster.remote import demand_release
 from zermelo.steppers.payoffs import possible_payoffs
 
-_LEAST_NODES = 300_000  # at a position, before its other moves are worth sending
+# At a position, before its other moves are worth sending: with compiled rules, and without.
+_LEAST_NODES, _LEAST_INTERPRETED = 300_000, 10_000
 _SECONDS = 3.0  # of one task. A worker keeps its table, so the next task goes on from there
 
 
@@ -45,7 +48,6 @@ class _Spec(NamedTuple):
     symmetry: bool
     trust: bool
     hooks: bool
-    layout: Layout
 
 
 class _Question(NamedTuple):
@@ -64,27 +66,23 @@ class _Reply(NamedTuple):
 
 class Helpers:
     def __init__(self, cluster: Cluster, rules: GuidedRules, hooks: bool) -> None:
-        self._cluster, self._rules, self._hooks = cluster, rules, hooks
-        self._layout: Layout | None = None
+        self._cluster = cluster
+        self._spec = _Spec(rules.given, rules.start, rules.symmetric, rules.trust, hooks)
+        self._commons: Commons | None = None
         self._running: dict[_Question, Any] = {}
         self._answered: set[_Question] = set()
 
+    @cached_property
+    def _payload(self) -> Payload:
+        return Payload.of(self._spec)
+
     def tend(self, team: Team, inquiry: Inquiry) -> None:
         """Between rounds: take in the answers, and keep every worker busy."""
-        commons, rules = team.commons, self._rules
-        if not isinstance(layout := commons.scanner.codec, Layout):
-            return
-        if layout is not self._layout:
-            spec = _Spec(
-                rules.given, rules.start, rules.symmetric, rules.trust, self._hooks, layout
-            )
-            self._layout, self._payload, self._running, self._answered = (
-                layout,
-                Payload.of(spec),
-                {},
-                set(),
-            )
-        wanted = list(dict.fromkeys(q for walker in team.walkers for q in _questions(walker)))
+        commons, codec = team.commons, team.commons.scanner.codec
+        if commons is not self._commons:  # the keys have changed
+            self._commons, self._running, self._answered = commons, {}, set()
+        least = _LEAST_NODES if isinstance(codec, Layout) else _LEAST_INTERPRETED
+        wanted = list(dict.fromkeys(q for one in team.walkers for q in _questions(one, least)))
         for question, future in list(self._running.items()):
             if future.done():
                 del self._running[question]
@@ -93,16 +91,18 @@ class Helpers:
                     commons.scale.meet(reply.payoffs, reply.floats)
                     if reply.answer:
                         self._answered.add(question)
-                        commons.table.take(_entry(question, reply.answer, layout.words))
+                        commons.table.take(_entry(question, reply.answer, codec.words))
                     elif question in wanted:
-                        self._send(question, commons.method, reply.worker)
+                        self._send(question, commons, reply.worker)
         fresh = [q for q in wanted if q not in self._running and q not in self._answered]
         for question in fresh[: max(2 * self._cluster.size - len(self._running), 0)]:
-            self._send(question, commons.method)
+            self._send(question, commons)
 
-    def _send(self, question: _Question, method: Method, near: str | None = None) -> None:
+    def _send(self, question: _Question, commons: Commons, near: str | None = None) -> None:
+        # The position's classes are not on a worker until it has opened the payload.
+        position = pickled(commons.scanner.codec.position(question.key))
         self._running[question] = self._cluster.submit(
-            _help, self._payload, question, method, near=near
+            _help, self._payload, position, question, commons.method, near=near
         )
 
     def _reply(self, future: Any) -> _Reply | None:
@@ -116,11 +116,11 @@ class Helpers:
             return None
 
 
-def _questions(walker: Walker) -> list[_Question]:
+def _questions(walker: Walker, least_nodes: int) -> list[_Question]:
     """Nearest to the root first."""
     questions = []
     for fork in walker.path():
-        if fork.failed and fork.nodes > _LEAST_NODES and fork.draft > 1:
+        if fork.failed and fork.nodes > least_nodes and fork.draft > 1:
             rows = fork.waiting[np.argsort(fork.waiting[:, stack.RANK])]
             keys = arrays.to_ints(np.ascontiguousarray(rows[:, stack.KEY :]).view(np.uint64))
             cuts = (opposite(delayed(fork.cut, -1), sign) for sign in rows[:, stack.SIGN].tolist())
@@ -146,16 +146,16 @@ class _Helper:
                 "A worker's rules may differ from these, since they read a file or the "
                 "environment. Read that in __init__, or leave out --cluster."
             )
-        game, start, symmetry, trust, hooks, _ = self.spec
+        game, start, symmetry, trust, hooks = self.spec
         rules = GuidedRules(Rules(game, symmetry, start, False, trust).rooted_at(start), hooks)
         self.work, scanners = work, Scanners(rules, np.inf, "compiled", work)
         scanners.compile([start])
         self._answer: Answer | None = None
         self._team = Team(scanners, possible_payoffs(game) or [], self._ask, work, races=False)
 
-    def reply(self, question: _Question, method: Method) -> _Reply:
+    def reply(self, position: Position, question: _Question, method: Method) -> _Reply:
         team, deadline = self._team, time.monotonic() + _SECONDS
-        rules, position = team.commons.scanner.rules, self.spec.layout.position(question.key)
+        rules = team.commons.scanner.rules
         self._question, self._answer = question, None
         team.add([inquiry := Inquiry(position, rules.turn(position))])
         while not inquiry.is_over and time.monotonic() < deadline:
@@ -177,6 +177,7 @@ _current: dict[str, tuple[_Helper, ExitStack]] = {}  # by its payload's token
 
 def _help(
     payload: Payload,
+    position: bytes,
     question: _Question,
     method: Method,
     release: str,
@@ -193,4 +194,4 @@ def _help(
                 _current[payload.token] = helper, exits.pop_all()
         helper = _current[payload.token][0]
         jit.follow(helper.work.policy)  # Dask may run each task on another thread
-        return helper.reply(question, method)
+        return helper.reply(cloudpickle.loads(position), question, method)

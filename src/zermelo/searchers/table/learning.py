@@ -3,6 +3,8 @@
 That is enough to see material, seeds in a store or a stone in the centre, whatever the game.
 """
 
+import time
+
 import numpy as np
 
 from zermelo.keys.arrays import Keys
@@ -13,6 +15,7 @@ from zermelo.runtime.jit import Array
 from zermelo.steppers.scanning import CompiledScanner
 
 _GAMES, _PLIES, _MOST_ROWS, _RIDGE = 4096, 200, 60_000, 10.0
+_ARCS_A_PLY, _SECONDS = 1 << 17, 0.5  # with many moves or slow rules, there are fewer games
 SPREAD = 1 << 10  # of the worths of one position's moves, about
 
 
@@ -22,8 +25,10 @@ def learn_worths(scanner: CompiledScanner, root: Position) -> Array:
     Raises NoKeyError.
     """
     random, words = np.random.default_rng(0), scanner.codec.words
-    keys, games = keys_of(scanner.codec, [root] * _GAMES), np.arange(_GAMES)
-    sides, results, met = np.ones(_GAMES), np.zeros(_GAMES), []
+    first = scanner.step(keys_of(scanner.codec, [root]))
+    games = np.arange(min(_GAMES, _ARCS_A_PLY // len(first.sign) + 1))
+    keys, deadline = keys_of(scanner.codec, [root] * len(games)), time.monotonic() + _SECONDS
+    sides, results, met = np.ones(len(games)), np.zeros(len(games)), []
     for _ in range(_PLIES):
         batch = scanner.step(keys)
         is_over = batch.payoff != GOES_ON
@@ -35,6 +40,8 @@ def learn_worths(scanner: CompiledScanner, root: Position) -> Array:
         arcs, others = (random.integers(starts, stops) for _ in range(2))
         keys, sides[games] = batch.keys[arcs], sides[games] * batch.sign[arcs]
         met.append((batch.turn[~is_over], games, sides[games], keys, batch.keys[others]))
+        if time.monotonic() > deadline or len(batch.sign) > 8 * _ARCS_A_PLY:
+            games, keys = games[: len(games) // 2 + 1], keys[: len(games) // 2 + 1]
 
     worths = np.zeros((2, 8 * words, 256))
     movers, games, sides, keys, siblings = map(np.concatenate, zip(*met))

@@ -18,7 +18,8 @@ def news(bounds: tuple[Payoff, Payoff], path: list[Fork], moves: int, seconds: f
             parts.append(f"{path[0].draft} plies deep")
         if (done := _share_done(path)) > _LEAST_DONE:
             left = seconds * (1 - done) / done
-            parts.append(f"perhaps {duration(left / 10)} to {duration(left)} more for this pass")
+            span = " to ".join(dict.fromkeys([duration(left / 10), duration(left)]))
+            parts.append(f"perhaps {span} more for this pass")
     return f" ({'; '.join(parts)})"
 
 

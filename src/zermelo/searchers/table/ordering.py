@@ -1,7 +1,8 @@
-"""The order of a position's moves: the one that made a cut here before, then by the game's priority.
+"""The order of moves: first the one that made a cut here before, then by the game's priority.
 
-After those come mobility, a learnt worth, and how often the same move has made a cut elsewhere, as
-the method weighs them. Ties keep the rules' order.
+After those come how often the same move has made a cut elsewhere, and whichever of these the method
+uses: mobility, a worth learnt from random games, and a policy learnt from the search's mistakes.
+Ties keep the rules' order.
 """
 
 from zermelo.compiler.scan import SIGNATURE_BITS
@@ -22,11 +23,13 @@ from zermelo.searchers.table.stack import (
     Terms,
     row_words,
 )
-from zermelo.searchers.table.stepping import Stepped, count_moves
+from zermelo.searchers.table.stepping import Stepped
 from zermelo.searchers.table.transposition import Entries, hash_of, look_ahead
 
 HISTORY_WORDS = 2 << SIGNATURE_BITS  # a credit for each signature and side
+POLICY_WEIGHTS = 1 << 18
 _FIRST_OF_ALL, _PUT_OFF = 1 << 62, -(1 << 62)
+_A_REPLY, _POLICY_RATE, _LONGEST_STEP = 1 << 15, 8, 1 << 12
 _CREDIT_BITS, _PRIORITY_SHIFT, _SORTED_MOVES, _MOST_COUNTED = 14, 28, 24, 255
 
 
@@ -41,8 +44,10 @@ def list_moves(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, p
         priority = stepped.priority[arc] >> SIGNATURE_BITS
         place = 2 * (stepped.priority[arc] - (priority << SIGNATURE_BITS)) + turn
         rank = (priority << _PRIORITY_SHIFT) + stack.history[place]
-        if terms.learnt:
-            rank += terms.learnt * _worth(entries, terms, stepped, arc)
+        if terms.method.worth:
+            rank += terms.method.worth * _worth(entries, terms, stepped, arc)
+        for byte in range(8 * width * terms.method.policy):
+            rank += stack.policy[_feature(place, stepped.keys, arc * width, byte)]
         moves[row + RANK] = _FIRST_OF_ALL if arc + 1 == favourite else rank
         moves[row + SIGN], moves[row + HASH] = stepped.sign[arc], hashed
         moves[row + NUMBER], moves[row + HISTORY] = arc, place
@@ -66,19 +71,18 @@ def _worth(entries: Entries, terms: Terms, stepped: Stepped, arc: int) -> int:
 
 
 @inline
-def rank_by_mobility(
-    stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int, row: int, replies: int
-) -> None:
-    """Leave the opponent few moves, and keep many. The row's position has just been counted."""
-    moves = stack.moves
-    is_own_turn = (1 - 2 * stepped.turn[0]) * moves[row + SIGN] == stack.plies[ply, SIDE]
-    merit = -terms.replies * min(replies, _MOST_COUNTED)
-    if terms.own_moves:
-        for word in range(len(entries.width)):
-            stack.held[word] = moves[row + KEY + word] ^ terms.passing[word]
-        own = count_moves(stack, stepped, stack.held_address)
-        merit += terms.own_moves * min(own, _MOST_COUNTED)
-    moves[row + RANK] += -merit if is_own_turn else merit
+def _feature(move: int, keys: Array, at: int, byte: int) -> int:
+    """The policy has a weight for a move with each value of each byte of its successor's key."""
+    seen = keys[at + (byte >> 3)] >> 8 * (byte & 7) & 255
+    return int((((move << 6) + byte) * 0x9E3779B1 >> 7) + seen & POLICY_WEIGHTS - 1)
+
+
+@inline
+def rank_by_mobility(stack: Stack, stepped: Stepped, ply: int, row: int, replies: int) -> None:
+    """Leave the opponent few moves, or keep many. The row's position has just been counted."""
+    is_own_turn = (1 - 2 * stepped.turn[0]) * stack.moves[row + SIGN] == stack.plies[ply, SIDE]
+    merit = _A_REPLY * min(replies, _MOST_COUNTED)
+    stack.moves[row + RANK] += merit if is_own_turn else -merit
 
 
 @inline
@@ -112,14 +116,17 @@ def next_move(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
 
 
 @inline
-def learn(stack: Stack, entries: Entries, ply: int, cutter: int, reward: int) -> None:
+def learn(stack: Stack, entries: Entries, terms: Terms, ply: int, cutter: int, reward: int) -> None:
     """Credit the move that made a cut, at the cost of those that were tried before it."""
-    _credit(stack.history, stack.moves[cutter + HISTORY], reward)
-    for failed in range(stack.plies[ply, FIRST], cutter, row_words(entries)):
-        _credit(stack.history, stack.moves[failed + HISTORY], -reward)
+    first, step = stack.plies[ply, FIRST], min(_POLICY_RATE * reward, _LONGEST_STEP)
+    for row in range(first, cutter + 1, row_words(entries)):
+        move, sign = stack.moves[row + HISTORY], 1 if row == cutter else -1
+        _credit(stack.history, move, sign * reward)
+        for byte in range(8 * len(entries.width) * (terms.method.policy and cutter > first)):
+            _credit(stack.policy, _feature(move, stack.moves, row + KEY, byte), sign * step)
 
 
 @inline
-def _credit(history: Array, place: int, reward: int) -> None:
+def _credit(credits: Array, place: int, reward: int) -> None:
     """Old credit fades as new comes in, so it stays within its bits."""
-    history[place] += reward - (history[place] * abs(reward) >> _CREDIT_BITS)
+    credits[place] += reward - (credits[place] * abs(reward) >> _CREDIT_BITS)

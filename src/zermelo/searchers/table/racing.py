@@ -1,8 +1,8 @@
 """Choosing a method by trial. Each solves the same positions, from the ends of random games."""
 
+import math
 import random
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -10,32 +10,40 @@ from zermelo.model.errors import ZermeloError
 from zermelo.model.random_play import LONGEST_PLAYOUT
 from zermelo.model.types import Position
 from zermelo.searchers.table import stack
+from zermelo.searchers.table.deepening import settle
 from zermelo.searchers.table.inquiry import Inquiry
-from zermelo.searchers.table.methods import Method, methods
-from zermelo.searchers.table.walker import Commons, Pausing, Walker
+from zermelo.searchers.table.methods import METHODS, Method
+from zermelo.searchers.table.walker import Commons, Walker
 
-Task = Callable[[Inquiry, Walker], Pausing[None]]
-
-_STRIDE, _TRIALS = 3, 6  # plies between two positions; how many of the largest a race should hold
-_FAR_BEHIND, _LEAST_SECONDS = 4, 0.01
+# The first heat is after so many seconds, and the next whenever the search is so many times older.
+_FIRST_HEAT, _HEAT_EVERY, _HEAT_SHARE, _SHORTEST_HEAT = 0.15, 5, 0.05, 0.3
+_STRIDE, _TRIALS = 3, 6  # plies between two positions; how many of the largest a heat should hold
+_LEAST_SECONDS, _NODES_AT_A_TIME = 0.01, 1 << 12
 # What saves nodes on a small position saves more on a large one, so nodes count beside the time.
-_NODES_POWER = 0.5
+_NODES_POWER = 0.25
+# Handicaps. Mobility adds little to a policy that has had time to learn. Where deepening is nearly
+# as quick, it is safer, since it finds the short wins. And a change of method loses work.
+_MOBILITY, _TO_THE_END, _CHANGE = 1.4, 1.8, 1.3
+# A small position is often won in a few moves when a large one is not. So after this many seconds
+# of deepening the other kind has a turn, which ends when the search is so many times older.
+_DEEPENING_SECONDS, _TURN_GROWTH = 10, 6
 
 
 class _Runner:
     def __init__(self, commons: Commons, method: Method) -> None:
-        self.method, self._walker = method, Walker(commons.apart(method))
+        self.method, self._walker = method, Walker(commons.apart(method), _NODES_AT_A_TIME)
         self.seconds, self.nodes = 0.0, 0
 
     @property
     def cost(self) -> float:
-        return float(self.seconds * (self.nodes + 1) ** _NODES_POWER)
+        handicap = _MOBILITY**self.method.mobility * (1 if self.method.deepens else _TO_THE_END)
+        return float(handicap * self.seconds * (self.nodes + 1) ** _NODES_POWER)
 
-    def solve(self, task: Task, inquiry: Inquiry, most: float) -> tuple[float, int]:
+    def solve(self, inquiry: Inquiry, most: float) -> tuple[float, int]:
         """The seconds and the nodes, doubled if the time ran out."""
         state, began = self._walker.state, time.thread_time()
         before = int(state[stack.NODES])
-        for _ in task(inquiry, self._walker):
+        for _ in settle(inquiry, self._walker):
             self._walker.commons.table.make_room(int(state[stack.STORED]))
             if time.thread_time() > began + most:
                 break
@@ -43,47 +51,73 @@ class _Runner:
         return penalty * (time.thread_time() - began), penalty * (int(state[stack.NODES]) - before)
 
 
-def race(commons: Commons, task: Task, large: Inquiry, seconds: float) -> Method:
-    """The method that looks best for a large position. The race takes about so many seconds."""
-    try:
+class Race:
+    """It is run in heats. The runners keep their times from one to the next."""
+
+    def __init__(self, commons: Commons) -> None:
+        self._commons, self._random, self._began = commons, random.Random(0), time.monotonic()
+        self._runners: list[_Runner] = []
+        self._leader: _Runner | None = None
+        self._next_heat = _FIRST_HEAT
+
+    def method_for(self, large: Inquiry, seconds_left: float) -> Method:
+        """Call it between rounds. It runs a heat if one is due."""
+        age = min(large.seconds, time.monotonic() - self._began)
+        seconds = max(_HEAT_SHARE * age, _SHORTEST_HEAT)
+        if age > self._next_heat and 3 * seconds < seconds_left:
+            # Memory may be short. A fault in the rules is left for the search to meet, if it does.
+            with suppress(ZermeloError):
+                self._heat(large, seconds)
+            self._next_heat = _HEAT_EVERY * (age + seconds)
+        if not self._leader:
+            return Method()
+        if self._leader.method.deepens and not large.repeats and _is_others_turn(age):
+            others = (one for one in self._runners if not one.method.deepens)
+            return min(others, key=lambda one: one.cost).method
+        return self._leader.method
+
+    def _heat(self, large: Inquiry, seconds: float) -> None:
+        commons = self._commons
         commons.study(large.position)
-    except ZermeloError:  # a fault in the rules is left for the search to meet, if it does
-        return commons.method
-    scanner, work, deadline = commons.scanner, commons.work, time.monotonic() + seconds
-    entrants = methods(bool(commons.passing.any()), not large.repeats)
-    runners, choose = [_Runner(commons, one) for one in entrants], random.Random(large.nodes).choice
-
-    def trial(position: Position, most: float, runner: _Runner) -> tuple[float, int]:
-        with scanner.rules.lock:
-            inquiry = Inquiry(position, scanner.rules.turn(position), large.winner_only)
-        return runner.solve(task, inquiry, most)
-
-    with suppress(ZermeloError):  # memory may be short, or the rules may fail at one of these
-        while time.monotonic() < deadline and len(runners) > 1:
-            for position in _random_game(commons, large.position, choose)[::-_STRIDE]:
-                most = seconds * work.threads / (len(runners) * _TRIALS)
-                results = work.map(partial(trial, position, most), runners)
-                work.advance()
+        deadline = time.monotonic() + seconds
+        self._runners = self._runners or [_Runner(commons, method) for method in METHODS]
+        runners = [one for one in self._runners if one.method.deepens or not large.repeats]
+        most = seconds * commons.work.threads / (len(runners) * _TRIALS)
+        while time.monotonic() < deadline:
+            for position in self._random_game(large.position, deadline)[::-_STRIDE]:
+                trial = partial(self._trial, position, large.winner_only, most)
+                results = commons.work.map(trial, runners)
+                commons.work.advance()
                 if (least := min(taken for taken, _ in results)) > 2 * most:
                     break
                 for runner, (taken, nodes) in zip(runners, results):
                     runner.seconds, runner.nodes = runner.seconds + taken, runner.nodes + nodes
                 if least > most / 4 or time.monotonic() > deadline:
                     break
-            best = min(runners, key=lambda one: one.cost)
-            if best.seconds > _LEAST_SECONDS:
-                runners = [one for one in runners if one.cost < _FAR_BEHIND * best.cost]
-    best = min(runners, key=lambda one: one.cost)
-    return best.method if best.seconds > _LEAST_SECONDS or len(runners) == 1 else commons.method
+        held = self._leader or runners[0]
+        if min(one.seconds for one in runners) > _LEAST_SECONDS or held not in runners:
+            held = min(runners, key=lambda one: one.cost * (1 if one is held else _CHANGE))
+        self._leader = held
+
+    def _trial(
+        self, position: Position, winner_only: bool, most: float, runner: _Runner
+    ) -> tuple[float, int]:
+        rules = self._commons.scanner.rules
+        with rules.lock:
+            inquiry = Inquiry(position, rules.turn(position), winner_only)
+        return runner.solve(inquiry, most)
+
+    def _random_game(self, position: Position, deadline: float) -> list[Position]:
+        """Without its end."""
+        rules, line = self._commons.scanner.rules, list[Position]()
+        with rules.lock, suppress(ZermeloError):
+            while len(line) < LONGEST_PLAYOUT and (moves := rules.expand(position).moves):
+                line.append(position)
+                position = self._random.choice(moves)[1]
+                if time.monotonic() > deadline:
+                    return []
+        return line
 
 
-def _random_game(
-    commons: Commons, position: Position, choose: Callable[..., Position]
-) -> list[Position]:
-    """Without its end. A fault in the rules is left for the search to meet, if it does."""
-    rules, line = commons.scanner.rules, list[Position]()
-    with rules.lock, suppress(ZermeloError):
-        while len(line) < LONGEST_PLAYOUT and (moves := rules.expand(position).moves):
-            line.append(position)
-            position = choose(moves)[1]
-    return line
+def _is_others_turn(age: float) -> bool:
+    return age > _DEEPENING_SECONDS and math.log(age / _DEEPENING_SECONDS, _TURN_GROWTH) % 2 < 1

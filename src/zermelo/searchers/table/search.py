@@ -66,7 +66,7 @@ class TableSearch:
             answer = self._answer(item) if isinstance(item, Inquiry) else item
             self._work.detail = ""
             if self._checkpoints and (place == len(asked) - 1 or self._limits.stop.is_set()):
-                self._checkpoints.tend(self._provers.commons, is_last=True)
+                self._checkpoints.save_if_due(self._provers.commons, is_last=True)
             if self._limits.proves and isinstance(answer, SearchResult):
                 answer = self._with_proof(answer, item if isinstance(item, Inquiry) else None)
             yield answer
@@ -112,7 +112,7 @@ class TableSearch:
             seconds = time.monotonic() - walker.asked_at
             self._work.detail = news(bounds, list(walker.path()), moves, seconds)
         if self._checkpoints:
-            self._checkpoints.tend(team.commons)
+            self._checkpoints.save_if_due(team.commons)
         if self._helpers and not inquiry.is_over:
             self._helpers.tend(team, inquiry)
 
@@ -202,6 +202,8 @@ class TableSearch:
             while not (inquiry.is_over or should_pause()):
                 if self._is_stopped(deadline) and has_begun():
                     return
+                if self._checkpoints and team is self._provers:
+                    self._checkpoints.fill(team.commons)
                 before = team.scanners.compile_seconds
                 team.round(deadline + self._uncounted, should_pause)
                 self._uncounted += team.scanners.compile_seconds - before

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from zermelo.runtime.jit import Array, inline
+from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.scale import Score
 from zermelo.searchers.table.transposition import SURE, Entries, recall
 
@@ -18,8 +19,9 @@ RANK, SIGN, HASH, NUMBER, HISTORY = range(KEY := 5)
 # a score, whether that is sure, and the number, the sign and the key of the arc that made the cut.
 QUESTION_KEY = 5
 # `Stack.state`. CUTTER is a row of the moves. HELD is the draft of the position last stepped.
+# COUNTED is how many moves `mobility` has counted in this call.
 PLY, PHASE, QUESTION, NODES, LEAVES, STORED, VALUE, DISTANCE, SURELY = range(9)
-CUTTER, REPEATS, FLOATS, HELD = range(9, STATE_WORDS := 13)
+CUTTER, REPEATS, FLOATS, HELD, COUNTED = range(9, STATE_WORDS := 14)
 # Phases. A call returns in ENTER if its time is up, and in STEP if it needs a position stepped.
 ASK, ENTER, STEP, OPEN, CHOOSE, RETURN, DONE = range(7)
 
@@ -32,9 +34,9 @@ class Stack(NamedTuple):
     moves: Array  # flat: the root's row, then each ply's moves
     moves_address: int
     history: Array
+    policy: Array
     path: Array  # by a position's hash: the last ply that had it
     held: Array  # the key of the position last stepped
-    held_address: int
     questions: Array
 
 
@@ -47,11 +49,8 @@ class Terms(NamedTuple):
     listed: Array
     busy: Array  # hashes of the positions that some thread has long been searching
     is_shared: bool
-    replies: int  # the weights of a `Method`
-    own_moves: int
-    learnt: int
+    method: Method
     worths: Array  # see `learning`
-    passing: Array  # a key's words, with the bit that says whose turn it is
 
 
 @inline

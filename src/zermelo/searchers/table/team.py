@@ -22,22 +22,20 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import CutShortError, Work, pieces
 from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import stack
-from zermelo.searchers.table.deepening import settle
 from zermelo.searchers.table.inquiry import Inquiry
 from zermelo.searchers.table.methods import Method
-from zermelo.searchers.table.racing import Task, race
+from zermelo.searchers.table.racing import Race
 from zermelo.searchers.table.walker import Answers, Commons, Pausing, Walker
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.scanning import CompiledScanner
 
 R = TypeVar("R")
+Task = Callable[[Inquiry, Walker], Pausing[None]]
 
 _WORTH_SHARING = 20_000  # nodes: a smaller search has one thread, and always comes out the same
 # A round's end idles the threads, but lets the table grow and a free thread join a search. So a
 # round lasts for a share of the time since the work was given, within these seconds.
 _ROUND_SHARE, _SHORTEST_ROUND, _LONGEST_ROUND = 0.2, 0.03, 0.4
-# The methods are raced after so many seconds, and again whenever the search is so many times older.
-_FIRST_RACE, _RACE_EVERY, _RACE_SHARE, _SHORTEST_RACE = 0.15, 5, 0.1, 0.3
 _ALIKE = 8  # of so many positions that wait, one is taken to need as much work as all so far
 
 
@@ -55,7 +53,7 @@ class Team:
         self._task, self._work, self.scanners, self._races = task, work, scanners, races
         self._waiting: deque[Inquiry] = deque()
         self._members: list[_Member] = []
-        self._lock, self._next_race = threading.Lock(), _FIRST_RACE
+        self._lock = threading.Lock()
         self.commons = Commons(self.scanners.current, known, work)
         self._restart()
 
@@ -127,18 +125,14 @@ class Team:
         self.commons.table.make_room(sum(int(m.walker.state[stack.STORED]) for m in self._members))
 
     def _race_if_due(self, deadline: float) -> None:
-        scanner, now = self.scanners.current, time.monotonic()
+        scanner = self.scanners.current
         large = max(self._begun(), key=lambda inquiry: inquiry.seconds, default=None)
-        if (
-            large
-            and self._races
-            and isinstance(scanner, CompiledScanner)
-            and scanner.rules.may_count
-        ):
-            seconds = max(_RACE_SHARE * (age := now - self._began), _SHORTEST_RACE)
-            if min(age, large.seconds) > self._next_race and now + 3 * seconds < deadline:
-                self.commons.method = race(self.commons, settle, large, seconds)
-                self._next_race = _RACE_EVERY * (age + seconds)
+        may_race = self._races and isinstance(scanner, CompiledScanner) and scanner.rules.may_count
+        if large and may_race:
+            before = self.commons.method
+            self.commons.method = self._race.method_for(large, deadline - time.monotonic())
+            for walker in self.walkers if before.deepens != self.commons.method.deepens else ():
+                walker.forget_moves()
 
     def _work_until(self, member: _Member, is_over: Callable[[], bool]) -> None:
         walker, now = member.walker, time.monotonic()
@@ -184,4 +178,4 @@ class Team:
         self.commons = self.commons.renewed(scanner)
         threads = self._work.threads if isinstance(scanner, CompiledScanner) else 1
         self._members = [_Member(Walker(self.commons)) for _ in range(threads)]
-        self._began, self._next_race = time.monotonic(), _FIRST_RACE
+        self._race, self._began = Race(self.commons), time.monotonic()

@@ -15,8 +15,8 @@ from zermelo.runtime.work import Work
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.alphabeta import walk
 from zermelo.searchers.table.learning import learn_worths
-from zermelo.searchers.table.methods import Method, passing_bit
-from zermelo.searchers.table.ordering import HISTORY_WORDS
+from zermelo.searchers.table.methods import Method
+from zermelo.searchers.table.ordering import HISTORY_WORDS, POLICY_WEIGHTS
 from zermelo.searchers.table.scale import INFINITY, Scale, Score, ordinal_of
 from zermelo.searchers.table.stepping import Stepped
 from zermelo.searchers.table.transposition import Table
@@ -70,8 +70,7 @@ class Commons:
         )  # empty if they are not known
         self.range = (ordinals[0], ordinals[-1]) if ordinals else (-INFINITY, INFINITY)
         self.busy = np.zeros(stack.BUSY_MARKS, np.int64)
-        self.method, self.passing = Method(), np.zeros(scanner.codec.words, np.int64)
-        self.worths = np.zeros(0, np.int32)
+        self.method, self.worths = Method(), np.zeros(0, np.int32)
 
     def renewed(self, scanner: CompiledScanner | InterpretedScanner) -> "Commons":
         commons = Commons(scanner, self._known, self.work)
@@ -81,20 +80,18 @@ class Commons:
     def apart(self, method: Method) -> "Commons":
         """With a table of its own."""
         commons = self.renewed(self.scanner)
-        commons.method, commons.passing, commons.worths = method, self.passing, self.worths
+        commons.method, commons.worths = method, self.worths
         return commons
 
     def study(self, root: Position) -> None:
         """Find what the methods need to know of the game, once. Raises NoKeyError."""
         if isinstance(scanner := self.scanner, CompiledScanner) and not len(self.worths):
-            with scanner.rules.lock:
-                self.passing = passing_bit(scanner.rules, scanner.codec)
             self.worths = learn_worths(scanner, root)
 
 
 class Walker:
-    def __init__(self, commons: Commons) -> None:
-        self.commons, self._scanner = commons, commons.scanner
+    def __init__(self, commons: Commons, nodes_at_a_time: int = _NODES_AT_A_TIME) -> None:
+        self.commons, self._scanner, self._pace = commons, commons.scanner, nodes_at_a_time
         self.state = np.zeros(stack.STATE_WORDS + _PADDING, np.int64)
         self.is_shared = False  # whether another walker has the same position
         self.interpreted_arcs, self.asked_at = 0, 0.0
@@ -103,16 +100,9 @@ class Walker:
             np.zeros(size, np.int64)
             for size in (_FIRST_MOVE_WORDS, HISTORY_WORDS, stack.PATH_MARKS, 2 * _PADDING)
         )
+        policy = np.zeros(POLICY_WEIGHTS, np.int16)
         self._stack = stack.Stack(
-            self.state,
-            plies,
-            moves,
-            moves.ctypes.data,
-            history,
-            path,
-            held,
-            held.ctypes.data,
-            plies,
+            self.state, plies, moves, moves.ctypes.data, history, policy, path, held, plies
         )
 
     def ask(self, position: Position, cut: Score, draft: int) -> Pausing[Answer]:
@@ -126,6 +116,10 @@ class Walker:
         if move >= 0 and self._scanner.shuffles_arcs:
             move = self._among_moves(position, answers)
         return Answer(tuple(answers.scores[0].tolist()), bool(answers.is_sure[0]), move)
+
+    def forget_moves(self) -> None:
+        """What one kind of method has learnt would mislead the other."""
+        self._stack.history[:] = 0
 
     def ask_each(self, keys: Keys, cuts: Array, draft: int) -> Pausing[Answers]:
         rows = np.zeros((len(keys), stack.QUESTION_KEY + keys.shape[1]), np.int64)
@@ -190,12 +184,11 @@ class Walker:
             address=address,
         )
         estimates, listed = self._scanner.rules.estimates, commons.scale.listed()
-        _, replies, own_moves, learnt = commons.method
         terms = stack.Terms(
-            estimates, *commons.range, listed, commons.busy, self.is_shared, replies, own_moves,
-            learnt, commons.worths, commons.passing,
+            estimates, *commons.range, listed, commons.busy, self.is_shared, commons.method,
+            commons.worths,
         )  # fmt: skip
-        last_node = int(state[stack.NODES]) + _NODES_AT_A_TIME
+        last_node = int(state[stack.NODES]) + self._pace
         walk(self._stack, commons.table.entries, terms, stepped, last_node)
         while state[stack.PHASE] == stack.OPEN:  # there is no room for the position's moves
             commons.work.require(2 * self._stack.moves.nbytes)

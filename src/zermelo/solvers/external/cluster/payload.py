@@ -89,6 +89,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return reduced
 
 
+def pickled(value: object) -> bytes:
+    _Pickler(file := io.BytesIO()).dump(value)
+    return file.getvalue()
+
+
 def _remember(filename: str, text: str) -> None:
     linecache.cache[filename] = len(text), None, io.StringIO(text).readlines(), filename
 
