@@ -1,6 +1,5 @@
 """Choosing a method by trial. Each solves the same positions, from the ends of random games."""
 
-import math
 import random
 import time
 from contextlib import suppress
@@ -16,17 +15,18 @@ from zermelo.searchers.table.methods import METHODS, Method
 from zermelo.searchers.table.walker import Commons, Walker
 
 # The first heat is after so many seconds, and the next whenever the search is so many times older.
-_FIRST_HEAT, _HEAT_EVERY, _HEAT_SHARE, _SHORTEST_HEAT = 0.15, 5, 0.05, 0.3
+_FIRST_HEAT, _HEAT_EVERY, _HEAT_SHARE, _SHORTEST_HEAT = 0.15, 4, 0.05, 0.3
 _STRIDE, _TRIALS = 3, 6  # plies between two positions; how many of the largest a heat should hold
 _LEAST_SECONDS, _NODES_AT_A_TIME = 0.01, 1 << 12
+_UNFINISHED = 4  # times the work so far
 # What saves nodes on a small position saves more on a large one, so nodes count beside the time.
 _NODES_POWER = 0.25
 # Handicaps. Mobility adds little to a policy that has had time to learn. Where deepening is nearly
 # as quick, it is safer, since it finds the short wins. And a change of method loses work.
 _MOBILITY, _TO_THE_END, _CHANGE = 1.4, 1.8, 1.3
 # A small position is often won in a few moves when a large one is not. So after this many seconds
-# of deepening the other kind has a turn, which ends when the search is so many times older.
-_DEEPENING_SECONDS, _TURN_GROWTH = 10, 6
+# of deepening the other kind has a turn. A turn ends when its kind has had some times as long.
+_DEEPENING_SECONDS, _TURN = 12, 4
 
 
 class _Runner:
@@ -40,14 +40,14 @@ class _Runner:
         return float(handicap * self.seconds * (self.nodes + 1) ** _NODES_POWER)
 
     def solve(self, inquiry: Inquiry, most: float) -> tuple[float, int]:
-        """The seconds and the nodes, doubled if the time ran out."""
+        """The seconds and the nodes, or a guess at them if the time ran out."""
         state, began = self._walker.state, time.thread_time()
         before = int(state[stack.NODES])
         for _ in settle(inquiry, self._walker):
             self._walker.commons.table.make_room(int(state[stack.STORED]))
             if time.thread_time() > began + most:
                 break
-        penalty = 1 if inquiry.is_settled else 2
+        penalty = 1 if inquiry.is_settled else _UNFINISHED
         return penalty * (time.thread_time() - began), penalty * (int(state[stack.NODES]) - before)
 
 
@@ -58,11 +58,15 @@ class Race:
         self._commons, self._random, self._began = commons, random.Random(0), time.monotonic()
         self._runners: list[_Runner] = []
         self._leader: _Runner | None = None
-        self._next_heat = _FIRST_HEAT
+        self._next_heat, self._last_call = _FIRST_HEAT, self._began
+        self._spent = {True: 0.0, False: 0.0}  # by whether it deepened
 
     def method_for(self, large: Inquiry, seconds_left: float) -> Method:
         """Call it between rounds. It runs a heat if one is due."""
-        age = min(large.seconds, time.monotonic() - self._began)
+        now, deepens = time.monotonic(), self._commons.method.deepens
+        self._spent[deepens] += now - self._last_call
+        self._last_call = now
+        age = min(large.seconds, now - self._began)
         seconds = max(_HEAT_SHARE * age, _SHORTEST_HEAT)
         if age > self._next_heat and 3 * seconds < seconds_left:
             # Memory may be short. A fault in the rules is left for the search to meet, if it does.
@@ -71,7 +75,9 @@ class Race:
             self._next_heat = _HEAT_EVERY * (age + seconds)
         if not self._leader:
             return Method()
-        if self._leader.method.deepens and not large.repeats and _is_others_turn(age):
+        is_turn_over = self._spent[deepens] > _TURN * self._spent[not deepens]
+        is_long = self._leader.method.deepens and min(age, self._spent[True]) > _DEEPENING_SECONDS
+        if is_long and not large.repeats and deepens == is_turn_over:
             others = (one for one in self._runners if not one.method.deepens)
             return min(others, key=lambda one: one.cost).method
         return self._leader.method
@@ -88,7 +94,7 @@ class Race:
                 trial = partial(self._trial, position, large.winner_only, most)
                 results = commons.work.map(trial, runners)
                 commons.work.advance()
-                if (least := min(taken for taken, _ in results)) > 2 * most:
+                if (least := min(taken for taken, _ in results)) > _UNFINISHED * most:
                     break
                 for runner, (taken, nodes) in zip(runners, results):
                     runner.seconds, runner.nodes = runner.seconds + taken, runner.nodes + nodes
@@ -117,7 +123,3 @@ class Race:
                 if time.monotonic() > deadline:
                     return []
         return line
-
-
-def _is_others_turn(age: float) -> bool:
-    return age > _DEEPENING_SECONDS and math.log(age / _DEEPENING_SECONDS, _TURN_GROWTH) % 2 < 1
