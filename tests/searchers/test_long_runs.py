@@ -29,7 +29,6 @@ def test_every_method_finds_what_the_solver_does(name, size, method, monkeypatch
 
     usual, game = team.Team.round, example(name, *size)
     monkeypatch.setattr(team.Team, "round", forced)
-    monkeypatch.setattr(team.Team, "_race_if_due", lambda *_: None)
     found, solution = zermelo.search(game, _plan=Plan("compiled")), zermelo.solve(game)
     assert (found.value, found.distance) == (solution.value(), solution.distance())
 
@@ -74,3 +73,19 @@ def test_workers_answer_for_subtrees_and_one_may_be_killed(stepper, size, monkey
     options = {"cluster": "local:2", "threads": 1, "_plan": Plan(stepper)}
     assert zermelo.search(example("nogo", *size), winner=True, **options).winner == "second"
     assert any(one and one.answer for one in replies)
+
+
+def test_a_resumed_search_goes_on_with_the_method_and_the_move_in_hand(tmp_path, monkeypatch):
+    def interrupt(self, inquiry):
+        seen.append((self._provers.commons.method, next(self._provers.walkers[0].path(), None)))
+        if seen[-1][1] and not seen[-1][0].deepens:
+            self._limits.stop.set()
+
+    seen, options = [], {"winner": True, "workdir": tmp_path, "threads": 1}
+    monkeypatch.setattr(search.TableSearch, "_tend", interrupt)
+    monkeypatch.setattr(racing.Race, "method_for", lambda *_: METHODS[-1])
+    zermelo.search(example("nogo", 5, 5), **options)
+    (method, fork), seen[:] = seen[-1], []
+    monkeypatch.setattr(racing.Race, "method_for", lambda self, *_: self._leader)
+    zermelo.search(example("nogo", 5, 5), seconds=20, **options)
+    assert (seen[-1][0], seen[-1][1].arc) == (method, fork.arc)

@@ -1,7 +1,7 @@
 """A search's work directory. It holds the entries of the table that were costliest to find.
 
-With those, the same questions lead quickly back to where the search was. Compiled rules keep their
-keys. Interpreted rules keep each position's text, in a file of their own.
+With those, and the method and the moves in hand, the same questions lead quickly back to where the
+search was. Compiled rules keep their keys. Interpreted rules keep each position's text instead.
 """
 
 import time
@@ -16,13 +16,18 @@ from zermelo.formats.files import replacing
 from zermelo.formats.solution_file import codecs, series
 from zermelo.formats.solution_file.container import Reader, Writer
 from zermelo.formats.solution_file.identity import Identity
+from zermelo.keys.codec import Codec
 from zermelo.keys.layout import Layout
 from zermelo.model.errors import ZermeloError
 from zermelo.model.guided import GuidedRules
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.searchers.table.walker import Commons
+from zermelo.searchers.table.methods import METHODS, Method
+from zermelo.searchers.table.scale import INFINITY
+from zermelo.searchers.table.team import Team
+from zermelo.searchers.table.transposition import details_of
+from zermelo.searchers.table.walker import Commons, Fork
 from zermelo.steppers.mapping import rekeying
 from zermelo.steppers.scanning import OpenNumbering
 
@@ -55,23 +60,27 @@ class Checkpoints:
         self.layout = self._layout(Reader(self._keys)) if self._keys.exists() else None
         self._filled: Commons | None = None
         self._unmet: dict[str, list[list[int]]] = {}  # stored entries, by their position's text
-        self._due = time.monotonic() + _LEAST_SECONDS
+        self._began, self.earlier_seconds = time.monotonic(), 0.0
+        self._due = self._began + _LEAST_SECONDS
 
-    def fill(self, commons: Commons) -> None:
+    def fill(self, team: Team, root: Position) -> None:
         """Before a round, in case the table is new."""
-        if commons is self._filled:
+        if (commons := team.commons) is self._filled:
             return
         self._filled, self._unmet, codec = commons, defaultdict(list), commons.scanner.codec
         if not (path := self._keys if isinstance(codec, Layout) else self._texts).exists():
             return
         directory = (reader := Reader(path)).directory
         commons.scale.meet(list(map(series.text_number, directory["payoffs"])), directory["floats"])
+        self.earlier_seconds = directory["seconds"]
         columns = [series.StoredArray(reader, column)[:] for column in directory["columns"]]
         keys, entries = np.column_stack(columns[:-2]), np.column_stack(columns[-2:])
         if isinstance(codec, Layout):
             if (old := self._layout(reader)) != codec:
                 keys = rekeying(old, codec, self._rules, self._work)(keys)
             commons.table.take(np.column_stack([keys, entries]).view(np.int64))
+            if (method := Method(*directory["method"])) in METHODS and self._rules.may_count:
+                team.adopt(method, root, directory["seconds"])
         elif isinstance(codec, OpenNumbering):
             texts = series.read_list(reader, directory["texts"])
             for text, entry in zip(texts, entries.view(np.int64).tolist()):
@@ -80,11 +89,11 @@ class Checkpoints:
             for key, position in enumerate(codec.positions):
                 self._meet(commons, position, key)
 
-    def save_if_due(self, commons: Commons, is_last: bool = False) -> None:
+    def save_if_due(self, team: Team, is_last: bool = False) -> None:
         """Between rounds."""
-        if commons is self._filled and (is_last or time.monotonic() > self._due):
+        if team.commons is self._filled and (is_last or time.monotonic() > self._due):
             began = time.monotonic()
-            self._save(commons)
+            self._save(team)
             now = time.monotonic()
             self._due = now + max(_LEAST_SECONDS, _TIMES_AS_LONG * (now - began))
 
@@ -102,15 +111,17 @@ class Checkpoints:
         if self._unmet and (entries := self._unmet.pop(self._text(position), None)):
             commons.table.take(np.array([[key, *entry] for entry in entries]))
 
-    def _save(self, commons: Commons) -> None:
-        codec, work = commons.scanner.codec, self._work
+    def _save(self, team: Team) -> None:
+        commons, codec, work = team.commons, team.commons.scanner.codec, self._work
+        most = min(_MOST_KEYS, work.spare() // 256) if isinstance(codec, Layout) else _MOST_TEXTS
+        forks = [fork for walker in team.walkers[::-1] for fork in walker.path()]
+        rows = np.vstack([*map(_signpost, forks), commons.table.costliest(most)])
         with replacing(self._keys if isinstance(codec, Layout) else self._texts) as file:
             writer = Writer(file)
             if isinstance(codec, Layout):
-                rows = commons.table.costliest(min(_MOST_KEYS, work.spare() // 256))
                 naming = {"shape": codecs.shape_entry(codec.shape)}
             else:
-                rows, texts = self._rows_with_texts(commons)
+                rows, texts = self._with_texts(rows, codec)
                 naming = {"texts": series.write_list(writer, texts, work)}
             columns = [series.write_array(writer, one, work) for one in rows.view(np.uint64).T]
             writer.finish(
@@ -118,15 +129,15 @@ class Checkpoints:
                     "fingerprint": self._fingerprint,
                     "payoffs": list(map(series.number_text, commons.scale.met())),
                     "floats": commons.scale.met_floats,
+                    "method": commons.method,
+                    "seconds": self.earlier_seconds + time.monotonic() - self._began,
                     "columns": columns,
                     **naming,
                 }
             )
 
-    def _rows_with_texts(self, commons: Commons) -> tuple[Array, list[str]]:
-        position = commons.scanner.codec.position
-        rows = commons.table.costliest(_MOST_TEXTS).tolist()
-        found = [(self._text(position(key)), entry) for key, *entry in rows]
+    def _with_texts(self, rows: Array, codec: Codec) -> tuple[Array, list[str]]:
+        found = [(self._text(codec.position(key)), entry) for key, *entry in rows.tolist()]
         if not all(text for text, _ in found):
             self._work.note = (
                 f"The work directory cannot keep positions of {self._rules.name}, since only their "
@@ -135,3 +146,9 @@ class Checkpoints:
         found += [(text, entry) for text, entries in self._unmet.items() for entry in entries]
         kept = [(text, [0, *entry]) for text, entry in found if text][: 4 * _MOST_TEXTS]
         return np.array([row for _, row in kept], np.int64).reshape(-1, 3), [t for t, _ in kept]
+
+
+def _signpost(fork: Fork) -> Array:
+    """An entry that names the move in hand, with a bound that says nothing."""
+    details = details_of((0, 0), (-1, 0), 0, fork.nodes.bit_length(), int(fork.arc) + 1)
+    return np.append(fork.key, [-INFINITY, details])

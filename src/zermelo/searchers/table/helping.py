@@ -151,7 +151,7 @@ class _Helper:
         self.work, scanners = work, Scanners(rules, np.inf, "compiled", work)
         scanners.compile([start])
         self._answer: Answer | None = None
-        self._team = Team(scanners, possible_payoffs(game) or [], self._ask, work, races=False)
+        self._team = Team(scanners, possible_payoffs(game) or [], self._ask, work)
 
     def reply(self, position: Position, question: _Question, method: Method) -> _Reply:
         team, deadline = self._team, time.monotonic() + _SECONDS

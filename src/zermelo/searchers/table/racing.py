@@ -57,9 +57,13 @@ class Race:
     def __init__(self, commons: Commons) -> None:
         self._commons, self._random, self._began = commons, random.Random(0), time.monotonic()
         self._runners: list[_Runner] = []
-        self._leader: _Runner | None = None
+        self._leader: Method | None = None
         self._next_heat, self._last_call = _FIRST_HEAT, self._began
         self._spent = {True: 0.0, False: 0.0}  # by whether it deepened
+
+    def concede(self, method: Method, seconds: float) -> None:
+        """It led an earlier race, in a search that had run for so long."""
+        self._leader, self._next_heat = method, max(seconds, _FIRST_HEAT)
 
     def method_for(self, large: Inquiry, seconds_left: float) -> Method:
         """Call it between rounds. It runs a heat if one is due."""
@@ -76,11 +80,11 @@ class Race:
         if not self._leader:
             return Method()
         is_turn_over = self._spent[deepens] > _TURN * self._spent[not deepens]
-        is_long = self._leader.method.deepens and min(age, self._spent[True]) > _DEEPENING_SECONDS
+        is_long = self._leader.deepens and min(age, self._spent[True]) > _DEEPENING_SECONDS
         if is_long and not large.repeats and deepens == is_turn_over:
             others = (one for one in self._runners if not one.method.deepens)
             return min(others, key=lambda one: one.cost).method
-        return self._leader.method
+        return self._leader
 
     def _heat(self, large: Inquiry, seconds: float) -> None:
         commons = self._commons
@@ -100,9 +104,10 @@ class Race:
                     runner.seconds, runner.nodes = runner.seconds + taken, runner.nodes + nodes
                 if least > most / 4 or time.monotonic() > deadline:
                     break
-        held = self._leader or runners[0]
-        if min(one.seconds for one in runners) > _LEAST_SECONDS or held not in runners:
-            held = min(runners, key=lambda one: one.cost * (1 if one is held else _CHANGE))
+        methods = [one.method for one in runners]
+        held = self._leader if self._leader in methods else methods[0]
+        if min(one.seconds for one in runners) > _LEAST_SECONDS:
+            held = min(runners, key=lambda x: x.cost * (1 if x.method == held else _CHANGE)).method
         self._leader = held
 
     def _trial(

@@ -66,7 +66,7 @@ class TableSearch:
             answer = self._answer(item) if isinstance(item, Inquiry) else item
             self._work.detail = ""
             if self._checkpoints and (place == len(asked) - 1 or self._limits.stop.is_set()):
-                self._checkpoints.save_if_due(self._provers.commons, is_last=True)
+                self._checkpoints.save_if_due(self._provers, is_last=True)
             if self._limits.proves and isinstance(answer, SearchResult):
                 answer = self._with_proof(answer, item if isinstance(item, Inquiry) else None)
             yield answer
@@ -110,9 +110,10 @@ class TableSearch:
         if inquiry.seconds > _QUIET_SECONDS:
             walker, moves = team.walkers[0], len(self._rules.scan(inquiry.position).moves)
             seconds = time.monotonic() - walker.asked_at
+            seconds += self._checkpoints.earlier_seconds if self._checkpoints else 0
             self._work.detail = news(bounds, list(walker.path()), moves, seconds)
         if self._checkpoints:
-            self._checkpoints.save_if_due(team.commons)
+            self._checkpoints.save_if_due(team)
         if self._helpers and not inquiry.is_over:
             self._helpers.tend(team, inquiry)
 
@@ -203,7 +204,7 @@ class TableSearch:
                 if self._is_stopped(deadline) and has_begun():
                     return
                 if self._checkpoints and team is self._provers:
-                    self._checkpoints.fill(team.commons)
+                    self._checkpoints.fill(team, inquiry.position)
                 before = team.scanners.compile_seconds
                 team.round(deadline + self._uncounted, should_pause)
                 self._uncounted += team.scanners.compile_seconds - before

@@ -4,6 +4,7 @@ Each takes a position of its own. When none is left it joins another, and asks t
 the table, and the marks on what is being searched, then divide the work.
 """
 
+import math
 import threading
 import time
 from collections import deque
@@ -47,10 +48,8 @@ class _Member:
 
 
 class Team:
-    def __init__(
-        self, scanners: Scanners, known: list[Payoff], task: Task, work: Work, races: bool = True
-    ) -> None:
-        self._task, self._work, self.scanners, self._races = task, work, scanners, races
+    def __init__(self, scanners: Scanners, known: list[Payoff], task: Task, work: Work) -> None:
+        self._task, self._work, self.scanners = task, work, scanners
         self._waiting: deque[Inquiry] = deque()
         self._members: list[_Member] = []
         self._lock = threading.Lock()
@@ -116,10 +115,11 @@ class Team:
                 self._restart()
         return results[0]
 
-    def adopt(self, method: Method, root: Position) -> None:
-        """Instead of racing."""
+    def adopt(self, method: Method, root: Position, seconds: float = math.inf) -> None:
+        """Instead of racing, for so many seconds."""
         self.scanners.run(lambda: self.commons.study(root), self._restart)
         self.commons.method = method if len(self.commons.worths) else Method()
+        self._race.concede(self.commons.method, seconds)
 
     def _make_room(self) -> None:
         self.commons.table.make_room(sum(int(m.walker.state[stack.STORED]) for m in self._members))
@@ -127,7 +127,7 @@ class Team:
     def _race_if_due(self, deadline: float) -> None:
         scanner = self.scanners.current
         large = max(self._begun(), key=lambda inquiry: inquiry.seconds, default=None)
-        may_race = self._races and isinstance(scanner, CompiledScanner) and scanner.rules.may_count
+        may_race = isinstance(scanner, CompiledScanner) and scanner.rules.may_count
         if large and may_race:
             before = self.commons.method
             self.commons.method = self._race.method_for(large, deadline - time.monotonic())

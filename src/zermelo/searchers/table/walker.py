@@ -55,6 +55,8 @@ class Fork(NamedTuple):
     failed: int  # how many moves have been searched, and made no cut
     waiting: Array  # the rows of those that are left
     nodes: int  # so far
+    key: Array
+    arc: int  # the place of the one in hand
 
 
 class Commons:
@@ -141,7 +143,9 @@ class Walker:
             cut, draft = tuple(plies[ply, :2].tolist()), int(plies[ply, stack.DRAFT])
             nodes = int(self.state[stack.NODES] - plies[ply, stack.NODES_BEFORE])
             waiting = self._stack.moves[following:end].reshape(-1, width)
-            yield Fork(cut, draft, (following - first) // width - 1, waiting, nodes)
+            own, child = (self._stack.moves[at:][:width] for at in plies[ply : ply + 2, stack.ROW])
+            failed = (following - first) // width - 1
+            yield Fork(cut, draft, failed, waiting, nodes, own[stack.KEY :], child[stack.NUMBER])
 
     def _among_moves(self, position: Position, answers: Answers) -> int:
         """The place, in Python's order, of a move that leads where the root's arc does."""
