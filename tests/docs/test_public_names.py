@@ -35,7 +35,8 @@ def arguments(function):
 
 
 def members(thing):
-    names = {*vars(type(thing)), *getattr(thing, "__dict__", ())} - {"core"}  # for zermelo's tools
+    names = {*vars(type(thing)), *getattr(thing, "__dict__", ())}
+    names -= {"core", "proof", "saver"}  # for zermelo's tools
     for name in sorted(name for name in names if name.isidentifier() and name[0] != "_"):
         found = inspect.getattr_static(thing, name)
         yield name + arguments(found) if inspect.isfunction(found) else name
