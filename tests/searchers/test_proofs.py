@@ -123,6 +123,7 @@ def test_the_commands(tmp_path):
     assert (found["winner"], found["verified"], found["distance_proved"]) == ("first", True, False)
     assert "the value is at least 1" in run_here(tmp_path, ["verify", "win.zml"])[1]
     assert json.loads(run_here(tmp_path, ["probe", "win.zml", "--json"])[1])["value"] == 1
+    assert "by the proof's strategy, the first" in run_here(tmp_path, ["probe", "win.zml"])[1]
     assert run_here(tmp_path, ["explore", "win.zml", "--export", "win.html"])[0] == 0
     run_here(tmp_path, search)
     assert json.loads(run_here(tmp_path, ["verify", "win.zml", "--json"])[1])["distance_proved"]

@@ -15,6 +15,7 @@ from contextlib import suppress
 
 _STACK_BYTES = 64 << 20  # compilers recurse deeply, and some systems give a thread 512 KiB
 _PATIENCE = 5.0  # seconds for a command to say what it knows, after Ctrl-C
+_ECHO = 0.05  # seconds: `timeout` sends one signal twice, to the process and to its group
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 _gentle_stop: threading.Event | None = None
@@ -50,9 +51,7 @@ def run(command: Callable[[], None]) -> None:
     while thread.is_alive() and time.monotonic() < _deadline:
         thread.join(0.1)  # not for ever: the signal may land on another thread
     if _deadline < math.inf:
-        if thread.is_alive():
-            os.write(2, f"{_last_words()}\n".encode())
-        _stop(signal.SIGINT)
+        _stop(signal.SIGINT, _last_words() if thread.is_alive() else "")
     if raised:
         raise raised[0]
 
@@ -62,16 +61,16 @@ def _on_signal(number: int, _: object) -> None:
     if number == signal.SIGINT and _gentle_stop and _deadline == math.inf:
         _deadline = time.monotonic() + _PATIENCE
         _gentle_stop.set()
-    else:
-        _stop(number)
+    elif number != signal.SIGINT or abs(_deadline - _PATIENCE - time.monotonic()) > _ECHO:
+        _stop(number, _last_words())
 
 
-def _stop(number: int) -> None:
+def _stop(number: int, words: str) -> None:
     try:
         # Nothing is imported here, and no buffered stream is used: the job may hold their locks.
         temporary = sys.modules.get("zermelo.formats.temporary")
         with suppress(AttributeError):  # not loaded, so it has written nothing
             temporary.discard_unfinished()  # type: ignore[union-attr]
-        os.write(2, b"\nInterrupted.\n" if os.isatty(2) else b"Interrupted.\n")
+        os.write(2, b"\n" * os.isatty(2) + f"{words}\nInterrupted.\n".lstrip().encode())
     finally:
         os._exit(128 + number)

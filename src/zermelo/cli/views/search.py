@@ -51,10 +51,12 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
     text += convention.lines(rules)
     if result.line and (result.proved or _has_estimate(result, rules) or _gains(result, rules)):
         best = "Best" if result.proved else "Likely best"
+        if result.proved and result.distance is None and result.winner in ("first", "second"):
+            best = "Winning" if _gains(result, rules) else "Any"
         moves = list(presenter.spell_line(result.position, result.line[:_PLIES_SHOWN]))
         left = len(result.line) - len(moves)
         line = ", ".join(moves) + f", ... and {counted(left, 'more ply')}" * bool(left)
-        text.append(f"{best} move: {moves[0]}")
+        text.append("Every move loses." if best == "Any" else f"{best} move: {moves[0]}")
         text += [f"{best} line: {line}"] * (result.distance is not None or len(moves) > 1)
     leaves = f"{result.leaves:,} {'leaf' if result.leaves == 1 else 'leaves'}"
     text.append(

@@ -91,8 +91,9 @@ def _verdict_and_moves(solution: Solution, position: Position, title: str | None
     rows = (
         (m.move, value_text(m.value), _outcome(solution, m.value, m.distance, True)) for m in moves
     )
+    play = "with best play" if solution.core.prover is None else "by the proof's strategy"
     return [
-        f"{title or place}: with best play, {outcome}.",
+        f"{title or place}: {play}, {outcome}.",
         worth,
         "",
         f"The {PLAYER_NAMES[rules.turn(position)]} player's moves from {place}, best first:",

@@ -27,6 +27,7 @@ class Records:
 
     def game(self) -> Record:
         table, has_chance = self.solution.core.table, self.rules.has_chance
+        prover = self.solution.core.prover
         wins = table.payoffs_are_wins if has_chance else table.values.ascending == [-1, 0, 1]
         return {
             "title": printable(self.title),
@@ -35,6 +36,7 @@ class Records:
             "chance": has_chance,
             "scored": not wins,
             "graph": isinstance(self.solution.game, GraphGame),
+            "prover": None if prover is None else PLAYER_NAMES[prover],
         }
 
     def summary(self, p: Position) -> Record:

@@ -113,6 +113,8 @@ function showMoves({ source: { game }, position, showsValues, follow }) {
     !turn && "None: the game is over.",
     moves.length > ROWS_IN_SIGHT && `${moves.length} in all.`,
     counts && "Distances count plies: single moves, by either player.",
+    game.prover &&
+      `This is a proof, so the ${game.prover} player has only its moves. Best play may do better.`,
   ];
   byId("moves-note").textContent = notes.filter(Boolean).join(" ");
 }
