@@ -76,17 +76,18 @@ def interrupted(cli, payoff, presses):
                 assert "going\n" in process.stderr
                 process.send_signal(signal.SIGINT)
             assert process.wait(timeout=60) == 130
-            return process.stdout.read()
+            return process.stdout.read(), process.stderr.read()
         finally:
             process.kill()
 
 
 def test_ctrl_c_prints_the_bounds_that_are_proved(cli):
     payoff = "def payoff(self, p):\n    if p == (98, 1): print('going')"
-    record = json.loads(interrupted(cli, payoff, presses=1))
+    record = json.loads(interrupted(cli, payoff, presses=1)[0])
     assert (record["proved"], record["bounds"]) == (False, [-1, 1])
 
 
 def test_ctrl_c_again_ends_a_search_that_does_not_answer(cli):
     payoff = "def payoff(self, p):\n    while True: print('going'); time.sleep(0.5)"
-    assert interrupted(cli, payoff, presses=2) == ""
+    answer, errors = interrupted(cli, payoff, presses=2)
+    assert answer == "" and "No bound on the value is proved." in errors

@@ -9,7 +9,9 @@ import zermelo
 from zermelo.formats.rules_file import game_in
 from zermelo.searchers.table import helping, racing, search, team
 from zermelo.searchers.table.methods import METHODS
+from zermelo.searchers.table.transposition import Table
 from zermelo.solvers.plan import Plan
+from zermelo.steppers import compiled
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -86,6 +88,17 @@ def test_a_resumed_search_goes_on_with_the_method_and_the_move_in_hand(tmp_path,
     monkeypatch.setattr(racing.Race, "method_for", lambda *_: METHODS[-1])
     zermelo.search(example("nogo", 5, 5), **options)
     (method, fork), seen[:] = seen[-1], []
-    monkeypatch.setattr(racing.Race, "method_for", lambda self, *_: self._leader)
+    monkeypatch.setattr(racing.Race, "method_for", lambda self, *_: self.leader)
     zermelo.search(example("nogo", 5, 5), seconds=20, **options)
     assert (seen[-1][0], seen[-1][1].arc) == (method, fork.arc)
+
+
+def test_the_table_is_kept_when_the_keys_grow_wider(monkeypatch):
+    taken, usual = [], Table.take
+    monkeypatch.setattr(team, "_WORTH_SHARING", 0)
+    monkeypatch.setattr(Table, "take", lambda *given: taken.append(usual(*given)))
+    monkeypatch.setattr(compiled, "sample_positions", lambda rules, *_: [rules.start])
+    game = example("kalah", 3, 3)
+    found = zermelo.search(game, _plan=Plan("compiled"))
+    solution = zermelo.solve(game, _plan=Plan("interpreted"))
+    assert taken and (found.value, found.distance) == (solution.value(), solution.distance())

@@ -149,6 +149,16 @@ def level_cells(shape: Shape) -> Shape:
     return shape
 
 
+def level_counts(shape: Shape) -> Shape:
+    """Give every int in a row of ints the range of them all, however wide that is."""
+    if not isinstance(shape, Record):
+        return shape
+    fields = tuple(map(level_counts, shape.fields))
+    if len(fields) > 3 and all(isinstance(f, Number) and f.cls is int for f in fields):
+        fields = (reduce(join, fields),) * len(fields)
+    return Record(shape.cls, fields)
+
+
 def _filled_out(members: tuple[Any, ...]) -> tuple[Any, ...]:
     """With the other squares of the board that these are on, if they are most of it."""
     classes = set(map(type, members))

@@ -44,6 +44,11 @@ class Layout:
         affordable = _words(roomy) == _words(level) or 64 < level.bits < roomy.bits <= MAX_BITS
         return Layout(roomy if affordable else level)
 
+    def filled(self) -> "Layout":
+        """With more room in the same words, for a job to which a key's unused bits cost nothing."""
+        level = inference.level_counts(self.shape)
+        return Layout(level) if _words(level) == self.words else self
+
 
 def _words(shape: Shape) -> int:
     return max(1, -(-shape.bits // 64))

@@ -92,7 +92,7 @@ class ChanceSearch:
             plies.deepen(check)
             deepest = max(plies, deepest or plies, key=len)
 
-        def restart() -> None:
+        def restart(_: object = None) -> None:
             nonlocal plies
             plies = None
 

@@ -57,15 +57,18 @@ class Scanners:
             self._interpret(error)
         self.compile_seconds += time.monotonic() - began
 
-    def run(self, job: Callable[[], object], restart: Callable[[], None]) -> None:
-        """Whenever the keys change their meaning, it calls `restart` and runs the job again."""
+    def run(self, job: Callable[[], object], restart: Callable[[Rekey | None], None]) -> None:
+        """Whenever the keys change their meaning, it calls `restart` and runs the job again.
+
+        If they have only grown wider, `restart` is given the way to translate them.
+        """
         while True:
             try:
-                with_room(self, job, lambda _: restart())
+                with_room(self, job, restart)
                 return
             except NotCompiledError as error:
                 self._interpret(error)
-            restart()
+            restart(None)
 
     def widen(self, positions: list[Position]) -> Rekey:
         assert isinstance(self.current, CompiledScanner)  # the interpreter has a key for everything

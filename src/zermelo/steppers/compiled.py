@@ -195,7 +195,7 @@ class CompiledStepper(Stepper):
         old = self.codec
         with self.rules.lock, or_not_compiled():
             ahead = sample_positions(self.rules, 500, positions[:100])
-            self.codec = new = old.holding([*positions, *ahead])
+            self.codec = new = self._wider([*positions, *ahead])
             self._mixed_types.check_sample(self.rules, new, [self.rules.start, *ahead])
         self._compile(self._widths)
 
@@ -205,6 +205,9 @@ class CompiledStepper(Stepper):
                 return rekeying(old, new, self.rules, self._work)
 
         return lambda keys: compiled()(keys)
+
+    def _wider(self, positions: list[Position]) -> Layout:
+        return self.codec.holding(positions)
 
     def _try_out(self, positions: list[Position]) -> None:
         """Settle the layout and the integers' width on a sample, and test the compiler on it."""

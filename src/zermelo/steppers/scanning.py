@@ -16,6 +16,7 @@ from zermelo.compiler.program import Output
 from zermelo.compiler.scan import MIXER, SIGNATURE_BITS, emit_scan
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError, Numbering, positions_of
+from zermelo.keys.layout import Layout
 from zermelo.model.blame import move_text
 from zermelo.model.guided import GuidedRules, Scan
 from zermelo.model.types import CHANCE, Move, Position
@@ -81,3 +82,6 @@ class CompiledScanner(CompiledStepper):
 
     def _emit(self, widths: Widths) -> Emitted:
         return emit_scan(self.rules, self.codec, self.boxes, widths)
+
+    def _wider(self, positions: list[Position]) -> Layout:
+        return super()._wider(positions).filled()

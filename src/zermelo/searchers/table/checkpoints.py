@@ -4,6 +4,7 @@ With those, and the method and the moves in hand, the same questions lead quickl
 search was. Compiled rules keep their keys. Interpreted rules keep each position's text instead.
 """
 
+import math
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -24,14 +25,12 @@ from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.searchers.table.methods import METHODS, Method
-from zermelo.searchers.table.scale import INFINITY
 from zermelo.searchers.table.team import Team
-from zermelo.searchers.table.transposition import details_of
-from zermelo.searchers.table.walker import Commons, Fork
+from zermelo.searchers.table.walker import Commons
 from zermelo.steppers.mapping import rekeying
 from zermelo.steppers.scanning import OpenNumbering
 
-_MOST_KEYS, _MOST_TEXTS = 1 << 22, 1 << 15
+_MOST_TEXTS = 1 << 15
 _LEAST_SECONDS, _TIMES_AS_LONG = 20.0, 20  # between two saves; compared with one save
 
 
@@ -113,9 +112,8 @@ class Checkpoints:
 
     def _save(self, team: Team) -> None:
         commons, codec, work = team.commons, team.commons.scanner.codec, self._work
-        most = min(_MOST_KEYS, work.spare() // 256) if isinstance(codec, Layout) else _MOST_TEXTS
-        forks = [fork for walker in team.walkers[::-1] for fork in walker.path()]
-        rows = np.vstack([*map(_signpost, forks), commons.table.costliest(most)])
+        most = math.inf if isinstance(codec, Layout) else _MOST_TEXTS
+        rows = team.findings(most)
         with replacing(self._keys if isinstance(codec, Layout) else self._texts) as file:
             writer = Writer(file)
             if isinstance(codec, Layout):
@@ -146,9 +144,3 @@ class Checkpoints:
         found += [(text, entry) for text, entries in self._unmet.items() for entry in entries]
         kept = [(text, [0, *entry]) for text, entry in found if text][: 4 * _MOST_TEXTS]
         return np.array([row for _, row in kept], np.int64).reshape(-1, 3), [t for t, _ in kept]
-
-
-def _signpost(fork: Fork) -> Array:
-    """An entry that names the move in hand, with a bound that says nothing."""
-    details = details_of((0, 0), (-1, 0), 0, fork.nodes.bit_length(), int(fork.arc) + 1)
-    return np.append(fork.key, [-INFINITY, details])

@@ -22,29 +22,31 @@ _UNFINISHED = 4  # times the work so far
 # What saves nodes on a small position saves more on a large one, so nodes count beside the time.
 _NODES_POWER = 0.25
 # Handicaps. Mobility adds little to a policy that has had time to learn. Where deepening is nearly
-# as quick, it is safer, since it finds the short wins. And a change of method loses work.
-_MOBILITY, _TO_THE_END, _CHANGE = 1.4, 1.8, 1.3
+# as quick, it is safer, since it finds the short wins. A change of method loses work, and most
+# if it goes back to deepening.
+_MOBILITY, _TO_THE_END, _CHANGE, _BACK = 1.4, 1.8, 1.3, 3.0
 # A small position is often won in a few moves when a large one is not. So after this many seconds
 # of deepening the other kind has a turn. A turn ends when its kind has had some times as long.
 _DEEPENING_SECONDS, _TURN = 12, 4
 
 
 class _Runner:
-    def __init__(self, commons: Commons, method: Method) -> None:
-        self.method, self._walker = method, Walker(commons.apart(method), _NODES_AT_A_TIME)
-        self.seconds, self.nodes = 0.0, 0
+    def __init__(self, method: Method) -> None:
+        self.method, self.seconds, self.nodes = method, 0.0, 0
+        self.walker: Walker | None = None
 
     @property
     def cost(self) -> float:
         handicap = _MOBILITY**self.method.mobility * (1 if self.method.deepens else _TO_THE_END)
         return float(handicap * self.seconds * (self.nodes + 1) ** _NODES_POWER)
 
-    def solve(self, inquiry: Inquiry, most: float) -> tuple[float, int]:
+    def solve(self, commons: Commons, inquiry: Inquiry, most: float) -> tuple[float, int]:
         """The seconds and the nodes, or a guess at them if the time ran out."""
-        state, began = self._walker.state, time.thread_time()
+        walker = self.walker = self.walker or Walker(commons.apart(self.method), _NODES_AT_A_TIME)
+        state, began = walker.state, time.thread_time()
         before = int(state[stack.NODES])
-        for _ in settle(inquiry, self._walker):
-            self._walker.commons.table.make_room(int(state[stack.STORED]))
+        for _ in settle(inquiry, walker):
+            walker.commons.table.make_room(int(state[stack.STORED]))
             if time.thread_time() > began + most:
                 break
         penalty = 1 if inquiry.is_settled else _UNFINISHED
@@ -56,14 +58,22 @@ class Race:
 
     def __init__(self, commons: Commons) -> None:
         self._commons, self._random, self._began = commons, random.Random(0), time.monotonic()
-        self._runners: list[_Runner] = []
-        self._leader: Method | None = None
+        self._runners = [_Runner(method) for method in METHODS]
+        self.leader: Method | None = None
         self._next_heat, self._last_call = _FIRST_HEAT, self._began
         self._spent = {True: 0.0, False: 0.0}  # by whether it deepened
 
+    def move_to(self, commons: Commons) -> None:
+        """The keys have changed. A race that has a leader goes on."""
+        self._commons = commons
+        for runner in self._runners:
+            runner.walker = None
+        if not self.leader:
+            self._began = self._last_call = time.monotonic()
+
     def concede(self, method: Method, seconds: float) -> None:
         """It led an earlier race, in a search that had run for so long."""
-        self._leader, self._next_heat = method, max(seconds, _FIRST_HEAT)
+        self.leader, self._next_heat = method, max(seconds, _FIRST_HEAT)
 
     def method_for(self, large: Inquiry, seconds_left: float) -> Method:
         """Call it between rounds. It runs a heat if one is due."""
@@ -77,20 +87,19 @@ class Race:
             with suppress(ZermeloError):
                 self._heat(large, seconds)
             self._next_heat = _HEAT_EVERY * (age + seconds)
-        if not self._leader:
+        if not self.leader:
             return Method()
         is_turn_over = self._spent[deepens] > _TURN * self._spent[not deepens]
-        is_long = self._leader.deepens and min(age, self._spent[True]) > _DEEPENING_SECONDS
+        is_long = self.leader.deepens and min(age, self._spent[True]) > _DEEPENING_SECONDS
         if is_long and not large.repeats and deepens == is_turn_over:
             others = (one for one in self._runners if not one.method.deepens)
             return min(others, key=lambda one: one.cost).method
-        return self._leader
+        return self.leader
 
     def _heat(self, large: Inquiry, seconds: float) -> None:
         commons = self._commons
         commons.study(large.position)
         deadline = time.monotonic() + seconds
-        self._runners = self._runners or [_Runner(commons, method) for method in METHODS]
         runners = [one for one in self._runners if one.method.deepens or not large.repeats]
         most = seconds * commons.work.threads / (len(runners) * _TRIALS)
         while time.monotonic() < deadline:
@@ -105,10 +114,14 @@ class Race:
                 if least > most / 4 or time.monotonic() > deadline:
                     break
         methods = [one.method for one in runners]
-        held = self._leader if self._leader in methods else methods[0]
-        if min(one.seconds for one in runners) > _LEAST_SECONDS:
-            held = min(runners, key=lambda x: x.cost * (1 if x.method == held else _CHANGE)).method
-        self._leader = held
+        held = self.leader if self.leader in methods else methods[0]
+
+        def cost(runner: _Runner) -> float:
+            is_upheaval = self.leader and runner.method.deepens and not held.deepens
+            return runner.cost * (_BACK if is_upheaval else 1 if runner.method == held else _CHANGE)
+
+        is_measured = min(one.seconds for one in runners) > _LEAST_SECONDS
+        self.leader = min(runners, key=cost).method if is_measured else held
 
     def _trial(
         self, position: Position, winner_only: bool, most: float, runner: _Runner
@@ -116,7 +129,7 @@ class Race:
         rules = self._commons.scanner.rules
         with rules.lock:
             inquiry = Inquiry(position, rules.turn(position), winner_only)
-        return runner.solve(inquiry, most)
+        return runner.solve(self._commons, inquiry, most)
 
     def _random_game(self, position: Position, deadline: float) -> list[Position]:
         """Without its end."""

@@ -17,6 +17,7 @@ from typing import TypeVar
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.keys.widening import Rekey
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.types import Payoff, Position
 from zermelo.runtime.jit import Array
@@ -26,7 +27,7 @@ from zermelo.searchers.table import stack
 from zermelo.searchers.table.inquiry import Inquiry
 from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.racing import Race
-from zermelo.searchers.table.walker import Answers, Commons, Pausing, Walker
+from zermelo.searchers.table.walker import Answers, Commons, Fork, Pausing, Walker
 from zermelo.steppers.compiled import NotCompiledError
 from zermelo.steppers.scanning import CompiledScanner
 
@@ -37,6 +38,7 @@ _WORTH_SHARING = 20_000  # nodes: a smaller search has one thread, and always co
 # A round's end idles the threads, but lets the table grow and a free thread join a search. So a
 # round lasts for a share of the time since the work was given, within these seconds.
 _ROUND_SHARE, _SHORTEST_ROUND, _LONGEST_ROUND = 0.2, 0.03, 0.4
+_MOST_FINDINGS, _BYTES_A_FINDING = 1 << 22, 256
 _ALIKE = 8  # of so many positions that wait, one is taken to need as much work as all so far
 
 
@@ -54,6 +56,7 @@ class Team:
         self._members: list[_Member] = []
         self._lock = threading.Lock()
         self.commons = Commons(self.scanners.current, known, work)
+        self._race = Race(self.commons)
         self._restart()
 
     def add(self, inquiries: Sequence[Inquiry]) -> None:
@@ -76,6 +79,8 @@ class Team:
             return time.monotonic() >= deadline or self._is_large() or should_pause()
 
         def work_all() -> None:
+            if self._race.leader and self._waiting and not len(self.commons.worths):
+                self._follow(self._race.leader, self._waiting[0].position)  # with new keys
             self._work.map(lambda member: self._work_until(member, is_over), self._members)
 
         self.scanners.run(work_all, self._restart)
@@ -117,9 +122,19 @@ class Team:
 
     def adopt(self, method: Method, root: Position, seconds: float = math.inf) -> None:
         """Instead of racing, for so many seconds."""
-        self.scanners.run(lambda: self.commons.study(root), self._restart)
+        self._race.concede(method, seconds)
+        self.scanners.run(partial(self._follow, method, root), self._restart)
+
+    def _follow(self, method: Method, root: Position) -> None:
+        with suppress(ZermeloError):  # a fault in the rules is left for the search to meet
+            self.commons.study(root)
         self.commons.method = method if len(self.commons.worths) else Method()
-        self._race.concede(self.commons.method, seconds)
+
+    def findings(self, most: float = math.inf) -> Array:
+        """The entries that would lead a search back here: the moves in hand, and the costliest."""
+        most = min(most, _MOST_FINDINGS, self._work.spare() // _BYTES_A_FINDING)
+        forks = [fork for walker in self.walkers[::-1] for fork in walker.path()]
+        return np.vstack([*map(Fork.entry, forks), self.commons.table.costliest(int(most))])
 
     def _make_room(self) -> None:
         self.commons.table.make_room(sum(int(m.walker.state[stack.STORED]) for m in self._members))
@@ -128,7 +143,7 @@ class Team:
         scanner = self.scanners.current
         large = max(self._begun(), key=lambda inquiry: inquiry.seconds, default=None)
         may_race = isinstance(scanner, CompiledScanner) and scanner.rules.may_count
-        if large and may_race:
+        if large and may_race and (len(self.commons.worths) or not self._race.leader):
             before = self.commons.method
             self.commons.method = self._race.method_for(large, deadline - time.monotonic())
             for walker in self.walkers if before.deepens != self.commons.method.deepens else ():
@@ -171,11 +186,16 @@ class Team:
         arcs = self._members[0].walker.interpreted_arcs
         return self.scanners.should_compile(arcs * (1 + len(self._waiting) // _ALIKE))
 
-    def _restart(self) -> None:
-        """The keys have changed, so the table is lost. What each inquiry has proved is kept."""
+    def _restart(self, rekey: Rekey | None = None) -> None:
+        """The keys have changed. What each inquiry has proved is kept, and what translates."""
+        rows = self.findings() if rekey else None
         self._waiting.extendleft(reversed(dict.fromkeys(self._begun())))
         self._members, scanner = [], self.scanners.current
         self.commons = self.commons.renewed(scanner)
+        if rekey and rows is not None and len(rows) > _WORTH_SHARING:
+            keys = rekey(np.ascontiguousarray(rows[:, :-2]).view(np.uint64)).view(np.int64)
+            self.commons.table.take(np.hstack([keys, rows[:, -2:]]))
         threads = self._work.threads if isinstance(scanner, CompiledScanner) else 1
         self._members = [_Member(Walker(self.commons)) for _ in range(threads)]
-        self._race, self._began = Race(self.commons), time.monotonic()
+        self._race.move_to(self.commons)
+        self._began = time.monotonic()

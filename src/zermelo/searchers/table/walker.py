@@ -19,7 +19,7 @@ from zermelo.searchers.table.methods import Method
 from zermelo.searchers.table.ordering import HISTORY_WORDS, POLICY_WEIGHTS
 from zermelo.searchers.table.scale import INFINITY, Scale, Score, ordinal_of
 from zermelo.searchers.table.stepping import Stepped
-from zermelo.searchers.table.transposition import Table
+from zermelo.searchers.table.transposition import Table, details_of
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.scanning import CompiledScanner, InterpretedScanner
 
@@ -57,6 +57,11 @@ class Fork(NamedTuple):
     nodes: int  # so far
     key: Array
     arc: int  # the place of the one in hand
+
+    def entry(self) -> Array:
+        """For a table: it names the move in hand, with a bound that says nothing."""
+        details = details_of((0, 0), (-1, 0), 0, self.nodes.bit_length(), int(self.arc) + 1)
+        return np.append(self.key, [-INFINITY, details])
 
 
 class Commons:
@@ -137,7 +142,7 @@ class Walker:
 
     def path(self) -> Iterator[Fork]:
         """The positions that it is in, from the root. Call it while it pauses."""
-        plies, width = self._stack.plies, stack.KEY + self._scanner.codec.words
+        plies, width = self._stack.plies, stack.KEY + len(self.commons.table.entries.width)
         for ply in range(self.state[stack.PLY] if self.state[stack.PHASE] != stack.DONE else 0):
             first, following, end = plies[ply, stack.FIRST : stack.END + 1].tolist()
             cut, draft = tuple(plies[ply, :2].tolist()), int(plies[ply, stack.DRAFT])
