@@ -5,6 +5,7 @@ import copy
 import pytest
 
 import zermelo
+from zermelo.runtime.memory import resident
 
 
 class State:
@@ -75,7 +76,7 @@ class Wrapping(Count):
 @pytest.mark.parametrize("game, field", [(History, "history"), (Count, "plies"), (Chain, "parent")])
 def test_a_field_that_grows_for_ever_is_named(game, field):
     with pytest.raises(zermelo.ResourceError, match=rf"p\.{field} grows for ever"):
-        zermelo.solve(game(), memory="1G")
+        zermelo.solve(game(), memory=resident() + 2**30)
     assert f"p.{field} grows" in zermelo.check(game()).faults[0].message
 
 

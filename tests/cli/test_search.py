@@ -16,7 +16,7 @@ def test_json_has_the_answer_and_the_counts(cli):
             "position": "root", "value": 6, "distance": 2, "best_move": "1", "proved": True,
             "bounds": [6, 6], "nodes": 11, "leaves": 7, "line": ["1", "2"], "depth": None,
             "algorithm": "alphabeta", "note": None, "trusted": [], "convention": "players",
-            "unreachable": 0,
+            "unreachable": 0, "winner": "first",
         }
     ]  # fmt: skip
 

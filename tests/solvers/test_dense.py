@@ -9,6 +9,7 @@ from tests.support.oracles import by_thresholds
 from tests.support.plans import UNMOVES
 from tests.support.tables import answers
 from zermelo.keys.dense import DenseCodec
+from zermelo.runtime.memory import resident
 from zermelo.solvers import checked
 from zermelo.solvers.methods.cycles import unmoves
 from zermelo.steppers import roots
@@ -145,7 +146,9 @@ def test_an_end_among_the_unmoves_keeps_its_payoff(payoff):
 
 def test_tables_that_cannot_fit_are_refused_at_once_with_an_estimate():
     with pytest.raises(zermelo.ResourceError, match=r"up to 2,000,000,000 positions.* GiB"):
-        zermelo.solve(broken(tables=lambda self: {0: 2 * 10**9}), memory="1G", _plan=UNMOVES)
+        zermelo.solve(
+            broken(tables=lambda self: {0: 2 * 10**9}), memory=resident() + 2**30, _plan=UNMOVES
+        )
 
 
 def test_a_start_outside_the_tables_is_told_where_it_belongs():

@@ -49,7 +49,7 @@ def test_a_game_that_cannot_fit_is_refused_long_before_memory_runs_out(monkeypat
 
 
 def test_a_game_that_fits_is_not_refused_though_it_grows_until_it_ends():
-    assert len(zermelo.solve(Lines(4), memory="3G")) == 9_722_011
+    assert len(zermelo.solve(Lines(4), memory=resident() + 2**31)) == 9_722_011
 
 
 def test_the_display_shows_a_forecast_only_when_it_is_news(capsys):

@@ -53,7 +53,8 @@ def _ask_all(
         else:
             ordinals = walker.commons.ordinals
             question = _next_question(low, high, inquiry.side, ordinals, horizon, attempt)
-        if not question:
+        # A wrong symmetry can give a score outside the range that the questions assume.
+        if not question or not low < question[0] < high:
             break
         cut, draft = question
         asking = walker.ask(inquiry.position, cut, draft)
