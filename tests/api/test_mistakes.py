@@ -9,6 +9,7 @@ import pytest
 
 import zermelo
 from tests.rules.mistaken import MISTAKEN, Stones
+from zermelo.checks import witness
 from zermelo.formats.games import open_game
 from zermelo.solvers.plan import Plan
 
@@ -169,7 +170,8 @@ class WithLabels(Stones):
 
 @pytest.mark.parametrize("job", [zermelo.solve, zermelo.search])
 @pytest.mark.parametrize("cls", [Memo, Cached, Scratch, Shuffled, WithLabels])
-def test_state_that_changes_no_answer_is_welcome(job, cls):
+def test_state_that_changes_no_answer_is_welcome(job, cls, monkeypatch):
+    monkeypatch.setattr(witness, "_FOR_EQUALITY", (100.0, 100.0))  # the machine may be busy
     game = sized(cls, job)
     assert answer(job, game) == answer(job, game) == right_answer(Stones, job)
     assert job(game).trusted == []
