@@ -158,8 +158,8 @@ class _Helper:
         rules = team.commons.scanner.rules
         self._question, self._answer = question, None
         team.add([inquiry := Inquiry(position, rules.turn(position))])
+        team.adopt(method, self.spec.start)
         while not inquiry.is_over and time.monotonic() < deadline:
-            team.adopt(method, self.spec.start)
             team.round(deadline, lambda: inquiry.is_over)
         inquiry.is_over, scale = True, team.commons.scale
         if inquiry.error:

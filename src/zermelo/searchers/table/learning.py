@@ -16,7 +16,7 @@ from zermelo.steppers.scanning import CompiledScanner
 
 _GAMES, _PLIES, _MOST_ROWS, _RIDGE = 4096, 200, 60_000, 10.0
 _ARCS_A_PLY, _SECONDS = 1 << 17, 0.5  # with many moves or slow rules, there are fewer games
-SPREAD = 1 << 10  # of the worths of one position's moves, about
+_SPREAD = 1 << 10  # of the worths of one position's moves, about
 
 
 def learn_worths(scanner: CompiledScanner, root: Position) -> Array:
@@ -54,7 +54,7 @@ def learn_worths(scanner: CompiledScanner, root: Position) -> Array:
             weights = np.linalg.solve(ridge, centred.T @ outcomes)
             spread = np.std((bits - _bits(siblings[rows])) @ weights) + 1e-9
             of_bytes = _bits(np.arange(256, dtype=np.uint8)[:, None])
-            worths[mover] = (SPREAD * weights / spread).reshape(-1, 8) @ of_bytes.T
+            worths[mover] = (_SPREAD * weights / spread).reshape(-1, 8) @ of_bytes.T
     return worths.clip(-(1 << 17), 1 << 17).astype(np.int32).reshape(-1)
 
 

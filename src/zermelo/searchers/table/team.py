@@ -188,7 +188,8 @@ class Team:
 
     def _restart(self, rekey: Rekey | None = None) -> None:
         """The keys have changed. What each inquiry has proved is kept, and what translates."""
-        rows = self.findings() if rekey else None
+        may_keep = rekey and self.commons.table.capacity > _WORTH_SHARING
+        rows = self.findings() if may_keep else None
         self._waiting.extendleft(reversed(dict.fromkeys(self._begun())))
         self._members, scanner = [], self.scanners.current
         self.commons = self.commons.renewed(scanner)

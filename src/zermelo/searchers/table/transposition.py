@@ -42,6 +42,11 @@ class Table:
     def __init__(self, key_words: int, work: Work) -> None:
         self._work, self.entries = work, _empty(_FIRST_BUCKETS, (0,) * key_words)
 
+    @property
+    def capacity(self) -> int:
+        """In entries, or a little over."""
+        return len(self.entries.words) // (len(self.entries.width) + 2)
+
     def make_room(self, stored: int) -> None:
         """Call it while no thread searches."""
         old, work = self.entries, self._work

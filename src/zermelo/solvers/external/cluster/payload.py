@@ -48,9 +48,9 @@ class Payload(NamedTuple):
     @classmethod
     def of(cls, spec: Spec) -> "Payload":
         try:
-            (pickler := _Pickler(pickled := io.BytesIO())).dump(spec)
+            (pickler := _Pickler(file := io.BytesIO())).dump(spec)
             token, modules = os.urandom(8).hex(), _users_modules(spec.game)
-            return cls(token, modules, pickler.texts, pickled.getvalue(), _hash(spec.game))
+            return cls(token, modules, pickler.texts, file.getvalue(), _hash(spec.game))
         except Exception as error:
             raise WorkerError(
                 f"{type(spec.game).__name__} cannot be sent to the workers: {error}. Keep only "
