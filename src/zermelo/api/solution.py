@@ -193,9 +193,11 @@ class Solution:
         return move._replace(position=self._public(move.position))
 
     def _looking_up(self, position: Position) -> AbstractContextManager[None]:
-        """Only by these hooks can changed rules lead to the entry of another position."""
+        """Only in these cases does a look-up call rules, which may have changed."""
         rules = self.core.rules
-        calls_hooks = position is not GAME_START and (rules.symmetric or rules.dense)
+        calls_hooks = position is not GAME_START and (
+            rules.symmetric or rules.dense or self.core.table.is_folded
+        )
         return self._watch.over() if calls_hooks else nullcontext()
 
 

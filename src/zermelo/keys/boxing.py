@@ -8,6 +8,7 @@ A float's box is its own bits. No payoff is NaN, so the other boxes use a NaN's 
 """
 
 import struct
+import sys
 import threading
 
 import numpy as np
@@ -19,6 +20,7 @@ GOES_ON = -1
 INT_ZERO = -(1 << 50)
 INT_LIMIT = 1 << 49
 LISTED = -(1 << 52)
+_LARGEST = int(sys.float_info.max)
 
 
 def distinct_boxes(payoffs: Array) -> Array:
@@ -40,11 +42,23 @@ def _without_repeats(payoffs: Array, recent: Array, boxes: Array) -> int:
     return count
 
 
+@kernel
+def _nearest_floats(boxes: Array, listed: Array, floats: Array) -> None:
+    """`floats` begins as the boxes' own bits."""
+    for i in range(len(boxes)):
+        if abs(boxes[i] - INT_ZERO) < INT_LIMIT:
+            floats[i] = float(boxes[i] - INT_ZERO)
+        elif boxes[i] == GOES_ON:
+            floats[i] = 0.0
+        elif LISTED <= boxes[i] < 0:
+            floats[i] = listed[boxes[i] - LISTED]
+
+
 class Boxes:
     def __init__(self) -> None:
         self.listed: list[Payoff] = []
         self._places: dict[tuple[type, Payoff], int] = {}
-        self._lock = threading.Lock()
+        self._lock, self._floats = threading.Lock(), np.zeros(0)
 
     def box(self, payoff: Payoff | None) -> int:
         if payoff is None:
@@ -65,3 +79,11 @@ class Boxes:
         if LISTED <= box < 0:
             return self.listed[box - LISTED]
         return float(struct.unpack("d", struct.pack("q", box))[0])
+
+    def floats(self, boxes: Array) -> Array:
+        """The nearest finite float to each number, and 0 for GOES_ON."""
+        if len(listed := self._floats) < len(self.listed):
+            new = (max(-_LARGEST, min(n, _LARGEST)) for n in self.listed[len(listed) :])
+            self._floats = listed = np.append(listed, [*map(float, new)])
+        _nearest_floats(boxes, listed, floats := boxes.view(float).copy())
+        return floats

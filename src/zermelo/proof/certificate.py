@@ -120,7 +120,7 @@ class _Checker:
         self, tier: Tier, rows: slice, batch: Batch, founds: list[Found]
     ) -> None:
         theirs = self._stored_at_arcs(tier, batch, founds)
-        own, boxes = {name: c[rows] for name, c in tier.columns.items()}, self._stepper.boxes
+        own, boxes = self._lookup.read(tier, rows), self._stepper.boxes
         if (wrong := unproved(batch, own, theirs, self._table, boxes)).any():
             i = int(wrong.argmax())
             if self._table.is_exact:

@@ -76,7 +76,7 @@ def _check_tier(game: CompiledUnreduced, tier: Tier) -> None:
         located = locator.locate(images.keys)
         # One with another representative is met among that one's images, if play can reach it.
         kept = np.flatnonzero(located.has_key & (located.keys == stored[sources]).all(axis=1))
-        columns = {name: column[rows][sources[kept]] for name, column in tier.columns.items()}
+        columns = {name: c[sources[kept]] for name, c in game.lookup.read(tier, rows).items()}
         batch = game.stepper.step(keys := images.keys[kept])
         own = game.table.values.signed(columns, located.sign[kept])
         return _Stepped(keys, own, batch, among_images.locate(batch.keys))

@@ -77,7 +77,7 @@ class Unreduced:
             is_same = (found.finder.keys_at(rows) == located.keys[found.places]).all(axis=1)
             is_there[found.places] = is_same & (found.rows >= 0)
             for name, column in columns.items():
-                column[found.places] = found.columns[name].take(rows)
+                column[found.places] = found.column(name)
         return self.table.values.signed(columns, located.sign), is_there & located.has_key
 
     def check(self, keys: Keys, batch: Batch, own: Columns, theirs: Columns, skip: Any = 0) -> None:

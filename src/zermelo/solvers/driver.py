@@ -15,6 +15,7 @@ from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.sweep import Sweep
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import ENUMERATORS, SOLVERS, Plan
+from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.joined import Part
 from zermelo.store.table import Table
 from zermelo.store.tier import Tier
@@ -104,6 +105,7 @@ class TierSolvers:
         ends, (solver, _) = Ends(stepper.boxes, boxes), SOLVERS[plan.solver]
         self.table = table = Table(stepper.codec, solver.values_type(ends.payoffs), tiers)
         table.payoffs_are_wins = table.has_chance and are_wins(ends.payoffs)
+        table.rules = stepper.rules if isinstance(stepper, CompiledStepper) else None
         self.backward = backward = BackwardPass(space, table, ends)
         self._sweep, self._for_cycles = Sweep(backward, accuracy), solver(backward, accuracy)
 

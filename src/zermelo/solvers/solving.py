@@ -19,6 +19,7 @@ from zermelo.solvers.driver import drive
 from zermelo.solvers.forecast import Forecaster
 from zermelo.solvers.in_memory import InMemory, list_positions
 from zermelo.solvers.methods.chance.strategy_iteration import TooHardError
+from zermelo.solvers.methods.chance.value_iteration import TooSlowError
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import FREE, IN_FLOATS, IN_FRACTIONS, Plan, compiled_stepper, make_plan
 from zermelo.solvers.proving.unmoves import check_unmoves
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from zermelo.solvers.external.workdir import Workdir
 
 _UNASKED_EFFORT = 3e4  # operations on small fractions, where nobody has asked for fractions
+_EFFORT_IF_SLOW = 2e5  # and where iteration in floats crawls
 _NOT_ON_DISK = "It was solved in memory, since exact fractions do not use --workdir or --cluster."
 
 
@@ -83,10 +85,18 @@ class _Solve:
 
     def _with_chance(self, given: Plan, accuracy: Accuracy) -> Solved:
         """Floats take over if fractions grow too long, and fractions if floats are too slow."""
+        patient = accuracy._replace(may_give_up=False)
+        if self._request.workdir:  # another process may do the work
+            accuracy = patient
         try:
             solved = self._attempt(given, accuracy._replace(effort=_UNASKED_EFFORT))
         except TooHardError:
-            solved = self._attempt(given._replace(solver=IN_FLOATS.solver), accuracy)
+            solved = self._attempt(given._replace(solver=IN_FLOATS.solver), patient)
+        except TooSlowError:
+            try:
+                return self._attempt(IN_FRACTIONS, accuracy._replace(effort=_EFFORT_IF_SLOW))
+            except TooHardError:
+                solved = self._attempt(given._replace(solver=IN_FLOATS.solver), patient)
         if solved.table.widest_gap() <= accuracy.tolerance:
             return solved
         if len(solved.table) <= accuracy.most_in_fractions:

@@ -23,7 +23,7 @@ from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup
 from zermelo.store.search_tree import ABSENT
 from zermelo.store.table import Table
-from zermelo.store.tier import Tier
+from zermelo.store.tier import Columns, Tier
 
 
 class Appraisal:
@@ -97,6 +97,9 @@ class Appraiser:
         batch = self._step(keys)
         founds = list(self._lookup.find(batch.keys, batch.tier))
         return Appraisal(self._table, batch, founds, self._consequence)
+
+    def read(self, tier: Tier, rows: slice) -> Columns:
+        return self._lookup.read(tier, rows)
 
     def visit(self, tier: Tier, function: Callable[[slice, Appraisal], None]) -> None:
         """Call a function with each batch of one of the tiers that `backwards` gives."""

@@ -17,9 +17,8 @@ from zermelo.model.errors import VerificationError
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import bit_count, unwrapped
 from zermelo.runtime.work import Work, pieces
-from zermelo.store.index import Finder
+from zermelo.store.index import Column, Finder
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.tier import Column
 
 MOST_NUMBERS = 2**31 - 1
 _LOW = 0xFFFFFFFF
@@ -39,6 +38,12 @@ class Bitmap:
         """From words of 32 bits."""
         words = counted(bits)
         return cls(first_key, _total(words), words)
+
+    @classmethod
+    def where(cls, is_set: Array) -> "Bitmap":
+        """From a bool for each number."""
+        as_bytes = np.packbits(is_set, bitorder="little")
+        return cls.of(0, np.pad(as_bytes, (0, -len(as_bytes) % 4)).view("<u4"))
 
     def __len__(self) -> int:
         return self._count

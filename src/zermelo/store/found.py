@@ -29,10 +29,13 @@ class Found(NamedTuple):
     columns: dict[str, Array]  # the tier's, in memory
     places: slice | Array
     rows: Array
+    # Only in a tier with folded positions: which keys those are, and what each key has by column.
+    is_folded: Array | None = None
+    entries: dict[str, Array] | None = None
 
     def column(self, name: str) -> Array:
-        """What the keys have in a column. None of them may be absent."""
-        return self.columns[name].take(self.rows)
+        """What the keys have in a column. For one that is absent, it may be anything."""
+        return self.entries[name] if self.entries else self.columns[name].take(self.rows)
 
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:

@@ -21,6 +21,17 @@ FEWEST_TO_SQUEEZE = 1 << 25  # keys
 _NO_GAPS = np.zeros(1, np.uint64)
 
 
+class Column(Protocol):
+    """An item for each row: an array, or the same in a file. A slice of it is an array."""
+
+    @property
+    def dtype(self) -> np.dtype[Any]: ...
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, at: Any, /) -> Any: ...
+
+
 class Finder(Protocol):
     """An index that is ready for many look-ups."""
 

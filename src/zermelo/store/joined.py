@@ -9,9 +9,8 @@ import numpy as np
 
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.work import Work, pieces
-from zermelo.store.index import BLOCK, Finder, Index, SortedKeys
+from zermelo.store.index import BLOCK, Column, Finder, Index, SortedKeys
 from zermelo.store.search_tree import ABSENT, SearchTree
-from zermelo.store.tier import Column
 
 
 class Part:

@@ -2,20 +2,26 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import NoKeyError
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import BYTES_A_THREAD, Work
+from zermelo.steppers.for_codec import stepper_for
+from zermelo.steppers.stepper import Stepper
 from zermelo.store import fingerprints
 from zermelo.store.bitmap import Bitmap
+from zermelo.store.folding import not_foldable, unfolded
 from zermelo.store.found import Arcs, Found, groups
 from zermelo.store.index import Consecutive, Finder, Index
 from zermelo.store.table import Table
-from zermelo.store.tier import Tier
+from zermelo.store.tier import Columns, Tier
 from zermelo.store.trie import Trie
+from zermelo.store.values.intervals import arc_bounds
 from zermelo.store.windows import Windows, bytes_a_key
 
 A = TypeVar("A", bound=Arcs)
@@ -27,6 +33,7 @@ FEWEST_FOR_FINGERPRINTS = 1 << 21  # keys
 class _Open(NamedTuple):
     finder: Finder
     columns: dict[str, Array]
+    stored: Finder | None
 
 
 class Lookup:
@@ -38,7 +45,7 @@ class Lookup:
         self._last_user = {n: by for by in reversed(range(len(tiers))) for n in tiers[by].leads_to}
         self._open: dict[int, _Open] = {}  # the one used longest ago first
         self._all_fit = True
-        self._lock = threading.Lock()
+        self._lock, self._stepper_lock = threading.Lock(), threading.Lock()
 
     def backwards(self) -> Iterator[Tier]:
         """The tiers from last to first, each prepared while it is in hand."""
@@ -55,8 +62,10 @@ class Lookup:
         self._all_fit = self._make_room(
             size + len(tiers[number].index) * (number in needed), needed
         )
-        if self._all_fit or (number in needed and not tiers[number].columns):
-            self._all_fit = True  # or else the work must stop: cycles are not solved in windows
+        # Cycles are not solved in windows, nor are folded positions read. So this may fail.
+        is_whole = number in needed and not tiers[number].columns
+        if self._all_fit or is_whole or any(tiers[n].stored is not None for n in needed):
+            self._all_fit = True
             for other in needed - self._open.keys():
                 self._open[other] = self._opened(tiers[other], self._work)
 
@@ -85,7 +94,42 @@ class Lookup:
         windows = Windows(self._table, tier.leads_to, self._room(), self._work)
         return windows.visit(batches, step, function)
 
+    def read(self, tier: Tier, rows: slice) -> Columns:
+        """What some rows have in each column, or would have if none were folded."""
+        if tier.stored is None:
+            return {name: column[rows] for name, column in tier.columns.items()}
+        opened, places = self._get(self._table.tier_number(tier.low)), slice(None)
+        columns: Any = tier.columns | opened.columns
+        found = Found(tier, opened.finder, columns, places, np.arange(rows.start, rows.stop))
+        found = self._unfolded(_with_entries(found, opened), tier.index.read(rows))
+        return {name: found.column(name) for name in columns}
+
     def find(self, keys: Keys, tiers: Array) -> Iterator[Found]:
+        return (self._unfolded(found, keys) for found in self._find(keys, tiers))
+
+    def _unfolded(self, found: Found, keys: Keys) -> Found:
+        if found.entries and len(folded := np.flatnonzero(found.is_folded)):  # type: ignore[arg-type]
+            with self._stepper_lock:
+                stepper = self._stepper
+            try:
+                batch = stepper.step(keys[found.places][folded])
+            except NoKeyError:
+                raise not_foldable() from None
+            later = list(self._find(batch.keys, batch.tier))
+            if any(one.rows.min() < 0 or np.any(one.is_folded) for one in later):  # type: ignore[arg-type]
+                raise not_foldable()
+            at_arcs = arc_bounds(batch, later, stepper.boxes)
+            for name, column in unfolded(batch.turn, batch.first, at_arcs).items():
+                found.entries[name][folded] = column
+        return found
+
+    @cached_property
+    def _stepper(self) -> Stepper:
+        """One of its own, since the caller's batch must stay valid."""
+        assert self._table.rules
+        return stepper_for(self._table.rules, self._table.codec, self._work)
+
+    def _find(self, keys: Keys, tiers: Array) -> Iterator[Found]:
         if not len(keys):
             return
         low = high = 0
@@ -103,15 +147,20 @@ class Lookup:
             yield self._find_in(number, keys.take(places, axis=0), places)
 
     def _find_in(self, number: int, keys: Keys, places: slice | Array) -> Found:
+        tier, opened = self._table.tiers[number], self._get(number)
+        columns: Any = tier.columns | opened.columns
+        found = Found(tier, opened.finder, columns, places, opened.finder.rows(keys))
+        return _with_entries(found, opened)
+
+    def _get(self, number: int) -> _Open:
         tier = self._table.tiers[number]
         with self._lock:
-            if (found := self._open.pop(number, None)) is None:
+            if (opened := self._open.pop(number, None)) is None:
                 self._make_room(self._bytes_to_open(tier), set())
                 # On this thread alone: the others may be waiting here.
-                found = self._opened(tier, Work(1, self._work.limit))
-            self._open[number] = found
-        columns: Any = tier.columns | found.columns
-        return Found(tier, found.finder, columns, places, found.finder.rows(keys))
+                opened = self._opened(tier, Work(1, self._work.limit))
+            self._open[number] = opened
+        return opened
 
     def _make_room(self, size: int, kept: set[int]) -> bool:
         """Close tiers until so many bytes fit. Says whether they do."""
@@ -131,7 +180,7 @@ class Lookup:
 
     def _bytes_to_open(self, tier: Tier) -> int:
         index = tier.index
-        columns = len(index) * sum(c.dtype.itemsize for c in _stored_columns(tier).values())
+        columns = sum(len(c) * c.dtype.itemsize for c in _stored_columns(tier).values())
         if isinstance(index, Bitmap):
             return columns + 16 * len(index.bits)
         if self._uses_fingerprints(index):
@@ -147,7 +196,17 @@ class Lookup:
             finder = Trie.of(index, work)
         if finder is None and self._uses_fingerprints(index):
             finder = fingerprints.Fingerprints(index, work)
-        return _Open(finder or index.open(work), {name: c[:] for name, c in stored.items()})
+        rows = None if tier.stored is None else tier.stored.open(work)
+        return _Open(finder or index.open(work), {name: c[:] for name, c in stored.items()}, rows)
+
+
+def _with_entries(found: Found, opened: _Open) -> Found:
+    """Those of the folded positions are yet to be filled in."""
+    if opened.stored is None:
+        return found
+    places = opened.stored.rows(found.rows.view(np.uint64).reshape(-1, 1))
+    entries = {name: column.take(places) for name, column in found.columns.items()}
+    return found._replace(is_folded=(places < 0) & (found.rows >= 0), entries=entries)
 
 
 def _stored_columns(tier: Tier) -> dict[str, Any]:

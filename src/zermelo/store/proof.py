@@ -10,9 +10,8 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
-from zermelo.store.index import SortedKeys
+from zermelo.store.index import Column, SortedKeys
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.tier import Column
 
 
 class Strategy(NamedTuple):

@@ -3,14 +3,17 @@
 import bisect
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from zermelo.keys.codec import Codec
-from zermelo.model.types import Arc
+from zermelo.model.rules import Rules
+from zermelo.model.types import Arc, Position
 from zermelo.runtime.work import pieces
+from zermelo.store.folding import not_foldable, unfolded_one
 from zermelo.store.search_tree import ABSENT
-from zermelo.store.tier import MoverCounts, Tier
+from zermelo.store.tier import Columns, MoverCounts, Tier
 from zermelo.store.values.base import Entry, Values
 
 
@@ -23,6 +26,7 @@ class Table:
     # half, where the first player is to move, and this is its size.
     listed: int | None = None
     payoffs_are_wins: bool = False  # with chance: ends pay 1 and -1, and nothing else but 0
+    rules: Rules | None = None  # which give the moves of the positions that are folded
 
     def __len__(self) -> int:
         return sum(map(self.listed_in, self.tiers))
@@ -62,7 +66,7 @@ class Table:
         gaps = (
             float((tier.columns["upper"][at] - tier.columns["lower"][at]).max())
             for tier in self.tiers
-            for at in pieces(len(tier.index), 1 << 20)
+            for at in pieces(len(tier.columns["upper"]), 1 << 20)
         )
         return 0.0 if self.is_exact else max(gaps)
 
@@ -72,10 +76,29 @@ class Table:
         holder = self.tiers[self.tier_number(arc.tier)]
         return holder, ABSENT if key is None else holder.index.row(key)
 
-    def entry(self, arc: Arc) -> Entry | None:
+    @property
+    def is_folded(self) -> bool:
+        return any(tier.stored is not None for tier in self.tiers)
+
+    def entry(self, arc: Arc, may_be_folded: bool = True) -> Entry | None:
         """The entry of the position that the arc stands for, or None if it is not here."""
         holder, row = self.locate(arc)
         if row == ABSENT:
             return None
+        columns: Any = holder.columns
+        if holder.stored is not None and (row := holder.stored.row(row)) == ABSENT:
+            if not may_be_folded:
+                return None
+            columns, row = self._unfolded(arc.representative), 0
         first, second = self.values.columns
-        return self.values.entry(holder.columns[first][row], holder.columns[second][row], arc.sign)
+        return self.values.entry(columns[first][row], columns[second][row], arc.sign)
+
+    def _unfolded(self, p: Position) -> Columns:
+        assert self.rules
+        with self.rules.lock:
+            arcs = self.rules.arcs(p, expansion := self.rules.expand(p))
+        entries = [entry for arc in arcs if (entry := self.entry(arc, may_be_folded=False))]
+        if len(entries) < len(arcs):
+            raise not_foldable()
+        pairs = [(float(entry.lower), -float(entry.upper)) for entry in entries]
+        return unfolded_one(expansion.turn, pairs)

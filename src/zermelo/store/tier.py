@@ -1,13 +1,14 @@
 """One tier of a table: an index of its keys, and columns with a row for each key."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
-from zermelo.store.index import Index
+from zermelo.store.bitmap import Bitmap
+from zermelo.store.index import Column, Index
 
 Columns = dict[str, Array]
 
@@ -29,17 +30,6 @@ class MoverCounts(NamedTuple):
         return cls(won, len(codes) - decided, decided - won)
 
 
-class Column(Protocol):
-    """An item for each row: an array, or the same in a file. A slice of it is an array."""
-
-    @property
-    def dtype(self) -> np.dtype[Any]: ...
-
-    def __len__(self) -> int: ...
-
-    def __getitem__(self, at: Any, /) -> Any: ...
-
-
 @dataclass
 class Tier:
     """The positions whose `tier` is from `low` up to the next Tier's: small tiers are merged."""
@@ -52,6 +42,8 @@ class Tier:
     columns: dict[str, Column] = field(default_factory=dict)  # as the table's Values name them
     counts: MoverCounts = field(default=MoverCounts(0, 0, 0))
     longest: int = 0
+    # If some positions are folded: the rows that the columns do have. `Lookup.read` fills the gaps.
+    stored: Bitmap | None = None
 
     @property
     def codes(self) -> Column:

@@ -75,7 +75,7 @@ class _Rows:
         turns, degrees = arcs.batch.turn.astype(np.int8), np.diff(arcs.batch.first)
         best = arcs.best[(turns != CHANCE).repeat(degrees)]
         degrees[turns == CHANCE] = 0
-        lower, upper = (tier.columns[name][rows] for name in self._table.values.bounds)
+        lower, upper = map(self._appraiser.read(tier, rows).__getitem__, self._table.values.bounds)
         distances = np.full(len(turns), NOTHING, np.int32)
         if not self._table.has_chance:
             distances[lower != 0] = tier.distances[rows][lower != 0]

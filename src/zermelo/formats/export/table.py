@@ -65,7 +65,7 @@ class _Rows:
         best = np.full(len(keys), _NO_MOVE)
         best[chooses] = good[good.searchsorted(starts)] - starts
         self._work.advance()
-        return _Choices(keys, turns, best, {name: c[rows] for name, c in tier.columns.items()})
+        return _Choices(keys, turns, best, self._appraiser.read(tier, rows))
 
     def _rows(self, choices: _Choices) -> Iterator[Row]:
         positions = map(self._table.codec.position, arrays.to_ints(choices.keys))

@@ -101,7 +101,7 @@ class SolutionFile:
         """Its solution, taken on trust as one of this game."""
         directory, (rules, codec) = self.reader.directory, self._rules_and_codec(game)
         with self._reading():
-            table = tables.read_table(self.reader, directory["table"], codec)
+            table = tables.read_table(self.reader, directory["table"], codec, rules)
             trusted = tuple(map(str, directory.get("trusted", methods_behind(table, rules))))
             engine, fractions = directory["engine"], directory["fractions"]
             return Solved(rules, table, engine, None, fractions, trusted)

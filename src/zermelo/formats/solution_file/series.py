@@ -13,7 +13,7 @@ from zermelo.formats.solution_file.container import Place, Reader, Writer, compr
 from zermelo.model.types import Payoff
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.store.tier import Column
+from zermelo.store.index import Column
 
 Entry = dict[str, Any]  # of the directory
 

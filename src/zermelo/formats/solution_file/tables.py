@@ -9,6 +9,7 @@ from zermelo.formats.solution_file.container import Reader, Writer
 from zermelo.formats.solution_file.series import Entry, Series, StoredArray
 from zermelo.keys.arrays import to_ints
 from zermelo.keys.codec import Codec
+from zermelo.model.rules import Rules
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.index import BLOCK, Block, Consecutive, Index, SortedKeys
@@ -32,13 +33,13 @@ def write_table(writer: Writer, table: Table, work: Work) -> Entry:
     }
 
 
-def read_table(reader: Reader, entry: Entry, codec: Codec) -> Table:
+def read_table(reader: Reader, entry: Entry, codec: Codec, rules: Rules) -> Table:
     values = list(map(series.text_number, series.read_list(reader, entry["values"])))
     tiers = [
         read_tier(reader, tier, codec.words) for tier in series.read_list(reader, entry["tiers"])
     ]
     kind = Intervals if "lower" in tiers[0].columns else Fractions if entry["chance"] else Ranks
-    return Table(codec, kind.in_order(values), tiers, entry["listed"], entry["wins"])
+    return Table(codec, kind.in_order(values), tiers, entry["listed"], entry["wins"], rules)
 
 
 def write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:
@@ -49,7 +50,7 @@ def write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:
         "mover_counts": tier.counts,
         "longest": tier.longest,
         "index": write_index(writer, tier.index, work),
-        "columns": {name: series.write_array(writer, c, work) for name, c in tier.columns.items()},
+        **write_columns(writer, tier, work),
     }
     work.advance(len(tier.index))
     return entry
@@ -57,8 +58,11 @@ def write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:
 
 def read_tier(reader: Reader, entry: Entry, words: int) -> Tier:
     columns: Any = {name: StoredArray(reader, column) for name, column in entry["columns"].items()}
-    if any(len(column) != entry["count"] for column in columns.values()):
+    stored = read_stored(reader, entry)
+    if any(len(c) != (entry["count"] if stored is None else len(stored)) for c in columns.values()):
         raise ValueError("a column has the wrong length")
+    if stored is not None and not ("lower" in columns and len(stored)):
+        raise ValueError("its positions cannot be folded")
     return Tier(
         entry["low"],
         read_index(reader, entry["index"], entry["count"], words),
@@ -66,7 +70,21 @@ def read_tier(reader: Reader, entry: Entry, words: int) -> Tier:
         columns,
         MoverCounts(*entry["mover_counts"]),
         entry["longest"],
+        stored,
     )
+
+
+def write_columns(writer: Writer, tier: Tier, work: Work) -> Entry:
+    columns = {name: series.write_array(writer, c, work) for name, c in tier.columns.items()}
+    if tier.stored is None:
+        return {"columns": columns}
+    return {"columns": columns, "stored": series.write_array(writer, tier.stored.bits, work)}
+
+
+def read_stored(reader: Reader, entry: Entry) -> Bitmap | None:
+    if "stored" not in entry:
+        return None
+    return Bitmap(0, int(entry["columns"]["lower"]["count"]), StoredArray(reader, entry["stored"]))
 
 
 def write_index(writer: Writer, index: Index, work: Work) -> Entry:

@@ -16,17 +16,18 @@ from typing import Any
 import numpy as np
 
 from zermelo.graphs.csr import CSRGraph
-from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
+from zermelo.keys.boxing import Boxes
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array, inline, kernel
+from zermelo.runtime.primitives import unwrapped
 from zermelo.steppers.batch import Batch
 from zermelo.store.found import Found
 from zermelo.store.tier import Columns, Tier
 from zermelo.store.values.base import Entry, Values
 from zermelo.store.values.ends import Ends
 
-_TOLL = 2.0**-50  # for each outcome, as a share of the mean size: eight times a rounding
+_LEAST_WEIGHT, _GREATEST_WEIGHT = 1 / LARGEST_WITH_CHANCE, float(LARGEST_WITH_CHANCE)
 _TINY = 1e-290  # more than any underflow
 
 
@@ -50,54 +51,44 @@ class Intervals(Values):
         return (np.dtype(float),) * 2
 
     def back_up(self, batch: Batch, founds: list[Found], ends: Ends, own: Columns) -> None:
-        graph, bounds = self.graph_of(batch, founds, ends)
-        _back_up_all(graph, bounds)
-        self.write(bounds, own)
-
-    def graph_of(
-        self, batch: Batch, founds: list[Found], ends: Ends, unsolved: Tier | None = None
-    ) -> tuple[CSRGraph, Array]:
-        """A batch's graph, and bounds: first its positions', then those of the arcs that leave.
-
-        Such an arc's target is numbered after the rows of the unsolved tier, or else of the batch.
-        """
-        numbered = len(unsolved.index) if unsolved else len(batch.turn)
-        targets, exits = np.empty(len(batch.keys), np.int64), []
-        for found in founds:
-            if found.tier is unsolved:
-                targets[found.places] = found.rows
-                continue
-            targets[found.places] = np.arange(numbered, numbered + len(found.rows))
-            exits.append(np.column_stack([found.column("lower"), -found.column("upper")]))
-            numbered += len(found.rows)
-        own = np.full((len(batch.turn), 2), self._end_bounds.min(initial=0))
+        size, at_arcs = len(batch.turn), arc_bounds(batch, founds, ends.boxes)
+        bounds = np.concatenate([np.empty((size, 2)), at_arcs])
         at, places = ends.find(batch)
-        own[at] = self._end_bounds[places]
-        arcs = (2 * targets + (batch.sign < 0)).astype(np.uint32)
-        graph = CSRGraph(batch.turn.copy(), batch.first.copy(), arcs, _chances(batch, ends.boxes))
-        return graph, np.concatenate([own, *exits]).reshape(-1)
-
-    def write(self, bounds: Array, columns: Columns) -> None:
-        own = bounds[: 2 * len(columns["lower"])]
-        columns["lower"][:], columns["upper"][:] = own[::2] + 0.0, 0.0 - own[1::2]  # never -0.0
+        bounds[at] = self.end_bounds[places]
+        arcs = np.arange(2 * size, 2 * len(bounds), 2)
+        graph = CSRGraph(batch.turn, batch.first, arcs, chances(batch, ends.boxes))
+        _back_up_all(graph, bounds.reshape(-1))
+        own["lower"][:], own["upper"][:] = as_columns(bounds[:size]).values()
 
     @cached_property
-    def _end_bounds(self) -> Array:
+    def end_bounds(self) -> Array:
+        """A pair for each of the payoffs that it was made from."""
         rows = [(_below(payoff), _below(-Fraction(payoff))) for payoff in self._payoffs]
         return np.array(rows).reshape(-1, 2)
 
 
-def _chances(batch: Batch, boxes: Boxes) -> Array:
+def as_columns(pairs: Array) -> Columns:
+    return {"lower": pairs[:, 0] + 0.0, "upper": 0.0 - pairs[:, 1]}  # never -0.0
+
+
+def arc_bounds(
+    batch: Batch, founds: list[Found], boxes: Boxes, unsolved: Tier | None = None
+) -> Array:
+    """The pair of bounds on each arc's worth. Those that stay in the unsolved tier are blank."""
+    pairs = np.empty((len(batch.keys), 2))
+    for found in founds:
+        if found.tier is not unsolved:
+            places = found.places
+            arcs = np.arange(len(pairs)) if isinstance(places, slice) else places
+            _scatter(found.column("lower"), found.column("upper"), arcs, batch.sign, pairs)
+    return pairs
+
+
+def chances(batch: Batch, boxes: Boxes) -> Array:
     """Each arc's share of its position's weight; 0 where a player moves."""
-    distinct = distinct_boxes(batch.weight)
-    weights = [boxes.payoff(box) for box in distinct.tolist()]
-    if not all(Fraction(1, LARGEST_WITH_CHANCE) <= w <= LARGEST_WITH_CHANCE for w in weights):
+    if not _share_out(batch.turn, batch.first, shares := boxes.floats(batch.weight)):
         raise ZermeloError("A weight must be from 1e-100 to 1e100, unless it is 0.")
-    chances, arcs = np.zeros(len(batch.weight)), np.flatnonzero(batch.weight != GOES_ON)
-    chances[arcs] = np.array(weights, float)[distinct.searchsorted(batch.weight[arcs])]
-    owners = np.arange(len(batch.turn)).repeat(np.diff(batch.first))[arcs]
-    chances[arcs] /= np.bincount(owners, chances[arcs])[owners]
-    return chances
+    return shares
 
 
 def _below(payoff: Payoff) -> float:
@@ -108,33 +99,52 @@ def _below(payoff: Payoff) -> float:
 
 
 @kernel
+def _scatter(lower: Array, upper: Array, arcs: Array, sign: Array, pairs: Array) -> None:
+    for i in range(len(arcs)):
+        swaps = int(sign[arcs[i]] < 0)
+        pairs[arcs[i], swaps], pairs[arcs[i], 1 - swaps] = lower[i], -upper[i]
+
+
+@kernel
+def _share_out(turn: Array, first: Array, weights: Array) -> bool:
+    """Says whether every weight is in range."""
+    turn, first, weights = unwrapped((turn, first, weights))
+    in_range = True
+    for i in range(len(turn)):
+        if turn[i] == CHANCE:
+            total = 0.0
+            for arc in range(first[i], first[i + 1]):
+                in_range &= _LEAST_WEIGHT <= weights[arc] <= _GREATEST_WEIGHT
+                total += weights[arc]
+            for arc in range(first[i], first[i + 1] if total else 0):
+                weights[arc] /= total
+    return in_range
+
+
+@kernel
 def _back_up_all(graph: CSRGraph, bounds: Array) -> None:
     for node in range(len(graph.turn)):
-        back_up_node(graph, bounds, node)
+        if graph.first[node] < graph.first[node + 1]:
+            start_low(graph, bounds, node, node + 1)
+            back_up_node(graph, bounds, node)
+
+
+@inline
+def start_low(graph: CSRGraph, bounds: Array, low: int, high: int) -> None:
+    """Give some nodes bounds that need no proof: 0, or the worst of any exit to either player."""
+    least = 0.0
+    for at in range(graph.first[low], graph.first[high]):
+        arc = graph.arcs[at]
+        if not low <= arc >> 1 < high:
+            least = min(least, min(bounds[arc], bounds[arc ^ 1]))
+    for node in range(low, high):
+        bounds[2 * node] = bounds[2 * node + 1] = least
 
 
 @inline
 def back_up_node(graph: CSRGraph, bounds: Array, node: int) -> bool:
     """Says whether either bound rose."""
-    start, end, turn = graph.first[node], graph.first[node + 1], graph.turn[node]
-    if start == end:
-        return False
-    ours, theirs = bounds[graph.arcs[start]], bounds[graph.arcs[start] ^ 1]
-    if turn == CHANCE:
-        ours = theirs = our_size = their_size = 0.0
-        for arc in range(start, end):
-            one = graph.weights[arc] * bounds[graph.arcs[arc]]
-            other = graph.weights[arc] * bounds[graph.arcs[arc] ^ 1]
-            ours, our_size = ours + one, our_size + abs(one)
-            theirs, their_size = theirs + other, their_size + abs(other)
-        toll = (end - start + 4) * _TOLL
-        ours, theirs = ours - toll * our_size - _TINY, theirs - toll * their_size - _TINY
-    else:
-        for arc in range(start + 1, end):
-            one, other = bounds[graph.arcs[arc]], bounds[graph.arcs[arc] ^ 1]
-            ours = min(ours, one) if turn else max(ours, one)
-            theirs = max(theirs, other) if turn else min(theirs, other)
-        ours, theirs = _just_below(ours), _just_below(theirs)
+    ours, theirs = backed_up(graph, bounds, node)
     rose = (ours > bounds[2 * node]) | (theirs > bounds[2 * node + 1])
     bounds[2 * node] = max(bounds[2 * node], ours)
     bounds[2 * node + 1] = max(bounds[2 * node + 1], theirs)
@@ -142,5 +152,32 @@ def back_up_node(graph: CSRGraph, bounds: Array, node: int) -> bool:
 
 
 @inline
-def _just_below(bound: float) -> float:
+def backed_up(graph: CSRGraph, bounds: Array, node: int) -> tuple[float, float]:
+    """The bounds that a node's arcs prove. It must have some."""
+    start, end, turn = graph.first[node], graph.first[node + 1], graph.turn[node]
+    if turn == CHANCE:
+        ours = theirs = our_size = their_size = 0.0
+        for arc in range(start, end):
+            one = graph.weights[arc] * bounds[graph.arcs[arc]]
+            other = graph.weights[arc] * bounds[graph.arcs[arc] ^ 1]
+            ours, our_size = ours + one, our_size + abs(one)
+            theirs, their_size = theirs + other, their_size + abs(other)
+        share = toll(end - start)
+        return ours - share * our_size - _TINY, theirs - share * their_size - _TINY
+    movers, others = -math.inf, math.inf
+    for arc in range(start, end):
+        movers = max(movers, bounds[graph.arcs[arc] ^ turn])
+        others = min(others, bounds[graph.arcs[arc] ^ turn ^ 1])
+    movers, others = just_below(movers), just_below(others)
+    return (others, movers) if turn else (movers, others)
+
+
+@inline
+def toll(outcomes: int) -> float:
+    """As a share of the mean size of the outcomes' bounds: eight roundings for each, and more."""
+    return (outcomes + 4) * 2.0**-50
+
+
+@inline
+def just_below(bound: float) -> float:
     return min(bound, max(bound * (1 - 2.0**-52) - _TINY, 0.0))

@@ -37,10 +37,11 @@ class Catalogue:
             task.number, None if is_whole else slice(task.start, task.stop)
         )
         with self._store.writing(task.name) as (writer, directory):
-            columns = {n: series.write_array(writer, c, work) for n, c in solved.columns.items()}
-            directory.update(columns=columns, counts=solved.counts, longest=solved.longest)
+            directory.update(tables.write_columns(writer, solved, work))
+            directory.update(counts=solved.counts, longest=solved.longest)
             directory.update(leads_to=sorted(solved.leads_to))
         tier.columns.clear()
+        tier.stored = None
         self._solvers.forget(task.number)
 
     def passer(self, task: Solve) -> Passer:
@@ -58,6 +59,7 @@ class Catalogue:
             for name in facts[0]["columns"]:
                 parts = [series.StoredArray(p, p.directory["columns"][name]) for p in pieces]
                 tier.columns[name] = JoinedColumn(parts) if len(parts) > 1 else parts[0]
+            tier.stored = tables.read_stored(pieces[0], facts[0])
             tier.counts = MoverCounts(*map(sum, zip(*(fact["counts"] for fact in facts))))
             tier.longest = max(fact["longest"] for fact in facts)
             tier.leads_to.update(*(fact["leads_to"] for fact in facts))

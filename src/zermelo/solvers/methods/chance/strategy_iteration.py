@@ -28,8 +28,6 @@ from zermelo.steppers.batch import Batch
 from zermelo.store.tier import Tier
 from zermelo.store.values.fractions import Fractions
 
-LARGEST_COMPONENT = 5000
-
 
 class TooHardError(ZermeloError):
     def __init__(self, cause: str) -> None:
@@ -88,11 +86,6 @@ class _Iteration:
 
     def solve(self) -> None:
         found = components(self._graph)
-        if (largest := int(np.diff(found.starts).max())) > LARGEST_COMPONENT:
-            raise TooHardError(
-                f"{largest:,} of its positions can all reach each other, and the limit is "
-                f"{LARGEST_COMPONENT:,}"
-            )
         self._work.begin("solving exactly", len(self.turns))
         order = found.nodes.tolist()
         for (start, end), has_cycle in zip(pairwise(found.starts.tolist()), found.cycles.tolist()):
