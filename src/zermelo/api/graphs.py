@@ -17,6 +17,7 @@ def read_graph(
     payoff: str | None = None,
     probability: str | None = None,
     move: str | None = None,
+    reward: str | None = None,
     first: object = None,
     second: object = None,
     chance: object = None,
@@ -25,7 +26,7 @@ def read_graph(
 ) -> Game:
     """The game in a graph file or a networkx graph that has its own names for things.
 
-    The keywords from `source` to `move` each name a column or an attribute. `first`, `second` and
+    The keywords from `source` to `reward` each name a column or an attribute. `first`, `second` and
     `chance` are its words for the players. `start` is a node, and `ignore` names those columns or
     attributes that mean nothing.
     """

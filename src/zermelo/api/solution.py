@@ -74,8 +74,12 @@ class Solution:
     @property
     def longest(self) -> int | None:
         """The greatest distance, or None if no position has one."""
-        counts = self.mover_counts
-        return self.core.table.longest if counts and (counts.won or counts.lost) else None
+        counts, table = self.mover_counts, self.core.table
+        return (
+            table.longest
+            if counts and (counts.won or counts.lost) and table.has_distances
+            else None
+        )
 
     def value(self, position: Position = GAME_START) -> Payoff:
         """With chance, a float between the bounds; or a Fraction, if it was solved with `exact`."""
@@ -90,7 +94,7 @@ class Solution:
             return self.core.bounds(position)
 
     def distance(self, position: Position = GAME_START) -> int | None:
-        """The plies to the end when both play best. None if the value is 0, and with chance."""
+        """The plies to the end when both play best. None for 0, with chance, or with rewards."""
         with self._looking_up(position):
             return self.core.distance(position)
 

@@ -31,7 +31,7 @@ class Strategy(Mapping[Position, Move]):
         queue, seen = deque([self._rules.start]), {self._rules.start}
         while queue:
             position = queue.popleft()
-            turn, _, moves, _ = self._rules.expand(position)
+            turn, _, moves, *_ = self._rules.expand(position)
             successors = [successor for _, successor in moves]
             if moves and turn == self._player:
                 yield self._rules.public(position)

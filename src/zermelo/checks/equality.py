@@ -51,6 +51,8 @@ def _odd_moves(rules: Rules, own: Expansion, other: Expansion) -> tuple[str, str
             if successor not in known:
                 texts = f"the move {move_text(move)} to {rules.describe(successor)}", "no such move"
                 return texts[::order]  # type: ignore[return-value]
+    if own.paid != other.paid:
+        return f"the rewards {own.paid}", f"the rewards {other.paid}"
     return f"the weights {own.weights}", f"the weights {other.weights}"
 
 

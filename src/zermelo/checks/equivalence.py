@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     move: Move
     lacking: Position
     plies: int
-    odds: bool = False  # they lead to like positions, but not with the same odds
+    odds: bool = False  # they lead to like positions, but not with the same odds or rewards
 
 
 def difference(
@@ -42,7 +42,7 @@ def difference(
         finer = _numbered(
             None
             if own is None or None in seen
-            else (own, distribution(seen, subject.expand(node[0])))
+            else (own, distribution(seen, subject.expand(node[0]), node[1]))
             for own, seen, node in zip(classes, ahead, nodes)
         )
         if finer[0] is None or finer[1] is None:

@@ -20,7 +20,7 @@ def candidate_is_no_move(subject: Subject, p: Position) -> str | None:
 
 
 def prunes_best_move(subject: Subject, p: Position) -> str | None:
-    rules, (turn, _, moves, _) = _guided(subject), subject.expand(p)
+    rules, (turn, _, moves, *_) = _guided(subject), subject.expand(p)
     if not rules.prunes or not moves or turn == CHANCE:
         return None
     kept = {successor for _, successor in rules.scan(p).moves}
@@ -73,7 +73,7 @@ class _Lookahead:
         return self._found[p]
 
     def by_moves(self, p: Position, depth: int) -> tuple[_Result, _Result]:
-        turn, _, moves, _ = self._subject.expand(p)
+        turn, _, moves, *_ = self._subject.expand(p)
         self._left -= len(moves)
         self._subject.budget.spend(len(moves) / 4)
         if turn == CHANCE or not depth:

@@ -77,7 +77,7 @@ def _changed_by(subject: Subject, method: str, p: Position) -> str | None:
 def _takes_back(subject: Subject, p: Position) -> str | None:
     """Making a move, yielding the board and unmaking the move leaves no trace in the argument."""
     place, fields, given = subject.at("moves", p), _fields(p), []
-    for move, successor in subject.rules.stream("moves", p):
+    for move, successor, *_ in subject.rules.stream("moves", p):
         if successor is p and _fields(p) != fields:
             return f"{place} changes its argument, and gives it as the next position. {_ADVICE}"
         given.append((move, _Snapshot(subject, successor)))

@@ -23,6 +23,9 @@ def unsteady_answer(subject: Subject, p: Position) -> str | None:
         return _differs(subject, method, p, payoff_text(first.payoff), payoff_text(again.payoff))
     if _successors(first) != _successors(again):
         return _other_moves(subject, p, first, again)
+    if first.rewards != again.rewards and _odds(first) != _odds(again):
+        method = "outcomes" if first.weights else "moves"
+        return _differs(subject, method, p, *(f"the rewards {one.paid}" for one in (first, again)))
     arc, other = subject.arc_to(p), subject.arc_afresh(p)
     if arc.representative != other.representative:
         texts = (subject.describe(one.representative) for one in (arc, other))

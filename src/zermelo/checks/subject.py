@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -94,8 +95,16 @@ class Line(NamedTuple):
         return lines[::-1]
 
 
-def distribution(targets: Iterable[Hashable], expansion: Expansion) -> frozenset[Hashable]:
-    """Where a position's moves lead, as a set. With chance, each with its probability in all."""
+def distribution(
+    targets: Iterable[Hashable], expansion: Expansion, sign: int = 1
+) -> frozenset[Hashable]:
+    """Where a position's moves lead, as a set. With chance, each with its probability in all.
+
+    A target that is reached with a reward comes with it, negated if `sign` is -1.
+    """
+    if any(expansion.rewards):  # it is written out, since Python hashes -1 as it does -2
+        paid = zip(targets, expansion.paid)
+        targets = [("paid", q, str(sign * Fraction(r))) if r else q for q, r in paid]
     if not expansion.weights:
         return frozenset(targets)
     shares: defaultdict[Hashable, float] = defaultdict(float)

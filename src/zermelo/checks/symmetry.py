@@ -56,9 +56,15 @@ def moves_differ(subject: Subject, p: Position, reach: int) -> str | None:
         return None
     swapped = " with the sides swapped" if sign < 0 else ""
     if found.odds:
+        is_paid = any(any(subject.expand(one).rewards) for one in (p, representative))
+        cause = (
+            "the moves do not pay the same"
+            if is_paid
+            else "chance does not move with the same odds"
+        )
         return (
             f"{subject.at('canonical', p)} gives {subject.describe(representative)}{swapped}, "
-            "which is a different game: chance does not move with the same odds at the two."
+            f"which is a different game: {cause} at the two."
         )
     return (
         f"{subject.at('canonical', p)} gives {subject.describe(representative)}{swapped}, which "
@@ -71,4 +77,6 @@ def moves_differ(subject: Subject, p: Position, reach: int) -> str | None:
 def _destinations(subject: Subject, p: Position, sign: int) -> frozenset[object]:
     arcs = [subject.arc_to(successor) for _, successor in subject.expand(p).moves]
     subject.budget.spend(len(arcs) / 8)
-    return distribution(((arc.representative, arc.sign * sign) for arc in arcs), subject.expand(p))
+    return distribution(
+        ((arc.representative, arc.sign * sign) for arc in arcs), subject.expand(p), sign
+    )

@@ -37,6 +37,7 @@ class Frame(enum.IntEnum):
     WEIGHT = enum.auto()
     HINTS = enum.auto()
     PRIORITY = enum.auto()
+    REWARD = enum.auto()
     BAILOUT = enum.auto()  # uint16 for each position: 0, or the number of a Bailout
     ARENA = enum.auto()
     CAPACITY = enum.auto()  # in arcs

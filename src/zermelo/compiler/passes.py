@@ -23,6 +23,7 @@ class Emitted(NamedTuple):
     blurs_classes: bool
     tests_class_of_int: Place | None
     shuffles_arcs: bool  # whether a position's arcs may come in another order than its moves
+    has_rewards: bool  # whether it writes that column
 
 
 def until_settled(widths: Widths, emit: Callable[[Context], None]) -> Emitted:
@@ -59,4 +60,5 @@ def _finished(c: Context) -> Emitted:
         c.blurs_classes,
         c.tests_class_of_int,
         c.shuffles_arcs,
+        c.facts.has_rewards,
     )

@@ -30,13 +30,14 @@ class Output(NamedTuple):
     weight: Array
     hints: Array
     priority: Array
+    reward: Array
     bailout: Array
     arena: Array
 
 
 class Program:
     def __init__(self, emitted: Emitted, words: int, work: Work) -> None:
-        self.bailouts = emitted.bailouts
+        self.bailouts, self.has_rewards = emitted.bailouts, emitted.has_rewards
         try:
             self.native = NativeFunction(emitted.text)
         except RuntimeError as error:
@@ -80,6 +81,7 @@ class Program:
                 weight=np.empty(arcs, np.int64),
                 hints=np.empty((positions, HINT_WORDS), np.int64),
                 priority=np.empty(arcs, np.int64),
+                reward=np.empty(arcs, np.int64),
                 bailout=np.empty(positions, np.uint16),
                 arena=old.arena if old else np.empty(ARENA_BYTES, np.uint8),
             )

@@ -40,14 +40,14 @@ class _Scan(Step):
     _rules: GuidedRules
 
     def position(self, index: Scalar, position: Value, first_arc: Scalar) -> None:
-        self._row = self.c.b.mul(index, I64(HINT_WORDS))
+        self._hint_row = self.c.b.mul(index, I64(HINT_WORDS))
         self._key = self._packer.pack(position)
         for column, blank in enumerate((GOES_ON, NO_DISTANCE) * 2):
             self._put_hint(column, I64(blank))
         super().position(index, position, first_arc)
 
     def _put_hint(self, column: int, scalar: Scalar) -> None:
-        self.put(Frame.HINTS, self.c.b.add(self._row, I64(column)), scalar)
+        self.put(Frame.HINTS, self.c.b.add(self._hint_row, I64(column)), scalar)
 
     def _before_moves(self, position: Value) -> None:
         if self._rules.estimates:
@@ -99,7 +99,7 @@ class _Scan(Step):
         def add(candidate: Value) -> None:
             _, successor, given = self._fields(candidate, 3)
             priority = self._word("candidates", given, -GREATEST_PRIORITY, GREATEST_PRIORITY)
-            self._add_ranked(successor, priority)
+            self._add_ranked(successor, priority, I64(GOES_ON))
 
         def add_candidates() -> None:
             iteration.iterate(c, self._ask("candidates", position), add)
@@ -138,7 +138,7 @@ class _Scan(Step):
             c.b.store(I1(0), is_candidate)
             each_candidate(compare)
             is_other = c.b.not_(c.b.load(I1, is_candidate))
-            branch(c, is_other, lambda: self._add_key(key, last))
+            branch(c, is_other, lambda: self._put_reward(self._add_key(key, last), I64(GOES_ON)))
 
         each_candidate(lambda arc: self.put(Frame.SIGN, arc, I8(0)))
         iteration.iterate(c, self._ask("moves", position), add)
@@ -146,22 +146,24 @@ class _Scan(Step):
 
     def _add_by_promise(self, position: Value) -> None:
         def add(pair: Value) -> None:
-            successor = self._fields(pair, 2)[1]
+            (_, successor), reward = self._fields_and_reward(pair, 2)
             merit = self.c.call(Const(promise), [Const(self._rules.game), position, successor])
-            self._add_ranked(successor, self._word("bounds", merit, -2, 2))
+            self._add_ranked(successor, self._word("bounds", merit, -2, 2), reward)
 
         iteration.iterate(self.c, self._ask("moves", position), add)
 
-    def _add_move(self, pair: Value) -> None:
-        self._add_ranked(self._fields(pair, 2)[1], I64(0))
+    def _add_move(self, item: Value) -> None:
+        (_, successor), reward = self._fields_and_reward(item, 2)
+        self._add_ranked(successor, I64(0), reward)
 
-    def _add_outcome(self, successor: Value, weight: Scalar) -> None:
-        self.put(Frame.PRIORITY, self._add_arc(successor, weight), I64(0))
+    def _add_outcome(self, successor: Value, weight: Scalar, reward: Scalar) -> None:
+        self.put(Frame.PRIORITY, arc := self._add_arc(successor, weight), I64(0))
+        self._put_reward(arc, reward)
 
-    def _add_ranked(self, successor: Value, priority: Scalar) -> None:
-        self._add_key(self._packer.pack(successor), priority)
+    def _add_ranked(self, successor: Value, priority: Scalar, reward: Scalar) -> None:
+        self._put_reward(self._add_key(self._packer.pack(successor), priority), reward)
 
-    def _add_key(self, key: Scalar, priority: Scalar) -> None:
+    def _add_key(self, key: Scalar, priority: Scalar) -> Scalar:
         b, arc = self.c.b, self.next_arc()
         self._packer.store(key, self.out[Frame.KEYS], arc)
         change, mixed = b.xor(key, self._key), I64(0)
@@ -172,3 +174,4 @@ class _Scan(Step):
         self.put(Frame.PRIORITY, arc, b.or_(b.shl(priority, I64(SIGNATURE_BITS)), signature))
         if self._rules.has_chance:
             self.put(Frame.WEIGHT, arc, I64(GOES_ON))
+        return arc

@@ -14,6 +14,7 @@ from zermelo.compiler.core.values import (
     Float,
     Int,
     Scalar,
+    Tuple,
     Value,
     class_of,
     classes_of,
@@ -90,11 +91,16 @@ class Step(BatchLoop):
     def _add_moves(self, position: Value) -> None:
         iteration.iterate(self.c, self._ask("moves", position), self._add_move)
 
-    def _add_move(self, pair: Value) -> None:
-        self._add_arc(self._fields(pair, 2)[1], I64(GOES_ON))
+    def _add_move(self, item: Value) -> None:
+        (_, successor), reward = self._fields_and_reward(item, 2)
+        self._put_reward(self._add_arc(successor, I64(GOES_ON)), reward)
 
-    def _add_outcome(self, successor: Value, weight: Scalar) -> None:
-        self._add_arc(successor, weight)
+    def _add_outcome(self, successor: Value, weight: Scalar, reward: Scalar) -> None:
+        self._put_reward(self._add_arc(successor, weight), reward)
+
+    def _put_reward(self, arc: Scalar, reward: Scalar) -> None:
+        if self.c.facts.has_rewards:
+            self.put(Frame.REWARD, arc, reward)
 
     def _add_outcomes(self, position: Value) -> Scalar:
         """Says whether chance moves here."""
@@ -104,13 +110,13 @@ class Step(BatchLoop):
         c.b.store(I1(0), any_given)
 
         def add(outcome: Value) -> None:
-            _, successor, weight = self._fields(outcome, 3)
+            (_, successor, weight), reward = self._fields_and_reward(outcome, 3)
             if not BUILT_IN.issuperset(classes_of(weight)):
                 weight = cases(c, [weight], lambda one: fold(c, as_weight, [one]) or one)
             c.b.store(I1(1), any_given)
             c.require(truth(c, compare(c, operator.ge, weight, Const(0))), "a weight is negative")
             box = self._as_box(weight)
-            branch(c, truth(c, weight), lambda: self._add_outcome(successor, box))
+            branch(c, truth(c, weight), lambda: self._add_outcome(successor, box, reward))
 
         def each(outcomes: Value) -> None:
             if outcomes != Const(None):
@@ -120,18 +126,38 @@ class Step(BatchLoop):
         return c.b.load(I1, any_given)
 
     def _fields(self, item: Value, count: int) -> list[Value]:
+        return iteration.unpack(self.c, cases(self.c, [item], self._row), count)
+
+    def _fields_and_reward(self, item: Value, count: int) -> tuple[list[Value], Scalar]:
+        """The reward's box, or GOES_ON. One in a row of unknown length is left to Python."""
         c = self.c
 
-        def plain(item: Value) -> Value:
-            cls = class_of(item) or object
-            if not issubclass(cls, tuple | list) or cls is type(self._rules.start) is not tuple:
-                raise c.raises("a move is given without its label or its position")
-            row = as_built_in(c, item, "__len__", "__getitem__")  # the interpreter indexes it
-            if class_of(row) not in (tuple, list):
-                raise c.bail_out(f"a move is given as {describe(item)}", "Give a plain tuple")
-            return row
+        def padded(one: Value) -> Value:
+            row = self._row(one)
+            given = row.obj if isinstance(row, Const) else getattr(row, "items", ())
+            if len(given) != count + 1:
+                return Tuple((*iteration.unpack(c, row, count), Const(None)), home=c.b.block)
+            c.facts.learnt |= not c.facts.has_rewards
+            c.facts.has_rewards = True
+            *fields, reward = iteration.unpack(c, row, count + 1)
+            box = self._as_box(reward)
+            c.require(c.b.icmp_signed("!=", box, I64(GOES_ON)), "a reward is None")
+            return Tuple((*fields, Int(c.b.resize(box, c.int_type))), home=c.b.block)
 
-        return iteration.unpack(c, cases(c, [item], plain), count)
+        def as_word(box: Value) -> Value:
+            return Int(c.integer(GOES_ON)) if box == Const(None) else box
+
+        *fields, box = iteration.unpack(c, cases(c, [item], padded), count + 1)
+        return fields, c.b.resize(scalar_of(cases(c, [box], as_word)), I64)
+
+    def _row(self, item: Value) -> Value:
+        c, cls = self.c, class_of(item) or object
+        if not issubclass(cls, tuple | list) or cls is type(self._rules.start) is not tuple:
+            raise c.raises("a move is given without its label or its position")
+        row = as_built_in(c, item, "__len__", "__getitem__")  # the interpreter indexes it
+        if class_of(row) not in (tuple, list):
+            raise c.bail_out(f"a move is given as {describe(item)}", "Give a plain tuple")
+        return row
 
     def _add_arc(self, successor: Value, weight: Scalar) -> Scalar:
         key, arc = self._packer.pack(successor), self.next_arc()

@@ -27,6 +27,7 @@ class SolvedArc(NamedTuple):
     best: bool
     swaps: bool  # the target is drawn with the sides swapped, so its value changes sign
     probability: Payoff | None
+    reward: Payoff = 0
 
 
 class SolvedNode(NamedTuple):
@@ -83,6 +84,9 @@ def _arc(arc: SolvedArc) -> Iterator[str]:
     if arc.probability is not None:
         lines.append(f"p = {_rounded(arc.probability)}")
         yield f'probability="{value_text(arc.probability)}", style=dotted'
+    if arc.reward:
+        lines.append(f"pays {_rounded(arc.reward)}")
+        yield f'reward="{value_text(arc.reward)}"'
     if arc.swaps:
         lines.append("(sides swap)")
         yield "swaps=true, arrowhead=odiamond"

@@ -18,6 +18,7 @@ class GraphBuilder:
         self._numbers: dict[tuple[type, Payoff], int] = {}
         self._name_lines, self._arcs = array("q"), array("q")
         self._owners, self._payoffs = array("q"), array("q")
+        self._rewards: dict[int, int] = {}  # by arc
         self.start = 0  # by default, the first node named
 
     def __contains__(self, name: Hashable) -> bool:
@@ -46,7 +47,10 @@ class GraphBuilder:
         line: int = 0,
         label: Hashable | None = None,
         probability: Payoff | None = None,
+        reward: Payoff | None = None,
     ) -> None:
+        if reward:
+            self._rewards[len(self._arcs) // 5] = self._number(reward)
         texts = self._texts
         text = NONE if label is None else texts.setdefault((type(label), label), len(texts))
         chance = NONE if probability is None else self._number(probability)
@@ -56,6 +60,10 @@ class GraphBuilder:
         return self.draft().finish()
 
     def draft(self) -> Draft:
+        rewards = None
+        if self._rewards:
+            rewards = np.full(len(self._arcs) // 5, NONE, np.int32)
+            rewards[list(self._rewards)] = list(self._rewards.values())
         return Draft(
             self._origin,
             list(self._nodes),
@@ -66,6 +74,7 @@ class GraphBuilder:
             [number for _, number in self._numbers],
             [text for _, text in self._texts],
             self.start,
+            rewards,
         )
 
     def _number(self, number: Payoff) -> int:

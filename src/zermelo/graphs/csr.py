@@ -40,6 +40,12 @@ class CSRGraph(NamedTuple):
         _renumber(self.first, self.arcs, nodes, places, first, arcs)
         return CSRGraph(self.turn[nodes], first, arcs, self.along_arcs(nodes, self.weights)), places
 
+    def arcs_of(self, nodes: Array) -> tuple[Array, Array]:
+        """The places of these nodes' arcs, in order, and how many each has."""
+        degrees = (self.first[nodes + 1] - self.first[nodes]).astype(np.int64)
+        offsets = self.first[nodes] - (np.cumsum(degrees) - degrees)
+        return np.arange(degrees.sum()) + offsets.repeat(degrees), degrees
+
     def along_arcs(self, nodes: Array, column: Array) -> Array:
         """A column of the arcs, in the order of these nodes. An empty one stays empty."""
         moved = np.empty_like(column)

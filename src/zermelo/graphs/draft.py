@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.graphs.graph import NONE, Graph
+from zermelo.graphs.graph import NONE, Graph, no_rewards
 from zermelo.model.errors import ZermeloError, fault, quoted
 from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff
 from zermelo.runtime.jit import Array
@@ -48,6 +48,7 @@ class Draft:
     numbers: Sequence[Payoff]
     texts: Sequence[Hashable]
     start: int = 0
+    rewards: Array | None = None  # for each arc: a place in `numbers`, or NONE
 
     @property
     def alternating(self) -> bool:
@@ -110,6 +111,7 @@ class Draft:
             probabilities,
             self.numbers,
             self.texts,
+            no_rewards() if self.rewards is None else self.rewards[order],
         )
 
     def fault(self, line: int, node: int, problem: str) -> ZermeloError:

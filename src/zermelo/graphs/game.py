@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import zip_longest
 from types import MethodType
+from typing import Any
 
 from zermelo.graphs.graph import NONE, Graph
 from zermelo.model.errors import nearest
 from zermelo.model.game import Game
-from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position
+from zermelo.model.types import CHANCE, FIRST, Payoff, Position
 
 _SECOND_TO_MOVE = " (second to move)"
 _REMEMBERED = 100_000  # enough to follow a line of play without indexing millions of names
@@ -72,12 +74,11 @@ class GraphGame(Game):
     def stuck(self, p: Position, /) -> Payoff:
         return self.loss(p)
 
-    def moves(self, p: Position, /) -> list[tuple[Move, Position]]:
-        return [(move, successor) for move, successor, _ in self._arcs(p)]
+    def moves(self, p: Position, /) -> list[Any]:
+        return [(move, successor, *reward) for move, successor, _, *reward in self._arcs(p)]
 
-    def outcomes(self, p: Position, /) -> list[tuple[Move, Position, Payoff]]:
-        arcs = (arc for arc in self._arcs(p) if arc[2] != NONE)
-        return [(move, successor, self.graph.numbers[place]) for move, successor, place in arcs]
+    def outcomes(self, p: Position, /) -> list[Any]:
+        return [arc for arc in self._arcs(p) if arc[2] is not None]
 
     def show(self, p: Position, /) -> str:
         return f"{p.node}{_SECOND_TO_MOVE}" if isinstance(p, SecondAt) else str(p)
@@ -111,14 +112,19 @@ class GraphGame(Game):
             raise KeyError(position)
         return divmod(key, len(self.graph.names))
 
-    def _arcs(self, position: Position) -> Iterator[tuple[Move, Position, int]]:
+    def _arcs(self, position: Position) -> Iterator[tuple[Any, ...]]:
+        """Each move, successor and probability or None; and its reward, if it has one."""
         graph, (second, node) = self.graph, self._place(position)
         offset = len(graph.names) if graph.alternating and second == FIRST else 0
         arcs = slice(graph.first[node], graph.first[node + 1])
-        columns = (c[arcs].tolist() for c in (graph.targets, graph.labels, graph.probabilities))
-        for target, label, probability in zip(*columns):
+        columns = graph.targets, graph.labels, graph.probabilities, graph.rewards
+        for target, label, chance, paid in zip_longest(
+            *(c[arcs].tolist() for c in columns), fillvalue=NONE
+        ):
             move = graph.names[target] if label == NONE else graph.texts[label]
-            yield move, self.position(target + offset), probability
+            probability = None if chance == NONE else graph.numbers[chance]
+            reward = () if paid == NONE else (graph.numbers[paid],)
+            yield move, self.position(target + offset), probability, *reward
 
 
 def as_given(value: Payoff, game: Game, exact: bool = False) -> Payoff:

@@ -1,7 +1,7 @@
 """A game's graph, in arrays."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,10 @@ from zermelo.model.types import CHANCE, Payoff
 from zermelo.runtime.jit import Array, kernel
 
 NONE = -1  # in an array of places in a list: there is no such thing here
+
+
+def no_rewards() -> Array:
+    return np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Graph:
     probabilities: Array  # int32, for each arc: a place in `numbers`, or NONE
     numbers: Sequence[Payoff]
     texts: Sequence[Hashable]
+    rewards: Array = field(default_factory=no_rewards)  # like `probabilities`, if any arc has one
 
     @property
     def has_chance(self) -> bool:

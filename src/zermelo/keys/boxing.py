@@ -5,6 +5,8 @@ A float's box is its own bits. No payoff is NaN, so the other boxes use a NaN's 
     -1                   GOES_ON: the game is not over
     INT_ZERO + n         the int n, if it is smaller than INT_LIMIT
     LISTED + k           the k-th other number met: a fraction, a decimal or a huge int
+    SCORES               infinity. Among the numbers that a game was found to pay, it says that some
+                         were rewards
 """
 
 import struct
@@ -20,6 +22,7 @@ GOES_ON = -1
 INT_ZERO = -(1 << 50)
 INT_LIMIT = 1 << 49
 LISTED = -(1 << 52)
+SCORES = 0x7FF << 52
 _LARGEST = int(sys.float_info.max)
 
 

@@ -37,8 +37,13 @@ class Game:
         """Whose turn it is, 0 or 1, at ends too. A player may move twice in a row."""
         raise NotImplementedError
 
-    def moves(self, p: Position, /) -> Iterable[tuple[Move, Position]]:
-        """Each `(move, next position)`. Not called where `payoff` gives a number."""
+    def moves(
+        self, p: Position, /
+    ) -> Iterable[tuple[Move, Position] | tuple[Move, Position, Payoff]]:
+        """Each `(move, next position)`, and then any reward that it pays the first player.
+
+        It is not called where `payoff` gives a number.
+        """
         return ()
 
     def payoff(self, p: Position, /) -> Payoff | None:
@@ -49,8 +54,8 @@ class Game:
         """What the first player is paid where `moves` gives nothing."""
         return None
 
-    def outcomes(self, p: Position, /) -> Iterable[tuple[Move, Position, Any]]:
-        """Each `(move, next position, weight)` where chance moves, and nothing elsewhere."""
+    def outcomes(self, p: Position, /) -> Iterable[tuple[Any, ...]]:
+        """Each `(move, next position, weight)` where chance moves, and then any reward."""
         return ()
 
     def canonical(self, p: Position, /) -> Position:

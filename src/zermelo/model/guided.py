@@ -70,7 +70,7 @@ class GuidedRules(Rules):
     def scan(self, p: Position) -> Scan:
         """Like `expand`, with priorities. Candidates come first, or if it prunes, alone."""
         items = self._candidates(p)
-        if items and self.prunes:
+        if items and self.prunes and not self.may_score:
             moves = [(move, successor) for move, successor, _ in items]
             return Scan(Expansion(self.turn(p), None, moves), tuple(item[2] for item in items))
         expansion = self.expand(p)
@@ -92,15 +92,20 @@ class GuidedRules(Rules):
     def _candidates_first(
         self, p: Position, expansion: Expansion, items: list[tuple[Move, Position, int]]
     ) -> Scan:
-        labels = {successor: move for move, successor in reversed(expansion.moves)}
+        worst_first = sorted(
+            range(len(paid := expansion.paid))[::-1],
+            key=paid.__getitem__,
+            reverse=bool(expansion.turn),
+        )
+        places = {expansion.moves[place][1]: place for place in worst_first}
         for move, successor, _ in items:
-            if successor not in labels:
+            if successor not in places:
                 raise VerificationError(self.no_such_move(p, move, successor))
         chosen = {successor for _, successor, _ in items}
-        others = [pair for pair in expansion.moves if pair[1] not in chosen]
-        moves = [(labels[successor], successor) for _, successor, _ in items] + others
+        others = [i for i, (_, successor) in enumerate(expansion.moves) if successor not in chosen]
+        order = [places[successor] for _, successor, _ in items] + others
         priorities = [item[2] for item in items] + [-GREATEST_PRIORITY] * len(others)
-        return Scan(Expansion(expansion.turn, None, moves), tuple(priorities))
+        return Scan(expansion.only(order), tuple(priorities))
 
     def no_such_move(self, p: Position, move: Move, successor: Position) -> str:
         return (

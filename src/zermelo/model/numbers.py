@@ -2,6 +2,8 @@
 
 import math
 import numbers
+from collections.abc import Collection
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -44,3 +46,28 @@ def plain_number(value: Any) -> Any:
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return int(value)
     return value
+
+
+def plus(a: Payoff, b: Payoff) -> Payoff:
+    """The exact sum. Either may be infinite."""
+    if not (a and b):
+        return a or b
+    if type(a) is type(b) is int:
+        return a + b
+    if infinite := [n for n in (a, b) if isinstance(n, float) and math.isinf(n)]:
+        return infinite[0]
+    return in_kind(Fraction(a) + Fraction(b), {type(a), type(b)})
+
+
+def in_kind(total: Fraction, kinds: Collection[type]) -> Payoff:
+    """A sum of numbers of these classes, in their class if that holds it exactly."""
+    if Fraction not in kinds and Decimal in kinds and float not in kinds:
+        digits = total.denominator.bit_length()
+        places = next(n for n in range(digits) if 10**n % total.denominator == 0)
+        sign, figures, _ = Decimal(int(total * 10**places)).as_tuple()
+        return Decimal((sign, figures, -places))
+    if Fraction not in kinds and float in kinds:
+        with suppress(OverflowError):
+            if float(total) == total:
+                return float(total)
+    return total if Fraction in kinds or total.denominator > 1 else int(total)

@@ -46,8 +46,8 @@ def example_positions(game: Any, count: int) -> list[Position]:
         if game.payoff(thaw(p)) is not None:
             return []
         rolls = islice(game.outcomes(thaw(p)) or (), most)
-        outcomes = [(move, freeze(q)) for move, q, weight in rolls if weight]
-        return outcomes or [(move, freeze(q)) for move, q in islice(game.moves(thaw(p)), most)]
+        outcomes = [(move, freeze(q)) for move, q, weight, *_ in rolls if weight]
+        return outcomes or [(move, freeze(q)) for move, q, *_ in islice(game.moves(thaw(p)), most)]
 
     freeze = Freezer(game).freeze if can_change(start := game.start()) else lambda p: p
     with noting_caches(game), suppress(Exception):  # a job that meets the fault will word it

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from numbers import Integral
 from typing import Any, Self
 
@@ -30,7 +29,7 @@ from zermelo.model.types import CHANCE, Arc, Expansion, Move, Payoff, Position
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position
 _ROWS = (tuple, list)
-Restriction = Callable[[Position, list[tuple[Move, Position]]], list[tuple[Move, Position]]]
+Restriction = Callable[[Position, Expansion], Expansion]
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False, kw_only=True)
@@ -195,7 +194,7 @@ class Rules(Calls):
         expansion = self._expansion(p)
         if observer := self.monitor.observer:
             observer.hear(p, expansion)
-        return expansion._replace(moves=self.kept(p, expansion.moves)) if self.kept else expansion
+        return self.kept(p, expansion) if self.kept else expansion
 
     def _expansion(self, p: Position) -> Expansion:
         turn = self.turn(p)
@@ -203,8 +202,9 @@ class Rules(Calls):
             return Expansion(turn, payoff, [])
         if self.has_chance and (expansion := self._outcomes(p)):
             return expansion
-        if moves := self.moves(p):
-            return Expansion(turn, None, moves)
+        moves, rewards = self._moves(p)
+        if moves:
+            return Expansion(turn, None, moves, (), rewards)
         if (payoff := self._payoff("stuck", p)) is None:
             if not defines(self.game, "moves"):
                 raise ZermeloError(
@@ -219,15 +219,20 @@ class Rules(Calls):
         return Expansion(turn, payoff, [])
 
     def moves(self, p: Position) -> list[tuple[Move, Position]]:
-        moves = []
-        for pair in self.stream("moves", p):
-            if not isinstance(pair, _ROWS) or len(pair) != 2 or hasattr(pair, "_fields"):
-                pair = self._as_pair(pair, p)
-            self._check_hashable(pair[1], "moves()", p)
-            moves.append((pair[0], pair[1]))
+        return self._moves(p)[0]
+
+    def _moves(self, p: Position) -> tuple[list[tuple[Move, Position]], tuple[Payoff | None, ...]]:
+        moves, rewards = list[tuple[Move, Position]](), dict[int, Payoff]()
+        for item in self.stream("moves", p):
+            if not isinstance(item, _ROWS) or len(item) != 2 or hasattr(item, "_fields"):
+                self._check_move(item, p)
+                if len(item) == 3:
+                    rewards[len(moves)] = self._reward("moves", item, p)
+            self._check_hashable(item[1], "moves()", p)
+            moves.append((item[0], item[1]))
             if not len(moves) % ANSWERS_A_WATCH:
                 self._piling_up("moves", p, len(moves))
-        return moves
+        return moves, tuple(map(rewards.get, range(len(moves)))) if rewards else ()
 
     def arc_to(self, p: Position) -> Arc:
         if not self.symmetric:
@@ -311,9 +316,10 @@ class Rules(Calls):
                 raise VerificationError(change)
 
     def _outcomes(self, p: Position) -> Expansion | None:
-        moves, weights = [], []
+        moves, weights, rewards = [], [], []
         for item in self.stream("outcomes", p):
-            if not isinstance(item, _ROWS) or len(item) != 3 or type(item) is type(p) is not tuple:
+            is_row = isinstance(item, _ROWS) and len(item) in (3, 4)
+            if not is_row or type(item) is type(p) is not tuple:
                 wanted = "It must give (move, next position, weight)."
                 raise self._fault("outcomes", p, f"gave {brief(item)}. {wanted}")
             self._check_hashable(item[1], "outcomes()", p)
@@ -322,6 +328,7 @@ class Rules(Calls):
             except ValueError:
                 problem = f"gave the weight {brief(item[2])}. It must be a finite number."
                 raise self._fault("outcomes", p, problem) from None
+            rewards.append(self._reward("outcomes", item, p) if len(item) == 4 else None)
             moves.append((item[0], item[1]))
             if not len(moves) % ANSWERS_A_WATCH:
                 self._piling_up("outcomes", p, len(moves))
@@ -334,15 +341,27 @@ class Rules(Calls):
                 f"gave the weights {listed}, whose sum is {total:g}. "
                 "No weight may be negative, and one at least must be more than 0.",
             )  # fmt: skip
-        return Expansion(CHANCE, None, list(compress(moves, weights)), tuple(filter(None, weights)))
+        if all(weights) and rewards.count(None) == len(rewards):
+            return Expansion(CHANCE, None, moves, tuple(weights))
+        possible = [place for place, weight in enumerate(weights) if weight]
+        return Expansion(CHANCE, None, moves, tuple(weights), tuple(rewards)).only(possible)
 
-    def _as_pair(self, item: Any, p: Position) -> tuple[Move, Position]:
-        # A named pair is welcome, unless it is a position of two fields given without its move.
-        if isinstance(item, tuple) and len(item) == 2 and type(item) is not type(p):
-            return item
-        raise self._fault(
-            "moves", p, f"gave {brief(item)}. It must give (move, next position) pairs."
-        )
+    def _check_move(self, item: Any, p: Position) -> None:
+        """A named tuple is welcome, unless it is a position that is given without its move."""
+        is_row = isinstance(item, _ROWS) and len(item) in (2, 3)
+        if is_row and isinstance(p, tuple) and len(item) == len(p):
+            is_row = isinstance(item[1], tuple) and not type(item) is type(p) is not tuple
+        if not is_row:
+            wanted = "It must give (move, next position) pairs, with a reward after them if any."
+            raise self._fault("moves", p, f"gave {brief(item)}. {wanted}")
+
+    def _reward(self, method: str, item: Any, p: Position) -> Payoff:
+        try:
+            return as_weight(item[-1])
+        except ValueError:
+            before = "move, next position" + ", weight" * (method == "outcomes")
+            problem = f"gave {brief(item)}. After ({before}) may come a reward: a finite number."
+            raise self._fault(method, p, problem) from None
 
     def _payoff(self, method: str, p: Position) -> Payoff | None:
         given = self.call(method, p)

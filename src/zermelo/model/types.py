@@ -1,6 +1,6 @@
 """Names for the things that every layer passes around."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -37,6 +37,19 @@ class Expansion(NamedTuple):
     payoff: Payoff | None
     moves: list[tuple[Move, Position]]
     weights: tuple[Payoff, ...] = ()
+    rewards: tuple[Payoff | None, ...] = ()  # for each move, if any of them gives one
+
+    @property
+    def paid(self) -> tuple[Payoff, ...]:
+        """What each move pays the first player."""
+        return tuple(reward or 0 for reward in self.rewards) or (0,) * len(self.moves)
+
+    def only(self, places: Sequence[int]) -> "Expansion":
+        """With just these moves, in this order."""
+        columns = ([column[i] for i in places if column] for column in self[2:])
+        moves, weights, rewards = columns
+        is_paid = any(reward is not None for reward in rewards)
+        return self._replace(moves=moves, weights=(*weights,), rewards=(*rewards,) * is_paid)
 
 
 class Arc(NamedTuple):

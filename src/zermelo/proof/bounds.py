@@ -4,11 +4,13 @@
 2. where L > 0, play makes progress: (L, -rank) is greater at some successor if the first player or
    chance moves, and at every successor if the second player does.
 
+A move's reward is added to its successor's L, and the rank counts only if that keeps its sign.
 An upper bound is a lower bound of the game with the players exchanged and the payoffs negated. An
 exact value must pass as both. Bounds in floats have no ranks: there L itself must rise.
 docs/internals/theory.md has the proof, and the bound on rounding.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 
@@ -17,7 +19,7 @@ import numpy as np
 from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.model.types import CHANCE
 from zermelo.runtime.jit import Array, kernel
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, scoring_arcs
 from zermelo.store.tier import Columns
 from zermelo.store.values.base import Values
 
@@ -28,9 +30,17 @@ _UNDERFLOW = 1e-300
 def unproved_bounds(batch: Batch, own: Columns, theirs: Columns, boxes: Boxes) -> Array:
     """Which positions fail. `theirs` has the columns of each arc's target."""
     swapped, failed = batch.sign < 0, np.zeros(len(batch.turn), np.uint8)
-    weights = _weights(batch, boxes)
+    # Outside this range a share might underflow, so such a weight makes its position fail.
+    weights = _floats(batch.weight, boxes, lambda weight: 1e-101 < weight < 1e101)
     lower = np.where(swapped, -theirs["upper"], theirs["lower"])
     upper = np.where(swapped, -theirs["lower"], theirs["upper"])
+    if len(batch.reward):
+        arcs = scoring_arcs(batch, boxes)
+        paid = _floats(batch.reward[arcs], boxes, lambda reward: abs(reward) < 1e101)
+        for bounds, outwards in ((lower, -1), (upper, 1)):
+            error = 6 * _ROUNDING * (abs(bounds[arcs]) + abs(paid)) + _UNDERFLOW
+            bounds[arcs] = bounds[arcs] + paid + outwards * error
+        failed[batch.first.searchsorted(arcs[np.isnan(paid)], "right") - 1] = True
     _check_side(batch, weights, 0, np.ascontiguousarray(own["lower"]), lower, failed)
     _check_side(batch, weights, 1, -own["upper"], -upper, failed)
     ends = np.flatnonzero(batch.payoff != GOES_ON)
@@ -53,6 +63,9 @@ def unproved_fractions(
     their_codes = np.clip(theirs["codes"], -values.greatest_code, values.greatest_code) * batch.sign
     successors = [Fraction(values.value(code)) for code in their_codes.tolist()]
     ranks = theirs["distances"].tolist()
+    for arc in scoring_arcs(batch, boxes).tolist():
+        total = successors[arc] + Fraction(boxes.payoff(int(batch.reward[arc])))
+        successors[arc], ranks[arc] = total, ranks[arc] * (total * successors[arc] > 0)
     for i, (start, end) in enumerate(pairwise(batch.first.tolist())):
         if failed[i]:
             continue
@@ -73,14 +86,12 @@ def unproved_fractions(
     return failed
 
 
-def _weights(batch: Batch, boxes: Boxes) -> Array:
-    """Each arc's weight as the nearest float, and 0 for a player's move."""
-    known = distinct_boxes(batch.weight)
+def _floats(column: Array, boxes: Boxes, is_allowed: Callable[[Fraction], bool]) -> Array:
+    """Each box's nearest float, or NaN if that is not allowed. GOES_ON gives 0."""
+    known = distinct_boxes(column)
     exact = [Fraction(boxes.payoff(box)) for box in known.tolist()]
-    # Outside this range a share might underflow, so such a weight makes its position fail.
-    floats = np.array([float(w) if 1e-101 < w < 1e101 else np.nan for w in exact] + [0.0])
-    places = np.where(batch.weight == GOES_ON, len(known), known.searchsorted(batch.weight))
-    return floats[places]
+    floats = np.array([float(n) if is_allowed(n) else np.nan for n in exact] + [0.0])
+    return floats[np.where(column == GOES_ON, len(known), known.searchsorted(column))]
 
 
 @kernel

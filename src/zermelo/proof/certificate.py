@@ -5,10 +5,14 @@
 3. Where the value is not 0, look at the moves that keep it. The distance is one more than their
    least distance if the value favours the mover, and one more than their greatest if not.
 
+A move's reward is added to its successor's value. If that changes the sign, or the value was 0, the
+successor's distance counts as 0.
+
 Only the true values and distances pass: docs/internals/theory.md has the proof.
 With chance, the rules are those of `bounds`.
 """
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -28,9 +32,10 @@ from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.stepper import Stepper
 from zermelo.store.found import Found
-from zermelo.store.lookup import Lookup
+from zermelo.store.lookup import Lookup, gathered
 from zermelo.store.table import Table
 from zermelo.store.tier import Columns, Tier
+from zermelo.store.values.sums import Sums
 
 
 class UnprovedError(VerificationError):
@@ -100,7 +105,7 @@ class _Checker:
 
     def _check(self, tier: Tier, rows: slice, batch: Batch, founds: list[Found]) -> list[int]:
         """Check one batch. Gives its positions won, drawn and lost, and its greatest distance."""
-        theirs = self._stored_at_arcs(tier, batch, founds)
+        theirs = self._stored_at_arcs(batch, founds)
         codes, distances = backed_up(batch, theirs, self._table.values, self._stepper.boxes)
         wrong = (codes != tier.codes[rows]) | (distances != tier.distances[rows])
         if wrong.any():
@@ -119,7 +124,7 @@ class _Checker:
     def _check_with_chance(
         self, tier: Tier, rows: slice, batch: Batch, founds: list[Found]
     ) -> None:
-        theirs = self._stored_at_arcs(tier, batch, founds)
+        theirs = self._stored_at_arcs(batch, founds)
         own, boxes = self._lookup.read(tier, rows), self._stepper.boxes
         if (wrong := unproved(batch, own, theirs, self._table, boxes)).any():
             i = int(wrong.argmax())
@@ -137,22 +142,19 @@ class _Checker:
         except NoKeyError as error:
             raise self._missing(error.positions[0]) from None
 
-    def _stored_at_arcs(self, tier: Tier, batch: Batch, founds: list[Found]) -> Columns:
-        kind = np.int64 if self._table.is_exact else np.float64
-        theirs = {name: np.empty(len(batch.keys), kind) for name in tier.columns}
+    def _stored_at_arcs(self, batch: Batch, founds: list[Found]) -> Columns:
         for found in founds:
             self._check_found(batch.keys, found)
-            for name, column in theirs.items():
-                column[found.places] = found.column(name)
-        return theirs
+        return gathered(founds, len(batch.keys), self._table)
 
     def _position(self, keys: Keys, i: int) -> Position:
         return self._table.codec.position(arrays.to_ints(keys[i : i + 1])[0])
 
     def _value_text(self, code: int) -> str:
-        values = self._table.values
-        known = abs(int(code)) <= values.greatest_code
-        return f"value {values.value(int(code))}" if known else "a value that no end has"
+        with suppress(IndexError):
+            if isinstance(values := self._table.values, Sums) or code >= -values.greatest_code:
+                return f"value {values.value(int(code))}"
+        return "a value that no end has"
 
     def _entry_text(self, code: int, distance: int) -> str:
         value = self._value_text(code)

@@ -5,6 +5,7 @@ is not trusted, since that check fails if a move leaves it.
 """
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -62,12 +63,12 @@ def _lifted(game: Unreduced, tier: Tier) -> dict[str, Any]:
 def check_agreement(game: Unreduced, true: Table) -> None:
     """Compare with a table of the unreduced game, wherever this one has the representative."""
     game.work.begin("comparing the values")
-    own_codes = np.array([game.table.values.code(v) for v in true.values.ascending], float)
+    own_code = cache(lambda code: game.table.values.code(true.values.value(code)))
     for tier in true.tiers:
         for rows in pieces(len(tier.index), _BATCH):
             keys = tier.index.read(rows)
             found, is_there = game.read(game.locate(keys))
-            codes = own_codes[tier.codes[rows].astype(np.int64) + true.values.greatest_code]
+            codes = np.array([*map(own_code, tier.codes[rows].tolist())], object)
             differs = (found["codes"] != codes) | (found["distances"] != tier.distances[rows])
             if (differs := differs & is_there).any():
                 raise _disagreement(game, true, game.position(keys, int(differs.argmax())))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
+from zermelo.model.errors import VerificationError
 from zermelo.model.types import FIRST
 from zermelo.proof.bounds import unproved_bounds, unproved_fractions
 from zermelo.runtime.jit import Array, kernel
@@ -10,8 +11,9 @@ from zermelo.steppers.batch import Batch
 from zermelo.store.table import Table
 from zermelo.store.tier import Columns
 from zermelo.store.values.base import Values
+from zermelo.store.values.sums import Sums
 
-_NOT_A_VALUE = 2**62
+_NOT_A_VALUE, _ROOMY = 2**62, 2**61
 
 
 def unproved(batch: Batch, own: Columns, theirs: Columns, table: Table, boxes: Boxes) -> Array:
@@ -27,13 +29,35 @@ def unproved(batch: Batch, own: Columns, theirs: Columns, table: Table, boxes: B
 
 def backed_up(batch: Batch, theirs: Columns, values: Values, boxes: Boxes) -> tuple[Array, Array]:
     """Without chance: the code and the distance that each position must have."""
-    codes, distances = np.zeros((2, len(batch.payoff)), np.int64)
-    ends, paid = np.flatnonzero(batch.payoff != GOES_ON), distinct_boxes(batch.payoff)
-    known = [values.code(boxes.payoff(box)) for box in paid.tolist()]
-    by_box = np.array([_NOT_A_VALUE if code is None else code for code in known], np.int64)
-    codes[ends] = by_box[paid.searchsorted(batch.payoff[ends])]
-    _back_up(batch, theirs["codes"], theirs["distances"], codes, distances)
+    size, arc_codes, arc_distances = len(batch.payoff), theirs["codes"], theirs["distances"]
+    ends, payoffs = _codes(batch.payoff, values, boxes)
+    paying, rewards = _codes(batch.reward, values, boxes)
+    sign, kind = batch.sign, np.result_type(arc_codes, payoffs, rewards)
+    if isinstance(values, Sums):
+        if np.abs(arc_codes).max(initial=0) >= _ROOMY or arc_codes.min(initial=0) <= -_ROOMY:
+            kind = np.dtype(object)
+        before = arc_codes.astype(kind) * sign
+        arc_codes, sign = before.copy(), np.ones_like(sign)
+        arc_codes[paying] += rewards
+        arc_distances = arc_distances * (np.sign(arc_codes) == np.sign(before))
+    elif rewards.any():
+        raise VerificationError("The rules have rewards, but the solution was made without them.")
+    codes, distances = np.zeros(size, kind), np.zeros(size, np.int64)
+    codes[ends] = payoffs
+    _back_up.exactly(batch._replace(sign=sign), arc_codes, arc_distances, codes, distances)
     return codes, distances
+
+
+def _codes(column: Array, values: Values, boxes: Boxes) -> tuple[Array, Array]:
+    """Which items of a column are boxes, and the codes of their numbers."""
+    places, distinct = np.flatnonzero(column != GOES_ON), distinct_boxes(column)
+    known = [values.code(boxes.payoff(box)) for box in distinct.tolist()]
+    if None in known and isinstance(values, Sums):
+        raise VerificationError("The rules pay a number that the solution was not made for.")
+    codes = [_NOT_A_VALUE if code is None else code for code in known]
+    is_small = all(abs(code or 0) < _ROOMY for code in known)
+    by_box = np.array(codes, np.int64 if is_small else object)
+    return places, by_box[distinct.searchsorted(column[places])]
 
 
 @kernel
@@ -45,7 +69,7 @@ def _back_up(
         if batch.first[i] == batch.first[i + 1]:
             continue
         side = 1 if batch.turn[i] == FIRST else -1
-        best = -_NOT_A_VALUE
+        best = side * batch.sign[batch.first[i]] * arc_codes[batch.first[i]]
         for arc in range(batch.first[i], batch.first[i + 1]):
             best = max(best, side * batch.sign[arc] * arc_codes[arc])
         nearest, farthest = _NOT_A_VALUE, 0

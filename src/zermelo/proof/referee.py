@@ -68,7 +68,7 @@ class Referee:
         """Test the claim at `p` against those where its moves lead. Returns those positions."""
         expansion = self._rules.expand(p)
         successors = [successor for _, successor in expansion.moves]
-        claim, after = self.claim(p), [self.claim(successor) for successor in successors]
+        claim, after = self.claim(p), [*map(_paid, map(self.claim, successors), expansion.paid)]
         if expansion.payoff is not None:
             holds = claim[0] <= expansion.payoff <= claim[1]
             holds = holds and (self._rules.has_chance or not claim[2])
@@ -82,6 +82,14 @@ class Referee:
         if not holds:
             raise _false(self._rules, p, claim_text(claim), truth)
         return successors
+
+
+def _paid(claim: Claim, reward: Payoff) -> Claim:
+    """What a move is worth. The distance counts on only if the value keeps its sign."""
+    if not reward:
+        return claim
+    lower, upper = (Fraction(bound) + Fraction(reward) for bound in claim[:2])
+    return lower, upper, claim[2] if lower * Fraction(claim[0]) > 0 else 0
 
 
 def _best(turn: int, after: list[Claim]) -> Claim:

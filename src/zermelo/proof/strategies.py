@@ -47,7 +47,8 @@ class PartialProof:
     def _follow(self, player: int) -> None:
         def advance(keys: Keys) -> Keys:
             batch, theirs = self._check(keys)
-            return arrays.sorted_distinct(batch.keys[_followed(batch, theirs, player)])
+            worth = game.table.values.across(batch, theirs, game.stepper.boxes)
+            return arrays.sorted_distinct(batch.keys[_followed(batch, worth, player)])
 
         game, work, seen = self._game, self._work, Seen()
         space, size = Workspace(game.stepper, work), game.stepper.batch_size
@@ -98,6 +99,8 @@ def _followed(batch: Batch, theirs: Columns, player: int) -> Array:
     """The arcs of the player's best moves, one at each position, and all of the others' arcs."""
     if "codes" in theirs:
         gain = theirs["codes"] if player == FIRST else -theirs["codes"]
+        if len(gain) and np.abs(gain).max() >> 30:  # only their order and their signs count
+            gain = np.unique(np.abs(np.append(gain, 0))).searchsorted(np.abs(gain)) * np.sign(gain)
         liking = (gain << 32) - np.sign(gain) * theirs["distances"]
     else:
         liking = theirs["lower"] if player == FIRST else -theirs["upper"]

@@ -33,7 +33,7 @@ from zermelo.steppers.mapping import Mapping
 from zermelo.steppers.stepper import Stepper
 from zermelo.store.found import Found
 from zermelo.store.index import SortedKeys
-from zermelo.store.lookup import Lookup
+from zermelo.store.lookup import Lookup, gathered
 from zermelo.store.sampling import spread
 from zermelo.store.table import Table
 from zermelo.store.tier import Columns
@@ -69,15 +69,14 @@ class Unreduced:
         self, located: Located, founds: Iterable[Found] | None = None
     ) -> tuple[Columns, Array]:
         """What the table says of some positions, and which of them it has."""
-        count, is_exact = len(located.keys), self.table.is_exact
-        names, kind = self.table.tiers[0].columns, np.int64 if is_exact else np.float64
-        columns, is_there = {name: np.zeros(count, kind) for name in names}, np.zeros(count, bool)
-        for found in self.lookup.find(located.keys, located.tier) if founds is None else founds:
+        count = len(located.keys)
+        is_there = np.zeros(count, bool)
+        founds = list(self.lookup.find(located.keys, located.tier) if founds is None else founds)
+        for found in founds:
             rows = np.maximum(found.rows, 0)
             is_same = (found.finder.keys_at(rows) == located.keys[found.places]).all(axis=1)
             is_there[found.places] = is_same & (found.rows >= 0)
-            for name, column in columns.items():
-                column[found.places] = found.column(name)
+        columns = gathered(founds, count, self.table)
         return self.table.values.signed(columns, located.sign), is_there & located.has_key
 
     def check(self, keys: Keys, batch: Batch, own: Columns, theirs: Columns, skip: Any = 0) -> None:

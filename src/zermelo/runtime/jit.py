@@ -64,7 +64,7 @@ class kernel(Generic[P, R]):
         patient = not self._calls and self._seconds_interpreted < _PATIENCE_SECONDS
         if patient and not is_compiling() and _largest(args) <= _SMALL_ARRAY:
             began = time.perf_counter()
-            result = self._function(*_as_views(args), **kwargs)
+            result = self.in_python(*args, **kwargs)
             self._seconds_interpreted += time.perf_counter() - began
             return result
         words: list[int] = []
@@ -72,6 +72,13 @@ class kernel(Generic[P, R]):
             with _lock:
                 self._calls[types] = self._calls.get(types) or self._compile(types, len(words))
         return self._calls[types](words, args)
+
+    def exactly(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        """For where an array may hold Python's own ints, of any size. Then it is not compiled."""
+        return self.in_python(*args, **kwargs) if _has_objects(args) else self(*args, **kwargs)
+
+    def in_python(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self._function(*_as_views(args), **kwargs)
 
     def _compile(self, types: object, count: int) -> Callable[[list[int], Any], R]:
         from zermelo.runtime.kernel_code import KernelCode
@@ -106,8 +113,14 @@ def _largest(value: Any) -> int:
     return value.size if isinstance(value, np.ndarray) else 0
 
 
+def _has_objects(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_has_objects, value))
+    return isinstance(value, np.ndarray) and value.dtype.hasobject
+
+
 def _as_views(value: Any) -> Any:
     """Memoryviews give Python's ints, which do not wrap as NumPy's narrow scalars do."""
     if isinstance(value, tuple):
         return tuple.__new__(type(value), map(_as_views, value))
-    return value.data if isinstance(value, np.ndarray) else value
+    return value.data if isinstance(value, np.ndarray) and not value.dtype.hasobject else value

@@ -14,7 +14,7 @@ from zermelo.solvers.forecast import Forecaster
 from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.sweep import Sweep
 from zermelo.solvers.methods.tier_solver import Accuracy
-from zermelo.solvers.plan import ENUMERATORS, SOLVERS, Plan
+from zermelo.solvers.plan import ENUMERATORS, Plan, solver_of
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.joined import Part
 from zermelo.store.table import Table
@@ -102,9 +102,12 @@ class TierSolvers:
     ) -> None:
         stepper = space.stepper
         space.work.require(400 * len(boxes))
-        ends, (solver, _) = Ends(stepper.boxes, boxes), SOLVERS[plan.solver]
+        solver = solver_of(plan, (ends := Ends(stepper.boxes, boxes)).has_rewards)
         self.table = table = Table(stepper.codec, solver.values_type(ends.payoffs), tiers)
-        table.payoffs_are_wins = table.has_chance and are_wins(ends.payoffs)
+        table.has_rewards = ends.has_rewards
+        table.payoffs_are_wins = (
+            table.has_chance and not ends.has_rewards and are_wins(ends.payoffs)
+        )
         table.rules = stepper.rules if isinstance(stepper, CompiledStepper) else None
         self.backward = backward = BackwardPass(space, table, ends)
         self._sweep, self._for_cycles = Sweep(backward, accuracy), solver(backward, accuracy)
@@ -112,6 +115,7 @@ class TierSolvers:
     def solve(self, number: int, rows: slice | None = None) -> Tier:
         """Of a tier that no move stays in, it may solve just some rows."""
         tier = self.table.tiers[number]
+        self.table.values.make_room(self.table.tiers[later] for later in tier.leads_to)
         if rows is not None:
             tier = Tier(tier.low, Part(tier.index, rows), tier.leads_to)
         (self._for_cycles if number in tier.leads_to else self._sweep).solve(tier)

@@ -26,6 +26,7 @@ from zermelo.solvers.methods.chance.value_iteration import ValueIteration
 from zermelo.solvers.methods.cycles.passes import PassesSolver
 from zermelo.solvers.methods.cycles.retrograde import RetrogradeSolver
 from zermelo.solvers.methods.cycles.unmoves import UnmovesSolver
+from zermelo.solvers.methods.summing import Summing
 from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.solvers.size import SMALL_GAME, Size
 from zermelo.steppers.compiled import CompiledStepper
@@ -103,6 +104,12 @@ SOLVERS: dict[str, tuple[type[TierSolver], Callable[[Rules, str], bool]]] = {
 }
 IN_FLOATS, IN_FRACTIONS = Plan(solver="value iteration"), Plan(solver="strategy iteration")
 FREE = Plan()
+
+
+def solver_of(plan: Plan, has_rewards: bool) -> type[TierSolver]:
+    """Rules do not declare rewards, so that is known only once the positions are found."""
+    solver = SOLVERS[plan.solver][0]
+    return Summing if has_rewards and not solver.values_type.has_chance else solver
 
 
 def make_plan(rules: Rules, size: Size, on_disk: bool = False, given: Plan = FREE) -> Plan:

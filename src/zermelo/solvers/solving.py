@@ -20,6 +20,7 @@ from zermelo.solvers.forecast import Forecaster
 from zermelo.solvers.in_memory import InMemory, list_positions
 from zermelo.solvers.methods.chance.strategy_iteration import TooHardError
 from zermelo.solvers.methods.chance.value_iteration import TooSlowError
+from zermelo.solvers.methods.scoring import ScoringCycleError
 from zermelo.solvers.methods.tier_solver import Accuracy
 from zermelo.solvers.plan import FREE, IN_FLOATS, IN_FRACTIONS, Plan, compiled_stepper, make_plan
 from zermelo.solvers.proving.unmoves import check_unmoves
@@ -54,7 +55,10 @@ def solve_rules(
     request = request or Request()
     work.advice = work.advice or if_out_of_memory(rules, on_disk=False)
     with rules.watched(work.advance):
-        solved = _Solve(rules, request, witness, work).run()
+        try:
+            solved = _Solve(rules, request, witness, work).run()
+        except ScoringCycleError as error:
+            raise error.worded(rules) from None
         if not rules.trust:
             check_unmoves(solved.table, rules, work)
     if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met

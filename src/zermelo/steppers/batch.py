@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import Boxes
+from zermelo.keys.boxing import GOES_ON, SCORES, Boxes, distinct_boxes
 from zermelo.model.types import Expansion
 from zermelo.runtime.jit import Array
 
 _NONE = np.zeros(0, np.int64)
-_OF_ARCS = ("keys", "sign", "tier", "weight", "priority")
+_OF_ARCS = ("keys", "sign", "tier", "weight", "priority", "reward")
 
 
 class Batch(NamedTuple):
@@ -29,6 +29,24 @@ class Batch(NamedTuple):
     weight: Array = _NONE  # with chance, for each arc: a box, or GOES_ON for a player's move
     hints: Array = _NONE  # in a search, for each position: its Hints, with boxes for their values
     priority: Array = _NONE  # in a search, for each arc: see `scanning`
+    reward: Array = _NONE  # if any arc has one, for each: a box, or GOES_ON
+
+
+def boxes_met(batch: Batch) -> list[int]:
+    """Of its payoffs and its rewards, each once; and SCORES if it has any reward."""
+    rewards = distinct_boxes(batch.reward).tolist() if len(batch.reward) else []
+    return [*distinct_boxes(batch.payoff).tolist(), *rewards, *[SCORES] * bool(rewards)]
+
+
+def scoring_arcs(batch: Batch, boxes: Boxes) -> Array:
+    """Those with a reward that is not 0."""
+    paid = [box for box in distinct_boxes(batch.reward).tolist() if boxes.payoff(box)]
+    return np.flatnonzero(np.isin(batch.reward, paid))
+
+
+def with_rewards(batch: Batch) -> Batch:
+    """With that column filled in, though no arc may have any."""
+    return batch if len(batch.reward) else batch._replace(reward=np.full(len(batch.sign), GOES_ON))
 
 
 def sorted_arcs(batch: Batch) -> Batch:
@@ -47,6 +65,8 @@ def with_arcs(batch: Batch, is_kept: Array) -> Batch:
 
 def spliced(batch: Batch, places: Array, patches: list[Batch]) -> Batch:
     """The batch with the patches' positions, in order, put at `places`, which have no arcs."""
+    if any(len(one.reward) for one in (batch, *patches)):
+        batch, patches = with_rewards(batch), [*map(with_rewards, patches)]
     patch = Batch._make(map(np.concatenate, zip(*patches)))
     degrees = np.diff(batch.first)
     degrees[places] = np.concatenate([np.diff(one.first) for one in patches])

@@ -27,7 +27,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch, Glance, sorted_arcs, spliced
+from zermelo.steppers.batch import Batch, Glance, sorted_arcs, spliced, with_rewards
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.steppers.mapping import rekeying
 from zermelo.steppers.mixed_types import MixedTypes, check_own_equality
@@ -128,6 +128,8 @@ class CompiledStepper(Stepper):
             return self.step(keys)
         self.tally.add(count)
         batch = self._batch(output, count, output.first[count])
+        if program.has_rewards:
+            batch = batch._replace(reward=output.reward[: len(batch.sign)])
         return self._interpret_bailouts(program, keys, output, batch) if bailed_out else batch
 
     def glance(self, keys: Keys, wins: tuple[int, int], tries_all: bool) -> Glance | None:
@@ -168,7 +170,12 @@ class CompiledStepper(Stepper):
         program = self._program
         frame, output = program.buffers(1, 1)
         frame[Frame.AUDIT] = self.tally.stepped < _AUDITED
-        return Native(program, frame, Batch._make(getattr(output, name) for name in Batch._fields))
+        batch = Batch._make(getattr(output, name) for name in Batch._fields)
+        return Native(
+            program,
+            frame,
+            batch._replace(reward=batch.reward[: None if program.has_rewards else 0]),
+        )
 
     def count_native(self, positions: int) -> None:
         self.tally.add(positions)
@@ -180,6 +187,7 @@ class CompiledStepper(Stepper):
         """The positions where the compiled and the interpreted rules differ."""
         expected = self._interpreter(self.rules, self.codec, self.boxes).step(keys)
         found = self.step(keys)
+        found, expected = with_rewards(found), with_rewards(expected)
         if self.shuffles_arcs:
             found, expected = sorted_arcs(found), sorted_arcs(expected)
         if all(np.array_equal(a, b) for a, b in zip(found, expected)):

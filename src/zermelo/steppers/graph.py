@@ -37,21 +37,30 @@ class GraphStepper(Stepper):
         work.require((1 + 3 * graph.alternating) * (9 * len(graph.targets) + 24 * len(graph.names)))
         by_place = np.array([*map(boxes.box, graph.numbers), GOES_ON], np.int64)
         turn, payoff, first = graph.owners, by_place[graph.payoffs], graph.first
-        keys = graph.targets.astype(np.uint64)
+        keys, rewards = graph.targets.astype(np.uint64), by_place[graph.rewards]
         if graph.alternating:  # each node twice, and each move leads to the other half
             stuck = (payoff == GOES_ON) & (first[1:] == first[:-1])
             payoff = np.concatenate([np.where(stuck, boxes.box(n), payoff) for n in (-1, 1)])
             turn = np.concatenate([turn, turn + 1])
             first = np.concatenate([first, first[1:] + first[-1]])
-            keys = np.concatenate([keys + len(graph.names), keys])
+            keys, rewards = np.concatenate([keys + len(graph.names), keys]), np.tile(rewards, 2)
         signs, weights = np.ones(len(keys), np.int8), np.zeros(0, np.int64)
         if graph.has_chance:  # an outcome that cannot happen is no arc
             possible = np.array([*map(bool, graph.numbers), True])[graph.probabilities]
             first = np.concatenate([[0], np.cumsum(possible)])[first]
             keys, signs = keys[possible], signs[possible]
             weights = by_place[graph.probabilities[possible]]
+            rewards = rewards[possible] if len(rewards) else rewards
         keys = keys.reshape(-1, 1)
-        batch = Batch(turn=turn, payoff=payoff, first=first, keys=keys, sign=signs, weight=weights)
+        batch = Batch(
+            turn=turn,
+            payoff=payoff,
+            first=first,
+            keys=keys,
+            sign=signs,
+            weight=weights,
+            reward=rewards,
+        )
         return cls(game, boxes, batch, work)
 
     def step(self, keys: Keys) -> Batch:
@@ -67,4 +76,5 @@ class GraphStepper(Stepper):
             sign=graph.sign[arcs],
             tier=np.zeros(len(arcs), np.int64),
             weight=graph.weight[arcs] if len(graph.weight) else graph.weight,
+            reward=graph.reward[arcs] if len(graph.reward) else graph.reward,
         )

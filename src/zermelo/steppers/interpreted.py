@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import Boxes
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.codec import Codec, keys_of, positions_of
 from zermelo.model.rules import Rules
 from zermelo.model.types import Arc, Expansion, Position
@@ -29,10 +29,13 @@ class InterpretedStepper(Stepper):
     def _batch(self, positions: list[Position], expansions: Iterable[Expansion]) -> Batch:
         turns, payoffs, first = [], [], [0]
         arcs: list[Arc] = []
-        weights: list[int] = []
+        weights, rewards = list[int](), list[int]()
         for position, expansion in zip(positions, expansions):
             turns.append(expansion.turn)
             payoffs.append(self.boxes.box(expansion.payoff))
+            if expansion.rewards:
+                rewards += [GOES_ON] * (len(arcs) - len(rewards))
+                rewards += map(self.boxes.box, expansion.rewards)
             arcs += self.rules.arcs(position, expansion)
             first.append(len(arcs))
             if self.rules.has_chance:
@@ -45,4 +48,5 @@ class InterpretedStepper(Stepper):
             sign=np.array([arc.sign for arc in arcs], np.int8),
             tier=np.array([arc.tier for arc in arcs], np.int64),
             weight=np.array(weights, np.int64),
+            reward=np.array(rewards and rewards + [GOES_ON] * (len(arcs) - len(rewards)), np.int64),
         )

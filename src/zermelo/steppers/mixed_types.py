@@ -82,8 +82,15 @@ def check_own_equality(rules: Rules, layout: Layout, sample: Sequence[Position])
 
 def _play_alike(rules: Rules, position: Position, unpacked: Position) -> bool:
     def outline(p: Position) -> object:
-        turn, payoff, moves, weights = rules.expand(p)
-        return turn, payoff, weights, [successor for _, successor in moves], rules.arc_to(p)
+        turn, payoff, moves, weights, rewards = rules.expand(p)
+        return (
+            turn,
+            payoff,
+            weights,
+            rewards,
+            [successor for _, successor in moves],
+            rules.arc_to(p),
+        )
 
     expected = outline(position)
     with suppress(ZermeloError):

@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from zermelo.keys.boxing import Boxes
+from zermelo.keys.boxing import GOES_ON, Boxes
 from zermelo.keys.codec import Numbering
 from zermelo.model.errors import ResourceError
 from zermelo.model.rules import Rules
@@ -32,7 +32,7 @@ class Recorder:
         self._boxes = Boxes()
         self._turn, self._payoff, self._first = array("B"), array("q"), array("q", [0])
         self._keys, self._sign, self._weight = array("Q"), array("b"), array("q")
-        self.numbering = Numbering()
+        self._reward, self.numbering = array("q"), Numbering()
         self._layers, self._layer_end = list[int](), 0
 
     @property
@@ -84,14 +84,17 @@ class Recorder:
         return None
 
     def _interpret(self, position: Position, most: float) -> Row | None:
-        turn, payoff, moves, weights = expansion = self._rules.expand(position)
+        turn, payoff, moves, weights, rewards = expansion = self._rules.expand(position)
         if len(moves) > most:
             return None
         arcs = self._rules.arcs(position, expansion)
         targets = [self.numbering.add(arc.representative) for arc in arcs]
-        return Row(turn, payoff, weights, targets, [arc.sign for arc in arcs])
+        return Row(turn, payoff, weights, rewards, targets, [arc.sign for arc in arcs])
 
     def _write(self, row: Row) -> None:
+        if row.rewards or self._reward:
+            self._reward.extend([GOES_ON] * (len(self._keys) - len(self._reward)))
+            self._reward.extend(map(self._boxes.box, row.rewards or [None] * len(row.targets)))
         self._keys.extend(row.targets)
         self._sign.extend(row.signs)
         if self._rules.has_chance:
@@ -117,6 +120,7 @@ class Recorder:
             keys=np.asarray(self._keys).reshape(-1, 1),
             sign=np.asarray(self._sign),
             weight=np.asarray(self._weight),
+            reward=np.asarray(self._reward),
         )
         return GraphStepper(self.numbering, self._boxes, graph, self._work)
 

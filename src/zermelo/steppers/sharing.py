@@ -32,6 +32,7 @@ class Row(NamedTuple):
     turn: int
     payoff: Payoff | None
     weights: tuple[Payoff, ...]
+    rewards: tuple[Payoff | None, ...]
     targets: list[int]
     signs: list[int]
 
@@ -66,9 +67,9 @@ class Sharing:
                 if observer:
                     observer.hear_from_fork(new, left_some)
                 numbers = list(map(self._numbering.add, new))
-                for turn, payoff, weights, targets, signs in rows:
+                for *said, targets, signs in rows:
                     targets = [t if t >= 0 else numbers[~t] for t in targets]
-                    yield Row(turn, payoff, weights, targets, signs)
+                    yield Row._make((*said, targets, signs))
 
     def _is_ready(self, seconds_each: float) -> bool:
         """Rules that keep a cache stay in one process, as do positions that are slow to send."""
@@ -104,7 +105,7 @@ class Sharing:
                 for p in map(known.position, numbers):
                     arcs = rules.arcs(p, expansion := rules.expand(p))
                     targets = [number(arc.representative) for arc in arcs]
-                    said = expansion.turn, expansion.payoff, expansion.weights
+                    said = expansion.turn, expansion.payoff, expansion.weights, expansion.rewards
                     rows.append((*said, targets, [arc.sign for arc in arcs]))
             return self._dumps((rows, new.positions, bool(observer and observer.left_some)))
         return None

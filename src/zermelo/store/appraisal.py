@@ -10,6 +10,7 @@ from itertools import accumulate
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
@@ -20,7 +21,7 @@ from zermelo.steppers.batch import Batch
 from zermelo.steppers.for_codec import stepper_for
 from zermelo.steppers.interpreted import InterpretedStepper
 from zermelo.store.found import Found
-from zermelo.store.lookup import Lookup
+from zermelo.store.lookup import Lookup, gathered
 from zermelo.store.search_tree import ABSENT
 from zermelo.store.table import Table
 from zermelo.store.tier import Columns, Tier
@@ -38,23 +39,18 @@ class Appraisal:
     """
 
     def __init__(
-        self, table: Table, batch: Batch, founds: list[Found], consequence: str = ""
+        self, table: Table, batch: Batch, founds: list[Found], boxes: Boxes, consequence: str = ""
     ) -> None:
         """`consequence` is for the message, if the rules have changed."""
         self.batch, self._table, self._founds = batch, table, founds
-        arcs = len(batch.keys)
-        self.lower = lower = np.empty(arcs)
-        self.upper = upper = lower if table.is_exact else np.empty(arcs)
-        self.distances = np.zeros(arcs, np.int64)
-        for found in founds:
-            if (found.rows == ABSENT).any():
-                raise rules_changed(consequence)
-            at = found.places
-            lower[at], upper[at] = map(found.column, table.values.bounds)
-            if table.is_exact:
-                self.distances[at] = found.column("distances")
-        keeps, best = np.zeros((2, arcs), np.uint8)
-        _judge(batch.turn, batch.first, batch.sign, lower, upper, self.distances, keeps, best)
+        if any((found.rows == ABSENT).any() for found in founds):
+            raise rules_changed(consequence)
+        worth = table.values.across(batch, gathered(founds, len(batch.keys), table), boxes)
+        lower, upper = map(worth.__getitem__, table.values.bounds)
+        self.lower, self.upper = lower, upper
+        self.distances = worth.get("distances", np.zeros(len(lower), np.int64))
+        keeps, best = np.zeros((2, len(lower)), np.uint8)
+        _judge.exactly(batch.turn, batch.first, lower, upper, self.distances, keeps, best)
         self.keeps, self.best = keeps.view(bool), best.view(bool)
 
     @cached_property
@@ -96,7 +92,7 @@ class Appraiser:
         """Its batch stays valid until the same thread appraises again."""
         batch = self._step(keys)
         founds = list(self._lookup.find(batch.keys, batch.tier))
-        return Appraisal(self._table, batch, founds, self._consequence)
+        return Appraisal(self._table, batch, founds, self.boxes, self._consequence)
 
     def read(self, tier: Tier, rows: slice) -> Columns:
         return self._lookup.read(tier, rows)
@@ -105,7 +101,7 @@ class Appraiser:
         """Call a function with each batch of one of the tiers that `backwards` gives."""
 
         def appraised(rows: slice, batch: Batch, founds: list[Found]) -> None:
-            function(rows, Appraisal(self._table, batch, founds, self._consequence))
+            function(rows, Appraisal(self._table, batch, founds, self.boxes, self._consequence))
 
         batches = pieces(len(tier.index), self.batch_size)
         self._lookup.visit(tier, batches, lambda at: self._step(tier.index.read(at)), appraised)
@@ -134,18 +130,20 @@ def _offsets(table: Table) -> dict[int, int]:
 def _judge(
     turn: Array,
     first: Array,
-    sign: Array,
     lower: Array,
     upper: Array,
     distances: Array,
     keeps: Array,
     best: Array,
 ) -> None:
-    """Turn the stored bounds to the mover's side, and mark the moves. They may be one array."""
+    """Turn the bounds to the mover's side, and mark the moves. They may be one array."""
     for i in range(len(turn)):
-        side, value = (1 if turn[i] == FIRST else -1), -np.inf
+        if first[i] == first[i + 1]:
+            continue
+        side = 1 if turn[i] == FIRST else -1
+        value = min(side * lower[first[i]], side * upper[first[i]])
         for arc in range(first[i], first[i + 1]):
-            low, high = side * sign[arc] * lower[arc], side * sign[arc] * upper[arc]
+            low, high = side * lower[arc], side * upper[arc]
             lower[arc], upper[arc] = min(low, high), max(low, high)
             value = max(value, lower[arc])
         if turn[i] == CHANCE:

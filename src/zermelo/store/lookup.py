@@ -211,3 +211,16 @@ def _with_entries(found: Found, opened: _Open) -> Found:
 
 def _stored_columns(tier: Tier) -> dict[str, Any]:
     return {name: c for name, c in tier.columns.items() if not isinstance(c, np.ndarray)}
+
+
+def gathered(founds: list[Found], count: int, table: Table) -> Columns:
+    """What so many keys have in each column, in the widest of types."""
+    columns = {}
+    for name in table.values.columns:
+        is_vast = any(found.columns[name].dtype.hasobject for found in founds)
+        columns[name] = np.zeros(
+            count, object if is_vast else np.int64 if table.is_exact else float
+        )
+        for found in founds:
+            columns[name][found.places] = found.column(name)
+    return columns

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from zermelo.graphs.game import as_given
 from zermelo.keys.dense import outside
@@ -23,13 +23,36 @@ Engine = Literal["compiled", "interpreted"]
 
 
 class SolvedMove(NamedTuple):
-    """A move, with the value and the distance of the position that it leads to."""
+    """A move, with the value and the distance of the position that it leads to.
+
+    If the move has a reward, that is counted in the value.
+    """
 
     move: Move
     position: Position
     value: Payoff
     distance: int | None
     probability: Payoff | None = None  # of an outcome, where chance moves
+
+    @property
+    def reward(self) -> Payoff:
+        """What the move itself pays the first player."""
+        return 0
+
+
+class _PaidMove(SolvedMove):
+    """It is still a tuple of five."""
+
+    reward: Payoff = 0
+
+    def _replace(self, **fields: Any) -> Any:  # type: ignore[misc]
+        return paying(SolvedMove(*self)._replace(**fields), self.reward)
+
+
+def paying(move: SolvedMove, reward: Payoff) -> SolvedMove:
+    if reward:
+        (move := _PaidMove(*move)).reward = reward
+    return move
 
 
 @dataclass(frozen=True)
@@ -93,6 +116,10 @@ class Solved:
     def value(self, position: Position = GAME_START) -> Payoff:
         return self._value(self.entry(position))
 
+    def worth(self, successor: Position, reward: Payoff) -> Payoff:
+        """The value of a move."""
+        return self._value(self.entry(successor).after_paying(reward))
+
     def exact_value(self, position: Position = GAME_START) -> Payoff | None:
         """With no rounding. None for a game with chance, unless fractions were asked for."""
         entry = self.entry(position)
@@ -110,8 +137,9 @@ class Solved:
 
     def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
         self.look_up(position := self.own(position))
-        turn, _, moves, weights = self.rules.expand(position)
-        entries = [self.look_up(successor) for _, successor in moves]
+        turn, _, moves, weights, rewards = expansion = self.rules.expand(position)
+        paid = expansion.paid
+        entries = [self.look_up(q).after_paying(reward) for (_, q), reward in zip(moves, paid)]
         chances = [p if self.fractions else float(p) for p in probabilities(weights)]
         solved = [
             SolvedMove(
@@ -119,6 +147,9 @@ class Solved:
             )
             for i, (move, entry) in enumerate(zip(moves, entries))
         ]
+        if rewards:
+            given = (as_given(reward, self.rules.game, self.fractions) for reward in paid)
+            solved = list(map(paying, solved, given))
         if turn == CHANCE:
             return solved
         order = sorted(range(len(moves)), key=lambda place: _preference(entries[place], turn))
@@ -131,7 +162,7 @@ class Solved:
         return as_given(entry.lower, self.rules.game, self.fractions)
 
     def _distance(self, entry: Entry) -> int | None:
-        return entry.distance if entry.lower and not self.table.has_chance else None
+        return entry.distance if entry.lower and self.table.has_distances else None
 
     def _unknown(self, position: Position) -> UnknownPositionError:
         place = self.rules.describe(position)

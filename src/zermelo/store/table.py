@@ -27,6 +27,7 @@ class Table:
     listed: int | None = None
     payoffs_are_wins: bool = False  # with chance: ends pay 1 and -1, and nothing else but 0
     rules: Rules | None = None  # which give the moves of the positions that are folded
+    has_rewards: bool = False
 
     def __len__(self) -> int:
         return sum(map(self.listed_in, self.tiers))
@@ -61,6 +62,11 @@ class Table:
     @property
     def has_chance(self) -> bool:
         return self.values.has_chance
+
+    @property
+    def has_distances(self) -> bool:
+        """That mean something to a user. Otherwise that column serves only against cycles."""
+        return not (self.has_chance or self.has_rewards)
 
     def widest_gap(self) -> float:
         gaps = (
@@ -98,7 +104,7 @@ class Table:
         with self.rules.lock:
             arcs = self.rules.arcs(p, expansion := self.rules.expand(p))
         entries = [entry for arc in arcs if (entry := self.entry(arc, may_be_folded=False))]
-        if len(entries) < len(arcs):
+        if len(entries) < len(arcs) or any(expansion.rewards):
             raise not_foldable()
         pairs = [(float(entry.lower), -float(entry.upper)) for entry in entries]
         return unfolded_one(expansion.turn, pairs)

@@ -77,6 +77,7 @@ class Facts:
     # By a row's id: the rows that it is laid out with, and its place among them.
     interleaved: dict[int, tuple[Sequence[Any], int]] = field(default_factory=dict)
     reads_interleaved: bool = False
+    has_rewards: bool = False  # whether some move has one
 
     def forget_stale(self) -> None:
         """An item's type may still show, as left alone, a list since found to change."""

@@ -77,7 +77,7 @@ class _Rows:
         degrees[turns == CHANCE] = 0
         lower, upper = map(self._appraiser.read(tier, rows).__getitem__, self._table.values.bounds)
         distances = np.full(len(turns), NOTHING, np.int32)
-        if not self._table.has_chance:
+        if self._table.has_distances:
             distances[lower != 0] = tier.distances[rows][lower != 0]
         self._work.advance(len(turns))
         return {
@@ -97,7 +97,7 @@ class _Rows:
             if not degree:
                 continue
             try:  # the moves were checked when they were solved
-                own = [names[move_text(move)] for move, _ in moves(position)]
+                own = [names[move_text(move)] for move, *_ in moves(position)]
             except Exception:
                 own = [names[move_text(move)] for move, _ in self._rules.expand(position).moves]
             if len(own) != degree:

@@ -47,6 +47,7 @@ def to_networkx(solution: Solved) -> Any:
         )
         for arc in arcs:
             chance = {} if arc.probability is None else {"probability": arc.probability}
+            chance |= {"reward": arc.reward} if arc.reward else {}
             graph.add_edge(
                 position, arc.target, move=arc.move, best=arc.best, swaps=arc.swaps, **chance
             )
@@ -77,7 +78,7 @@ class _SolvedGraph:
         self._impartial = False  # if so, one node can speak for both players
         if isinstance(game, GraphGame) and game.graph.alternating:
             payoffs = set(game.graph.payoffs.tolist()) - {NONE}
-            scored = any(game.graph.numbers[place] for place in payoffs)
+            scored = solution.table.has_rewards or any(game.graph.numbers[n] for n in payoffs)
             self._impartial = not scored and not isinstance(start, SecondAt)
             stored = iter(game.graph.names) if self._impartial else game.positions()
         else:
@@ -108,4 +109,4 @@ class _SolvedGraph:
             target = self._solution.rules.start if target == self._home else target
             swaps = self._rules.turn(target) != self._rules.turn(solved.position)
         best = first and solved.probability is None
-        return SolvedArc(target, solved.move, best, swaps, solved.probability)
+        return SolvedArc(target, solved.move, best, swaps, solved.probability, solved.reward)

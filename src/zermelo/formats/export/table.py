@@ -83,7 +83,7 @@ class _Rows:
             return (first + second) / 2, None, first, second, 0, 0
         value = self._value_text(first)
         if not self._table.has_chance:
-            return value, second if first else None
+            return value, second if first and self._table.has_distances else None
         return value, None, value, value, second * (first > 0), second * (first < 0)
 
     def _move(self, position: Position, number: int) -> Move:

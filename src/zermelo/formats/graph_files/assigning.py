@@ -8,7 +8,7 @@ import numpy as np
 
 from zermelo.formats.graph_files import clues
 from zermelo.formats.graph_files.extras import Extra
-from zermelo.formats.graph_files.legend import NODE, ROLES, Legend
+from zermelo.formats.graph_files.legend import NODE, REWARD, ROLES, Legend
 from zermelo.graphs.draft import Draft, first_true
 from zermelo.graphs.graph import NONE
 from zermelo.model.errors import fault, nearest, quoted
@@ -33,6 +33,36 @@ def assigned(draft: Draft, extras: Sequence[Extra], legend: Legend, number: Numb
             else:
                 draft = _with_moves(draft, extra)
     return draft if legend.start is None else replace(draft, start=_node(draft, legend.start))
+
+
+def reward_extras(draft: Draft, extras: Sequence[Extra], legend: Legend) -> list[Extra]:
+    """What holds the rewards. Unless the user names it, that is "reward", if it is on arcs."""
+    if REWARD in legend.names:
+        return _named(draft, extras, legend.names[REWARD], REWARD)
+    if REWARD in legend.names.values():
+        return []
+    found = [extra.tidied() for extra in extras if extra.name == REWARD]
+    return [extra for extra in found if (extra.arcs != NONE).any()]
+
+
+def with_rewards(draft: Draft, extra: Extra, legend: Legend, number: Number) -> Draft:
+    """Rewards that are all 0 count as none."""
+    on_arcs, shown = extra.arcs != NONE, extra.each(clues.number)
+    if (item := first_true(~on_arcs & (shown != 0))) is not None:
+        problem = f"has {extra.title}, but a reward belongs to an arc. Put it there."
+        raise draft.fault(extra.lines[item], extra.nodes[item], problem)
+    paid, places = _read(draft, extra, on_arcs, extra.nodes, number)
+    if not any(paid):
+        return draft
+    if (node := first_true(draft.dead_ends)) is not None:
+        problem = (
+            "has no move and no payoff, in a graph with rewards. Give it a payoff, which may be 0. "
+            f"If {extra.title} holds the ends' payoffs, {legend.advise(payoff=extra.name)}."
+        )
+        raise draft.fault(draft.name_lines[node], node, problem)
+    rewards = np.full(len(draft.arcs.lines), NONE, np.int32)
+    rewards[extra.arcs[on_arcs]] = places + len(draft.numbers)
+    return replace(draft, rewards=rewards, numbers=[*draft.numbers, *paid])
 
 
 def _named(draft: Draft, extras: Sequence[Extra], name: str, role: str) -> list[Extra]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from zermelo.formats.graph_files.extras import Extra
 from zermelo.formats.graph_files.finishing import finish
-from zermelo.formats.graph_files.legend import ENDS, NO_LEGEND, ROLES, Legend
+from zermelo.formats.graph_files.legend import ENDS, NO_LEGEND, REWARD, ROLES, Legend
 from zermelo.formats.graph_files.missing_cells import without_missing
 from zermelo.formats.graph_files.rows import Rows, looked_up, read_rows
 from zermelo.formats.graph_files.stray_rows import without_strays
@@ -34,7 +34,7 @@ def read(path: Path, work: Work, legend: Legend = NO_LEGEND) -> Graph:
     rows = without_strays(without_missing(read_rows(sheet, legend, work)), legend)
     extras, texts = _extras(rows), rows.payoff.texts + rows.probability.texts
     for extra in extras:
-        if extra.name in (legend.names.get("payoff"), legend.names.get("probability")):
+        if extra.name in (REWARD, *map(legend.names.get, ("payoff", "probability", REWARD))):
             texts += set(extra.tidied().each(str).tolist())
     numerals = Numerals(texts, sheet.separator)
     draft = _draft(rows, legend, numerals, work)

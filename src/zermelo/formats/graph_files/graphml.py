@@ -174,7 +174,7 @@ class _Document:
 
     def _keep_stray_attributes(self, tag: str, xml: dict[str, str]) -> None:
         for name in xml:
-            if (word := name.lower()) in ("player", "payoff", "probability"):
+            if (word := name.lower()) in ("player", "payoff", "probability", "reward"):
                 raise self._fault(f'write the {word} inside the {tag}, as <data key="{word}">.')
             if name not in _STRUCTURE or (tag, name) == ("node", "label"):
                 self._item.data.append((name, xml[name]))

@@ -12,9 +12,10 @@ from zermelo.model.types import PLAYER_NAMES
 
 ENDS = ("source", "target")
 ROLES = ("player", "payoff", "probability", "move")
+REWARD = "reward"  # a role too, which is always read from the extras
 NODE = "node"  # as an attribute: each node's own name
 
-_KEYWORDS = (*ENDS, *ROLES, *PLAYER_NAMES, "start", "ignore")
+_KEYWORDS = (*ENDS, *ROLES, REWARD, *PLAYER_NAMES, "start", "ignore")
 
 
 class Legend:
@@ -28,7 +29,9 @@ class Legend:
         self.ignored = [heading(str(name)) for name in (ignore if several else [ignore])]
         self.start: Hashable | None = self._given.get("start")
         self.names = {
-            role: heading(str(self._given[role])) for role in (*ENDS, *ROLES) if role in self._given
+            role: heading(str(self._given[role]))
+            for role in (*ENDS, *ROLES, REWARD)
+            if role in self._given
         }
         self._players: dict[str, int] = {}
         for owner, key in enumerate(PLAYER_NAMES):

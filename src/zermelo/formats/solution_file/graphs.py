@@ -19,7 +19,7 @@ def write_graph(writer: Writer, graph: Graph, work: Work) -> Entry:
         "start": graph.start,
         "alternating": graph.alternating,
         **{name: series.write_list(writer, items, work) for name, items in _lists(graph).items()},
-        **{name: series.write_array(writer, getattr(graph, name), work) for name in _ARRAYS},
+        **{name: series.write_array(writer, getattr(graph, name), work) for name in _arrays(graph)},
     }
 
 
@@ -30,7 +30,10 @@ def read_graph(reader: Reader, entry: Entry) -> Graph:
         numbers=list(map(series.text_number, series.read_list(reader, entry["numbers"]))),
         start=entry["start"],
         alternating=entry["alternating"],
-        **{name: StoredArray(reader, entry[name])[:] for name in _ARRAYS},
+        **{
+            name: StoredArray(reader, entry[name])[:]
+            for name in (*_ARRAYS, *{"rewards"} & {*entry})
+        },
     )
     if not _is_whole(graph):
         raise ValueError("its graph does not hold together")
@@ -39,9 +42,13 @@ def read_graph(reader: Reader, entry: Entry) -> Graph:
 
 def graph_fingerprint(graph: Graph) -> str:
     digest = hashlib.sha256(json.dumps([graph.start, graph.alternating, _lists(graph)]).encode())
-    for name in _ARRAYS:
+    for name in _arrays(graph):
         digest.update(series.to_planes(getattr(graph, name)))
     return digest.hexdigest()
+
+
+def _arrays(graph: Graph) -> tuple[str, ...]:
+    return _ARRAYS + ("rewards",) * bool(len(graph.rewards))
 
 
 def _lists(graph: Graph) -> dict[str, Sequence[object]]:
@@ -63,6 +70,7 @@ def _is_whole(graph: Graph) -> bool:
         (graph.targets, arcs, 0, nodes - 1),
         (graph.labels, arcs, NONE, len(graph.texts) - 1),
         (graph.probabilities, arcs, NONE, len(graph.numbers) - 1),
+        (graph.rewards, len(graph.rewards) and arcs, NONE, len(graph.numbers) - 1),
     ]
     fits = all(len(a) == n and ((low <= a) & (a <= high)).all() for a, n, low, high in expected)
     return fits and 0 <= graph.start < nodes and graph.first[[0, -1]].tolist() == [0, arcs]

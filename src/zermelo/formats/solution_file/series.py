@@ -18,7 +18,8 @@ from zermelo.store.index import Column
 Entry = dict[str, Any]  # of the directory
 
 _ITEMS = 1 << 15  # in a block
-_TYPES = {f"<{kind}{size}" for kind in "iu" for size in (2, 4, 8)} | {"|i1", "|u1", "<f8"}
+_VAST = "|O"  # ints of any size, as hexadecimal text
+_TYPES = {f"<{kind}{size}" for kind in "iu" for size in (2, 4, 8)} | {"|i1", "|u1", "<f8", _VAST}
 
 
 def to_planes(array: Array) -> bytes:
@@ -59,8 +60,17 @@ class Series:
 
 def write_array(writer: Writer, array: Column, work: Work) -> Entry:
     parts = pieces(len(array), _ITEMS)
-    place = write_series(writer, len(parts), lambda n: to_planes(array[parts[n]]), work)
+    encode = _to_text if array.dtype.hasobject else to_planes
+    place = write_series(writer, len(parts), lambda n: encode(array[parts[n]]), work)
     return {"type": array.dtype.newbyteorder("<").str, "count": len(array), "blocks": place}
+
+
+def _to_text(array: Array) -> bytes:
+    return " ".join(f"{int(number):x}" for number in array).encode()
+
+
+def _from_text(data: bytes, dtype: str) -> Array:
+    return np.array([int(word, 16) for word in data.split()], dtype)
 
 
 class StoredArray:
@@ -73,7 +83,8 @@ class StoredArray:
         series = Series(reader, entry["blocks"])
 
         def block(number: int) -> Array:
-            items = from_planes(series[number], entry["type"])
+            decode = _from_text if entry["type"] == _VAST else from_planes
+            items = decode(series[number], entry["type"])
             if len(items) != min(_ITEMS, entry["count"] - number * _ITEMS):
                 raise reader.damaged("a block has the wrong length")
             return items

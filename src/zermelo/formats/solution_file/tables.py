@@ -18,6 +18,7 @@ from zermelo.store.tier import MoverCounts, Tier
 from zermelo.store.values.fractions import Fractions
 from zermelo.store.values.intervals import Intervals
 from zermelo.store.values.ranks import Ranks
+from zermelo.store.values.sums import Sums
 
 
 def write_table(writer: Writer, table: Table, work: Work) -> Entry:
@@ -30,6 +31,7 @@ def write_table(writer: Writer, table: Table, work: Work) -> Entry:
         "listed": table.listed,
         "chance": table.has_chance,
         "wins": table.payoffs_are_wins,
+        "rewards": table.has_rewards,
     }
 
 
@@ -38,8 +40,12 @@ def read_table(reader: Reader, entry: Entry, codec: Codec, rules: Rules) -> Tabl
     tiers = [
         read_tier(reader, tier, codec.words) for tier in series.read_list(reader, entry["tiers"])
     ]
-    kind = Intervals if "lower" in tiers[0].columns else Fractions if entry["chance"] else Ranks
-    return Table(codec, kind.in_order(values), tiers, entry["listed"], entry["wins"], rules)
+    has_rewards = bool(entry.get("rewards"))
+    exact = Fractions if entry["chance"] else Sums if has_rewards else Ranks
+    kind = Intervals if "lower" in tiers[0].columns else exact
+    return Table(
+        codec, kind.in_order(values), tiers, entry["listed"], entry["wins"], rules, has_rewards
+    )
 
 
 def write_tier(writer: Writer, tier: Tier, work: Work) -> Entry:

@@ -17,7 +17,7 @@ def proved_line(inquiry: Inquiry, walker: Walker) -> Pausing[Line]:
     while position not in seen and (score != ZERO or len(moves) < LONGEST_DRAW):
         seen.add(position)
         with rules.lock:
-            turn, _, choices, _ = rules.scan(position).expansion
+            turn, _, choices, *_ = rules.scan(position).expansion
         choice = inquiry.safest if not moves else 0 if len(choices) == 1 else -1
         cut, draft = _just_worse(score, turn), max(inquiry.horizon, 1)
         if score[0] and score[0] in walker.commons.range:
@@ -39,7 +39,7 @@ def estimated_line(position: Position, score: Score, depth: int, walker: Walker)
     rules, moves = walker.commons.scanner.rules, list[Move]()
     for ply in range(depth):
         with rules.lock:
-            turn, _, choices, _ = rules.scan(position).expansion
+            turn, _, choices, *_ = rules.scan(position).expansion
         if not choices:
             break
         cut = _just_worse(delayed(score, -ply), turn)

@@ -9,13 +9,13 @@ import numpy as np
 
 from zermelo.formats.solution_file.series import number_text, text_number
 from zermelo.keys.arrays import Keys, signed
-from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.errors import VerificationError
 from zermelo.model.types import Payoff
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import prefetch, swap_if, unwrapped
 from zermelo.runtime.work import pieces
 from zermelo.solvers.enumerate.enumerator import Enumerator
+from zermelo.steppers.batch import boxes_met
 from zermelo.steppers.dense import DenseStepper
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.store.bitmap import Bitmap
@@ -176,7 +176,7 @@ def _step(space: Workspace, job: tuple[int, Keys]) -> _Stepped:
     codec, found = stepper.codec, list[tuple[int, Array]]()
     for at in pieces(len(keys), stepper.batch_size):
         batch = stepper.step(keys[at])
-        boxes.update(distinct_boxes(batch.payoff).tolist())
+        boxes.update(boxes_met(batch))
         for reached, places in groups(batch.tier) if len(batch.tier) else ():
             targets = signed(batch.keys).take(places)
             end = codec.first_key(reached) + codec.sizes.get(reached, 0)

@@ -7,11 +7,11 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import distinct_boxes
 from zermelo.model.types import Payoff
 from zermelo.runtime.jit import Array
 from zermelo.solvers.enumerate.bitset import Bitset
 from zermelo.solvers.enumerate.recent import RecentKeys
+from zermelo.steppers.batch import boxes_met
 from zermelo.store.found import groups
 from zermelo.store.index import BLOCK
 from zermelo.store.runs import Packed, Run, Stretch, batches, length
@@ -48,7 +48,7 @@ def expand(space: Workspace, job: Expansion) -> Expanded:
     for keys in batches(job.keys, stepper.batch_size):
         batch = stepper.step(keys)
         work.advance(len(keys))
-        boxes.update(distinct_boxes(batch.payoff).tolist())
+        boxes.update(boxes_met(batch))
         tiers = batch.tier if stepper.is_tiered else None
         staying_arcs += (
             len(batch.keys) if tiers is None else int(np.count_nonzero(tiers <= job.high))

@@ -1,7 +1,7 @@
 """Finding the positions of a game that is one tier: number them as they come, and keep the arcs.
 
 So the rules are run just once at each position. That takes much memory, so a game that proves to be
-large is handed over to `sorting`.
+large is handed over to `sorting`. So is one with rewards, for which these arcs have no room.
 """
 
 import threading
@@ -14,7 +14,7 @@ import numpy as np
 
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import GOES_ON, distinct_boxes
+from zermelo.keys.boxing import GOES_ON, SCORES, distinct_boxes
 from zermelo.keys.widening import Rekey, with_room
 from zermelo.model.types import FIRST, Payoff
 from zermelo.runtime.jit import Array, kernel
@@ -26,6 +26,7 @@ from zermelo.solvers.enumerate.hash_index import FullError, HashIndex
 from zermelo.solvers.enumerate.lookahead import Lookahead
 from zermelo.solvers.enumerate.sorting import Sorting
 from zermelo.solvers.enumerate.tier_group import NARROW, TierGroup
+from zermelo.steppers.batch import boxes_met
 from zermelo.steppers.compiled import CompiledStepper
 from zermelo.store.index import Finder
 from zermelo.store.runs import Run, batches, stretches, union
@@ -110,8 +111,8 @@ class Hashing(Enumerator):
 
     def find(self, low: int, high: int) -> Tier | None:
         index, lookahead = self._roots(), Lookahead(self.stepper)
-        while self._stepped < len(index):
-            if self._is_too_large(len(index)):
+        while self._stepped < len(index) or SCORES in self.boxes:
+            if SCORES in self.boxes or self._is_too_large(len(index)):
                 keys, stepped = index.keys, self._stepped
                 del index
                 group = self._as_group(keys[:stepped], keys[stepped:])
@@ -161,7 +162,7 @@ class Hashing(Enumerator):
         group = TierGroup(self.space, 0, 0, sort(frontier))
         group.seen.add(sort(stepped), self.space)
         group.layers[:0] = self._sizes
-        group.staying_arcs, group.boxes = self._arcs, self._places.keys() - {GOES_ON}
+        group.staying_arcs, group.boxes = self._arcs, self.boxes | self._places.keys() - {GOES_ON}
         return group
 
     def _enter(self, index: HashIndex, keys: Keys) -> None:
@@ -219,6 +220,8 @@ class Hashing(Enumerator):
         arcs = index.numbers(batch.keys)
         self._in_rules += stepped - began
         self._in_index += time.thread_time() - stepped + _MISS_SECONDS * len(arcs)
+        if len(batch.reward):
+            self.boxes.update(boxes_met(batch))
         arcs += arcs
         arcs += batch.sign < 0
         goes_on = batch.payoff == GOES_ON

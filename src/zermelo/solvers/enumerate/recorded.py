@@ -1,7 +1,7 @@
 """The positions of a graph, or of rules that have been run in Python: they are numbered already."""
 
-from zermelo.keys.boxing import distinct_boxes
 from zermelo.solvers.enumerate.enumerator import Enumerator
+from zermelo.steppers.batch import boxes_met
 from zermelo.steppers.graph import GraphStepper
 from zermelo.store.index import Consecutive
 from zermelo.store.tier import Tier
@@ -18,5 +18,5 @@ class Recorded(Enumerator):
         return {0}
 
     def find(self, low: int, high: int) -> Tier:
-        self.boxes.update(distinct_boxes(self.stepper.graph.payoff).tolist())
+        self.boxes.update(boxes_met(self.stepper.graph))
         return Tier(0, Consecutive(len(self.stepper.graph.turn)), leads_to={0})

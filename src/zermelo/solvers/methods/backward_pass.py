@@ -1,13 +1,15 @@
 """Stepping a tier again on the way back, and finding where its arcs lead."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import NoReturn, TypeVar
 
 import numpy as np
 
 from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import positions_of
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
+from zermelo.solvers.methods.scoring import ScoringCycleError
 from zermelo.steppers.batch import Batch
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.found import Found
@@ -32,6 +34,10 @@ class BackwardPass:
 
     def prepare(self, tier: Tier) -> None:
         self.lookup.prepare(self.table.tier_number(tier.low))
+
+    def refuse_cycle(self, tier: Tier, rows: Iterable[int]) -> NoReturn:
+        keys = np.concatenate([tier.index.read(slice(row, row + 1)) for row in rows])
+        raise ScoringCycleError(positions_of(self.table.codec, keys))
 
     def visit(self, tier: Tier, function: Callable[[slice, Batch, list[Found]], R]) -> list[R]:
         """Call a function with each batch of a tier, and with where its arcs lead."""

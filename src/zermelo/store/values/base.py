@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from zermelo.keys.boxing import Boxes
 from zermelo.model.errors import ZermeloError
+from zermelo.model.numbers import plus
 from zermelo.model.types import Payoff, negated
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
@@ -22,6 +24,14 @@ class Entry(NamedTuple):
     lower: Payoff
     upper: Payoff
     distance: int
+
+    def after_paying(self, reward: Payoff) -> "Entry":
+        """As seen from before a move. A distance counts only while the value keeps its sign."""
+        if not reward:
+            return self
+        lower, upper = plus(self.lower, reward), plus(self.upper, reward)
+        keeps_sign = lower and self.lower and (lower > 0) == (self.lower > 0)
+        return Entry(lower, upper, self.distance if keeps_sign else 0)
 
 
 class Values:
@@ -74,6 +84,10 @@ class Values:
         """The columns as they are with the sides swapped, wherever the sign is -1."""
         return {**columns, "codes": columns["codes"] * sign}
 
+    def across(self, batch: Batch, theirs: Columns, boxes: Boxes) -> Columns:
+        """What each arc is worth, from the columns of its target."""
+        return self.signed(theirs, batch.sign)
+
     def floats(self, lower: Array, upper: Array) -> Array:
         """The values that these items of the `bounds` columns stand for."""
         values: Array = self._floats[lower.astype(np.int64) + self.greatest_code]
@@ -85,6 +99,9 @@ class Values:
             return np.array([float(value) for value in self.ascending])
         except OverflowError:
             raise ZermeloError("A payoff is too large for a float. Scale them down.") from None
+
+    def make_room(self, later: Iterable[Tier]) -> None:
+        """It is told, before a tier is solved, of those that it leads to."""
 
     def new_columns(self, size: int, longest: int, work: Work) -> Columns:
         """For so many positions, none of which has a greater distance than `longest`."""

@@ -1,10 +1,10 @@
-"""Where a recurrence begins: the payoffs that a game's ends have."""
+"""Where a recurrence begins: the payoffs that a game's ends have, and its rewards."""
 
 from collections.abc import Collection
 
 import numpy as np
 
-from zermelo.keys.boxing import GOES_ON, Boxes
+from zermelo.keys.boxing import GOES_ON, SCORES, Boxes
 from zermelo.model.errors import rules_unsteady
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
@@ -13,16 +13,21 @@ from zermelo.steppers.batch import Batch, Glance
 
 class Ends:
     def __init__(self, boxes: Boxes, met: Collection[int]) -> None:
-        """`met` has the box of every payoff that was met while the positions were found."""
-        self.boxes, self._met = boxes, np.array(sorted(met), np.int64)
+        """`met` has the box of every payoff and reward that was met while positions were found."""
+        self.boxes, self._met = boxes, np.array(sorted({*met} - {SCORES}), np.int64)
+        self.has_rewards = SCORES in met
         self.payoffs = [boxes.payoff(box) for box in self._met.tolist()]
 
     def find(self, batch: Batch | Glance) -> tuple[Array, Array]:
         """Which positions are ends, and the place of each one's payoff in `payoffs`."""
-        ends, places = np.empty((2, len(batch.payoff)), np.int64)
-        if (count := _find_ends(batch.payoff, self._met, ends, places)) < 0:
+        return self.find_boxes(batch.payoff)
+
+    def find_boxes(self, column: Array) -> tuple[Array, Array]:
+        """The same for any column of boxes, such as the rewards."""
+        filled, places = np.empty((2, len(column)), np.int64)
+        if (count := _find_ends(column, self._met, filled, places)) < 0:
             raise rules_unsteady()
-        return ends[:count], places[:count]
+        return filled[:count], places[:count]
 
 
 @kernel

@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 
 from zermelo.graphs.csr import CSRGraph
-from zermelo.keys.boxing import Boxes
+from zermelo.keys.boxing import Boxes, distinct_boxes
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import unwrapped
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, scoring_arcs
 from zermelo.store.found import Found
 from zermelo.store.tier import Columns, Tier
 from zermelo.store.values.base import Entry, Values
@@ -43,6 +43,14 @@ class Intervals(Values):
         lower, upper, swaps = columns["lower"], columns["upper"], sign < 0
         return {"lower": np.where(swaps, -upper, lower), "upper": np.where(swaps, -lower, upper)}
 
+    def across(self, batch: Batch, theirs: Columns, boxes: Boxes) -> Columns:
+        if not len(batch.reward):
+            return self.signed(theirs, batch.sign)
+        pairs, arcs = np.empty((len(batch.sign), 2)), np.arange(len(batch.sign))
+        _scatter(theirs["lower"], theirs["upper"], arcs, batch.sign, pairs)
+        _add_rewards(batch, boxes, pairs)
+        return as_columns(pairs)
+
     def floats(self, lower: Array, upper: Array) -> Array:
         middles: Array = (lower + upper) / 2
         return middles
@@ -63,8 +71,11 @@ class Intervals(Values):
     @cached_property
     def end_bounds(self) -> Array:
         """A pair for each of the payoffs that it was made from."""
-        rows = [(_below(payoff), _below(-Fraction(payoff))) for payoff in self._payoffs]
-        return np.array(rows).reshape(-1, 2)
+        return pairs_of(self._payoffs)
+
+
+def pairs_of(numbers: list[Payoff]) -> Array:
+    return np.array([(_below(n), _below(-Fraction(n))) for n in numbers]).reshape(-1, 2)
 
 
 def as_columns(pairs: Array) -> Columns:
@@ -74,14 +85,35 @@ def as_columns(pairs: Array) -> Columns:
 def arc_bounds(
     batch: Batch, founds: list[Found], boxes: Boxes, unsolved: Tier | None = None
 ) -> Array:
-    """The pair of bounds on each arc's worth. Those that stay in the unsolved tier are blank."""
-    pairs = np.empty((len(batch.keys), 2))
+    """The pair of bounds on each arc's worth. If it stays in the unsolved tier, on its reward."""
+    pairs = (np.zeros if len(batch.reward) else np.empty)((len(batch.keys), 2))
     for found in founds:
         if found.tier is not unsolved:
             places = found.places
             arcs = np.arange(len(pairs)) if isinstance(places, slice) else places
             _scatter(found.column("lower"), found.column("upper"), arcs, batch.sign, pairs)
+    _add_rewards(batch, boxes, pairs)
     return pairs
+
+
+def _add_rewards(batch: Batch, boxes: Boxes, pairs: Array) -> None:
+    if len(batch.reward) and len(arcs := scoring_arcs(batch, boxes)):
+        distinct = distinct_boxes(batch.reward[arcs])
+        paid = pairs_of([*map(boxes.payoff, distinct.tolist())])
+        _add_up(pairs.reshape(-1), arcs, paid[distinct.searchsorted(batch.reward[arcs])])
+
+
+@kernel
+def _add_up(bounds: Array, arcs: Array, paid: Array) -> None:
+    for i in range(len(arcs)):
+        for side in range(2):
+            bounds[2 * arcs[i] + side] = sum_below(bounds[2 * arcs[i] + side], paid[i, side])
+
+
+@inline
+def sum_below(bound: float, paid: float) -> float:
+    """Less than their sum, by several roundings of the greater."""
+    return bound + paid - (abs(bound) + abs(paid)) * 2.0**-49 - _TINY
 
 
 def chances(batch: Batch, boxes: Boxes) -> Array:
@@ -94,7 +126,9 @@ def chances(batch: Batch, boxes: Boxes) -> Array:
 def _below(payoff: Payoff) -> float:
     """The greatest float that is not more than the payoff."""
     if abs(exact := Fraction(payoff)) > LARGEST_WITH_CHANCE:
-        raise ZermeloError("In a game with chance, a payoff must be from -1e100 to 1e100.")
+        raise ZermeloError(
+            "In a game with chance, a payoff or a reward must be from -1e100 to 1e100."
+        )
     return float(exact) if float(exact) <= exact else math.nextafter(float(exact), -math.inf)
 
 

@@ -48,7 +48,7 @@ class Ranks:
                 yield claim.fault
 
     def _progresses(self, position: Position, player: int, claim: _Claim) -> bool:
-        turn, _, moves, _ = self._rules.expand(position)
+        turn, _, moves, *_ = self._rules.expand(position)
         arcs = (self._rules.arc_to(successor) for _, successor in moves)
         after = (self._claims.get((arc.representative, player ^ (arc.sign < 0))) for arc in arcs)
         rises = [c is None or (c.bound, -c.rank) > (claim.bound, -claim.rank) for c in after]

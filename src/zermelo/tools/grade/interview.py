@@ -7,7 +7,7 @@ from zermelo.graphs.builder import GraphBuilder
 from zermelo.graphs.game import GraphGame
 from zermelo.keys.codec import Numbering
 from zermelo.model.numbers import probabilities
-from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Position
+from zermelo.model.types import CHANCE, PLAYER_NAMES, Expansion, Move, Position
 from zermelo.runtime.work import Work
 from zermelo.store.solved import Solved
 from zermelo.tools.grade.agent import Agent, ask
@@ -47,14 +47,14 @@ class Interview:
         return Conduct(self._positions, self._kept, list(map(self._mistake, self._errors)))
 
     def _visit(self, node: int, position: Position) -> None:
-        turn, payoff, moves, weights = self._rules.expand(position)
+        turn, payoff, moves, weights, rewards = expansion = self._rules.expand(position)
         if payoff is not None:
             self._graph.payoff(node, payoff)
             return
         chances = probabilities(weights)
         if turn == self._side:
             chances = ask(self._agent, self._rules, position, [move for move, _ in moves])
-            self._judge(node, [successor for _, successor in moves], chances)
+            self._judge(node, expansion, chances)
         is_random = 0 < max(chances, default=1) < 1  # a game with no chance is solved exactly
         self._graph.owner(node, CHANCE if is_random else turn % CHANCE)
         for place, (move, successor) in enumerate(moves):
@@ -63,10 +63,11 @@ class Interview:
             if (target := self._met.add(successor)) == len(self._reached_by):
                 self._reached_by.append((node, move))
             probability = chances[place] if is_random else None
-            self._graph.arc(node, self._graph.node(target), 0, place, probability)
+            reward = rewards[place] if rewards else None
+            self._graph.arc(node, self._graph.node(target), 0, place, probability, reward)
 
-    def _judge(self, node: int, successors: list[Position], chances: list[Fraction]) -> None:
-        lost = losses(self._solution, self._side, successors)
+    def _judge(self, node: int, expansion: Expansion, chances: list[Fraction]) -> None:
+        lost = losses(self._solution, expansion)
         self._positions += 1
         self._kept += float(sum(chance for chance, loss in zip(chances, lost) if not loss))
         if cost := sum(chance * loss for chance, loss in zip(chances, lost) if loss):

@@ -12,7 +12,7 @@ from zermelo.keys.codec import keys_of
 from zermelo.model.game import Game
 from zermelo.model.playouts import sample_positions
 from zermelo.model.rules import Rules
-from zermelo.model.types import CHANCE, Move, Payoff, Position
+from zermelo.model.types import CHANCE, Payoff, Position, negated
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.appraisal import Appraisal, Appraiser
@@ -47,21 +47,21 @@ class AgainstUniform(Game):
     def stuck(self, p: Seated, /) -> Payoff | None:
         return self.game.stuck(p[0]) if self.sticks else None
 
-    def moves(self, p: Seated, /) -> Iterator[tuple[Move, Seated]]:
-        for move, successor in self.game.moves(p[0]):
-            yield move, (successor, p[1])
+    def moves(self, p: Seated, /) -> Iterator[Any]:
+        for item in self.game.moves(p[0]):
+            yield (item[0], (item[1], p[1]), *item[2:])
 
-    def outcomes(self, p: Seated, /) -> Iterator[tuple[Move, Seated, Any]]:
+    def outcomes(self, p: Seated, /) -> Iterator[Any]:
         is_agents = self.game.turn(p[0]) == p[1]
         if self.has_chance:
             outcomes: Iterable[Any] | None = self.game.outcomes(p[0])
             if outcomes is not None:
-                for move, successor, weight in outcomes:
+                for item in outcomes:
                     is_agents = False
-                    yield move, (successor, p[1]), weight
+                    yield (item[0], (item[1], p[1]), *item[2:])
         if is_agents:
-            for move, successor in self.game.moves(p[0]):
-                yield move, (successor, p[1]), 1
+            for item in self.game.moves(p[0]):
+                yield (item[0], (item[1], p[1]), 1, *item[2:])
 
     def canonical(self, p: Seated, /) -> Seated:
         """Where the sides are swapped, the agent changes sides too."""
@@ -82,9 +82,11 @@ def keeps_odds(rules: Rules) -> bool:
     Best play does not care if a move is there twice, but a random choice does.
     """
 
-    def kinds(position: Position, sign: int) -> Counter[tuple[Position, int]]:
-        arcs = (rules.arc_to(successor) for _, successor in rules.expand(position).moves)
-        return Counter((arc.representative, arc.sign * sign) for arc in arcs)
+    def kinds(position: Position, sign: int) -> Counter[tuple[Position, int, Payoff]]:
+        said = rules.expand(position)
+        arcs = (rules.arc_to(successor) for _, successor in said.moves)
+        paid = said.paid if sign > 0 else map(negated, said.paid)
+        return Counter((arc.representative, arc.sign * sign, r) for arc, r in zip(arcs, paid))
 
     arcs = ((p, rules.arc_to(p)) for p in sample_positions(rules, 200))
     return all(kinds(p, 1) == kinds(arc.representative, arc.sign) for p, arc in arcs)

@@ -42,7 +42,7 @@ class Census:
         kinds = (moves > 1, keeping < moves, only_move := (moves > 1) & (keeping == 1))
         counts = [int(np.count_nonzero(kind)) for kind in kinds]
         branching, distances = _histogram(moves[moves > 0]), {}
-        if not self._table.has_chance:
+        if self._table.has_distances:
             worth = np.sign(tier.codes[rows]) * np.where(turn == FIRST, 1, -1)
             plies = tier.distances[rows]
             distances = {"won": _histogram(plies[worth > 0]), "lost": _histogram(plies[worth < 0])}
@@ -59,17 +59,14 @@ class Census:
         self, tier: Tier, rows: slice, places: Array, moves: Array, grades: Grades
     ) -> list[Candidate]:
         worth, depth = grades.worth[places], grades.depth[places]
-        if self._table.has_chance:
-            hardness = [self._value(worth) - self._value(grades.next_best[places]), moves[places]]
+        if not self._table.has_distances:
+            hardness = [worth - grades.next_best[places], moves[places]]
         else:
             hardness = [np.sign(worth), depth, moves[places]]
         ease = -np.array(hardness, float)
         chosen = np.lexsort(ease[::-1])[: self._puzzles]
         keys = to_ints(tier.index.read(rows)[places[chosen]]) if len(chosen) else []
         return list(map(Candidate, map(tuple, ease.T[chosen]), keys, depth[chosen].tolist()))
-
-    def _value(self, worth: Array) -> Array:
-        return self._table.values.floats(worth, worth)
 
 
 def _histogram(numbers: Array) -> dict[int, int]:

@@ -55,6 +55,9 @@ def exact_odds(arena: Arena, found: Components, rests: Array, rates: Rates, work
     loss = sum((chance for payoff, chance in paid.items() if payoff < 0), _ZERO)
     endless = 1 - win - paid[_ZERO] - loss
     expected = sum((payoff * chance for payoff, chance in paid.items()), _ZERO)
+    for node in visits.keys() - set(arena.ends.tolist()) if len(arena.totals) else ():
+        if rests[node]:  # endless play keeps what it has been paid
+            expected += visits[node] * arena.payoffs[arena.totals[node]]
     plies = None if endless else sum((n for node, n in visits.items() if not rests[node]), _ZERO)
     return Odds(rates, win, paid[_ZERO], loss, endless, expected, plies)
 

@@ -50,7 +50,8 @@ class Flow:
         self._graph = arena.graph._replace(weights=weights)
         self._scale = max(map(abs, arena.payoffs), default=0) or Fraction(1)
         places = arena.payoff_places
-        self._scaled = np.array([payoff / self._scale for payoff in arena.payoffs], float)[places]
+        scaled = np.array([payoff / self._scale for payoff in arena.payoffs], float)
+        self._scaled, self._totals = scaled[places], scaled[arena.totals]
         self._signs = np.array([(p > 0) - (p < 0) for p in arena.payoffs], np.int8)[places]
 
     def odds(self, found: Components, rests: Array, rates: list[Rates]) -> list[Odds]:
@@ -75,6 +76,9 @@ class Flow:
         left = np.flatnonzero(mass)
         mass, is_endless = mass[left], play.rests[left] == 1
         endless, moving = min(_total(mass[is_endless]), 1.0), _total(mass[~is_endless])
+        if len(self._totals):  # endless play keeps what it has been paid
+            kept = mass[is_endless] * self._totals[found.nodes[left[is_endless]]]
+            payoff += Fraction(_total(kept)) * self._scale
         error = _rounded_up(moving + _ROUNDING * (state[_ROUNDED] + 2 * _BLOCK))
         plies = None if endless or moving > _SETTLED else float(state[_PLIES])
         errors = error, bounds(Fraction(error) * self._scale)[1]

@@ -15,7 +15,7 @@ class Grades(NamedTuple):
 
     best: Array  # for each arc: whether it is a best move
     keeping: Array  # for each position: how many moves keep the value
-    worth: Array  # for each position: its value to the mover, as a code or a lower bound
+    worth: Array  # for each position: its value to the mover, or a bound, or if plies count, a code
     next_best: Array  # the same for the best move that gives up value, if there is one
     depth: Array  # plies to the win; with no win, to the slowest defeat after giving up value
 
@@ -26,8 +26,11 @@ def grade(table: Table, arcs: Appraisal) -> Grades:
     keeping, depth = np.zeros((2, size), np.int64)
     worth, next_best = np.zeros((2, size))
     grades = Grades(best.view(np.uint8), keeping, worth, next_best, depth)
-    distances = np.zeros_like(arcs.distances) if table.has_chance else arcs.distances
-    _grade(batch.turn, batch.first, arcs.lower, arcs.upper, distances, arcs.keeps, grades)
+    distances = arcs.distances if table.has_distances else np.zeros_like(arcs.distances)
+    bounds = arcs.lower, arcs.upper
+    if table.is_exact and not table.has_distances:
+        bounds = (table.values.floats(*bounds),) * 2
+    _grade(batch.turn, batch.first, *bounds, distances, arcs.keeps, grades)
     return grades
 
 

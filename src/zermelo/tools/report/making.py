@@ -25,6 +25,7 @@ from zermelo.tools.report.odds import all_odds
 from zermelo.tools.report.rates import read_rates
 from zermelo.tools.report.records import Opening, Puzzle, Rates
 from zermelo.tools.report.result import Report
+from zermelo.tools.report.totals import with_totals
 
 MOST_PUZZLES = 1000
 _NOTABLE_ERROR = 1e-6
@@ -100,13 +101,15 @@ def report_on(
         bounds=solution.core.bounds(),
         distance=solution.distance(),
         chance=table.has_chance,
-        scored=None if table.has_chance else table.values.ascending not in ([0], [-1, 0, 1]),
+        scored=None
+        if table.has_chance
+        else table.has_rewards or table.values.ascending not in ([0], [-1, 0, 1]),
         openings=openings,
         positions=len(solution),
         symmetry=rules.symmetric,
         ends=census.ends,
         mover_counts=solution.mover_counts,
-        distances=None if table.has_chance else distances,
+        distances=distances if table.has_distances else None,
         lengths=extremes,
         branching=dict(sorted(census.branching.items())),
         mean_branching=moves / turns if turns else None,
@@ -134,7 +137,8 @@ def _measure(solution: Solution, census: Census, work: Work) -> Arena | None:
     for tier in appraiser.backwards():
         appraiser.visit(tier, partial(take, tier))
     start = rules.arc_to(rules.start)
-    return builder.build(appraiser.number(start), start.sign, appraiser.boxes)
+    arena = builder.build(appraiser.number(start), start.sign, appraiser.boxes)
+    return with_totals(arena, work) if arena and table.has_rewards else arena
 
 
 def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzle:
@@ -148,5 +152,5 @@ def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzl
         answer=rules.spell(position, best.move),
         value=best.value,
         next_best=second.value,
-        depth=None if solution.core.table.has_chance else candidate.depth,
+        depth=candidate.depth if solution.core.table.has_distances else None,
     )

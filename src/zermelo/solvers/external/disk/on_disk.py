@@ -196,8 +196,9 @@ class OnDisk:
         """Then it is done here, and the workers get the jobs."""
         if isinstance(task, Find):
             return task.is_one_tier
-        has_cycles = task.number in self._worker.catalogue.table.tiers[task.number].leads_to
-        return has_cycles and task.stop >= FEWEST_TO_SHARE and not self._rules.has_chance
+        table = self._worker.catalogue.table
+        has_cycles = task.number in table.tiers[task.number].leads_to
+        return has_cycles and task.stop >= FEWEST_TO_SHARE and table.has_distances
 
     def _discard(self, names: list[str]) -> None:
         for name in names:

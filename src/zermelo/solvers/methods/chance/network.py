@@ -2,7 +2,8 @@
 
 Its nodes are numbered by kind: chance, then choices, where a player moves. The ends and the exits
 follow, outside the graph. Only the arcs of chance have weights, and of a choice's exits only the
-best is kept.
+best is kept. An arc that scores and stays in the tier counts as an exit too, but has a *link* to
+its target: its bounds are just its reward's, until the target is solved.
 """
 
 import math
@@ -18,13 +19,14 @@ from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work
 from zermelo.solvers.methods.backward_pass import BackwardPass
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, scoring_arcs
 from zermelo.store.found import Found
 from zermelo.store.tier import Tier
 from zermelo.store.values.intervals import Intervals, arc_bounds, chances
 
-# The kinds of row. A choice is PINNED if it cannot be folded, since an exit of its own is.
+# The kinds of row. A choice is PINNED if it cannot be folded, since an exit is folded or scores.
 END, PINNED = 3, 4
+_LEAVES, _PINS, _LINKS = -1, -2, -3  # in place of an arc's row
 
 
 class Network(NamedTuple):
@@ -36,9 +38,8 @@ class Network(NamedTuple):
     def within(cls, graph: CSRGraph, bounds: Array, low: int, high: int) -> tuple["Network", Array]:
         """Of some nodes of a graph that has a weight for every arc. Also gives their order."""
         nodes = low + np.argsort(graph.turn[low:high] != CHANCE, kind="stable")
-        degrees = (graph.first[nodes + 1] - graph.first[nodes]).astype(np.int64)
+        places, degrees = graph.arcs_of(nodes)
         first = np.append(0, np.cumsum(degrees))
-        places = np.arange(first[-1]) + (graph.first[nodes] - first[:-1]).repeat(degrees)
         arcs, numbers = graph.arcs[places], np.empty(len(nodes), np.uint32)
         numbers[nodes - low] = np.arange(len(nodes))
         leaves = (arcs < 2 * low) | (arcs >= 2 * high)
@@ -63,10 +64,15 @@ class _Part(NamedTuple):
     choice_arcs: Array
     exits: Array
     ends: Array
+    linked: Array  # places in `exits`
+    links: Array  # as arcs
 
 
-def network_of(tier: Tier, backward: BackwardPass) -> tuple[Network, Array]:
-    """Also gives each row's kind. The nodes of a kind are in the order of their rows."""
+def network_of(tier: Tier, backward: BackwardPass) -> tuple[Network, Array, Array]:
+    """Also gives the links, and each row's kind. The nodes of a kind are in the order of their rows.
+
+    There is a link for each node outside the graph, as an arc or -1; or none if no arc needs one.
+    """
     work, size, values = backward.work, len(tier.index), backward.table.values
     assert isinstance(values, Intervals)
 
@@ -78,11 +84,16 @@ def network_of(tier: Tier, backward: BackwardPass) -> tuple[Network, Array]:
                 targets[found.places] = found.rows
             elif found.is_folded is not None and found.is_folded.any():
                 targets[found.places] = np.where(found.is_folded, _PINS, _LEAVES)
+        scoring = scoring_arcs(batch, boxes)
+        linked = scoring[targets[scoring] >= 0]
+        links = (2 * targets[linked] + (batch.sign[linked] < 0)).astype(np.uint32)
+        targets[scoring], targets[linked] = _PINS, _LINKS
         kinds, degrees = batch.turn.copy(), np.empty(len(batch.turn), np.uint32)
         chance_arcs, choice_arcs = np.empty((2, count), np.uint32)
         ends = values.end_bounds[backward.ends.find(batch)[1]].reshape(-1)
         exits = arc_bounds(batch, founds, boxes, tier).reshape(-1)
-        whole = _Part(kinds, degrees, chance_arcs, chances(batch, boxes), choice_arcs, exits, ends)
+        weights = chances(batch, boxes)
+        whole = _Part(kinds, degrees, chance_arcs, weights, choice_arcs, exits, ends, linked, links)
         chance, choice, left = _compact(batch.first, batch.sign, targets, size, whole)
         work.advance(len(kinds))
         return whole._replace(
@@ -95,13 +106,10 @@ def network_of(tier: Tier, backward: BackwardPass) -> tuple[Network, Array]:
 
     parts = backward.visit(tier, part)
     kinds = np.concatenate([one.kinds for one in parts])
-    return _joined(parts, work), kinds
+    return *_joined(parts, work), kinds
 
 
-_LEAVES, _PINS = -1, -2  # in place of an arc's row
-
-
-def _joined(parts: list[_Part], work: Work) -> Network:
+def _joined(parts: list[_Part], work: Work) -> tuple[Network, Array]:
     """It empties the list as it goes, so that no arc is held twice."""
     rows, counts = (
         np.cumsum([0, *(len(part.kinds) for part in parts)]),
@@ -124,6 +132,7 @@ def _joined(parts: list[_Part], work: Work) -> Network:
     arcs, weights = np.empty(chance_arcs + choice_arcs, np.uint32), np.empty(chance_arcs)
     graph = CSRGraph(np.empty(size, np.uint8), np.empty(size + 1, np.int32), arcs, weights)
     graph.first[size], bounds = len(arcs), np.zeros(2 * numbered)
+    links = np.full((numbered - size) * any(len(part.links) for part in parts), -1)
 
     def place(n: int) -> None:
         part, (_, _, ends, exits), at = parts[n], node_starts[n], arc_starts[n]
@@ -134,12 +143,14 @@ def _joined(parts: list[_Part], work: Work) -> Network:
         weights[at[0] :][: len(part.weights)] = part.weights
         bounds[2 * ends :][: len(part.ends)] = part.ends
         bounds[2 * exits :][: len(part.exits)] = part.exits
+        _place_arcs(part.links, numbers, exits, part.links)
+        links[exits - size + part.linked] = part.links
         if n % 16 == 15:
             memory.give_back()
         work.advance()
 
     work.map(place, range(len(parts)))
-    return Network(graph, chance, bounds)
+    return Network(graph, chance, bounds), links
 
 
 def _counts(part: _Part) -> list[int]:
@@ -154,7 +165,7 @@ def _compact(
 ) -> tuple[int, int, int]:
     """The part's weights and exits begin with one for each arc. Returns its lengths."""
     first, sign, targets, part = unwrapped((first, sign, targets, part))
-    chance = choice = left = 0
+    chance = choice = left = linked = 0
     for i in range(len(part.kinds)):
         turn, before = int(np.int64(part.kinds[i])), chance + choice
         if first[i] == first[i + 1]:
@@ -165,8 +176,7 @@ def _compact(
                 part.chance_arcs[chance] = 2 * (size + left) if leaves else _arc(targets, sign, arc)
                 part.weights[chance] = part.weights[arc]
                 if leaves:
-                    part.exits[2 * left] = part.exits[2 * arc]
-                    part.exits[2 * left + 1] = part.exits[2 * arc + 1]
+                    linked += _keep_exit(part, arc, left, linked, targets[arc] == _LINKS)
                 chance, left = chance + 1, left + leaves
         else:
             movers, others = -math.inf, math.inf
@@ -175,15 +185,28 @@ def _compact(
                     part.choice_arcs[choice] = _arc(targets, sign, arc)
                     choice += 1
                     continue
+                part.kinds[i] |= PINNED * (targets[arc] != _LEAVES)
+                if targets[arc] == _LINKS:
+                    part.choice_arcs[choice] = 2 * (size + left)
+                    linked += _keep_exit(part, arc, left, linked, True)
+                    choice, left = choice + 1, left + 1
+                    continue
                 movers = max(movers, part.exits[2 * arc + turn])
                 others = min(others, part.exits[2 * arc + 1 - turn])
-                part.kinds[i] |= PINNED * (targets[arc] == _PINS)
             if others < math.inf:
                 part.exits[2 * left + turn], part.exits[2 * left + 1 - turn] = movers, others
                 part.choice_arcs[choice] = 2 * (size + left)
                 choice, left = choice + 1, left + 1
         part.degrees[i] = chance + choice - before
     return chance, choice, left
+
+
+@inline
+def _keep_exit(part: _Part, arc: int, place: int, linked: int, is_linked: bool) -> bool:
+    part.exits[2 * place], part.exits[2 * place + 1] = part.exits[2 * arc], part.exits[2 * arc + 1]
+    if is_linked:
+        part.linked[linked] = place
+    return is_linked
 
 
 @inline

@@ -21,7 +21,7 @@ from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work
 from zermelo.solvers.methods.chance.waves import Waves, as_bits, next_chunk
-from zermelo.store.values.intervals import back_up_node, backed_up, start_low
+from zermelo.store.values.intervals import back_up_node, backed_up, start_low, sum_below
 
 LARGE = 1 << 16  # nodes in a component that is worth every thread
 _HASTY_SWEEPS, _HASTY_ARCS, _PATIENT_ARCS = 1000, 2e6, 5e10  # the last is a minute or two
@@ -40,6 +40,7 @@ class Raising(NamedTuple):
     found: Components
     share: float  # how much a component may add to the widest gap among its exits
     hopes: Array  # room for as many numbers as the nodes have bounds
+    links: Array  # see `network`
 
     def settle(self, piece: Array, work: Work) -> int:
         """Some components in turn. Gives how many are done: the next is large, or too slow."""
@@ -74,6 +75,7 @@ def _settle(task: Raising, piece: Array, progress: Array, budget: int, is_patien
         low, high, verdict = found.starts[own], found.starts[own + 1], _GOES_ON
         if not progress[_SWEEPS]:
             if not is_patient:
+                _follow_links(task, low, high)
                 start_low(graph, bounds, low, high)
             _set_goal(task, own, progress)
         if high - low >= LARGE:
@@ -94,6 +96,20 @@ def _settle(task: Raising, piece: Array, progress: Array, budget: int, is_patien
             return _TOO_SLOW
         progress[_PLACE], progress[_SWEEPS] = progress[_PLACE] + 1, 0
     return _DONE
+
+
+@inline
+def _follow_links(task: Raising, low: int, high: int) -> None:
+    graph, bounds = task.graph, task.bounds
+    for at in range(graph.first[low], graph.first[high if len(task.links) else low]):
+        own = int(np.int64(graph.arcs[at]))
+        outside = (own >> 1) - len(graph.turn)
+        if outside >= 0 and task.links[outside] >= 0:
+            for side in range(2):
+                bounds[own + side] = sum_below(
+                    bounds[task.links[outside] ^ side], bounds[own + side]
+                )
+            task.links[outside] = -1
 
 
 @inline

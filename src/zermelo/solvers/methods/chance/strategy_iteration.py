@@ -23,10 +23,13 @@ from zermelo.model.numbers import probabilities
 from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, SECOND
 from zermelo.runtime.work import Work
 from zermelo.solvers.methods.chance.markov import Row, chain_values
+from zermelo.solvers.methods.scoring import scoring_cycle
 from zermelo.solvers.methods.tier_solver import TierSolver
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, scoring_arcs
 from zermelo.store.tier import Tier
 from zermelo.store.values.fractions import Fractions
+
+_PAYS = 3  # as a turn
 
 
 class TooHardError(ZermeloError):
@@ -50,10 +53,12 @@ class StrategyIteration(TierSolver):
         size, stepper = len(tier.index), self.backward.stepper
         whole = stepper.step(tier.index.read(slice(0, size)))
         game = _Iteration(whole, stepper.boxes, self.accuracy.effort, self.work)
+        if cycle := game.scoring_cycle():
+            self.backward.refuse_cycle(tier, [node % size for node in cycle])
         game.solve()
         nodes = range(len(game.turns))
         ranks = game.ranks(nodes, FIRST) | game.ranks(nodes, SECOND)
-        self.backward.table.values = values = Fractions(game.values[:size])
+        self.backward.table.values = values = Fractions(game.values)
         codes = np.array([values.code(value) for value in game.values[:size]], values.dtype)
         distances = np.array([ranks.get(node, 0) for node in range(size)], np.uint32)
         values.fill(tier, {"codes": codes, "distances": distances})
@@ -64,7 +69,9 @@ class _Iteration:
 
     def __init__(self, whole: Batch, boxes: Boxes, effort: float, work: Work) -> None:
         self._effort, self._work = effort, work
-        distinct = {*whole.payoff.tolist(), *whole.weight.tolist()} - {GOES_ON}
+        distinct = {*whole.payoff.tolist(), *whole.weight.tolist(), *whole.reward.tolist()} - {
+            GOES_ON
+        }
         numbers = {box: Fraction(boxes.payoff(box)) for box in distinct}
         if any(abs(number) > LARGEST_WITH_CHANCE for number in numbers.values()):
             raise ZermeloError("With chance, a payoff or a weight must be from -1e100 to 1e100.")
@@ -83,12 +90,30 @@ class _Iteration:
         self._graph, self.turns = graph, graph.turn.tolist()
         self._chances = [shares[row] for row in weights]
         self._next: list[list[int]] = [targets[a:b] for a, b in spans]
+        self._found, self._scoring = components(graph), scoring_arcs(whole, boxes)
+        paid = [numbers[box] for box in whole.reward[self._scoring].tolist()]
+        if len(targets) > len(whole.sign):
+            self._scoring = np.append(self._scoring, self._scoring + len(whole.sign))
+            paid += [-reward for reward in paid]
+        self._paid: dict[int, Fraction] = {}  # by the node that is put in the middle of its arc
+        for arc, reward in zip(self._scoring.tolist(), paid):
+            source = int(graph.first.searchsorted(arc, "right")) - 1
+            self._next[source][arc - spans[source][0]] = len(self.turns)
+            self._paid[len(self.turns)] = reward
+            self._next.append([targets[arc]])
+            self.turns.append(_PAYS)
+            self.values.append(Fraction(0))
+
+    def scoring_cycle(self) -> list[int] | None:
+        return scoring_cycle(self._graph, self._found, self._scoring) if self._paid else None
 
     def solve(self) -> None:
-        found = components(self._graph)
-        self._work.begin("solving exactly", len(self.turns))
+        found = self._found
+        self._work.begin("solving exactly", len(found.nodes))
         order = found.nodes.tolist()
         for (start, end), has_cycle in zip(pairwise(found.starts.tolist()), found.cycles.tolist()):
+            for middle in (s for n in order[start:end] for s in self._next[n] if s in self._paid):
+                self.values[middle] = self._paid[middle] + self.values[self._next[middle][0]]
             if has_cycle:
                 self._solve_component(order[start:end])
             elif self._next[order[start]]:
@@ -109,9 +134,9 @@ class _Iteration:
         for node in favoured:
             turn = self.turns[node]
             successors = [fixed[node]] if fixed and turn == player else self._next[node]
-            level = [s for s in successors if values[s] == values[node]]
+            level = [s for s in successors if values[s] == values[node] or turn == _PAYS]
             inside = [s for s in level if s in favoured]
-            if turn == 1 - player:
+            if turn in (1 - player, _PAYS):
                 needs[node] = len(inside)
             else:  # one way on is enough, and an uneven draw has a better outcome
                 moves_on = len(inside) < len(successors if turn == CHANCE else level)

@@ -18,6 +18,7 @@ from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.chance.network import END, PINNED, Network, network_of
 from zermelo.solvers.methods.chance.policy_iteration import PolicyIteration
 from zermelo.solvers.methods.chance.raising import LARGE, Raising
+from zermelo.solvers.methods.scoring import scoring_cycle
 from zermelo.solvers.methods.tier_solver import Accuracy, TierSolver
 from zermelo.store.bitmap import Bitmap
 from zermelo.store.tier import Tier
@@ -51,10 +52,10 @@ class ValueIteration(TierSolver):
 
     def solve(self, tier: Tier) -> None:
         """Its gaps may use the allowance of every tier so far."""
-        network, kinds = network_of(tier, self.backward)
+        network, links, kinds = network_of(tier, self.backward)
         widest = self._allowance * sum(low >= tier.low for low in self._cyclic)
-        if len(network.graph.turn) < LARGE or not self._solves_whole(network, widest):
-            self._by_components(network)
+        if len(network.graph.turn) < LARGE or len(links) or not self._solves_whole(network, widest):
+            self._by_components(network, links, self._components(tier, network, links, kinds))
         is_folded = np.zeros(len(network.graph.turn) - network.chance, np.uint8)
         if self._folds:
             _mark_foldable(network, is_folded)
@@ -71,17 +72,32 @@ class ValueIteration(TierSolver):
         guess = PolicyIteration(network, self.work)
         return guess.solve(widest, _SWEEPS_FOR_A_TIER) and guess.is_narrow
 
-    def _by_components(self, network: Network) -> None:
+    def _components(self, tier: Tier, network: Network, links: Array, kinds: Array) -> Components:
+        """Raises ScoringCycleError."""
+        graph, size = network.graph, len(network.graph.turn)
+        self.work.require(70 * size + 20 * len(graph.arcs))
+        if not len(links):
+            return components(graph)
+        arcs = np.append(np.full(size, -1), links)[graph.arcs >> 1]
+        graph = graph._replace(arcs=np.where(arcs < 0, graph.arcs, arcs).astype(np.uint32))
+        scoring = np.flatnonzero((arcs >= 0) & (arcs < 2 * size))
+        if cycle := scoring_cycle(graph, found := components(graph), scoring):
+            rows = np.argsort((kinds != CHANCE).astype(np.uint8) + (kinds == END), kind="stable")
+            self.backward.refuse_cycle(tier, rows[cycle].tolist())
+        return found
+
+    def _by_components(self, network: Network, links: Array, found: Components) -> None:
         (graph, _, bounds), work = network, self.work
         if not (size := len(graph.turn)):
             return
-        work.require(70 * size + 20 * len(graph.arcs))
-        found, weights = components(graph), np.zeros(len(graph.arcs))
+        weights = np.zeros(len(graph.arcs))
         weights[: len(graph.weights)] = graph.weights
-        graph, _ = graph._replace(weights=weights).renumbered(found.nodes)  # to read arcs in order
-        del weights
+        graph, places = graph._replace(weights=weights).renumbered(found.nodes)  # to read in order
+        inside = np.flatnonzero((links >= 0) & (links < 2 * size))
+        links[inside] = 2 * places[links[inside] >> 1].astype(np.int64) + (links[inside] & 1)
+        del weights, places
         share = self._allowance / max(len(np.unique(found.levels[found.cycles == 1])), 1)
-        raising = Raising(graph, bounds, found, share, np.empty(2 * size))
+        raising = Raising(graph, bounds, found, share, np.empty(2 * size), links)
 
         def settle(piece: Array) -> list[int]:
             """Gives the large components that can wait for every thread."""
