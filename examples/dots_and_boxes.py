@@ -1,7 +1,7 @@
 """Dots and Boxes: join two dots. Closing a box wins it, and you must draw again.
 
-The payoff is the first player's lead in boxes. The tests compare it with a search that is written
-apart from these rules.
+Each box is a reward, so a position need not say who has won which. For 3 by 3 boxes, David Wilson
+found that the second player wins by 3.
 """
 
 from dataclasses import dataclass, replace
@@ -11,19 +11,11 @@ import zermelo
 
 @dataclass(frozen=True)
 class Sheet:
-    drawn: tuple  # a bool for each line
-    lead: int = 0
+    drawn: int = 0  # a bit for each line
     player: int = 0
 
-    @property
-    def full(self):
-        return all(self.drawn)
 
-    def draw(self, line):
-        return replace(self, drawn=(*self.drawn[:line], True, *self.drawn[line + 1 :]))
-
-
-class DotsAndBoxes(zermelo.Game):
+class DotsAndBoxes(zermelo.Symmetries, zermelo.Game):
     def __init__(self, rows=2, columns=3):
         boxes = [
             [f"h{r},{c}", f"h{r + 1},{c}", f"v{r},{c}", f"v{r},{c + 1}"]
@@ -32,28 +24,32 @@ class DotsAndBoxes(zermelo.Game):
         ]
         self.names = sorted({name for box in boxes for name in box})
         self.boxes_beside = {
-            line: [[self.names.index(side) for side in box] for box in boxes if name in box]
+            line: [sum(1 << self.names.index(side) for side in box) for box in boxes if name in box]
             for line, name in enumerate(self.names)
         }
 
     def start(self):
-        return Sheet(drawn=(False,) * len(self.names))
+        return Sheet()
 
     def turn(self, sheet):
         return sheet.player
 
-    def payoff(self, sheet):
-        return sheet.lead if sheet.full else None
+    def stuck(self, sheet):
+        return 0
 
     def moves(self, sheet):
         for line, name in enumerate(self.names):
-            if not sheet.drawn[line]:
-                new = sheet.draw(line)
-                closed = sum(all(new.drawn[s] for s in box) for box in self.boxes_beside[line])
-                if closed:
-                    yield name, replace(new, lead=new.lead + (-closed if new.player else closed))
-                else:
-                    yield name, replace(new, player=1 - new.player)
+            if not sheet.drawn >> line & 1:
+                drawn = sheet.drawn | 1 << line
+                closed = sum(drawn & box == box for box in self.boxes_beside[line])
+                player = sheet.player if closed else 1 - sheet.player
+                yield name, Sheet(drawn, player), -closed if sheet.player else closed
+
+    def images(self, sheet):
+        return sheet, replace(sheet, player=1 - sheet.player)
+
+    def canonical(self, sheet):
+        return replace(sheet, player=0)
 
     def tier(self, sheet):
-        return sheet.drawn.count(True)
+        return sheet.drawn.bit_count()

@@ -2,7 +2,7 @@
 
 A last seed in your store earns another turn. A last seed in an empty house of yours, if it faces
 some seeds, goes to your store with them. When one side is bare, each player stores what is left on
-their own side. The payoff is the first player's lead in seeds.
+their own side. Each seed that is stored is a reward, so a value is the lead still to come.
 
 The README of another solver, condeDeveloper/kalah on GitHub, has a table of leads for these rules.
 """
@@ -10,44 +10,50 @@ The README of another solver, condeDeveloper/kalah on GitHub, has a table of lea
 import zermelo
 
 
-class Kalah(zermelo.Game):
-    """The pits are the first player's houses and store, then the second player's."""
+class Kalah(zermelo.Symmetries, zermelo.Game):
+    """A position is the player to move, and the houses, beginning with that player's own."""
 
     def __init__(self, houses=4, seeds=2):
         self.houses, self.seeds = houses, seeds
-        self.stores = [houses, 2 * houses + 1]
 
     def start(self):
-        return ((self.seeds,) * self.houses + (0,)) * 2, 0
+        return 0, (self.seeds,) * (2 * self.houses)
 
     def turn(self, p):
-        return p[1]
+        return p[0]
 
     def payoff(self, p):
-        pits, n = p[0], self.houses
-        if sum(pits[:n]) == 0 or sum(pits[n + 1 : -1]) == 0:
-            return sum(pits[: n + 1]) - sum(pits[n + 1 :])
-        return None
+        mine, theirs = sum(p[1][: self.houses]), sum(p[1][self.houses :])
+        return None if mine and theirs else (mine - theirs) * self.win(p)
 
     def moves(self, p):
-        board, player = p
-        store = self.stores[player]
-        own = range(store - self.houses, store)
-        for house in own:
-            if not board[house]:
+        player, houses = p
+        n = self.houses
+        for house in range(n):
+            if not houses[house]:
                 continue
-            pits, pit = list(board), house
+            pits, pit = [*houses[:n], 0, *houses[n:]], house  # the mover's store is in the middle
             hand, pits[house] = pits[house], 0
             while hand:
-                pit = (pit + 1) % len(pits)
-                if pit != self.stores[1 - player]:
-                    pits[pit] += 1
-                    hand -= 1
-            opposite = 2 * self.houses - pit
-            if pit in own and pits[pit] == 1 and pits[opposite]:
-                pits[store] += pits[pit] + pits[opposite]
-                pits[pit] = pits[opposite] = 0
-            yield house - own.start + 1, (tuple(pits), player if pit == store else 1 - player)
+                pit = 0 if pit == 2 * n else pit + 1
+                pits[pit] += 1
+                hand -= 1
+            if pit < n and pits[pit] == 1 and pits[2 * n - pit]:
+                pits[n] += 1 + pits[2 * n - pit]
+                pits[pit] = pits[2 * n - pit] = 0
+            mine, theirs = tuple(pits[:n]), tuple(pits[n + 1 :])
+            after = (player, mine + theirs) if pit == n else (1 - player, theirs + mine)
+            yield house + 1, after, pits[n] * self.win(p)
+
+    def images(self, p):
+        return p, (1 - p[0], p[1])
+
+    def canonical(self, p):
+        return 0, p[1]
 
     def tier(self, p):
-        return sum(p[0][store] for store in self.stores)
+        return -sum(p[1])
+
+    def limits(self):
+        pits = 2 * self.houses
+        return (0, (0,) * pits), (1, (min(pits * self.seeds, 31),) * pits)

@@ -2,7 +2,7 @@
 
 from functools import cache, reduce
 from itertools import count, permutations, product
-from math import isqrt
+from math import comb, isqrt
 from operator import xor
 
 import pytest
@@ -199,3 +199,39 @@ def test_neutreeko_is_drawn_by_two_moves_alone_and_its_longest_win_takes_51_plie
 @pytest.mark.parametrize("rows, columns, winner", [(4, 4, "second"), (4, 5, "first")])
 def test_nogo_has_the_published_winners(example, rows, columns, winner):
     assert zermelo.search(example("nogo", rows=rows, columns=columns), winner=True).winner == winner
+
+
+def test_awari_agrees_with_the_same_endings_solved_a_stone_count_at_a_time(example):
+    """There, a capture ends the game, and pays the stones and the value of what is left."""
+    game, known = example("awari", stones=4), {}
+
+    class Layer(zermelo.Game):
+        def __init__(self, boards):
+            self.boards = boards
+
+        def start(self):
+            return self.boards[0], None
+
+        def positions(self):
+            return [((player, pits), None) for _, pits in self.boards for player in (0, 1)]
+
+        def turn(self, p):
+            return p[0][0]
+
+        def payoff(self, p):
+            return p[1]
+
+        def stuck(self, p):
+            return game.stuck(p[0])
+
+        def moves(self, p):
+            return [(m, (q, paid + known[q] if paid else None)) for m, q, paid in game.moves(p[0])]
+
+    boards = list(game.positions())
+    assert len(set(boards)) == comb(16, 4)
+    for stones in range(5):
+        layer = Layer([p for p in boards if sum(p[1]) == stones])
+        solution = zermelo.solve(layer)
+        known |= {p: solution.value((p, None)) for p, _ in layer.positions()}
+    ours = zermelo.solve(game)
+    assert {p: ours.value(p) for p in known} == known

@@ -73,10 +73,10 @@ class _Lookahead:
         return self._found[p]
 
     def by_moves(self, p: Position, depth: int) -> tuple[_Result, _Result]:
-        turn, _, moves, *_ = self._subject.expand(p)
+        turn, _, moves, _, rewards = self._subject.expand(p)
         self._left -= len(moves)
         self._subject.budget.spend(len(moves) / 4)
-        if turn == CHANCE or not depth:
+        if turn == CHANCE or any(rewards) or not depth:
             return _ANY
         lows, highs = zip(*(self.range(q, depth - 1 if self._left > 0 else 0) for _, q in moves))
         best = min if turn else max

@@ -5,12 +5,15 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 from itertools import islice
 
 from zermelo.cli import output
 from zermelo.cli.views.solution import position_lines
 from zermelo.model.errors import ZermeloError, nearest, quoted
-from zermelo.model.types import PLAYER_NAMES, Move, Position
+from zermelo.model.numbers import plus
+from zermelo.model.text import value_text
+from zermelo.model.types import PLAYER_NAMES, Move, Payoff, Position
 from zermelo.store.solved import SolvedMove
 from zermelo.tools.duplicate_labels import duplicate_labels, label_of
 from zermelo.tools.phrases import who_wins
@@ -35,6 +38,7 @@ SIDES = {"first": (0,), "second": (1,), "both": (0, 1)}
 class Dialogue:
     def __init__(self, session: PlaySession) -> None:
         self._session, self._rules, self._solution = session, session.rules, session.solution
+        self._has_rewards = session.solution.core.table.has_rewards
         self._plain: dict[str, Callable[[], None]] = {
             "hint": self._hint,
             "line": self._line,
@@ -107,7 +111,7 @@ class Dialogue:
 
     def _make(self, move: SolvedMove) -> None:
         self._announce(self._session.position, move)
-        self._session.go(move.position)
+        self._session.go(move.position, plus(self._session.score, move.reward))
         self._play_on()
 
     def _play_on(self) -> None:
@@ -121,16 +125,18 @@ class Dialogue:
 
     def _announce(self, p: Position, move: SolvedMove) -> None:
         spelling, player = self._name(p, move), PLAYER_NAMES[self._rules.turn(p)]
+        pays = f" That pays the first player {value_text(move.reward)}." * bool(move.reward)
         if move.probability is None:
-            output.result(f"The {player} player plays {spelling}.")
+            output.result(f"The {player} player plays {spelling}.{pays}")
         else:
             odds = _odds(Fraction(move.probability))
-            output.result(f"Chance gives the {player} player {spelling}, with probability {odds}.")
+            gift = f"Chance gives the {player} player {spelling}"
+            output.result(f"{gift}, with probability {odds}.{pays}")
 
     def _show(self) -> None:
         session, p = self._session, self._session.position
         if not session.moves:
-            state = f"The game is over: {self._ending(p)}. Type undo, go or quit."
+            state = f"The game is over: {self._ending(p, session.score)}. Type undo, go or quit."
         elif session.is_persons_turn:
             moves = self._names(p, self._rules.expand(p).moves)
             more = f" and {len(moves) - _MOVES_SHOWN:,} more" * (len(moves) > _MOVES_SHOWN)
@@ -138,12 +144,15 @@ class Dialogue:
             state = f"The {PLAYER_NAMES[self._rules.turn(p)]} player to move: {listed}{more}"
         else:
             state = "Play may go on for ever with no move of yours. Type best to let it go on."
-        output.result("", *self._rules.draw(p), f"Position: {self._rules.show(p)}", state)
+        score = [
+            f"Paid to the first player so far: {value_text(session.score)}"
+        ] * self._has_rewards
+        output.result("", *self._rules.draw(p), f"Position: {self._rules.show(p)}", *score, state)
 
-    def _ending(self, p: Position) -> str:
-        if not (payoff := self._rules.expand(p).payoff):
+    def _ending(self, p: Position, score: Payoff) -> str:
+        if not (payoff := plus(score, self._rules.expand(p).payoff or 0)):
             return "it is a draw"
-        return f"the {who_wins(payoff, payoff not in (1, -1))}"
+        return f"the {who_wins(payoff, self._has_rewards or payoff not in (1, -1))}"
 
     def _role(self) -> str:
         first, *others = self._session.sides
@@ -164,11 +173,14 @@ class Dialogue:
         line = list(islice(self._solution.best_line(p), _PLIES_SHOWN))
         met = [p, *(move.position for move in line)]
         if not (following := self._solution.moves(met[-1])):
-            ending = f"the game is over: {self._ending(met[-1])}"
+            score = reduce(plus, (move.reward for move in line), self._session.score)
+            ending = f"the game is over: {self._ending(met[-1], score)}"
         elif following[0].probability is not None:
             ending = "chance moves"
         elif met[-1] in met[:-1]:
-            ending = "play repeats for ever, which pays 0"
+            ending = "play repeats for ever, which pays " + (
+                "no more" if self._has_rewards else "0"
+            )
         else:
             ending = "it goes on"
         spelt = ", ".join(self._name(before, m) for before, m in zip(met, line))

@@ -8,6 +8,7 @@ from zermelo.model.calls import ANSWERS_A_WATCH
 from zermelo.model.errors import VerificationError
 from zermelo.model.hooks import SearchHooks, has_hooks, writes
 from zermelo.model.numbers import as_payoff, plain_number
+from zermelo.model.rewards import gives_rewards
 from zermelo.model.rules import Rules
 from zermelo.model.types import Expansion, Move, Payoff, Position
 
@@ -41,18 +42,21 @@ class GuidedRules(Rules):
     estimates: bool
     has_candidates: bool
     prunes: bool
+    scores: bool | None  # whether moves give rewards, if that is plain
     bounded: bool
     orders_by_bounds: bool
 
     def __init__(self, rules: Rules, hooks: bool, estimates: bool = False) -> None:
         hooked = hooks and not estimates and has_hooks(rules.game, SearchHooks)
-        has_candidates = hooked and writes(rules.game, SearchHooks, "candidates")
+        scores = gives_rewards(rules.given)  # a candidate has no reward
+        has_candidates = hooked and writes(rules.game, SearchHooks, "candidates") and not scores
         has_bounds = hooked and writes(rules.game, SearchHooks, "bounds")
         vars(self).update(
             vars(rules),
             estimates=estimates,
             has_candidates=has_candidates,
-            prunes=has_candidates and rules.trust,
+            prunes=has_candidates and rules.trust and scores is False,
+            scores=scores,
             bounded=has_bounds and rules.trust,
             orders_by_bounds=has_bounds and not (rules.trust or has_candidates),
         )
@@ -70,7 +74,7 @@ class GuidedRules(Rules):
     def scan(self, p: Position) -> Scan:
         """Like `expand`, with priorities. Candidates come first, or if it prunes, alone."""
         items = self._candidates(p)
-        if items and self.prunes and not self.may_score:
+        if items and self.prunes:
             moves = [(move, successor) for move, successor, _ in items]
             return Scan(Expansion(self.turn(p), None, moves), tuple(item[2] for item in items))
         expansion = self.expand(p)
@@ -92,12 +96,10 @@ class GuidedRules(Rules):
     def _candidates_first(
         self, p: Position, expansion: Expansion, items: list[tuple[Move, Position, int]]
     ) -> Scan:
-        worst_first = sorted(
-            range(len(paid := expansion.paid))[::-1],
-            key=paid.__getitem__,
-            reverse=bool(expansion.turn),
-        )
-        places = {expansion.moves[place][1]: place for place in worst_first}
+        paid, side, places = expansion.paid, 1 - 2 * expansion.turn, dict[Position, int]()
+        for place, (_, successor) in enumerate(expansion.moves):
+            if side * paid[place] > side * paid[places.setdefault(successor, place)]:
+                places[successor] = place
         for move, successor, _ in items:
             if successor not in places:
                 raise VerificationError(self.no_such_move(p, move, successor))

@@ -46,10 +46,10 @@ class Expansion(NamedTuple):
 
     def only(self, places: Sequence[int]) -> "Expansion":
         """With just these moves, in this order."""
-        columns = ([column[i] for i in places if column] for column in self[2:])
-        moves, weights, rewards = columns
-        is_paid = any(reward is not None for reward in rewards)
-        return self._replace(moves=moves, weights=(*weights,), rewards=(*rewards,) * is_paid)
+        weights = tuple(self.weights[i] for i in places if self.weights)
+        rewards = tuple(self.rewards[i] for i in places if self.rewards)
+        rewards *= any(reward is not None for reward in rewards)
+        return Expansion(self.turn, self.payoff, [self.moves[i] for i in places], weights, rewards)
 
 
 class Arc(NamedTuple):

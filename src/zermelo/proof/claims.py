@@ -1,16 +1,19 @@
 """Checking a search's proof in plain Python, by playing each strategy against every reply.
 
 With one player's moves fixed, the opponent may reach any end that is left, or go round any cycle
-for a payoff of 0. The worst of those is what the strategy guarantees.
+for a payoff of 0. The worst of those is what the strategy guarantees. With rewards, see `scoring`.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
+
+import numpy as np
 
 from zermelo.model.errors import VerificationError
 from zermelo.model.text import counted, value_text
 from zermelo.model.types import Payoff, Position
+from zermelo.proof.scoring import Paid, worst_total
 from zermelo.runtime.work import Work
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.store.following import following
@@ -31,6 +34,7 @@ class Play(NamedTuple):
     ends: dict[Payoff, End]
     has_cycle: bool
     nodes: int
+    has_rewards: bool = False  # then `ends` has just the worst total, where play may also circle
 
 
 Follow = Callable[[Proof, Strategy, Work], Play]
@@ -57,6 +61,14 @@ def judge(proof: Proof, strategy: Strategy, play: Play) -> int:
     def is_worse(a: Payoff, b: Payoff) -> bool:
         return a < b if side > 0 else a > b
 
+    if play.has_rewards:
+        ((total, end),) = play.ends.items()
+        if distance is not None or strategy.horizon is not None:
+            raise fault("the rules have rewards, and so no distance")
+        if is_worse(total, bound):
+            place = rules.describe(end.position)
+            raise fault(f"play can come to position {place}, and pay {value_text(total)} in all")
+        return play.nodes
     for payoff, end in play.ends.items():
         place = f"position {rules.describe(end.position)}, which pays {value_text(payoff)}"
         if is_worse(payoff, bound):
@@ -84,17 +96,30 @@ def judge(proof: Proof, strategy: Strategy, play: Play) -> int:
 def follow_in_python(proof: Proof, strategy: Strategy, work: Work) -> Play:
     whole, rules = proof.rules, following(proof, strategy)
     soonest, successors, payoffs = {rules.start: 0}, {}, dict[Position, Payoff]()
+    rewards: list[Payoff] = []
     for p in (order := [rules.start]):
         work.advance(1)
         is_last = soonest[p] == strategy.horizon
-        _, payoff, moves, _ = (whole if is_last else rules).expand(p)
+        _, payoff, moves, *_ = expansion = (whole if is_last else rules).expand(p)
         successors[p] = [q for _, q in moves if not is_last]
+        rewards += expansion.paid if not is_last else ()
         if payoff is not None:
             payoffs[p] = payoff
         for q in successors[p]:
             if q not in soonest:
                 soonest[q] = soonest[p] + 1
                 order.append(q)
+
+    if any(rewards):
+        numbers = {p: number for number, p in enumerate(order)}
+        first = np.cumsum([0, *(len(successors[p]) for p in order)])
+        targets = np.array([numbers[q] for p in order for q in successors[p]])
+        paid = (
+            _listed(range(len(rewards)), rewards),
+            _listed(map(numbers.__getitem__, payoffs), payoffs.values()),
+        )
+        total, stop = worst_total(first, targets, *paid, strategy.side, compiles=False)
+        return Play({total: End(order[stop], 0, 0)}, False, len(order), True)
 
     # In topological order, which leaves out just the positions on a cycle or after one.
     ways_in, latest = Counter(q for p in order for q in successors[p]), Counter[Position]()
@@ -108,3 +133,9 @@ def follow_in_python(proof: Proof, strategy: Strategy, work: Work) -> Play:
         end = ends.setdefault(payoff, End(p, soonest[p], 0))
         ends[payoff] = end._replace(latest=max(end.latest, latest[p]))
     return Play(ends, len(ready) < len(order), len(order))
+
+
+def _listed(items: Iterable[int], numbers: Iterable[Payoff]) -> Paid:
+    distinct: dict[Payoff, int] = {}
+    places = [distinct.setdefault(number, len(distinct)) for number in numbers]
+    return Paid(np.array(list(items), int), np.array(places, int), list(distinct))

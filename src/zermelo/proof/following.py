@@ -3,10 +3,11 @@
 import numpy as np
 
 from zermelo.keys.arrays import Keys
-from zermelo.keys.boxing import GOES_ON, distinct_boxes
+from zermelo.keys.boxing import GOES_ON, Boxes, distinct_boxes
 from zermelo.keys.codec import keys_of, positions_of
 from zermelo.model.types import Payoff
 from zermelo.proof.claims import End, Play
+from zermelo.proof.scoring import Paid, worst_total
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import with_arcs
@@ -21,22 +22,26 @@ def follow_in_batches(whole: Stepper, proof: Proof, strategy: Strategy, work: Wo
     stepper = FollowingStepper(whole, proof.rules, strategy, work)
     rows, layers = KeyRows(whole.codec.words, work), [0]
     rows.add(keys_of(whole.codec, [proof.rules.start]))
-    degrees, targets, ends, boxes = (list[Array]() for _ in range(4))
+    degrees, targets, ends, boxes, scoring, rewards = (list[Array]() for _ in range(6))
+    arcs = 0
 
-    def step(keys: Keys) -> tuple[Array, Array, Keys]:
+    def step(keys: Keys) -> tuple[Array, Array, Keys, Array]:
         batch = stepper.step_whole(keys)
         if len(layers) - 2 == strategy.horizon:
             batch = with_arcs(batch, np.zeros(len(batch.sign), bool))
         else:
             batch = stepper.follow(keys, batch)
-        return batch.payoff.copy(), np.diff(batch.first).astype(np.int32), batch.keys
+        return batch.payoff.copy(), np.diff(batch.first).astype(np.int32), batch.keys, batch.reward
 
     while (row := layers[-1]) < len(rows):
         layer = rows.keys[row:]
         layers.append(len(rows))
         parts = [layer[piece] for piece in pieces(len(layer), stepper.batch_size)]
         for wave in pieces(len(parts), 4 * work.threads):
-            for payoffs, degree, successors in work.map(step, parts[wave]):
+            for payoffs, degree, successors, given in work.map(step, parts[wave]):
+                scoring.append(arcs + np.flatnonzero(given != GOES_ON))
+                rewards.append(given[given != GOES_ON])
+                arcs += len(successors)
                 found = np.flatnonzero(payoffs != GOES_ON)
                 ends.append(row + found)
                 boxes.append(payoffs[found])
@@ -49,6 +54,11 @@ def follow_in_batches(whole: Stepper, proof: Proof, strategy: Strategy, work: Wo
 
     work.require(sum(part.nbytes for part in targets) + 32 * len(rows))
     first = np.append(0, np.cumsum(np.concatenate(degrees)))
+    if any((on_arcs := _paid(scoring, rewards, whole.boxes)).numbers):
+        graph, at_ends = (first, np.concatenate(targets)), _paid(ends, boxes, whole.boxes)
+        total, stop = worst_total(*graph, on_arcs, at_ends, strategy.side, compiles=True)
+        (position,) = positions_of(whole.codec, rows.keys[stop : stop + 1])
+        return Play({total: End(position, 0, 0)}, False, len(rows), True)
     ways_in, latest, ready = np.zeros(len(rows), np.int32), np.zeros(len(rows), np.int32), first * 0
     ordered = _longest_paths(first, np.concatenate(targets), ways_in, latest, ready)
     end_rows, end_boxes, paid = np.concatenate(ends), np.concatenate(boxes), dict[Payoff, End]()
@@ -62,6 +72,12 @@ def follow_in_batches(whole: Stepper, proof: Proof, strategy: Strategy, work: Wo
         other = paid.setdefault(payoff := whole.boxes.payoff(box), end)  # 1 and 1.0 are two boxes
         paid[payoff] = End(position, min(end.soonest, other.soonest), max(end.latest, other.latest))
     return Play(paid, ordered < len(rows), len(rows))
+
+
+def _paid(items: list[Array], parts: list[Array], boxes: Boxes) -> Paid:
+    distinct = distinct_boxes(column := np.concatenate(parts))
+    numbers = list(map(boxes.payoff, distinct.tolist()))
+    return Paid(np.concatenate(items), distinct.searchsorted(column), numbers)
 
 
 @kernel

@@ -13,7 +13,7 @@ from zermelo.model.guided import GuidedRules
 from zermelo.model.types import CHANCE, Expansion, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
-from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, signed
+from zermelo.searchers.expectiminimax import Plies, as_float, backed_up, paying, signed
 from zermelo.searchers.reachable import OutOfTime, Reachable
 from zermelo.searchers.result import Limits, SearchResult, proved_result
 from zermelo.searchers.scanners import Scanners
@@ -59,7 +59,9 @@ class ChanceSearch:
         plies, signs = self._deepened(
             position, root, deadline, depth or (math.inf if seconds else 1)
         )
-        rows = signed(plies.values(*self._range), signs)
+        rows = paying(
+            signed(plies.values(*self._range), signs), np.array([*map(as_float, root.paid)])
+        )
         weights = np.array([as_float(weight) for weight in root.weights] or [0.0] * len(rows))
         (row,) = backed_up(np.array([root.turn]), np.array([0]), rows, weights)
         value, low, high = row.tolist()

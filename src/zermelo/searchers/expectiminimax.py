@@ -13,7 +13,7 @@ from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE, FIRST, LARGEST_WITH_CHANCE, Payoff
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
-from zermelo.steppers.batch import Batch
+from zermelo.steppers.batch import Batch, with_rewards
 from zermelo.steppers.stepper import Stepper
 
 _ROUNDING = 2.0**-51  # of one product, sum or quotient, with room to spare
@@ -28,6 +28,7 @@ class _Ply(NamedTuple):
     targets: Array  # places in the next ply
     sign: Array
     weight: Array
+    reward: Array
 
 
 class Plies:
@@ -65,7 +66,7 @@ class Plies:
 
         parts = work.map(step, pieces(len(self._frontier), stepper.batch_size))
         work.require(_BYTES_AN_ARC * sum(len(part.sign) for part in parts))
-        batch = Batch._make(map(np.concatenate, zip(*parts)))
+        batch = Batch._make(map(np.concatenate, zip(*map(with_rewards, parts))))
         degrees = np.concatenate([np.diff(part.first) for part in parts])
         frontier = arrays.sorted_distinct(batch.keys.copy())
         targets = arrays.comparable(frontier).searchsorted(arrays.comparable(batch.keys))
@@ -75,7 +76,8 @@ class Plies:
         weight = np.zeros(len(targets))
         weight[by_chance] = _floats(batch.weight[by_chance], stepper.boxes)
         first = np.concatenate([[0], np.cumsum(degrees)])
-        self._plies.append(_Ply(batch.turn, is_end, static, first, targets, batch.sign, weight))
+        arcs = targets, batch.sign, weight, stepper.boxes.floats(batch.reward)
+        self._plies.append(_Ply(batch.turn, is_end, static, first, *arcs))
         self._frontier, self.nodes = frontier, self.nodes + len(is_end)
 
     def values(self, floor: float, ceiling: float) -> Array:
@@ -86,7 +88,7 @@ class Plies:
             if ply is self._plies[-1]:
                 rows[~ply.is_end, 1:] = floor, ceiling
             elif len(inner := np.flatnonzero(~ply.is_end)):
-                arcs = signed(below[ply.targets], ply.sign)
+                arcs = paying(signed(below[ply.targets], ply.sign), ply.reward)
                 rows[inner] = backed_up(ply.turn[inner], ply.first[inner], arcs, ply.weight)
             inexact = ply.is_end & (ply.static != 0)  # a payoff may have been rounded
             rows[inexact, 1:] = np.nextafter(rows[inexact, 1:], [-np.inf, np.inf])
@@ -96,6 +98,16 @@ class Plies:
 def signed(rows: Array, sign: Array) -> Array:
     """Where an arc swaps the players, negate its row, so that its bounds change places."""
     return np.where(sign[:, None] < 0, -rows[:, [0, 2, 1]], rows)
+
+
+def paying(rows: Array, rewards: Array) -> Array:
+    """Add each arc's reward to its row. The bounds are rounded outwards."""
+    if len(arcs := np.flatnonzero(rewards)):
+        paid = rewards[arcs, None]
+        error = _ROUNDING * (abs(rows[arcs, 1:]) + abs(paid))
+        rows[arcs] += paid
+        rows[arcs, 1:] += error * [-1, 1]
+    return rows
 
 
 def backed_up(turn: Array, first: Array, arcs: Array, weight: Array) -> Array:

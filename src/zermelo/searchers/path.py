@@ -10,6 +10,7 @@ from typing import Literal
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Expansion, Position
+from zermelo.solvers.methods.scoring import ScoringCycleError
 
 Leaf = Literal["end", "repetition", "horizon"]
 
@@ -20,13 +21,22 @@ class Path:
         self._plies: dict[Position, list[int]] = {}  # where each position is on the path
         self._chance_plies = [-1]
         self._positions: list[Position] = []
+        self._scorings: list[int] = []  # how many moves had scored before each
 
-    def look(self, position: Position) -> tuple[Expansion, Leaf | None]:
+    def look(self, position: Position, scorings: int = 0) -> tuple[Expansion, Leaf | None]:
         """The position that comes next, and why the search goes no deeper, if it does not."""
         expansion = self._rules.expand(position)
         if expansion.payoff is not None:
             return expansion, "end"
         if plies := self._plies.get(position):
+            if scorings > self._scorings[plies[-1]]:
+                cycle = self._positions[plies[-1] :]
+                turn = next(
+                    i
+                    for i, n in enumerate([*self._scorings, scorings][plies[-1] + 1 :])
+                    if n > self._scorings[plies[-1]]
+                )
+                raise ScoringCycleError(cycle[turn:] + cycle[:turn]).worded(self._rules.unreduced())
             if plies[-1] > self._chance_plies[-1]:
                 return expansion, "repetition"
             if self._depth is None:
@@ -36,7 +46,8 @@ class Path:
                 )
         return expansion, "horizon" if len(self._positions) == self._depth else None
 
-    def enter(self, position: Position, turn: int) -> None:
+    def enter(self, position: Position, turn: int, scorings: int = 0) -> None:
+        self._scorings.append(scorings)
         ply = len(self._positions)
         self._positions.append(position)
         self._plies.setdefault(position, []).append(ply)
@@ -44,6 +55,7 @@ class Path:
 
     def leave(self) -> None:
         self._chance_plies.pop()
+        self._scorings.pop()
         plies = self._plies[position := self._positions.pop()]
         plies.pop()
         if not plies:

@@ -9,6 +9,7 @@ import time
 from dataclasses import replace
 from itertools import count
 
+from zermelo.model.rewards import gives_rewards
 from zermelo.model.rules import Rules
 from zermelo.model.types import Payoff, Position
 from zermelo.runtime.work import Work
@@ -87,7 +88,8 @@ class Textbook:
             walk.stopped = second.stopped
             if timed.lower != timed.upper:
                 return _with_line(known, found, sure=True)
-            found, distance = timed, int(abs(timed.lower[1]))
+            has_rewards = walk.met_rewards or gives_rewards(self._rules.given)
+            found, distance = timed, None if has_rewards else int(abs(timed.lower[1]))
         proved = known._replace(proved=True, distance=distance, depth=None)
         return _with_line(proved, found, sure=True)
 

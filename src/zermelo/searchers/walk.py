@@ -3,6 +3,8 @@
 Beside the textbook's value, each node gets bounds that owe nothing to an estimate: whatever was
 cut off, or lies past the horizon, or was not reached in time, counts as anything that the game can
 pay. The stack is a list, because a tree may be deeper than Python's own.
+
+A reward is carried down to the leaves, so every value is a total from the root.
 """
 
 import math
@@ -11,7 +13,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from zermelo.model.numbers import probabilities
+from zermelo.model.numbers import plus, probabilities
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, FIRST, Expansion, Move, Payoff, Position
 from zermelo.searchers.path import Leaf, Path
@@ -45,23 +47,27 @@ class Walk:
     nodes: int = 0
     leaves: int = 0
     stopped: bool = False  # if so, only the bounds and the sure line mean anything
+    met_rewards: bool = False
 
     def run(
         self, root: Position, window: Window = FULL_WINDOW, trace: Trace | None = None
     ) -> Found:
         path, position = Path(self.rules, self.depth), root
         stack: list[_Node] = []
+        paid: Payoff = 0
+        scorings = 0
         while True:
             self.nodes += 1
-            expansion, leaf = path.look(position)
+            expansion, leaf = path.look(position, scorings)
             if trace:
                 trace.window = window[0][0], window[1][0]
             if leaf is None:
-                path.enter(position, expansion.turn)
+                path.enter(position, expansion.turn, scorings)
                 kind = _Chance if expansion.turn == CHANCE else _Choice
                 stack.append(kind(expansion, window, trace))
+                stack[-1].before = paid, scorings
             else:
-                found = self._leaf(position, expansion, leaf, len(stack))
+                found = self._leaf(position, expansion, leaf, len(stack), paid)
                 if trace:
                     trace.value = found.score[0]
                 if not stack:
@@ -74,7 +80,10 @@ class Walk:
                 if not stack:
                     return found
                 stack[-1].take(found)
-            position = node.moves[node.tried][1]
+            position, (paid, scorings) = node.moves[node.tried][1], node.before
+            if node.expansion.rewards:
+                reward, self.met_rewards = node.expansion.rewards[node.tried] or 0, True
+                paid, scorings = plus(paid, reward), scorings + bool(reward)
             window = node.window if self.cuts else FULL_WINDOW
             trace = node.trace and node.trace.children[node.tried]
 
@@ -84,11 +93,14 @@ class Walk:
         self.stopped = self.stopped or self.must_stop()
         return self.stopped
 
-    def _leaf(self, position: Position, expansion: Expansion, leaf: Leaf, ply: int) -> Found:
+    def _leaf(
+        self, position: Position, expansion: Expansion, leaf: Leaf, ply: int, paid: Payoff
+    ) -> Found:
         self.leaves += 1
         if leaf == "horizon":
-            return Found(self._score(self.estimate(position), ply + 1), *self._unknown(ply + 1))
-        score = self._score(0 if expansion.payoff is None else expansion.payoff, ply)
+            guess = plus(paid, self.estimate(position))
+            return Found(self._score(guess, ply + 1), *self._unknown(ply + 1))
+        score = self._score(paid if expansion.payoff is None else plus(paid, expansion.payoff), ply)
         return Found(score, score, score)
 
     def _unknown(self, ply: int) -> Window:
@@ -105,6 +117,7 @@ class _Node:
     def __init__(self, expansion: Expansion, window: Window, trace: Trace | None) -> None:
         self.expansion, self.moves, self.trace = expansion, expansion.moves, trace
         self.window, self.tried = window, 0
+        self.before: tuple[Payoff, int] = 0, 0  # the rewards on the way here, and their count
 
     def take(self, found: Found) -> None:
         """Take in what the next move leads to."""

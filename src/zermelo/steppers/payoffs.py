@@ -16,6 +16,7 @@ from typing import Any
 from zermelo.graphs.game import GraphGame
 from zermelo.model.game import Game
 from zermelo.model.numbers import as_payoff
+from zermelo.model.rewards import gives_rewards
 from zermelo.model.source import source_of
 from zermelo.model.types import Payoff
 
@@ -30,12 +31,17 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 
 
 def possible_payoffs(game: Game) -> list[Payoff] | None:
-    """In ascending order, with 0, and perhaps some that are never paid. None if it is not plain."""
+    """In ascending order, with 0, and perhaps some that are never paid. None if it is not plain.
+
+    With rewards a value need not be a payoff, so then too it is None.
+    """
     if isinstance(game, GraphGame):
         graph = game.graph
         paid = [graph.numbers[place] for place in set(graph.payoffs.tolist()) if place >= 0]
         stuck = ((graph.payoffs < 0) & (graph.first[1:] == graph.first[:-1])).any()
-        return sorted({0, *paid, *((-1, 1) if stuck else ())})
+        return None if len(graph.rewards) else sorted({0, *paid, *((-1, 1) if stuck else ())})
+    if gives_rewards(game) is not False:
+        return None
     try:
         given = _Method(game, "payoff", 0).results() | _Method(game, "stuck", 0).results()
         return sorted({0, *(as_payoff(number) or 0 for number in given)})

@@ -22,6 +22,7 @@ from zermelo.steppers.stepper import Take
 MANY_ROOTS = 20_000  # with fewer, interpreting is quicker than compiling
 _BUFFER = 1 << 18
 _WIDTHS = Widths(), Widths(128, least_member=None)
+_TIER_ZERO = 1 << 60  # a key cannot be negative, and a tier can
 
 
 def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
@@ -30,14 +31,14 @@ def stream_roots(rules: Rules, layout: Layout, work: Work, take: Take) -> bool:
         represent = Mapping(
             game.canonical if rules.symmetric else None, layout, layout, rules, work
         )
-        tier = Mapping(game.tier, layout, WORD, rules, work)
+        tier = Mapping(lambda p: game.tier(p) + _TIER_ZERO, layout, WORD, rules, work)
 
         def finish(keys: Keys) -> None:
             keys, is_given = represent(keys)
             tiers, has_tier = tier(keys)
             if not (is_given.all() and has_tier.all()):
                 raise NoKeyError([])
-            take(keys, signed(tiers))
+            take(keys, signed(tiers) - _TIER_ZERO)
 
         return finish
 

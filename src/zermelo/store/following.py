@@ -8,7 +8,7 @@ from zermelo.keys.boxing import GOES_ON
 from zermelo.keys.codec import NoKeyError, positions_of
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import Rules
-from zermelo.model.types import Move, Position
+from zermelo.model.types import Expansion, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 from zermelo.steppers.batch import Batch, with_arcs
@@ -20,12 +20,12 @@ from zermelo.store.proof import Proof, Strategy, arcs_at
 def following(proof: Proof, strategy: Strategy) -> Rules:
     rules = proof.rules
 
-    def kept(p: Position, moves: list[tuple[Move, Position]]) -> list[tuple[Move, Position]]:
-        if not moves or rules.turn(p) != strategy.player:
-            return moves
-        if (choice := strategy.choice(proof.codec, p, moves)) is None:
+    def kept(p: Position, expansion: Expansion) -> Expansion:
+        if not expansion.moves or rules.turn(p) != strategy.player:
+            return expansion
+        if (choice := strategy.choice(proof.codec, p, expansion)) is None:
             raise no_move(rules, p)
-        return [moves[choice]]
+        return expansion.only([choice])
 
     return rules.restricted(kept)
 
@@ -61,7 +61,8 @@ class FollowingStepper(Stepper):
     def follow(self, keys: Keys, batch: Batch) -> Batch:
         own: Array = np.flatnonzero((batch.turn == self._player) & (batch.payoff == GOES_ON))
         rows = self._rows.find(keys[own])
-        arcs = arcs_at(batch, own, self._places[rows])
+        gains = (1 - 2 * self._player) * self.boxes.floats(batch.reward)
+        arcs = arcs_at(batch, own, self._places[rows], gains)
         if (lacking := (rows < 0) | (arcs < 0)).any():
             raise no_move(
                 self.rules, positions_of(self.codec, arrays.select(keys[own], lacking)[:1])[0]

@@ -7,7 +7,7 @@ import numpy as np
 from zermelo.keys.arrays import Keys, is_less
 from zermelo.keys.codec import Codec
 from zermelo.model.rules import Rules
-from zermelo.model.types import Move, Payoff, Position
+from zermelo.model.types import Expansion, Payoff, Position
 from zermelo.runtime.jit import Array, kernel
 from zermelo.steppers.batch import Batch
 from zermelo.store.index import Column, SortedKeys
@@ -18,7 +18,7 @@ class Strategy(NamedTuple):
     """Only the player's own positions are stored: the opponent's follow from the rules.
 
     A move is known by its *place*: how many of the moves lead to a lesser key. That does not
-    depend on the order in which the rules give them.
+    depend on the order in which the rules give them. Of moves to one key, it is the richest.
     """
 
     player: int
@@ -31,12 +31,17 @@ class Strategy(NamedTuple):
     def side(self) -> int:
         return 1 - 2 * self.player
 
-    def choice(self, codec: Codec, p: Position, moves: list[tuple[Move, Position]]) -> int | None:
-        """The index of its move among these, if it has one."""
+    def choice(self, codec: Codec, p: Position, expansion: Expansion) -> int | None:
+        """The index of its move, if it has one."""
         if (key := codec.key(p)) is None or (row := self.keys.row(key)) == ABSENT:
             return None
-        keys = [(k, i) for i, (_, q) in enumerate(moves) if (k := codec.key(q)) is not None]
-        return sorted(keys)[place][1] if (place := int(self.places[row])) < len(keys) else None
+        keys, paid = [codec.key(q) for _, q in expansion.moves], expansion.paid
+        if (place := int(self.places[row])) >= len(
+            known := sorted(k for k in keys if k is not None)
+        ):
+            return None
+        alike = (i for i, key in enumerate(keys) if key == known[place])
+        return (min if self.player else max)(alike, key=paid.__getitem__)
 
 
 class Proof(NamedTuple):
@@ -59,11 +64,22 @@ def places_of(batch: Batch, positions: Array, chosen: Keys) -> Array:
     return places
 
 
-def arcs_at(batch: Batch, positions: Array, places: Array) -> Array:
-    """The other way: the arc that has each place, or -1."""
+def arcs_at(batch: Batch, positions: Array, places: Array, gains: Array) -> Array:
+    """The other way: the arc that has each place, or -1. `gains` are any rewards, to the mover."""
     arcs = np.full(len(positions), -1)
     _find_places(batch.first, batch.keys, positions, places.astype(np.int64), arcs)
+    if len(gains):
+        _take_richest(batch.first, batch.keys, positions, gains, arcs)
     return arcs
+
+
+@kernel
+def _take_richest(first: Array, keys: Keys, positions: Array, gains: Array, arcs: Array) -> None:
+    for i in range(len(positions)):
+        for arc in range(first[positions[i]], first[positions[i] + 1] if arcs[i] >= 0 else 0):
+            differs = is_less(keys, arc, keys, arcs[i]) or is_less(keys, arcs[i], keys, arc)
+            if not differs and gains[arc] > gains[arcs[i]]:
+                arcs[i] = arc
 
 
 @kernel

@@ -45,7 +45,7 @@ class _PaidMove(SolvedMove):
 
     reward: Payoff = 0
 
-    def _replace(self, **fields: Any) -> Any:  # type: ignore[misc]
+    def _replace(self, **fields: Any) -> Any:
         return paying(SolvedMove(*self)._replace(**fields), self.reward)
 
 
@@ -135,7 +135,8 @@ class Solved:
     def distance(self, position: Position = GAME_START) -> int | None:
         return self._distance(self.entry(position))
 
-    def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
+    def moves(self, position: Position = GAME_START, only_best: bool = False) -> list[SolvedMove]:
+        """Best first. The best may be mixed at will: one that just keeps the value may circle."""
         self.look_up(position := self.own(position))
         turn, _, moves, weights, rewards = expansion = self.rules.expand(position)
         paid = expansion.paid
@@ -152,8 +153,9 @@ class Solved:
             solved = list(map(paying, solved, given))
         if turn == CHANCE:
             return solved
-        order = sorted(range(len(moves)), key=lambda place: _preference(entries[place], turn))
-        return [solved[place] for place in order]
+        liking = [_preference(entry, turn) for entry in entries]
+        order = sorted(range(len(moves)), key=liking.__getitem__)
+        return [solved[i] for i in order if not only_best or liking[i] == liking[order[0]]]
 
     def _value(self, entry: Entry) -> Payoff:
         if self.table.has_chance:

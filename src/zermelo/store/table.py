@@ -68,6 +68,11 @@ class Table:
         """That mean something to a user. Otherwise that column serves only against cycles."""
         return not (self.has_chance or self.has_rewards)
 
+    @property
+    def is_scored(self) -> bool:
+        """Whether it matters by how much a game without chance is won."""
+        return self.has_rewards or self.values.ascending not in ([0], [-1, 0, 1])
+
     def widest_gap(self) -> float:
         gaps = (
             float((tier.columns["upper"][at] - tier.columns["lower"][at]).max())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from zermelo.model.errors import ZermeloError, quoted
+from zermelo.model.numbers import plus
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, FIRST, SECOND, Expansion, Move, Payoff, Position
 
@@ -29,17 +30,18 @@ class Node:
     strategies: tuple[int, ...]  # the most leaves that a strategy of each player has
 
 
+_Key = tuple[Position, int, Payoff]  # with the ply, if that matters, and the rewards on the way
+
+
 def unfold(rules: Rules, depth: int | None = None) -> list[Node]:
     """Every node, each after its children. At `depth`, if given, `evaluate` makes the leaves."""
-    nodes: dict[tuple[Position, int], Node] = {}
-    line: dict[tuple[Position, int], tuple[Expansion, Iterator[tuple[Move, Position]]]] = {}
+    nodes: dict[_Key, Node] = {}
+    line: dict[tuple[Position, int], tuple[_Key, Expansion, list[_Key], Iterator[_Key]]] = {}
     evaluates, work = rules.defines("evaluate"), 0
 
-    def key(position: Position, ply: int) -> tuple[Position, int]:
-        return position, 0 if depth is None else ply
-
-    def enter(position: Position) -> None:
-        if key(position, len(line)) in line:
+    def enter(key: _Key) -> None:
+        position, _, total = key
+        if key[:2] in line:
             raise ZermeloError(
                 f"Play can return to {quoted(rules.describe(position))}, so this is not a tree. "
                 "Cut it off with --depth, or use zermelo solve, which handles cycles."
@@ -47,18 +49,21 @@ def unfold(rules: Rules, depth: int | None = None) -> list[Node]:
         if len(line) > MAX_PLIES or len(nodes) >= MAX_POSITIONS:
             raise _too_large(f"{MAX_POSITIONS:,} positions and {MAX_PLIES:,} plies")
         expansion = _expand(rules, position, cut=len(line) == depth)
-        line[key(position, len(line))] = expansion, iter(expansion.moves)
+        ply = 0 if depth is None else len(line) + 1
+        later = [(q, ply, plus(total, r)) for (_, q), r in zip(expansion.moves, expansion.paid)]
+        line[key[:2]] = key, expansion, later, iter(later)
 
-    enter(rules.start)
+    enter((rules.start, 0, 0))
     while line:
-        (position, _), (expansion, pending) = next(reversed(line.items()))
-        ply = len(line)
-        if new := next((pair for pair in pending if key(pair[1], ply) not in nodes), None):
-            enter(new[1])
+        key, expansion, later, pending = next(reversed(line.values()))
+        if new := next((child for child in pending if child not in nodes), None):
+            enter(new)
             continue
-        children = [(move, nodes[key(child, ply)]) for move, child in expansion.moves]
-        static = rules.evaluate(position) if children and evaluates else expansion.payoff
-        node = nodes[line.popitem()[0]] = _node(position, expansion.turn, static, children)
+        children = [(move, nodes[child]) for (move, _), child in zip(expansion.moves, later)]
+        static = rules.evaluate(key[0]) if children and evaluates else expansion.payoff
+        static = None if static is None else plus(key[2], static)
+        node = nodes[key] = _node(key[0], expansion.turn, static, children)
+        line.popitem()
         work += sum(node.strategies)
         if max(node.strategies) > MAX_STRATEGY or work > MAX_STRATEGIES:
             raise _too_large(f"{MAX_STRATEGY:,} leaves a strategy and {MAX_STRATEGIES:,} in all")

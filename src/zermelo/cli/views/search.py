@@ -12,6 +12,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.text import counted
 from zermelo.model.types import Payoff
 from zermelo.searchers.result import SearchResult
+from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.tools import convention
 from zermelo.tools.phrases import who_wins
 
@@ -51,7 +52,9 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
     text += convention.lines(rules)
     if result.line and (result.proved or _has_estimate(result, rules) or _gains(result, rules)):
         best = "Best" if result.proved else "Likely best"
-        if result.proved and result.distance is None and result.winner in ("first", "second"):
+        has_no_distance = result.bounds[0] == result.bounds[1] and not possible_payoffs(rules.given)
+        is_decided = result.winner in ("first", "second")
+        if result.proved and result.distance is None and is_decided and not has_no_distance:
             best = "Winning" if _gains(result, rules) else "Any"
         moves = list(presenter.spell_line(result.position, result.line[:_PLIES_SHOWN]))
         left = len(result.line) - len(moves)

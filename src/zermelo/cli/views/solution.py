@@ -63,6 +63,7 @@ def _facts(solution: Solution, position: Position) -> dict[str, Any]:
 def _move_record(move: SolvedMove) -> dict[str, Any]:
     value, probability = nearest_number(move.value), move.probability
     share = {} if probability is None else {"probability": nearest_number(probability)}
+    share |= {"reward": nearest_number(move.reward)} if move.reward else {}
     return {"move": move_text(move.move), "value": value, "distance": move.distance, **share}
 
 
@@ -85,26 +86,34 @@ def _verdict_and_moves(solution: Solution, position: Position, title: str | None
     outcome = _outcome(solution, value, solution.distance(position))
     place = rules.describe(position)
     worth = f"Value {value_text(value)}. Values are what the first player is paid."
+    if has_rewards := solution.core.table.has_rewards:
+        worth = f"Value {value_text(value)}. Values are what the first player is still to be paid."
     if not (moves := solution.moves(position)):
+        if has_rewards:
+            return [f"{title or place}: the game is over{f' at {place}' * bool(title)}.", worth]
         where = f" at {place}" if title else ""
         return [f"{title or place}: the game is over{where}: {outcome}.", worth]
     rows = (
         (m.move, value_text(m.value), _outcome(solution, m.value, m.distance, True)) for m in moves
     )
+    table = move_table(rules, position, ("move", "value", "result"), rows, "<><")
+    if has_rewards:
+        rows = ((m.move, value_text(m.reward), value_text(m.value)) for m in moves)
+        table = move_table(rules, position, ("move", "reward", "value with it"), rows, "<>>")
     play = "with best play" if solution.core.prover is None else "by the proof's strategy"
     return [
         f"{title or place}: {play}, {outcome}.",
         worth,
         "",
         f"The {PLAYER_NAMES[rules.turn(position)]} player's moves from {place}, best first:",
-        *move_table(rules, position, ("move", "value", "result"), rows, "<><"),
+        *table,
     ]
 
 
 def proved(solution: Solution) -> str:
     source = "graph" if isinstance(solution.game, GraphGame) else "rules"
     taken = f", taking {trust.listed(solution.trusted)} on trust" if solution.trusted else ""
-    facts = "value and distance" if not solution.core.rules.has_chance else "position's value"
+    facts = "value and distance" if solution.core.table.has_distances else "position's value"
     facts = facts if solution.core.table.is_exact else "bound"
     return f"Verified: every {facts} is proved from the {source}{taken}."
 
@@ -113,9 +122,7 @@ def _outcome(solution: Solution, value: Payoff, distance: int | None, after: boo
     """Who wins, by how much and how fast. `after` counts from after a move."""
     if not value:
         return "draw" if after else "it is a draw"
-    winner = "the " * (not after) + who_wins(
-        value, solution.core.table.values.ascending != [-1, 0, 1]
-    )
+    winner = "the " * (not after) + who_wins(value, solution.core.table.is_scored)
     if not distance:
         return f"{winner} at once" if after else winner
     return f"{winner} in {counted(distance, 'more ply' if after else 'ply')}"
@@ -133,7 +140,8 @@ def _best_line(solution: Solution) -> list[str]:
     length = distance or len(line)
     if (again := met.index(met[-1])) < len(line):
         loop = f"Plies {again + 1} to {length} repeat" if again + 1 < length else "The last repeats"
-        ending = f" {loop} for ever. Endless play pays 0."
+        pays = "no more" if solution.core.table.has_rewards else "0"
+        ending = f" {loop} for ever. Endless play pays {pays}."
     elif distance or not solution.moves(met[-1]):
         ending = ""
     else:

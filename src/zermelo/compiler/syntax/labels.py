@@ -31,7 +31,9 @@ def _yield_move(c: Context, node: ast.Yield) -> Value | None:
 def _gives_moves(c: Context) -> bool:
     """Whether this is the method that was asked, or the user's own behind one that thaws."""
     own, *callers = c.frames()
-    is_named = getattr(own.node, "name", "") in ("moves", "outcomes") and not own.source.is_ours
+    if (name := getattr(own.node, "name", "")) == "positions":  # a position may be a pair
+        return False
+    is_named = name in ("moves", "outcomes") and not own.source.is_ours
     return not callers or (is_named and all(caller.source.is_ours for caller in callers))
 
 
@@ -52,7 +54,7 @@ def _pair(c: Context, node: ast.Tuple) -> Value | None:
 
 
 def _rest(c: Context, node: ast.Tuple) -> list[Value]:
-    """The position, and in an outcome the weight."""
+    """The position, and any weight and reward."""
     return [evaluate(c, item) for item in node.elts[1:]]
 
 
@@ -68,7 +70,7 @@ def _can_skip_first(c: Context, node: ast.Tuple) -> bool:
 @lru_cache(4096)
 def _names_in_label(node: ast.Tuple) -> tuple[list[str], bool] | None:
     """The names in a pair's first item, and whether each call in it only reads its arguments."""
-    if len(node.elts) not in (2, 3) or any(isinstance(item, ast.Starred) for item in node.elts):
+    if len(node.elts) not in (2, 3, 4) or any(isinstance(item, ast.Starred) for item in node.elts):
         return None
     inside = list(ast.walk(node.elts[0]))
     if any(isinstance(inner, ast.NamedExpr | ast.Yield | ast.YieldFrom) for inner in inside):

@@ -15,7 +15,16 @@ from zermelo.searchers.table.ordering import (
     next_move,
     rank_by_mobility,
 )
-from zermelo.searchers.table.scale import INFINITY, Score, delayed, exceeds, opposite
+from zermelo.searchers.table.scale import (
+    INFINITY,
+    SUMS_ROUNDED,
+    Score,
+    added,
+    cut_after,
+    delayed,
+    exceeds,
+    opposite,
+)
 from zermelo.searchers.table.stack import (
     ASK,
     BEST_DISTANCE,
@@ -32,6 +41,7 @@ from zermelo.searchers.table.stack import (
     END,
     ENTER,
     FIRST,
+    FLAGS,
     HASH,
     HELD,
     IS_PUBLISHED,
@@ -50,6 +60,7 @@ from zermelo.searchers.table.stack import (
     QUESTION_KEY,
     REPEATS,
     RETURN,
+    REWARD,
     ROW,
     SIDE,
     SIGN,
@@ -202,15 +213,14 @@ def _open(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: i
 @inline
 def _look_ahead(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, ply: int) -> int:
     """Count the replies to each move that is left. One that ends the game may make the cut."""
-    plies, moves, side = stack.plies, stack.moves, stack.plies[ply, SIDE]
+    plies, side = stack.plies, stack.plies[ply, SIDE]
     for row in range(plies[ply, FIRST], plies[ply, END], row_words(entries)):
         replies = count_moves(stack, stepped, stack.moves_address + 8 * (row + KEY))
         stack.state[COUNTED] += replies
         if replies:
             rank_by_mobility(stack, stepped, ply, row, replies)
             continue
-        paid = moves[row + SIGN] * ordinal_met(stack, terms, stepped.payoff[0])
-        score = delayed((paid, 0), 1)
+        score = _before(stack, ply, row, (ordinal_met(stack, terms, stepped.payoff[0]), 0))
         if exceeds(opposite(score, side), opposite(cut_at(stack, ply), side)):
             stack.state[LEAVES] += 1
             return _close(stack, entries, terms, ply, score, True, row)
@@ -221,28 +231,43 @@ def _look_ahead(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, 
 def _sift(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     """Ask the table about every move before any is searched, and keep those it knows nothing of."""
     plies, moves, size = stack.plies, stack.moves, row_words(entries)
-    later, side = delayed(cut_at(stack, ply), -1), plies[ply, SIDE]
+    own, side = cut_at(stack, ply), plies[ply, SIDE]
     kept, cutter, cutting = plies[ply, FIRST], -1, (0, 0)
     plies[ply, BEST_VALUE], plies[ply, BEST_DISTANCE] = -INFINITY, 0
     plies[ply, IS_SURE], plies[ply, IS_PUBLISHED] = 1, 0
     for row in range(plies[ply, FIRST], plies[ply, END], size):
-        sign = moves[row + SIGN]
-        cut = opposite(later, sign)
+        cut = cut_after(own, moves[row + REWARD], moves[row + SIGN])
         score, draft, _ = recall_row(stack, entries, terms, row, cut, plies[ply, DRAFT] - 1)
         if draft == MISSED:
             for word in range(size if kept < row and cutter < 0 else 0):
                 moves[kept + word] = moves[row + word]
             kept += size
-        elif not exceeds(opposite(score, sign * side), opposite(later, side)):
-            _note(stack, ply, delayed(opposite(score, sign * side), 1), draft == SURE)
+            continue
+        score = _before(stack, ply, row, score)
+        if not exceeds(opposite(score, side), opposite(own, side)):
+            _note(stack, ply, opposite(score, side), draft == SURE)
         elif draft == SURE:
-            return _close(stack, entries, terms, ply, delayed(opposite(score, sign), 1), True, row)
+            return _close(stack, entries, terms, ply, score, True, row)
         else:  # a sure cut may follow
-            cutter, cutting = row, delayed(opposite(score, sign), 1)
+            cutter, cutting = row, score
     if cutter >= 0:
         return _close(stack, entries, terms, ply, cutting, False, cutter)
     plies[ply, END] = kept
     return _go_on(stack, entries, terms, ply)
+
+
+@inline
+def _before(stack: Stack, ply: int, row: int, theirs: Score) -> Score:
+    """The score of a move, from that of its target. Rounding never takes it across the cut."""
+    score, reward = opposite(theirs, stack.moves[row + SIGN]), stack.moves[row + REWARD]
+    if not reward:
+        return delayed(score, 1)
+    (total, is_rounded), cut = added(score[0], reward), cut_at(stack, ply)
+    is_above, score = exceeds(score, cut_after(cut, reward, 1)), delayed((total, 0), 1)
+    if exceeds(score, cut) != is_above:
+        score, is_rounded = (cut[0], cut[1] + 2 * is_above - 1), True
+    stack.state[FLAGS] |= SUMS_ROUNDED * is_rounded
+    return score
 
 
 @inline
@@ -265,7 +290,7 @@ def _go_on(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
 @inline
 def _descend(stack: Stack, entries: Entries, terms: Terms, ply: int) -> None:
     plies, row = stack.plies, next_move(stack, entries, terms, ply)
-    cut = opposite(delayed(cut_at(stack, ply), -1), stack.moves[row + SIGN])
+    cut = cut_after(cut_at(stack, ply), stack.moves[row + REWARD], stack.moves[row + SIGN])
     plies[ply + 1, CUT_VALUE], plies[ply + 1, CUT_DISTANCE] = cut
     plies[ply + 1, DRAFT] = plies[ply, DRAFT] - 1
     plies[ply + 1, ROW], plies[ply + 1, FIRST] = row, plies[ply, END]
@@ -275,7 +300,7 @@ def _descend(stack: Stack, entries: Entries, terms: Terms, ply: int) -> None:
 def _take(stack: Stack, entries: Entries, terms: Terms, ply: int) -> int:
     """Take in the answer for the move just searched."""
     state, row, side = stack.state, stack.plies[ply + 1, ROW], stack.plies[ply, SIDE]
-    score = delayed(opposite((state[VALUE], state[DISTANCE]), stack.moves[row + SIGN]), 1)
+    score = _before(stack, ply, row, (state[VALUE], state[DISTANCE]))
     if not exceeds(opposite(score, side), opposite(cut_at(stack, ply), side)):
         _note(stack, ply, opposite(score, side), state[SURELY] > 0)
         return _go_on(stack, entries, terms, ply)

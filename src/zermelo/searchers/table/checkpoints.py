@@ -126,7 +126,7 @@ class Checkpoints:
                 {
                     "fingerprint": self._fingerprint,
                     "payoffs": list(map(series.number_text, commons.scale.met())),
-                    "floats": commons.scale.met_floats,
+                    "floats": commons.scale.flags,
                     "method": commons.method,
                     "seconds": self.earlier_seconds + time.monotonic() - self._began,
                     "columns": columns,

@@ -1,6 +1,7 @@
 """Which cuts to ask about, and how deep, until a position's score is cornered."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 
 from zermelo.searchers.table.inquiry import Inquiry
@@ -24,7 +25,7 @@ from zermelo.searchers.table.walker import Answer, Pausing, Walker
 def prove(inquiry: Inquiry, walker: Walker, depth: int | None) -> Pausing[None]:
     yield from settle(inquiry, walker, depth)
     if inquiry.low == inquiry.high and not (inquiry.proof or inquiry.winner_only):
-        inquiry.proof = yield from proved_line(inquiry, walker)
+        inquiry.proof = yield from proved_line(inquiry, walker, partial(settle, depth=depth))
 
 
 def settle(inquiry: Inquiry, walker: Walker, depth: int | None = None) -> Pausing[None]:
@@ -35,7 +36,7 @@ def settle(inquiry: Inquiry, walker: Walker, depth: int | None = None) -> Pausin
         deepens = depth or commons.method.deepens or inquiry.repeats
         return min(inquiry.next_horizon, deepest) if deepens else deepest
 
-    while inquiry.horizon < deepest and not inquiry.is_settled:
+    while inquiry.horizon < deepest and not (inquiry.is_settled or commons.scale.is_rough):
         horizon = next_horizon()
         if (yield from _ask_all(inquiry, walker, horizon, next_horizon)):
             inquiry.reach(horizon)
@@ -54,7 +55,7 @@ def _ask_all(
             ordinals = walker.commons.ordinals
             question = _next_question(low, high, inquiry.side, ordinals, horizon, attempt)
         # A wrong symmetry can give a score outside the range that the questions assume.
-        if not question or not low < question[0] < high:
+        if not question or not low < question[0] < high or walker.commons.scale.is_rough:
             break
         cut, draft = question
         asking = walker.ask(inquiry.position, cut, draft)

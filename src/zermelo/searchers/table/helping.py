@@ -28,7 +28,7 @@ from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import stack
 from zermelo.searchers.table.inquiry import Inquiry
 from zermelo.searchers.table.methods import Method
-from zermelo.searchers.table.scale import Score, delayed, opposite
+from zermelo.searchers.table.scale import Score, cut_after
 from zermelo.searchers.table.team import Team
 from zermelo.searchers.table.transposition import SURE, details_of
 from zermelo.searchers.table.walker import Answer, Commons, Pausing, Walker
@@ -60,7 +60,7 @@ class _Reply(NamedTuple):
     answer: Answer | None  # None if the time ran out
     nodes: int
     payoffs: list[Payoff]
-    floats: bool
+    flags: int
     worker: str
 
 
@@ -88,7 +88,7 @@ class Helpers:
                 del self._running[question]
                 if reply := self._reply(future):
                     inquiry.nodes += reply.nodes
-                    commons.scale.meet(reply.payoffs, reply.floats)
+                    commons.scale.meet(reply.payoffs, reply.flags)
                     if reply.answer:
                         self._answered.add(question)
                         commons.table.take(_entry(question, reply.answer, codec.words))
@@ -123,7 +123,8 @@ def _questions(walker: Walker, least_nodes: int) -> list[_Question]:
         if fork.failed and fork.nodes > least_nodes and fork.draft > 1:
             rows = fork.waiting[np.argsort(fork.waiting[:, stack.RANK])]
             keys = arrays.to_ints(np.ascontiguousarray(rows[:, stack.KEY :]).view(np.uint64))
-            cuts = (opposite(delayed(fork.cut, -1), sign) for sign in rows[:, stack.SIGN].tolist())
+            moves = rows[:, [stack.REWARD, stack.SIGN]].tolist()
+            cuts = (cut_after(fork.cut, reward, sign) for reward, sign in moves)
             questions += [_Question(key, cut, fork.draft - 1) for key, cut in zip(keys, cuts)]
     return questions
 
@@ -165,7 +166,7 @@ class _Helper:
         if inquiry.error:
             raise inquiry.error
         address = distributed.get_worker().address
-        return _Reply(self._answer, inquiry.nodes, scale.met(), scale.met_floats, address)
+        return _Reply(self._answer, inquiry.nodes, scale.met(), scale.flags, address)
 
     def _ask(self, inquiry: Inquiry, walker: Walker) -> Pausing[None]:
         self._answer = yield from walker.ask(inquiry.position, *self._question[1:])

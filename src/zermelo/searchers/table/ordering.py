@@ -1,12 +1,13 @@
 """The order of moves: first the one that made a cut here before, then by the game's priority.
 
-After those come how often the same move has made a cut elsewhere, and whichever of these the method
-uses: mobility, a worth learnt from random games, and a policy learnt from the search's mistakes.
-Ties keep the rules' order.
+After those come its reward, how often the same move has made a cut elsewhere, and whichever of
+these the method uses: mobility, a worth learnt from random games, and a policy learnt from the
+search's mistakes. Ties keep the rules' order.
 """
 
 from zermelo.compiler.scan import SIGNATURE_BITS
 from zermelo.runtime.jit import Array, inline
+from zermelo.searchers.table.scale import float_at
 from zermelo.searchers.table.stack import (
     BUSY_MARKS,
     END,
@@ -17,19 +18,21 @@ from zermelo.searchers.table.stack import (
     NEXT,
     NUMBER,
     RANK,
+    REWARD,
     SIDE,
     SIGN,
     Stack,
     Terms,
     row_words,
 )
-from zermelo.searchers.table.stepping import Stepped
+from zermelo.searchers.table.stepping import Stepped, reward_met
 from zermelo.searchers.table.transposition import Entries, hash_of, look_ahead
 
 HISTORY_WORDS = 2 << SIGNATURE_BITS  # a credit for each signature and side
 POLICY_WEIGHTS = 1 << 18
 _FIRST_OF_ALL, _PUT_OFF = 1 << 62, -(1 << 62)
 _A_REPLY, _POLICY_RATE, _LONGEST_STEP = 1 << 15, 8, 1 << 12
+_A_POINT = 1 << 13  # of reward
 _CREDIT_BITS, _PRIORITY_SHIFT, _SORTED_MOVES, _MOST_COUNTED = 14, 28, 24, 255
 
 
@@ -44,6 +47,10 @@ def list_moves(stack: Stack, entries: Entries, terms: Terms, stepped: Stepped, p
         priority = stepped.priority[arc] >> SIGNATURE_BITS
         place = 2 * (stepped.priority[arc] - (priority << SIGNATURE_BITS)) + turn
         rank = (priority << _PRIORITY_SHIFT) + stack.history[place]
+        moves[row + REWARD] = reward = reward_met(stack, terms, stepped, arc)
+        if reward:
+            gain = max(-_MOST_COUNTED, min(float_at(reward) * (1 - 2 * int(turn)), _MOST_COUNTED))
+            rank += int(gain * _A_POINT)
         if terms.method.worth:
             rank += terms.method.worth * _worth(entries, terms, stepped, arc)
         for byte in range(8 * width * terms.method.policy):

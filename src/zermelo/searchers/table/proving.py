@@ -23,7 +23,7 @@ from zermelo.store.solved import Solved
 
 
 def proof_from_table(
-    rules: Rules, team: Team, inquiry: Inquiry, result: SearchResult, work: Work
+    rules: Rules, team: Team, inquiry: Inquiry, result: SearchResult, has_rewards: bool, work: Work
 ) -> Proof:
     """`rules` are the plain ones, from the position that was searched."""
 
@@ -53,7 +53,7 @@ def proof_from_table(
             if isinstance(scanner, CompiledScanner):
                 stepper = CompiledStepper(rules, scanner.codec, work, boxes=scanner.boxes)
         score = inquiry.low if inquiry.low > ZERO else inquiry.high
-        extraction = Extraction(rules, stepper, oracle, work)
+        extraction = Extraction(rules, stepper, oracle, work, has_rewards)
         return _extracted(extraction, result, inquiry.winner_only, score, inquiry.repeats)
 
     return team.with_steady_keys(extract, inquiry.position)
@@ -68,7 +68,8 @@ def proof_from_solution(
         return keys_of(codec, [solved.moves(p)[0].position for p in positions_of(codec, keys)])
 
     score = delayed((ordinal_of(result.value), 0), result.distance or 0)
-    return _extracted(Extraction(rules, stepper, oracle, work), result, winner_only, score, True)
+    extraction = Extraction(rules, stepper, oracle, work, shares=not solved.table.has_rewards)
+    return _extracted(extraction, result, winner_only, score, True)
 
 
 def _extracted(

@@ -16,7 +16,7 @@ from zermelo.searchers.scanners import Scanners
 from zermelo.searchers.table import deepening
 from zermelo.searchers.table.inquiry import Inquiry, Line
 from zermelo.searchers.table.news import news
-from zermelo.searchers.table.scale import distance_of, ordinal_of
+from zermelo.searchers.table.scale import REWARDS_MET, distance_of, ordinal_of
 from zermelo.searchers.table.stack import MAX_PLY
 from zermelo.searchers.table.team import Team
 from zermelo.steppers.payoffs import possible_payoffs
@@ -94,9 +94,15 @@ class TableSearch:
                 proof = proving.proof_from_solution(rules, solved, result, limits.winner_only, work)
             else:
                 inquiry = inquiry or self._at_end(result)
-                proof = proving.proof_from_table(rules, self._provers, inquiry, result, work)
+                proof = proving.proof_from_table(
+                    rules, self._provers, inquiry, result, self._has_rewards, work
+                )
             return result._replace(proof=proof)
         return result
+
+    @property
+    def _has_rewards(self) -> bool:
+        return bool(self._rules.scores or self._provers.commons.scale.flags & REWARDS_MET)
 
     def _at_end(self, result: SearchResult) -> Inquiry:
         inquiry = self._inquiry(result.position)
@@ -136,7 +142,7 @@ class TableSearch:
         except ZermeloError as error:
             return error
         if payoff is not None:
-            return proved_result(position, payoff, 0, (), 1, 1)
+            return proved_result(position, payoff, None if self._rules.scores else 0, (), 1, 1)
         return self._inquiry(position)
 
     def _inquiry(self, position: Position) -> Inquiry:
@@ -172,7 +178,11 @@ class TableSearch:
 
         while True:
             self._run(self._provers, inquiry, deadline, lambda: inquiry.horizon > 0, should_solve)
-            if inquiry.winner_only and inquiry.is_settled:
+            if (
+                inquiry.winner_only
+                and inquiry.is_settled
+                and not self._provers.commons.scale.is_rough
+            ):
                 return self._unproved(inquiry)._replace(proved=True, depth=None)
             if found := inquiry.proof and self._from_proof(inquiry, inquiry.proof):
                 return found
@@ -226,8 +236,8 @@ class TableSearch:
         distance = distance_of(proof.score)
         if value and distance > len(proof.moves) + MAX_PLY:  # only the hooks say that it will come
             return None
-        counts = inquiry.nodes, inquiry.leaves
-        found = proved_result(inquiry.position, value, distance, proof.moves, *counts)
+        counts, plies = (inquiry.nodes, inquiry.leaves), None if self._has_rewards else distance
+        found = proved_result(inquiry.position, value, plies, proof.moves, *counts)
         return found._replace(note=self._provers.scanners.note)
 
     def _unproved(self, inquiry: Inquiry) -> SearchResult:

@@ -14,14 +14,14 @@ PATH_MARKS, BUSY_MARKS = 1 << 10, 1 << 12
 CUT_VALUE, CUT_DISTANCE, DRAFT, ROW, FIRST, NEXT, END, SIDE = range(8)
 BEST_VALUE, BEST_DISTANCE, IS_SURE, NODES_BEFORE, IS_PUBLISHED = range(8, PLY_WORDS := 13)
 # A row of `Stack.moves`. Its key follows.
-RANK, SIGN, HASH, NUMBER, HISTORY = range(KEY := 5)
+RANK, SIGN, HASH, NUMBER, HISTORY, REWARD = range(KEY := 6)
 # A row of `Stack.questions` is a cut's two words, a draft, two spare words and a key. Its answer is
 # a score, whether that is sure, and the number, the sign and the key of the arc that made the cut.
 QUESTION_KEY = 5
 # `Stack.state`. CUTTER is a row of the moves. HELD is the draft of the position last stepped.
 # COUNTED is how many moves `mobility` has counted in this call.
 PLY, PHASE, QUESTION, NODES, LEAVES, STORED, VALUE, DISTANCE, SURELY = range(9)
-CUTTER, REPEATS, FLOATS, HELD, COUNTED = range(9, STATE_WORDS := 14)
+CUTTER, REPEATS, FLAGS, HELD, COUNTED = range(9, STATE_WORDS := 14)
 # Phases. A call returns in ENTER if its time is up, and in STEP if it needs a position stepped.
 ASK, ENTER, STEP, OPEN, CHOOSE, RETURN, DONE = range(7)
 

@@ -9,6 +9,8 @@ from zermelo.model.guided import NO_DISTANCE
 from zermelo.runtime.jit import Array, inline
 from zermelo.runtime.primitives import call_native
 from zermelo.searchers.table.scale import (
+    FLOATS_MET,
+    REWARDS_MET,
     SOMEDAY,
     Score,
     delayed,
@@ -16,7 +18,7 @@ from zermelo.searchers.table.scale import (
     is_float,
     ordinal_of_box,
 )
-from zermelo.searchers.table.stack import FLOATS, HELD, KEY, Stack, Terms
+from zermelo.searchers.table.stack import FLAGS, HELD, KEY, Stack, Terms
 from zermelo.searchers.table.transposition import Entries
 
 _CAPACITY = int(Frame.CAPACITY)
@@ -32,6 +34,7 @@ class Stepped(NamedTuple):
     keys: Array
     sign: Array
     priority: Array
+    reward: Array
     frame: Array
     frame_address: int
     address: int
@@ -71,8 +74,16 @@ def count_moves(stack: Stack, stepped: Stepped, key_address: int) -> int:
 @inline
 def ordinal_met(stack: Stack, terms: Terms, box: int) -> int:
     if is_float(box):
-        stack.state[FLOATS] = 1
+        stack.state[FLAGS] |= FLOATS_MET
     return ordinal_of_box(box, terms.listed)
+
+
+@inline
+def reward_met(stack: Stack, terms: Terms, stepped: Stepped, arc: int) -> int:
+    if not len(stepped.reward) or stepped.reward[arc] == GOES_ON:
+        return 0
+    stack.state[FLAGS] |= REWARDS_MET
+    return ordinal_met(stack, terms, stepped.reward[arc])
 
 
 @inline

@@ -188,6 +188,7 @@ class Walker:
             keys=batch.keys.view(np.int64).reshape(-1),
             sign=batch.sign,
             priority=batch.priority,
+            reward=batch.reward,
             frame=frame,
             frame_address=frame.ctypes.data if address else 0,
             address=address,
@@ -204,7 +205,7 @@ class Walker:
             moves = np.concatenate([self._stack.moves] * 2)
             self._stack = self._stack._replace(moves=moves, moves_address=moves.ctypes.data)
             walk(self._stack, commons.table.entries, terms, stepped, last_node)
-        commons.scale.met_floats |= bool(state[stack.FLOATS])
+        commons.scale.meet([], int(state[stack.FLAGS]))
 
 
 _NO_BATCH = Batch(

@@ -61,14 +61,13 @@ class Summing(TierSolver):
         codes, distances = np.empty(size, values.column_types(0)[0]), np.empty(size, np.int32)
 
         def part(rows: slice, batch: Batch, founds: list[Found]) -> CSRGraph:
-            codes[rows], distances[rows] = values.best(batch, founds, ends, tier)
-            stays, arcs = np.zeros(len(batch.sign), bool), np.zeros(0, np.int64)
+            paid, targets = values.paid(batch, ends), np.full(len(batch.sign), -1)
+            codes[rows], distances[rows] = values.best(batch, paid, founds, ends, tier)
             for found in (found for found in founds if found.tier is tier):
-                stays[found.places], arcs = True, 2 * found.rows + (batch.sign[found.places] < 0)
-            first, paid = (
-                np.append(0, np.cumsum(stays))[batch.first],
-                values.paid(batch, ends)[stays],
-            )
+                targets[found.places] = found.rows
+            first, places = np.empty_like(batch.first), np.empty_like(targets)
+            _staying(batch, targets, first, places)
+            arcs, paid = targets[: first[-1]], paid.take(places[: first[-1]])
             if not paid.dtype.hasobject:
                 paid = paid.astype(np.min_scalar_type(-np.abs(paid).max(initial=0) - 1))
             self.work.advance(len(batch.turn))
@@ -125,6 +124,19 @@ class Summing(TierSolver):
         analysis.solve().write(solved, plies, self.work)
         state.codes[nodes] = solved if ranked is None else ranked[np.abs(solved)] * np.sign(solved)
         state.distances[nodes] = plies
+
+
+@kernel
+def _staying(batch: Batch, targets: Array, first: Array, places: Array) -> None:
+    """The arcs that have a target take the place of `targets`. `places` says which they were."""
+    batch, targets, first, places = unwrapped((batch, targets, first, places))
+    first[0] = count = 0
+    for i in range(len(batch.turn)):
+        for arc in range(batch.first[i], batch.first[i + 1]):
+            stays = targets[arc] >= 0
+            targets[count], places[count] = 2 * targets[arc] + (batch.sign[arc] < 0), arc
+            count += stays
+        first[i + 1] = count
 
 
 @kernel

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from zermelo.keys.boxing import Boxes, distinct_boxes
+from zermelo.keys.boxing import GOES_ON, INT_LIMIT, INT_ZERO, Boxes, distinct_boxes
 from zermelo.model.errors import ZermeloError, rules_changed
 from zermelo.model.numbers import in_kind
 from zermelo.model.types import FIRST, Payoff
@@ -72,10 +72,17 @@ class Sums(Values):
         return self._paid.dtype if self._is_roomy else np.dtype(object), np.min_scalar_type(longest)
 
     def back_up(self, batch: Batch, founds: list[Found], ends: Ends, own: Columns) -> None:
-        own["codes"][:], own["distances"][:] = self.best(batch, founds, ends)
+        own["codes"][:], own["distances"][:] = self.best(
+            batch, self.paid(batch, ends), founds, ends
+        )
 
     def best(
-        self, batch: Batch, founds: list[Found], ends: Ends, unsolved: Tier | None = None
+        self,
+        batch: Batch,
+        paid: Array,
+        founds: list[Found],
+        ends: Ends,
+        unsolved: Tier | None = None,
     ) -> tuple[Array, Array]:
         """Each position's payoff, or its best arc that leaves the unsolved tier, or NOWHERE."""
         kind = self.column_types(0)[0]
@@ -86,15 +93,15 @@ class Sums(Values):
         codes, distances = np.zeros(len(batch.turn), kind), np.full(len(batch.turn), NOWHERE)
         at, places = ends.find(batch)
         codes[at], distances[at] = self._paid[places], 0
-        _best_arcs.exactly(batch, self.paid(batch, ends), theirs, plies, codes, distances)
+        _best_arcs.exactly(batch, paid, theirs, plies, codes, distances)
         return codes, distances
 
     def paid(self, batch: Batch, ends: Ends) -> Array:
         """The code of each arc's reward."""
-        paid, (at, places) = (
-            np.zeros(len(batch.sign), self._paid.dtype),
-            ends.find_boxes(batch.reward),
-        )
+        paid = np.zeros(len(batch.sign), self._paid.dtype)
+        if self._units == 1 and self._is_roomy and _plain_ints(batch.reward, paid):
+            return paid
+        at, places = ends.find_boxes(batch.reward)
         paid[at] = self._paid[places]
         return paid
 
@@ -128,6 +135,16 @@ def alike(*arrays: Array) -> list[Array]:
     """Arrays of codes, in one type that has room for a sum of two."""
     kind = object if any(array.dtype.hasobject for array in arrays) else np.int64
     return [array.astype(kind, copy=False) for array in arrays]
+
+
+@kernel
+def _plain_ints(boxes: Array, numbers: Array) -> bool:
+    """Says whether every box is an int's, or GOES_ON."""
+    boxes, numbers, are_plain = unwrapped(boxes), unwrapped(numbers), True
+    for i in range(len(boxes)):
+        numbers[i] = 0 if boxes[i] == GOES_ON else boxes[i] - INT_ZERO
+        are_plain &= abs(numbers[i]) < INT_LIMIT
+    return are_plain
 
 
 @kernel

@@ -48,8 +48,12 @@ class Ranks:
                 yield claim.fault
 
     def _progresses(self, position: Position, player: int, claim: _Claim) -> bool:
-        turn, _, moves, *_ = self._rules.expand(position)
+        turn, _, moves, *_ = expansion = self._rules.expand(position)
         arcs = (self._rules.arc_to(successor) for _, successor in moves)
         after = (self._claims.get((arc.representative, player ^ (arc.sign < 0))) for arc in arcs)
-        rises = [c is None or (c.bound, -c.rank) > (claim.bound, -claim.rank) for c in after]
+        gains = ((1 - 2 * player) * Fraction(reward) for reward in expansion.paid)
+        rises = [
+            c is None or (c.bound + gain, -c.rank * (c.bound > 0)) > (claim.bound, -claim.rank)
+            for c, gain in zip(after, gains)
+        ]
         return any(rises) if rises and turn in (player, CHANCE) else all(rises)

@@ -28,30 +28,37 @@ class Records:
     def game(self) -> Record:
         table, has_chance = self.solution.core.table, self.rules.has_chance
         prover = self.solution.core.prover
-        wins = table.payoffs_are_wins if has_chance else table.values.ascending == [-1, 0, 1]
+        wins = table.payoffs_are_wins if has_chance else not table.is_scored
         return {
             "title": printable(self.title),
             "positions": len(self.solution),
             "symmetric": self.rules.symmetric,
             "chance": has_chance,
             "scored": not wins,
+            "rewards": table.has_rewards,
             "graph": isinstance(self.solution.game, GraphGame),
             "prover": None if prover is None else PLAYER_NAMES[prover],
         }
 
     def summary(self, p: Position) -> Record:
         """Enough of a position to list a move that leads to it."""
-        value = self.solution.value(p)
-        summary = {"text": printable(self.rules.show(p)), "sign": (value > 0) - (value < 0)}
+        return {"text": printable(self.rules.show(p)), **self._worth(p, 0)}
+
+    def _worth(self, p: Position, reward: Payoff) -> Record:
+        value = self.solution.core.worth(p, reward) if reward else self.solution.value(p)
+        summary: Record = {"sign": (value > 0) - (value < 0)}
         if not self.rules.has_chance:
             return summary | {"value": value_text(value), "distance": self.solution.distance(p)}
-        lower, upper = map(float, self.solution.bounds(p))
+        lower, upper = self._bounds(p, reward)
         ends = value_or_range(value, lower, upper)
         return summary | {
             "sign": (lower > 0) - (upper < 0),
             "value": " to ".join(map(_rounded, ends)),
             "expected": [round(float(end), 9) for end in ends],
         }
+
+    def _bounds(self, p: Position, reward: Payoff) -> list[float]:
+        return [float(bound) + float(reward) for bound in self.solution.bounds(p)]
 
     def detail(self, p: Position, link: Callable[[int, Position], Any]) -> Record:
         """The rest. `link` says where a move leads, from its place in the rules' order."""
@@ -60,18 +67,23 @@ class Records:
         for place, (move, successor) in enumerate(expansion.moves):
             places.setdefault((label_of(move), successor), []).append(place)
         shares, listed = probabilities(expansion.weights), []
-        shared = duplicate_labels(expansion.moves)
-        for solved in moves:
+        shared, ties = duplicate_labels(expansion.moves), 0
+        if self.solution.core.table.has_rewards:
+            ties = len(self.solution.core.moves(p, only_best=True))
+        for rank, solved in enumerate(moves):
             label = label_of(solved.move)
             place = places[label, solved.position].pop(0)
             suffix = shared[label][solved.position] if label in shared else ""
             record = {"label": label + suffix, "place": place, "to": link(place, solved.position)}
             if (spelling := printable(self.rules.spell(p, solved.move))) != label:
                 record["spelling"] = spelling + suffix
+            if solved.reward:
+                record["reward"] = float(solved.reward)
+                record["worth"] = self._worth(solved.position, solved.reward)
             if expansion.turn == CHANCE:
                 record |= {"probability": float(shares[place]), "odds": _rounded(shares[place])}
             else:
-                record["grade"] = self._grade(solved, moves[0])
+                record["grade"] = self._grade(solved, moves[0], rank < ties if ties else None)
             listed.append(record)
         board = self._board(p, expansion.moves, shared)
         return {
@@ -106,14 +118,14 @@ class Records:
                     board["moves"].append([label + suffix, own["moves"][0][1], spelling + suffix])
         return board
 
-    def _grade(self, move: SolvedMove, best: SolvedMove) -> str:
+    def _grade(self, move: SolvedMove, best: SolvedMove, is_tied: bool | None) -> str:
         """Any run of `best` moves earns the value. One that only `keeps` it may go in circles."""
         if self.rules.has_chance:
-            (a, b), (c, d) = (self.solution.bounds(m.position) for m in (move, best))
+            (a, b), (c, d) = (self._bounds(m.position, m.reward) for m in (move, best))
             return "best" if move is best else "keeps" if a <= d and c <= b else "worse"
         if move.value != best.value:
             return "worse"
-        return "best" if move.distance == best.distance else "keeps"
+        return "best" if is_tied is not False and move.distance == best.distance else "keeps"
 
 
 def _escaped(item: Any) -> Any:

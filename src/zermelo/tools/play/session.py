@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection
 from zermelo.api.solution import Solution
 from zermelo.model.blame import move_text
 from zermelo.model.errors import ZermeloError, quoted
+from zermelo.model.numbers import plus
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import printable
-from zermelo.model.types import Position
+from zermelo.model.types import Payoff, Position
 from zermelo.store.solved import SolvedMove
 
 # From the strictest: Bxc3 and bxc3 are two moves, but nobody need type the + of Ra8+.
@@ -32,7 +33,8 @@ class PlaySession:
         self.solution, self.sides, self.rules = solution, sides, Presenter(solution.core.rules)
         self.start = self.position = solution.start if start is None else self.held(start)
         self._error_rate, self._random = error_rate, random.Random(seed)
-        self._earlier: list[Position] = []
+        self.score: Payoff = 0  # the rewards so far
+        self._earlier: list[tuple[Position, Payoff]] = []
 
     @property
     def moves(self) -> list[SolvedMove]:
@@ -50,15 +52,15 @@ class PlaySession:
         self.solution.value(position := self.rules.parse(text))
         return position
 
-    def go(self, position: Position) -> None:
+    def go(self, position: Position, score: Payoff = 0) -> None:
         """A step of the person's, which `undo` takes back with all the replies to it."""
-        self._earlier.append(self.position)
-        self.position = position
+        self._earlier.append((self.position, self.score))
+        self.position, self.score = position, score
 
     def undo(self) -> None:
         if not self._earlier:
             raise ZermeloError("There is nothing to undo.")
-        self.position = self._earlier.pop()
+        self.position, self.score = self._earlier.pop()
 
     def reply(self) -> SolvedMove:
         """Make the move of chance, or of the opponent."""
@@ -70,9 +72,8 @@ class PlaySession:
         elif self.rules.has_chance:  # a move of the same value might circle for ever
             move = moves[0]
         else:
-            best = moves[0].value, moves[0].distance
-            move = self._random.choice([m for m in moves if (m.value, m.distance) == best])
-        self.position = move.position
+            move = self._random.choice(self.solution.core.moves(self.position, only_best=True))
+        self.position, self.score = move.position, plus(self.score, move.reward)
         return move
 
     def read(self, text: str) -> SolvedMove | None:

@@ -101,9 +101,7 @@ def report_on(
         bounds=solution.core.bounds(),
         distance=solution.distance(),
         chance=table.has_chance,
-        scored=None
-        if table.has_chance
-        else table.has_rewards or table.values.ascending not in ([0], [-1, 0, 1]),
+        scored=None if table.has_chance else table.is_scored,
         openings=openings,
         positions=len(solution),
         symmetry=rules.symmetric,

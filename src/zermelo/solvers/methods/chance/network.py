@@ -69,7 +69,7 @@ class _Part(NamedTuple):
 
 
 def network_of(tier: Tier, backward: BackwardPass) -> tuple[Network, Array, Array]:
-    """Also gives the links, and each row's kind. The nodes of a kind are in the order of their rows.
+    """Also gives the links, and each row's kind. Nodes of a kind are in the order of their rows.
 
     There is a link for each node outside the graph, as an arc or -1; or none if no arc needs one.
     """

@@ -11,6 +11,7 @@ Nothing here need converge. If it does not, as where play can be endless, it say
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from zermelo.runtime.work import Work
 from zermelo.solvers.methods.chance.network import Network
 from zermelo.solvers.methods.chance.waves import Waves, as_bits, next_chunk
 from zermelo.store.values.intervals import back_up_node, backed_up, toll
+
+R = TypeVar("R")
 
 _STEPS_GUESSED = 125  # of chance, in a whole game
 _FAIR_TRIAL, _MOST_ROUNDS, _LONGEST_CHAIN, _MOST_FAILURES = 48, 60, 16, 3
@@ -129,7 +132,7 @@ class PolicyIteration:
         gaps = self._each(lambda a, b: float(-(pairs[a:b, 0] + pairs[a:b, 1]).min()), low, high)
         return float(max(gaps, default=0.0))
 
-    def _each(self, function: Callable[[int, int], float], low: int, high: int) -> list[float]:
+    def _each(self, function: Callable[[int, int], R], low: int, high: int) -> list[R]:
         self._work.advance()
         cuts = self._work.shared_out(high - low, _JOB)
         return self._work.map(lambda at: function(low + at.start, low + at.stop), cuts)

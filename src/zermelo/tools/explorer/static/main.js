@@ -26,7 +26,11 @@ function go(address, played = [], replaces = false) {
 }
 
 function advance(steps, replaces) {
-  const more = steps.map(({ turn, move }) => ({ turn, name: spelling(move) }));
+  let score = scene.played.at(-1)?.score ?? 0;
+  const more = steps.map(({ turn, move }) => {
+    score += move.reward ?? 0;
+    return { turn, name: spelling(move), score };
+  });
   go(steps.at(-1).move.to.address, [...scene.played, ...more].slice(-PLAYED_KEPT), replaces);
 }
 

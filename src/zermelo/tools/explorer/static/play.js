@@ -19,7 +19,8 @@ export async function bestLine(source, position, wanted) {
   const met = new Set();
   while (position.turn && wanted()) {
     if (position.turn === "chance") return { steps, note: "Then chance moves." };
-    if (met.has(position.address)) return { steps, note: "Then it repeats. Endless play pays 0." };
+    const endless = `Then it repeats. Endless play pays ${source.game.rewards ? "no more" : 0}.`;
+    if (met.has(position.address)) return { steps, note: endless };
     if (steps.length === LONGEST_LINE) return { steps, note: "And it goes on." };
     met.add(position.address);
     steps.push({ turn: position.turn, move: position.moves[0] });

@@ -60,8 +60,9 @@ export function showScene(scene, nearby) {
 
 const playerOf = (turn) => ({ "data-turn": turn, title: PLAYERS[turn] });
 
-function showStatus({ source: { game }, position, side, showsValues }) {
+function showStatus({ source: { game }, position, played, side, showsValues }) {
   const { turn } = position;
+  const score = played.at(-1)?.score ?? 0;
   const mover = !turn
     ? "Game over"
     : turn === "chance"
@@ -69,8 +70,10 @@ function showStatus({ source: { game }, position, side, showsValues }) {
       : `${PLAYERS[turn]} to move`;
   const tells = showsValues || !turn;
   byId("turn").replaceChildren(html("span", { "data-turn": turn }, mover));
-  byId("verdict").textContent = tells ? verdict(game, position, side) : invitation(turn, side);
-  byId("worth").textContent = tells ? worth(game, position) : "";
+  byId("verdict").textContent = tells
+    ? verdict(game, position, side, score)
+    : invitation(turn, side);
+  byId("worth").textContent = tells ? worth(game, position, score) : "";
 }
 
 function showMoves({ source: { game }, position, showsValues, follow }) {
@@ -83,7 +86,7 @@ function showMoves({ source: { game }, position, showsValues, follow }) {
   function row(move) {
     const value = game.scored ? [] : [" ", html("small", {}, `value ${move.to.value}`)];
     const facts = [
-      html("span", { class: "result" }, ...(showsValues ? [result(game, move.to), ...value] : [])),
+      html("span", { class: "result" }, ...(showsValues ? [result(game, move), ...value] : [])),
       html("span", { class: "mark" }, mark(game, position, move)),
     ];
     const click = () => follow([{ turn, move }]);
@@ -105,7 +108,7 @@ function showMoves({ source: { game }, position, showsValues, follow }) {
   byId("moves-heading").textContent = heading;
   byId("moves").replaceChildren(...moves.map(row));
   const widest = moves.reduce((most, move) => Math.max(most, spelling(move).length), 0);
-  byId("moves").className = bare ? "bare" : widest > 3 || game.chance ? "wordy" : "";
+  byId("moves").className = bare ? "bare" : widest > 3 || game.chance || game.rewards ? "wordy" : "";
   byId("moves").style.setProperty("--name", `${Math.min(widest, 12) * 1.15 + 1}ch`);
   byId("moves").scrollTop = 0;
   const counts = showsValues && !game.chance && moves.some((move) => move.to.distance);

@@ -17,8 +17,18 @@ const winner = ({ sign }) => (sign > 0 ? "First" : "Second");
 const margin = (game, { value }) => (game.scored ? ` by ${value.replace("-", "")}` : "");
 const chances = ({ expected }) => expected.map((end) => percent((end + 1) / 2)).join(" to ");
 
+const plain = (number) => String(Number(number.toPrecision(12)));
+
+// What the whole game comes to, after rewards of `score` on the way here.
+function withScore(position, score) {
+  const [above, below = 1] = position.value.split(" to ")[0].split("/");
+  const total = Number(plain(above / below + score));
+  return { ...position, value: plain(total), sign: Math.sign(total) };
+}
+
 // A position's headline. `side` is the person's own, if they are playing.
-export function verdict(game, position, side) {
+export function verdict(game, position, side, score) {
+  if (score) position = withScore(position, score);
   const { sign, distance, turn, value } = position;
   if (game.chance && turn) {
     if (game.scored) return `First player expects ${value}`;
@@ -28,7 +38,7 @@ export function verdict(game, position, side) {
   if (!turn && side) {
     return `${sign > 0 === (side === "first") ? "You win" : "You lose"}${margin(game, position)}`;
   }
-  const when = turn ? ` in ${counted(distance, "ply", "plies")}` : "";
+  const when = turn && !game.rewards ? ` in ${counted(distance, "ply", "plies")}` : "";
   return `${winner(position)} player wins${margin(game, position)}${when}`;
 }
 
@@ -39,14 +49,18 @@ export function invitation(turn, side) {
   return turn === side ? "Your move" : "The computer’s move";
 }
 
-export function worth(game, { value, turn }) {
+export function worth(game, { value, turn }, score) {
+  if (game.rewards) {
+    return `The first player has been paid ${plain(score)} on the way, and ${value} is still to come.`;
+  }
   if (!turn) return `The first player is paid ${value}.`;
   if (game.chance && !game.scored) return `Value ${value}, with best play. A draw counts as half.`;
   return `Value ${value}: what the first player is paid.`;
 }
 
 // What a move leads to. The distance counts from after it.
-export function result(game, to) {
+export function result(game, { to, worth = to, reward }) {
+  if (game.rewards) return `${reward ? `Pays ${plain(reward)}; value` : "Value"} ${worth.value}`;
   if (game.chance)
     return game.scored ? `First expects ${to.value}` : `First’s chances: ${chances(to)}`;
   if (!to.sign) return "Draw";
@@ -58,6 +72,6 @@ export function mark(game, position, move) {
   if (move.odds) return `${move.odds} (${percent(move.probability)})`;
   if (move.grade === "best") return "★ best";
   if (move.grade === "worse") return "▼ worse";
-  if (game.chance) return "= same value";
+  if (game.chance || game.rewards) return "= same value";
   return position.sign > 0 === (position.turn === "first") ? "= slower win" : "= faster loss";
 }
