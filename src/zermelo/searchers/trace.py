@@ -51,7 +51,7 @@ def unfold(rules: Rules, root: Position, depth: int | None) -> Trace:
                 f"The tree is too large to trace: the limit is {MAX_NODES:,} nodes and "
                 f"{MAX_PLIES} plies. Give a smaller depth, or a position nearer the end."
             )
-        (turn, payoff, moves, weights), leaf = path.look(position)
+        (turn, payoff, moves, weights, _), leaf = path.look(position)
         node = Trace(move, position, turn, leaf, payoff, chance)
         if leaf is None:
             path.enter(position, turn)

@@ -158,7 +158,7 @@ def memory_needed(
     if on_disk:
         return _PROCESS_BYTES[plan.stepper] + max(solving, _ROOM_ON_DISK)
     finding = words * ENUMERATORS[plan.enumerator].bytes_needed(size.positions, size.arcs, tier)
-    solving += size.positions * (6 if has_chance else 2)
+    solving += size.positions * (4 if has_chance else 2)
     if is_one_tier:
         return _PROCESS_BYTES[plan.stepper] + finding + solving
     return _PROCESS_BYTES[plan.stepper] + max(

@@ -116,7 +116,7 @@ class Lookup:
             except NoKeyError:
                 raise not_foldable() from None
             later = list(self._find(batch.keys, batch.tier))
-            if any(one.rows.min() < 0 or np.any(one.is_folded) for one in later):  # type: ignore[arg-type]
+            if any(one.rows.min() < 0 or np.any(one.is_folded) for one in later):
                 raise not_foldable()
             at_arcs = arc_bounds(batch, later, stepper.boxes)
             for name, column in unfolded(batch.turn, batch.first, at_arcs).items():

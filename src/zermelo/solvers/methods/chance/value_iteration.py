@@ -48,7 +48,7 @@ class ValueIteration(TierSolver):
 
     @staticmethod
     def bytes_needed(positions: int, arcs: int) -> int:
-        return 30 * positions + 8 * arcs
+        return 22 * positions + 7 * arcs
 
     def solve(self, tier: Tier) -> None:
         """Its gaps may use the allowance of every tier so far."""
