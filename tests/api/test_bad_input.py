@@ -184,7 +184,7 @@ def test_an_attribute_that_hides_a_method_is_named(method):
         ("tier", 2**63, "It must give an int of 64 bits"),
         ("moves", None, "Count.moves() at position 0 gave None. It must yield"),
         ("moves", [1, 2], "gave 1. It must give (move, next position) pairs"),
-        ("moves", [("a", 1, 2)], "It must give (move, next position) pairs"),
+        ("moves", [("a", 1, 2, 3)], "It must give (move, next position) pairs"),
         ("moves", {(0, 9): 1}, "Count.moves() at position 0 gave {(0, 9): 1}. It must yield"),
         ("outcomes", [("a", 1)], "It must give (move, next position, weight)"),
     ],
