@@ -299,3 +299,36 @@ def test_ctrl_c_stops_a_compiled_loop_that_never_ends(tmp_path):
             assert process.communicate(timeout=60)[0] == "interrupted\n"
         finally:
             process.kill()
+
+
+class Pairs(zermelo.Game):
+    """Its positions look like moves, and its tiers are negative."""
+
+    def start(self):
+        return 0, 0
+
+    def positions(self):
+        for n in range(200_000):
+            yield n % 2, n
+
+    def turn(self, p):
+        return p[0]
+
+    def payoff(self, p):
+        return 0
+
+    def moves(self, p):
+        return ()
+
+    def tier(self, p):
+        return -1 - p[1] % 3
+
+    def limits(self):
+        return (0, 0), (1, 200_000)
+
+
+def test_many_positions_to_solve_from_are_listed_in_machine_code(work):
+    tiers = []
+    stepper = CompiledStepper.for_examples(Rules(Pairs()), [], work)
+    assert stepper.stream_roots(lambda keys, given: tiers.extend(given.tolist()))
+    assert tiers == [-1 - n % 3 for n in range(200_000)]

@@ -350,7 +350,9 @@ class Rules(Calls):
         """A named tuple is welcome, unless it is a position that is given without its move."""
         is_row = isinstance(item, _ROWS) and len(item) in (2, 3)
         if is_row and isinstance(p, tuple) and len(item) == len(p):
-            is_row = isinstance(item[1], tuple) and not type(item) is type(p) is not tuple
+            is_named_alike = type(item) is type(p) is not tuple
+            is_field = len(p) == 3 and type(item[1]) is type(p[1]) is not tuple
+            is_row = not (is_named_alike or is_field)
         if not is_row:
             wanted = "It must give (move, next position) pairs, with a reward after them if any."
             raise self._fault("moves", p, f"gave {brief(item)}. {wanted}")

@@ -45,6 +45,7 @@ class Confirmer:
         lower, upper = answer.bounds
         is_apart = upper < second.bounds[0] or second.bounds[1] < lower
         has_distances = second.proved and not self._winner_only
+        has_distances &= None not in (second.distance, answer.distance)  # as with rewards
         if is_apart or (has_distances and second.distance != answer.distance):
             raise self._fault(answer, second)
         if not second.proved:
