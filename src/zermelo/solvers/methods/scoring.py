@@ -6,6 +6,7 @@ import numpy as np
 
 from zermelo.graphs.components import Components
 from zermelo.graphs.csr import CSRGraph
+from zermelo.graphs.game import GraphGame
 from zermelo.model.blame import move_text
 from zermelo.model.errors import VerificationError
 from zermelo.model.rules import Rules
@@ -29,8 +30,9 @@ class ScoringCycleError(Exception):
             lines.append(f"  at {rules.describe(p)}, the move {move_text(move)}{reward}")
         more = f"\n  and {len(cycle) - len(lines):,} more moves" * (len(cycle) > len(lines))
         back = "its like" if rules.symmetric else "it"
+        name = "The graph" if isinstance(rules.game, GraphGame) else rules.name
         return VerificationError(
-            f"{rules.name} has a cycle with a move that scores, so a total could grow for ever. "
+            f"{name} has a cycle with a move that scores, so a total could grow for ever. "
             f"From position {rules.describe(cycle[0])}, play comes back to {back}:\n"
             + "\n".join(lines)
             + f"{more}\nTake the reward off the cycle, or end the game with a move limit."
