@@ -5,7 +5,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
-from zermelo.model.types import CHANCE, FIRST, Arc
+from zermelo.model.types import CHANCE, FIRST, Arc, Expansion, Move, Position
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
@@ -76,13 +76,34 @@ class Appraiser:
     def __init__(
         self, table: Table, rules: Rules, work: Work, consequence: str = "", in_order: bool = False
     ) -> None:
-        """With `in_order`, a position's arcs are sure to come in the order of its moves."""
+        """With `in_order`, ask `labels` for the moves of each position that is appraised."""
+        self._rules, self._heard = rules, dict[Position, list[Move]]()
+        rules = rules.restricted(self._hear) if in_order else rules
         self._table, self._lookup, self._consequence = table, Lookup(table, work), consequence
         self._stepper = stepper_for(rules, table.codec, work)
         if in_order and self._stepper.shuffles_arcs:
             self._stepper = InterpretedStepper(rules, table.codec)
         self.batch_size, self.boxes = self._stepper.batch_size, self._stepper.boxes
         self._offsets, self.count = _offsets(table), sum(len(tier.index) for tier in table.tiers)
+
+    def _hear(self, p: Position, expansion: Expansion) -> Expansion:
+        """Rules that run in Python may shuffle their moves, so they are not asked twice."""
+        if self._rules.kept:
+            expansion = self._rules.kept(p, expansion)
+        if expansion.moves and expansion.turn != CHANCE:
+            self._heard[p] = [move for move, _ in expansion.moves]
+        return expansion
+
+    def labels(self, p: Position, count: int) -> list[Move]:
+        """Of the first so many arcs. Ask once."""
+        labels = self._heard.pop(p, None)
+        try:  # the later moves need not be made, nor any be checked again
+            labels = labels or [item[0] for item in islice(self._rules.game.moves(p), count)]
+        except Exception:
+            self._rules.expand(p)  # words the error, if it is one in the rules
+        if labels is None or len(labels) < count:
+            raise rules_changed(self._consequence)
+        return labels[:count]
 
     def backwards(self) -> Iterator[Tier]:
         """The tiers, in the order that keeps the fewest open."""

@@ -13,7 +13,6 @@ from zermelo.formats.outputs import ARRAYS
 from zermelo.keys.arrays import to_ints
 from zermelo.model import records
 from zermelo.model.blame import move_text
-from zermelo.model.errors import rules_changed
 from zermelo.model.frozen.forms import Frozen, Unordered
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Position
@@ -91,19 +90,9 @@ class _Rows:
         }
 
     def _moves(self, positions: list[Position], degrees: Array) -> Array:
-        names, moves = self.names, self._rules.game.moves
-        found: list[int] = []
-        for position, degree in zip(positions, degrees.tolist()):
-            if not degree:
-                continue
-            try:  # the moves were checked when they were solved
-                own = [names[move_text(move)] for move, *_ in moves(position)]
-            except Exception:
-                own = [names[move_text(move)] for move, _ in self._rules.expand(position).moves]
-            if len(own) != degree:
-                raise rules_changed()
-            found += own
-        return np.array(found, np.int32)
+        choosing = ((p, degree) for p, degree in zip(positions, degrees.tolist()) if degree)
+        labels = (move for p, degree in choosing for move in self._appraiser.labels(p, degree))
+        return np.array([self.names[move_text(move)] for move in labels], np.int32)
 
 
 def _as_numbers(positions: list[Position]) -> Array | None:

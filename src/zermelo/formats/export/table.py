@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,10 +11,9 @@ from zermelo.formats.table import Row, to_cell, write_rows
 from zermelo.keys import arrays
 from zermelo.keys.arrays import Keys
 from zermelo.model.blame import move_text
-from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
 from zermelo.model.text import value_text
-from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Position
+from zermelo.model.types import CHANCE, PLAYER_NAMES
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work, pieces
 from zermelo.store.appraisal import Appraiser
@@ -73,7 +71,9 @@ class _Rows:
         columns = [choices.turns, choices.best, *(choices.columns[name] for name in names)]
         for position, turn, best, *stored in zip(positions, *(c.tolist() for c in columns)):
             value, distance, *certificate = self._numbers(*stored)
-            move = "" if best == _NO_MOVE else to_cell(move_text(self._move(position, best)))
+            move = ""
+            if best != _NO_MOVE:
+                move = to_cell(move_text(self._appraiser.labels(position, best + 1)[best]))
             text = to_cell(self._rules.show(position))
             yield text, PLAYER_NAMES[turn], value, distance, move, *certificate
 
@@ -85,10 +85,3 @@ class _Rows:
         if not self._table.has_chance:
             return value, second if first and self._table.has_distances else None
         return value, None, value, value, second * (first > 0), second * (first < 0)
-
-    def _move(self, position: Position, number: int) -> Move:
-        try:  # the later moves need not be made, nor any be checked again
-            return next(islice(self._rules.game.moves(position), number, None))[0]
-        except Exception:
-            self._rules.expand(position)  # words the error, if it is one in the rules
-            raise rules_changed(_UNWRITTEN) from None

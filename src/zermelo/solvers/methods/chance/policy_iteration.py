@@ -115,17 +115,17 @@ class PolicyIteration:
         return self._waves.sweep(partial(_sweep, graph, bounds, self._margin), self._work)
 
     def _prove(self) -> bool:
-        """The choices rise from the worst exit as far as they can, in whatever order."""
+        """The choices rise from the worst exit as far as they can."""
         graph, chance, bounds = self._network
         self._forget_policy()  # to make room
         memory.give_back()
         np.maximum(bounds[: 2 * chance], self._floor, out=bounds[: 2 * chance])
         bounds[2 * chance : 2 * self._size] = self._floor
-        raise_choices = partial(_raise, graph, bounds)
-        for _ in range(4 * _LONGEST_CHAIN):
-            if not any(self._each(raise_choices, chance, self._size)) or not self._has_chains:
-                return all(self._each(partial(_holds, graph, bounds, self._floor), 0, chance))
-        return False
+        if not self._has_chains:
+            self._each(partial(_raise, graph, bounds), chance, self._size)
+        elif all(_raise(graph, bounds, chance, self._size) for _ in range(4 * _LONGEST_CHAIN)):
+            return False  # on one thread, so that this does not depend on their timing
+        return all(self._each(partial(_holds, graph, bounds, self._floor), 0, chance))
 
     def _widest(self, low: int, high: int) -> float:
         pairs = self._network.bounds.reshape(-1, 2)
