@@ -1,6 +1,7 @@
 """Solve two-player games from their rules, exactly and with a proof.
 
-The names in `__all__`, `zermelo.games` and `zermelo.trees` are public. Everything else is private.
+The names in `__all__`, `zermelo.games`, `zermelo.trees` and `zermelo.variants` are public.
+Everything else is private.
 """
 
 from importlib import import_module
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, SearchHooks
+from zermelo.model.impartial import Impartial
 from zermelo.model.presentation import Picture, Presentation
 from zermelo.model.symmetries import Symmetries
 
@@ -22,13 +24,17 @@ if TYPE_CHECKING:
     from zermelo.api.verifying import verify
     from zermelo.formats.adapters import adapt
     from zermelo.searchers.result import SearchResult
+    from zermelo.tools.explorer.opening import explore
+    from zermelo.tools.grade.batched import batched
     from zermelo.tools.grade.grading import grade
+    from zermelo.tools.grundy.values import grundy
     from zermelo.tools.matches.odds import match
     from zermelo.tools.report.making import report
 
 __all__ = [
     "DenseTables",
     "Game",
+    "Impartial",
     "Picture",
     "Presentation",
     "ResourceError",
@@ -39,8 +45,11 @@ __all__ = [
     "VerificationError",
     "ZermeloError",
     "adapt",
+    "batched",
     "check",
+    "explore",
     "grade",
+    "grundy",
     "load",
     "match",
     "read_graph",
@@ -56,6 +65,9 @@ _LATE = {
     "Solution": "api.solution",
     "adapt": "formats.adapters",
     "check": "api.checking",
+    "batched": "tools.grade.batched",
+    "explore": "tools.explorer.opening",
+    "grundy": "tools.grundy.values",
     "grade": "tools.grade.grading",
     "load": "api.loading",
     "match": "tools.matches.odds",
@@ -65,7 +77,7 @@ _LATE = {
     "solve": "api.solving",
     "verify": "api.verifying",
 }
-_PACKAGES = ("games", "trees")
+_PACKAGES = ("games", "trees", "variants")
 
 
 def __getattr__(name: str) -> Any:

@@ -40,7 +40,8 @@ class Opened(NamedTuple):
         A search's proof gives the game that one strategy leaves: this player's, if there are two.
         """
         file, identity = self.file, self.identity
-        if not self.matches and (file.is_graph or not identity.has_parameters(file.arguments)):
+        is_alike = identity.has_parameters(file.arguments) and identity.has_variants(file.variants)
+        if not self.matches and (file.is_graph or not is_alike):
             raise file.other_rules()
         if file.is_proof:
             from zermelo.solvers.proving.proofs import solve_following
@@ -89,9 +90,8 @@ def open_solution(path: Path, game: str | None, parameters: Sequence[str] = ()) 
     file = SolutionFile(path)
     if game is None:
         found = file.own_game(parameters)
-        return (
-            Opened(file, found, Identity(found), True) if file.is_graph else Opened.of(file, found)
-        )
+        is_own = file.is_graph and not parameters
+        return Opened(file, found, Identity(found), True) if is_own else Opened.of(file, found)
     try:
         found = open_game(game, file.parameters(parameters)).game
     except ZermeloError:

@@ -1,6 +1,7 @@
 """A solution from whatever a person names: a solution file to open, or a game to solve."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from zermelo.api.loading import open_solution
 from zermelo.api.solution import Solution, for_tools
 from zermelo.api.solving import solve
 from zermelo.formats.solution_file.container import is_solution_file
-from zermelo.formats.starting import open_at
+from zermelo.formats.starting import open_at, title_of
 from zermelo.games import BUILT_IN
 from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
@@ -42,3 +43,11 @@ def solution_for(
     rules.draw(rules.start)  # a fault in its looks should not wait for the solving
     rules.board_record(rules.start, ())
     return title, for_tools(solve(named.game, **{"position": start, **job}))
+
+
+def titled(game: object, job: Mapping[str, Any]) -> tuple[str, Solution]:
+    """The same for an argument in Python, which may also be a Game or a Solution."""
+    if isinstance(game, str | PathLike):
+        return solution_for(fsdecode(game), [], None, job)
+    solution = game if isinstance(game, Solution) else solve(game, **job)
+    return title_of(solution.core.rules), for_tools(solution)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from zermelo.formats.games import as_game, as_path
 from zermelo.formats.outputs import SOLUTION
 from zermelo.formats.solution_file.identity import Identity
+from zermelo.formats.starting import title_of
 from zermelo.games import is_built_in
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.rules import GAME_START, Rules
@@ -16,6 +17,7 @@ from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
 from zermelo.searchers.result import Saver, SearchResult
 from zermelo.searchers.searching import Request, search_one
+from zermelo.searchers.trace_picture import picture
 
 if TYPE_CHECKING:
     from zermelo.solvers.plan import Plan
@@ -68,6 +70,8 @@ def search(
             request = replace(request, workdir=(as_path(workdir, "search"), identity))
         rules = Rules(found, symmetry, trust=bool(trust) or is_built_in(found))
         result = search_one(request, rules, position, work)
+    if result.trace:
+        result.trace.svg = picture(result, rules, title_of(rules))
 
     def save(path: str | PathLike[str]) -> None:
         SOLUTION.check(target := as_path(path, "save"))

@@ -1,10 +1,11 @@
 """A solved game, as its user sees it: in their own positions, moves and payoffs."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from zermelo.api.strategy import Strategy
 from zermelo.api.watching import Watch
@@ -12,17 +13,22 @@ from zermelo.formats.games import as_path
 from zermelo.formats.outputs import SOLUTION
 from zermelo.formats.solution_file.file import write_solution
 from zermelo.formats.solution_file.identity import Identity
+from zermelo.keys.codec import positions_of
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START
 from zermelo.model.types import Move, Payoff, Position
 from zermelo.runtime.jit import Array
 from zermelo.runtime.progress import ProgressOption, working
+from zermelo.runtime.work import pieces
+from zermelo.store.index import BLOCK
 from zermelo.store.solved import Solved, SolvedMove, best_line
 from zermelo.store.tier import MoverCounts
 
 if TYPE_CHECKING:
     import networkx
+
+    from zermelo.store.bulk import Bulk
 
 
 class Solution:
@@ -41,6 +47,31 @@ class Solution:
 
     def __len__(self) -> int:
         return len(self.core.table)
+
+    def __contains__(self, position: Position) -> bool:
+        with self._looking_up(position), suppress(ZermeloError):
+            return self.core.find(self.core.own(position)) is not None
+        return False
+
+    def __iter__(self) -> Iterator[Position]:
+        """The representatives, in the order of `to_arrays` and `to_frame`."""
+        table = self.core.table
+        for tier in table.tiers:
+            for rows in pieces(table.listed_in(tier), BLOCK):
+                with self._watch.over():
+                    positions = positions_of(table.codec, tier.index.read(rows))
+                yield from map(self._public, positions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from zermelo.api.pickling import pickled
+
+        with self._watch.over():
+            return pickled(self.core, self._identity)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def __repr__(self) -> str:
         return (
@@ -103,6 +134,23 @@ class Solution:
         moves = self.moves(position)
         return moves[0].move if moves and moves[0].probability is None else None
 
+    def values(self, positions: Iterable[Position]) -> Array:
+        """The value of each position, from a sequence of them or `to_arrays()["position"]`."""
+        with self._watch.over():
+            return self.bulk.values(positions)
+
+    def best_moves(self, positions: Iterable[Position]) -> Array:
+        """What `best_move` gives for each, in an array of objects."""
+        with self._watch.over():
+            return self.bulk.best_moves(positions)
+
+    @cached_property
+    def bulk(self) -> "Bulk":
+        """For zermelo's own tools. It keeps what it has compiled."""
+        from zermelo.store.bulk import Bulk
+
+        return Bulk(self.core)
+
     def moves(self, position: Position = GAME_START) -> list[SolvedMove]:
         """Every move, best first. Equally good moves, and outcomes, keep the rules' order."""
         with self._watch.over(position := self.core.own(position)):
@@ -114,9 +162,22 @@ class Solution:
 
     def strategy(self, player: int) -> Mapping[Position, Move]:
         """A best move for each position where `player`, 0 or 1, has to move."""
-        if player not in (0, 1):
-            raise ZermeloError(f"A player is 0 or 1, not {player!r}.")
-        return Strategy(self.core.rules, for_tools(self).moves, int(player))
+        return Strategy(self.core, for_tools(self).moves, _as_player(player))
+
+    def write_strategy(
+        self,
+        path: str | PathLike[str],
+        player: int = 0,
+        *,
+        memory: int | str | None = None,
+        progress: ProgressOption = False,
+    ) -> None:
+        """Write a player's strategy from the start, as a JSON graph that needs no rules."""
+        from zermelo.formats.export.strategy import write_strategy
+
+        target = as_path(path, "write_strategy")
+        with self._watch.over(), working(1, memory, progress) as work:
+            write_strategy(target, self.core, _as_player(player), work)
 
     def write_table(
         self,
@@ -169,15 +230,34 @@ class Solution:
     def to_arrays(
         self,
         *,
+        features: Callable[[Position], Any] | None = None,
+        sample: int | None = None,
+        seed: int = 0,
         threads: int | None = None,
         memory: int | str | None = None,
         progress: ProgressOption = False,
     ) -> dict[str, Array]:
-        """Each representative with its value and its best moves, as NumPy arrays to train on."""
+        """Each representative with its value and its moves, as NumPy arrays to train on.
+
+        `features` turns a position into an array. `sample` takes only so many, at random.
+        """
         from zermelo.formats.export.arrays import to_arrays
 
         with self._watch.over(), working(threads, memory, progress) as work:
-            return to_arrays(self.core, work)
+            return to_arrays(self.core, work, features, sample, seed)
+
+    def to_frame(
+        self,
+        *,
+        threads: int | None = None,
+        memory: int | str | None = None,
+        progress: ProgressOption = False,
+    ) -> Any:
+        """A pandas table: each representative's fields, its value, and its best move."""
+        from zermelo.formats.export.frame import to_frame
+
+        with self._watch.over(), working(threads, memory, progress) as work:
+            return to_frame(self.core, work)
 
     def to_openspiel(self) -> Any:
         """For one of OpenSpiel's games: a `Policy` of OpenSpiel's that plays the best moves."""
@@ -203,6 +283,12 @@ class Solution:
             rules.symmetric or rules.dense or self.core.table.is_folded
         )
         return self._watch.over() if calls_hooks else nullcontext()
+
+
+def _as_player(player: int) -> int:
+    if player not in (0, 1):
+        raise ZermeloError(f"A player is 0 or 1, not {player!r}.")
+    return int(player)
 
 
 def for_tools(solution: Solution) -> Solution:

@@ -5,22 +5,21 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 from zermelo.model.errors import UnknownPositionError
-from zermelo.model.rules import Rules
 from zermelo.model.types import PLAYER_NAMES, Move, Position
-from zermelo.store.solved import SolvedMove
+from zermelo.store.solved import Solved, SolvedMove
 
 
 class Strategy(Mapping[Position, Move]):
     """Answers for any solved position of its player. Iterates over those that it can lead to."""
 
     def __init__(
-        self, rules: Rules, moves: Callable[[Position], list[SolvedMove]], player: int
+        self, solved: Solved, moves: Callable[[Position], list[SolvedMove]], player: int
     ) -> None:
-        self._rules, self._moves, self._player = rules, moves, player
+        self._rules, self._own, self._moves, self._player = solved.rules, solved.own, moves, player
 
     def __getitem__(self, position: Position) -> Move:
-        moves = self._moves(position)
-        if not moves or self._rules.expand(self._rules.own(position)).turn != self._player:
+        moves = self._moves(position := self._own(position))
+        if not moves or self._rules.expand(position).turn != self._player:
             raise UnknownPositionError(
                 f"The {PLAYER_NAMES[self._player]} player has no move to make at position "
                 f"{self._rules.describe(position)}."

@@ -22,7 +22,7 @@ from zermelo.store.solved import Solved
 _QUICK, _ALLOWANCE, _SHARE = 2e-4, 1.0, 0.2
 
 
-class _Readings:
+class Readings:
     def __init__(self, readings: list[Reading]) -> None:
         self._reads = [reading.read for reading in readings]
         self._values = [reading.value for reading in readings]
@@ -103,8 +103,8 @@ class Watch:
     def _take(self, identity: Identity) -> None:
         watched = [r for key, r in identity.readings.items() if key not in self._scratch]
         self._identity = identity
-        self._names = _Readings([reading for reading in watched if reading.is_name])
-        self._contents = _Readings([reading for reading in watched if not reading.is_name])
+        self._names = Readings([reading for reading in watched if reading.is_name])
+        self._contents = Readings([reading for reading in watched if not reading.is_name])
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -120,4 +120,4 @@ class Watch:
 
 
 def _has_changed(reading: Reading) -> bool:
-    return not _Readings([reading]).hold()
+    return not Readings([reading]).hold()

@@ -27,6 +27,14 @@ GameText = Annotated[
 ]
 GameOrFile = Annotated[str, argument("GAME|FILE", "A game, as for solve, or a solution file.")]
 Parameters = Annotated[list[str] | None, argument("name=value", "The game's parameters.")]
+Variants = Annotated[
+    list[str] | None,
+    option(
+        "--variant",
+        "NAME[=N]",
+        "pie, misere, komi=N, move-limit=N or endless=N. It may be repeated.",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 PositionText = Annotated[str | None, option("--position", "TEXT", "Start from this position.")]
 Threads = Annotated[
@@ -49,6 +57,7 @@ PositionList = Annotated[
 ArraysFile = Annotated[
     str | None, option("--arrays", "FILE.npz", "Write the solution as NumPy arrays.")
 ]
+BoardFile = Annotated[str | None, option("--svg", "FILE", "Write the picture of the position.")]
 NoSymmetry = Annotated[bool, typer.Option("--no-symmetry", help="Ignore the game's canonical().")]
 NoHooks = Annotated[bool, typer.Option("--no-hooks", help="Ignore dense tables and search hooks.")]
 Trust = Annotated[
@@ -57,6 +66,13 @@ Trust = Annotated[
 MinFirst = Annotated[
     bool, typer.Option("--min", help="The second player moves at the root of a nested list.")
 ]
+
+
+def words(parameters: list[str] | None, variants: list[str] | None) -> list[str]:
+    """All that says which form of the game is meant."""
+    from zermelo.formats.variants import as_words
+
+    return [*(parameters or ()), *as_words(variants)]
 
 
 class GameChoice(NamedTuple):

@@ -11,6 +11,7 @@ _OUTPUTS = {
     "--table": outputs.TABLE,
     "--dot": outputs.GRAPH,
     "--arrays": outputs.ARRAYS,
+    "--strategy": outputs.STRATEGY,
     "--html": outputs.PAGE,
     "--export": outputs.PAGE,
     "--svg": outputs.PICTURE,

@@ -11,7 +11,7 @@ from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zermelo.formats import graph_files, openspiel
+from zermelo.formats import graph_files, openspiel, variants
 from zermelo.formats.adapters import adapter_for
 from zermelo.formats.graph_files.legend import Legend
 from zermelo.formats.parameters import construct, literal, split_items
@@ -23,6 +23,7 @@ from zermelo.graphs.game import GraphGame
 from zermelo.graphs.graph import Graph
 from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.game import Game
+from zermelo.model.impartial import Impartial
 from zermelo.runtime.work import Work
 
 _RULES_FILE = re.compile(r"(.+\.py)(?::([^:/\\]*))?", re.IGNORECASE)
@@ -42,7 +43,15 @@ def open_game(
     min_first: bool = False,
     in_python: bool = False,
 ) -> NamedGame:
-    """GAME and its name=value parameters, as a person types them. `in_python` is for messages."""
+    """GAME with its parameters and variants, as they are typed. `in_python` is for messages."""
+    parameters, texts = variants.apart(parameters)
+    named = _plain_game(text, parameters, work, min_first, in_python)
+    return named._replace(game=variants.applied(named.game, texts))
+
+
+def _plain_game(
+    text: str, parameters: Sequence[str], work: Work | None, min_first: bool, in_python: bool
+) -> NamedGame:
     rules_file = _RULES_FILE.fullmatch(text)
     is_openspiel = text.startswith(openspiel.PREFIX)
     if min_first and (text in BUILT_IN or rules_file or is_openspiel):
@@ -123,7 +132,7 @@ def as_game(game: object, caller: str, work: Work | None = None, min_first: bool
         return adapt(game)
     if not isinstance(game, type) and (adapter := adapter_for(game)):
         return adapter.of(game)
-    if isinstance(game, type) and issubclass(game, Game):
+    if isinstance(game, type) and issubclass(game, Game | Impartial):
         raise ZermeloError(f"{caller}() needs a game, not its class. Write {game.__name__}().")
     raise ZermeloError(
         f"{caller}() needs an instance of a subclass of zermelo.Game, a graph file's path, a "

@@ -1,8 +1,12 @@
-"""Where a plot may be written."""
+"""Where a plot may be written, and how."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
+from zermelo.formats.fonts import Fonts
 from zermelo.formats.outputs import PLOT
 from zermelo.model.errors import ZermeloError
 
@@ -17,3 +21,19 @@ def check_plot(path: Path) -> None:
             "--plot needs matplotlib, the plot extra. Install it with: pip install matplotlib"
         )
     PLOT.check(path)
+
+
+@contextmanager
+def plotting(
+    path: Path, texts: list[str], size: tuple[float, float]
+) -> Iterator[tuple[Any, Callable[[str], str]]]:
+    """A figure that is then written, and a function that makes the user's texts drawable."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    fonts = Fonts(texts)
+    plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+    with rc_context({**plain, "font.family": fonts.families}):  # type: ignore[arg-type, unused-ignore]
+        yield (figure := Figure(figsize=size, dpi=120, layout="constrained")), fonts.drawable
+        with PLOT.writing(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower())

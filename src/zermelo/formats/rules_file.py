@@ -18,6 +18,8 @@ from zermelo.model.blame import explain
 from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.game import Game
 
+_PREFIX = "_zermelo_rules_"
+
 
 def game_in(path: Path, name: str | None = None) -> Any:
     """The class with this name, or else the one game that the file defines.
@@ -103,7 +105,7 @@ def import_file(path: Path) -> ModuleType:
     _check_readable(path)
     source = path.resolve()
     stem = re.sub(r"\W", "_", source.stem, flags=re.ASCII)
-    name = f"_zermelo_rules_{stem}_{zlib.crc32(os.fsencode(source)):08x}"
+    name = f"{_PREFIX}{stem}_{zlib.crc32(os.fsencode(source)):08x}"
     if re.search(rb"(?m)^from \.", source.read_bytes()):
         name = _as_part_of_a_package(name, source)
     loader = _SourceLoader(name, str(source))
@@ -125,6 +127,14 @@ def import_file(path: Path) -> ModuleType:
         sys.modules.pop(name, None)
         raise ZermeloError(_failure(path, error)) from error
     return module
+
+
+def files_imported() -> dict[str, Path]:
+    """By the names of their modules."""
+    files = {
+        name: getattr(m, "__file__", "") for name, m in [*sys.modules.items()] if _PREFIX in name
+    }
+    return {name: Path(file) for name, file in files.items() if file}
 
 
 def _as_part_of_a_package(name: str, source: Path) -> str:

@@ -1,13 +1,11 @@
 """A small tree, drawn for a terminal and as SVG."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Literal, NamedTuple
 
 from zermelo.model.errors import ZermeloError
-from zermelo.model.text import printable
+from zermelo.model.text import printable, xml_text
 
 MAX_NODES = 5000
 MAX_PLIES = 100
@@ -20,7 +18,6 @@ _INK, _GREY = "#1c2128", "#a0a6ae"
 _FILLS = {"max": "#dcebfc", "min": "#fde6d4", "chance": "#e6f4df", "leaf": "#ffffff"}
 _LETTER, _LINE, _RADIUS, _GAP, _MARGIN, _DROP = 7.3, 15, 13, 12, 20, 52  # in pixels
 _LONGEST_TEXT = 40
-_NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ def as_svg(root: Node, title: str, legend: Sequence[str] = ()) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" font-family="DejaVu Sans Mono, Menlo, Consolas, '
         'monospace" font-size="12" role="img">',
-        f"<title>{_escaped(title)}</title>",
+        f"<title>{xml_text(title)}</title>",
         '<rect width="100%" height="100%" fill="#fff"/>',
         _text(title, _MARGIN, _MARGIN + 4, _INK, bold=True),
         *_draw(placed, (width - breadth) / 2 - min(placed.left), top, row),
@@ -168,11 +165,7 @@ def _text(
     text: str, x: float, y: float, colour: str, anchor: str = "start", bold: bool = False
 ) -> str:
     style = f'fill="{colour}" text-anchor="{anchor}"' + ' font-weight="bold"' * bold
-    return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{_escaped(text)}</text>'
-
-
-def _escaped(text: str) -> str:
-    return escape(_NOT_XML.sub("\ufffd", printable(text)))
+    return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{xml_text(text)}</text>'
 
 
 def _clipped(text: str) -> str:

@@ -13,6 +13,7 @@ from zermelo.games.pig import Pig
 from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.games.ur import Ur
 from zermelo.model.game import Game
+from zermelo.model.variant import base_of
 
 __all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur", "WholeChess"]
 
@@ -32,5 +33,5 @@ WHOLE_GAMES = {"chess": "whole-chess"}  # which a search takes for a position be
 
 def is_built_in(game: Game) -> bool:
     """The tests prove the symmetries and hooks of these, so long as no method is replaced."""
-    cls = type(game)
+    cls = type(game := base_of(game))
     return cls in BUILT_IN.values() and not any(callable(getattr(cls, n, 0)) for n in vars(game))

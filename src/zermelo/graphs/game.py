@@ -1,7 +1,6 @@
 """A graph as a Game. A position is a node's name."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -12,17 +11,10 @@ from typing import Any
 from zermelo.graphs.graph import NONE, Graph
 from zermelo.model.errors import nearest
 from zermelo.model.game import Game
-from zermelo.model.types import CHANCE, FIRST, Payoff, Position
+from zermelo.model.types import CHANCE, FIRST, SECOND_TO_MOVE, Payoff, Position, SecondAt
+from zermelo.model.variant import base_of
 
-_SECOND_TO_MOVE = " (second to move)"
 _REMEMBERED = 100_000  # enough to follow a line of play without indexing millions of names
-
-
-@dataclass(frozen=True)
-class SecondAt:
-    """Where the players alternate: this node, with the second player to move."""
-
-    node: Hashable
 
 
 class GraphGame(Game):
@@ -81,13 +73,13 @@ class GraphGame(Game):
         return [arc for arc in self._arcs(p) if arc[2] is not None]
 
     def show(self, p: Position, /) -> str:
-        return f"{p.node}{_SECOND_TO_MOVE}" if isinstance(p, SecondAt) else str(p)
+        return f"{p.node}{SECOND_TO_MOVE}" if isinstance(p, SecondAt) else str(p)
 
     def parse(self, text: str, /) -> Position:
         for name in (text, text.strip()):
             if name in self._by_text:
                 return self.position(self._by_text[name])
-            node = self._by_text.get(name.removesuffix(_SECOND_TO_MOVE))
+            node = self._by_text.get(name.removesuffix(SECOND_TO_MOVE))
             if node is not None and self.graph.alternating:
                 return self.position(node + len(self.graph.names))
         hint = nearest(text, self._by_text) if len(self._by_text) < 10_000 else ""
@@ -129,7 +121,7 @@ class GraphGame(Game):
 
 def as_given(value: Payoff, game: Game, exact: bool = False) -> Payoff:
     """A file's 0.1 is solved as one tenth, and handed back as Python's 0.1 unless `exact`."""
-    if not (isinstance(value, Decimal) and isinstance(game, GraphGame)):
+    if not (isinstance(value, Decimal) and isinstance(base_of(game), GraphGame)):
         return value
     if exact:
         return Fraction(value)

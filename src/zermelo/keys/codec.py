@@ -4,7 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from zermelo.keys.arrays import Keys, from_ints, to_ints
+from zermelo.keys.columns import unpacked
+from zermelo.keys.layout import Layout
 from zermelo.model.types import Position
+
+_FEW_KEYS = 32
 
 
 class Codec(Protocol):
@@ -19,6 +23,8 @@ class Codec(Protocol):
 
 
 def positions_of(codec: Codec, keys: Keys) -> list[Position]:
+    if isinstance(codec, Layout) and len(keys) > _FEW_KEYS:
+        return unpacked(codec.shape, keys)
     return list(map(codec.position, to_ints(keys)))
 
 

@@ -90,10 +90,8 @@ class DenseCodec:
         return f"{said}, but position_at({tier}, {slot}) gives {found}."
 
 
-def outside(rules: Rules, position: Position) -> str:
-    """The end of a sentence about a position that a solution lacks."""
-    if (holder := holder_of(rules, position)) is None:
-        return "is not in this solution: it cannot be reached from where the solving began."
+def outside_tables(holder: str | None) -> str:
+    """The end of a sentence about a position."""
     return f"is outside these tables.{f' It is in the table for {holder}.' if holder else ''}"
 
 

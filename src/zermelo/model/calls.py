@@ -103,6 +103,13 @@ class Calls:
             at = f" at {brief(position[0])}" if position else ""
             raise self._raised(f"DenseTables{at}", error) from error
 
+    def call_other(self, method: str, call: Callable[[], Any], p: Position) -> Any:
+        """Make a call to a method that the user wrote, but that the game does not pass on."""
+        try:
+            return call()
+        except Exception as error:
+            raise self._raised(self._place(f"{method}()", p), error) from error
+
     def describe(self, p: Position) -> str:
         """The position for a message, even if it is malformed or `show` is at fault."""
         try:

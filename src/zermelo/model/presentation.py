@@ -1,9 +1,12 @@
 """How a game looks to people. A game opts in by naming the mixin."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal, TypeAlias
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
 
+from zermelo.model.errors import ZermeloError
 from zermelo.model.types import Move, Position
 
 Spot: TypeAlias = str | tuple[int, int]  # its name, or its row and column from the top left
@@ -11,11 +14,11 @@ Spot: TypeAlias = str | tuple[int, int]  # its name, or its row and column from 
 
 @dataclass(frozen=True)
 class Picture:
-    """A board for the explorer: its `rows` from the top, with one mark for each spot.
+    """A board: its `rows` from the top, with one mark for each spot.
 
     A row is a str, or a list of them. A dot is an empty spot, and a space is no spot. X and O are
     a cross and a nought, and any other mark is shown as it is, unless `pieces` maps it to other
-    text or to a stone: "black", "white", "red" or "yellow", then any text on it, as in "red K".
+    text or to a stone: a colour from CSS or #rrggbb, then any text on it, as in "red K".
 
     Spots are named as in chess, from a1 at the bottom left, unless `names` has a row of names for
     each row. Spots that share a name are clicked as one. With `lines`, pairs of spots to join,
@@ -31,12 +34,43 @@ class Picture:
     shaded: Iterable[Spot] = ()
     caption: str = ""
 
+    def __str__(self) -> str:
+        from zermelo.model.boards.text import as_text
+
+        return as_text(self._record())
+
+    def to_svg(self) -> str:
+        from zermelo.model.boards.svg import as_svg
+
+        return as_svg(self._record())
+
+    def write_svg(self, path: str | PathLike[str]) -> None:
+        if Path(path).suffix.lower() != ".svg":
+            raise ZermeloError(f"Cannot write a picture to {path}. End the name with .svg.")
+        Path(path).write_text(self.to_svg(), encoding="utf-8")
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def _record(self) -> dict[str, Any]:
+        from zermelo.model.boards.spots import PictureError, Spots
+
+        try:
+            return Spots(self).record()
+        except PictureError as error:
+            raise ZermeloError(f"The picture has {error}") from None
+
+    def __post_init__(self) -> None:
+        for name in ("lines", "shaded"):  # it may be drawn more than once
+            if isinstance(given := getattr(self, name), Iterator):
+                object.__setattr__(self, name, list(given))
+
 
 class Presentation:
     """Write any of these methods. They are for people: JSON and tables never use them."""
 
     def draw(self, p: Position, /) -> str | None:
-        """The board, as lines of text."""
+        """The board, as lines of text. By default it is the picture, in text."""
         return None
 
     def spell(self, p: Position, move: Move, /) -> str:
@@ -44,7 +78,7 @@ class Presentation:
         return str(move)
 
     def picture(self, p: Position, /) -> Picture | None:
-        """The board, for the explorer to paint."""
+        """The board, for the explorer, reports and notebooks."""
         return None
 
     def clicks(self, p: Position, move: Move, /) -> Iterable[Spot] | None:

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from zermelo.model.blame import brief, move_text
+from zermelo.model.boards.spots import PictureError, Spots
+from zermelo.model.boards.svg import as_svg
+from zermelo.model.boards.text import as_text
 from zermelo.model.hooks import has_hooks
 from zermelo.model.presentation import Presentation
 from zermelo.model.rules import Rules
-from zermelo.model.spots import PictureError, Spots
 from zermelo.model.types import CHANCE, Move, Position
 
 
@@ -23,7 +25,12 @@ class Presenter(Rules):
         if not isinstance(drawing, str | None):
             wanted = "It must give one str, with a newline between its lines, or None."
             raise self._fault("draw", p, f"gave {brief(drawing)}. {wanted}")
+        if drawing is None and (record := self.board_record(p, ())):
+            drawing = as_text(record)
         return [*drawing.rstrip("\n").split("\n"), ""] if drawing else []
+
+    def svg(self, p: Position) -> str | None:
+        return as_svg(record) if (record := self.board_record(p, ())) else None
 
     def spell(self, p: Position, move: Move) -> str:
         if not self._writes("spell"):
@@ -56,7 +63,7 @@ class Presenter(Rules):
         with self._blaming("picture", p):
             spots = Spots(picture)
             record = spots.record()
-        if self.has_chance and self.expand(p).turn == CHANCE:
+        if moves and self.has_chance and self.expand(p).turn == CHANCE:
             moves = ()
         clicked = [(move, self._clicks(p, move, spots)) for move in moves]
         beginnings = [path[:length] for _, path in clicked for length in range(len(path) + 1)]

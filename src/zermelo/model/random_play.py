@@ -55,3 +55,11 @@ def example_positions(game: Any, count: int) -> list[Position]:
         for position in islice(random_play(origins, moves_at, lambda p: p, most), count):
             found[position] = None
     return list(found) or [freeze(start)]
+
+
+def swaps_sides(game: Any) -> bool:
+    """Whether `canonical` is seen to give a position with the other player to move."""
+    with noting_caches(game), suppress(Exception):
+        examples = example_positions(game, 500)
+        return any(game.turn(game.canonical(thaw(p))) != game.turn(thaw(p)) for p in examples)
+    return False

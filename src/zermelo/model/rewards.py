@@ -13,6 +13,7 @@ from typing import Any
 from zermelo.model.game import Game
 from zermelo.model.methods import defines
 from zermelo.model.source import source_of
+from zermelo.model.variant import Variant
 
 Lengths = set[int | None]  # of the rows that something may give. None stands for any
 
@@ -22,6 +23,8 @@ _PASSING_ON = {"list", "tuple", "set", "sorted", "reversed", "iter"}
 
 def gives_rewards(game: Game) -> bool | None:
     """None if that is not plain."""
+    if isinstance(game, Variant):
+        return game.has_rewards or gives_rewards(game.game)
     verdicts = set[bool | None]()
     for name, fields in (("moves", 2), ("outcomes", 3)):
         lengths = _rows_of(getattr(game, name), 0) if defines(game, name) else set()

@@ -17,15 +17,16 @@ from zermelo.model.blame import brief, clipped
 from zermelo.model.calls import ANSWERS_A_WATCH, Calls, Monitor
 from zermelo.model.errors import VerificationError, ZermeloError
 from zermelo.model.frozen.forms import Frozen, thaw
-from zermelo.model.frozen.freezer import can_change
+from zermelo.model.frozen.freezer import Freezer, can_change
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, has_hooks, writes
 from zermelo.model.methods import check_methods, defines
 from zermelo.model.notation import plain_spaces
 from zermelo.model.numbers import as_payoff, as_weight, plain_number
 from zermelo.model.symmetries import Symmetries
-from zermelo.model.thawing import Thawing, thawing
+from zermelo.model.thawing import freezer_of, thawing, without_thawing
 from zermelo.model.types import CHANCE, Arc, Expansion, Move, Payoff, Position
+from zermelo.model.variant import Variant, as_own
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position
 _ROWS = (tuple, list)
@@ -37,6 +38,7 @@ class Rules(Calls):
     """A game, with what it declares. Where another job needs less of that, it takes a variant."""
 
     given: Game  # the user's own. `game` stands in for it, if its positions have to be frozen
+    freezer: Freezer | None  # if they have
     trust: bool  # whether the symmetry and the hooks are taken as given
     symmetric: bool
     has_images: bool
@@ -55,17 +57,18 @@ class Rules(Calls):
         hooks: bool = True,
         trust: bool = False,
     ) -> None:
-        given = game = game.game if isinstance(game, Thawing) else game
+        given = game = without_thawing(game)
         super().__init__(game, type(game).__name__)
         check_methods(game)
         has_own_start, first = start is GAME_START, None
         with suppress(*[] if has_own_start else [ZermeloError]):
             first = self.call("start")
-        start = first if has_own_start else start
+        start = first if has_own_start else as_own(game, start)
         if can_change(start if first is None else first):
             game = thawing(given)
-            start = game.freezer.freeze(start)
-        vars(self).update(game=game, given=given)
+        if freezer := freezer_of(game):
+            start = freezer.freeze(start)
+        vars(self).update(game=game, given=given, freezer=freezer)
         symmetric = symmetry and self.defines("canonical")
         has_images = symmetric and has_hooks(game, Symmetries)
         if has_images and not writes(game, Symmetries, "images"):
@@ -136,8 +139,9 @@ class Rules(Calls):
         """The position as the rules have it: a plain tuple stands for the named one it equals."""
         if position is GAME_START:
             return self.start
-        if isinstance(self.game, Thawing):
-            position = self.game.freezer.freeze(position)
+        position = as_own(self.game, position)
+        if self.freezer:
+            position = self.freezer.freeze(position)
         parts = (self.start, *(self.start if isinstance(self.start, tuple) else ()))
         if type(position) is tuple and any(map(_is_named, parts)):
             with suppress(ValueError):
@@ -145,9 +149,14 @@ class Rules(Calls):
                 return named if named == position else position
         return position
 
+    @property
+    def takes_as_given(self) -> bool:
+        """Whether `own` has nothing to do, but for naming the fields of a tuple."""
+        return not (self.freezer or isinstance(self.game, Variant))
+
     def public(self, p: Position) -> Position:
         """The position as the user has it. If it can change, it is a copy for them to keep."""
-        return thaw(p) if isinstance(self.game, Thawing) else p
+        return thaw(p) if self.freezer else p
 
     @cached_property
     def has_roots(self) -> bool:

@@ -9,6 +9,7 @@ from zermelo.model.types import Payoff
 # What a terminal would obey: control codes, line separators, and changes of writing direction.
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
+_NOT_XML = dict.fromkeys((*range(0xD800, 0xE000), 0xFFFE, 0xFFFF), "\ufffd")
 
 
 def printable(text: str) -> str:
@@ -18,6 +19,13 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def xml_text(text: str) -> str:
+    """Anyone's words, safe in a picture."""
+    from html import escape
+
+    return escape(printable(text).translate(_NOT_XML))
 
 
 def value_text(value: Payoff) -> str:

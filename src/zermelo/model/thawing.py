@@ -16,6 +16,7 @@ from zermelo.model.methods import defines
 from zermelo.model.presentation import Presentation
 from zermelo.model.symmetries import Symmetries, least_image
 from zermelo.model.types import Position
+from zermelo.model.variant import Variant, base_of
 
 
 class Thawing(Game):
@@ -45,7 +46,20 @@ class Thawing(Game):
             yield self.freezer.freeze(position)
 
 
-def thawing(game: Game) -> Thawing:
+def freezer_of(game: Game) -> Freezer | None:
+    return base.freezer if isinstance(base := base_of(game), Thawing) else None
+
+
+def without_thawing(game: Game) -> Game:
+    if isinstance(game, Variant) and freezer_of(game):
+        return game.around(without_thawing(game.game))
+    return game.game if isinstance(game, Thawing) else game
+
+
+def thawing(game: Game) -> Game:
+    """It goes inside any variants, which may then ask several questions of one position."""
+    if isinstance(game, Variant):
+        return game.around(thawing(game.game))
     mixins = [m for m in (Symmetries, DenseTables, SearchHooks, Presentation) if has_hooks(game, m)]
     names = [name for name in _METHODS if hasattr(Game, name) and defines(game, name)]
     for mixin in mixins:

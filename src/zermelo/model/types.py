@@ -1,6 +1,7 @@
 """Names for the things that every layer passes around."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -50,6 +51,16 @@ class Expansion(NamedTuple):
         rewards = tuple(self.rewards[i] for i in places if self.rewards)
         rewards *= any(reward is not None for reward in rewards)
         return Expansion(self.turn, self.payoff, [self.moves[i] for i in places], weights, rewards)
+
+
+SECOND_TO_MOVE = " (second to move)"
+
+
+@dataclass(frozen=True)
+class SecondAt:
+    """Where positions hold no turn: this one, with the second player to move."""
+
+    node: Any
 
 
 class Arc(NamedTuple):

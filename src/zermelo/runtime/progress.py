@@ -126,8 +126,9 @@ def describe(progress: Progress) -> str:
     if progress.positions and progress.seconds > 0:
         rate = progress.positions / progress.seconds
         parts.append(f"{rate / 1e6:.1f}M/s" if rate >= 1e6 else f"{rate:,.0f}/s")
-        if progress.total and progress.seconds > _SETTLING_SECONDS:
-            parts.append(f"about {duration((progress.total - progress.positions) / rate)} left")
+        left = (progress.total or 0) - progress.positions
+        if left >= 0 and progress.seconds > _SETTLING_SECONDS:
+            parts.append(f"about {duration(left / rate)} left")
     return f"{progress.phase}: {', '.join([*parts, memory.format_size(progress.memory)])}"
 
 

@@ -60,6 +60,9 @@ class SearchResult(NamedTuple):
             raise ZermeloError("This result is a copy, which cannot be saved. Search again.")
         self.saver.write(path)
 
+    def _repr_svg_(self) -> str | None:
+        return self.trace and self.trace.svg
+
     def __repr__(self) -> str:
         shown = (f"{name}={value!r}" for name, value in zip(self._fields[:-2], self))
         return f"SearchResult({', '.join(shown)})"

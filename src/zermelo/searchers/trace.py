@@ -29,6 +29,10 @@ class Trace:
     bound: Literal["exact", "lower", "upper"] = "exact"  # what `value` is
     window: tuple[Payoff, Payoff] | None = None  # alpha and beta, as the search came in
     children: list["Trace"] = field(default_factory=list, repr=False)
+    svg: str | None = field(default=None, repr=False, compare=False)  # of the root's whole tree
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg
 
     @property
     def searched(self) -> bool:

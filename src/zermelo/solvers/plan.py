@@ -26,6 +26,7 @@ from zermelo.solvers.methods.chance.value_iteration import ValueIteration
 from zermelo.solvers.methods.cycles.passes import PassesSolver
 from zermelo.solvers.methods.cycles.retrograde import RetrogradeSolver
 from zermelo.solvers.methods.cycles.unmoves import UnmovesSolver
+from zermelo.solvers.methods.grundy import GrundySolver
 from zermelo.solvers.methods.summing import Summing
 from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.solvers.size import SMALL_GAME, Size
@@ -101,9 +102,10 @@ SOLVERS: dict[str, tuple[type[TierSolver], Callable[[Rules, str], bool]]] = {
     "retrograde": (RetrogradeSolver, lambda _, enumerator: enumerator != "hashing"),
     "passes": (PassesSolver, lambda *_: True),
     "unmoves": (UnmovesSolver, _has_unmoves),
+    "grundy": (GrundySolver, lambda *_: True),
 }
 IN_FLOATS, IN_FRACTIONS = Plan(solver="value iteration"), Plan(solver="strategy iteration")
-FREE = Plan()
+FREE, GRUNDY = Plan(), Plan(enumerator="sorting", solver="grundy")
 
 
 def solver_of(plan: Plan, has_rewards: bool) -> type[TierSolver]:

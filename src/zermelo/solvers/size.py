@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from zermelo.graphs.game import GraphGame
-from zermelo.keys.dense import DenseCodec, outside
+from zermelo.keys.dense import DenseCodec, holder_of, outside_tables
 from zermelo.model.dense import KEY_BITS, NOWHERE
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.hooks import DenseTables, has_hooks
@@ -73,7 +73,8 @@ def check_tables(rules: Rules, work: Work, on_disk: bool = False) -> None:
         return
     codec, start = DenseCodec(rules), rules.arc_to(rules.start)
     if start.tier not in codec.sizes:
-        raise ZermeloError(f"Position {rules.describe(rules.start)} {outside(rules, rules.start)}")
+        cause = outside_tables(holder_of(rules, rules.start))
+        raise ZermeloError(f"Position {rules.describe(rules.start)} {cause}")
     is_reduced = rules.symmetric or not rules.defines("canonical")
     sizes = [size for tier, size in codec.sizes.items() if rules.has_roots or tier >= start.tier]
     rate = _DENSE_BYTES if rules.dense else _KEYED_BYTES if is_reduced else _UNREDUCED_BYTES

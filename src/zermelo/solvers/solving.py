@@ -22,7 +22,15 @@ from zermelo.solvers.methods.chance.strategy_iteration import TooHardError
 from zermelo.solvers.methods.chance.value_iteration import TooSlowError
 from zermelo.solvers.methods.scoring import ScoringCycleError
 from zermelo.solvers.methods.tier_solver import Accuracy
-from zermelo.solvers.plan import FREE, IN_FLOATS, IN_FRACTIONS, Plan, compiled_stepper, make_plan
+from zermelo.solvers.plan import (
+    FREE,
+    GRUNDY,
+    IN_FLOATS,
+    IN_FRACTIONS,
+    Plan,
+    compiled_stepper,
+    make_plan,
+)
 from zermelo.solvers.proving.unmoves import check_unmoves
 from zermelo.solvers.size import SMALL_GAME, Size, record_if_small
 from zermelo.steppers.compiled import CompiledStepper, NotCompiledError
@@ -58,7 +66,7 @@ def solve_rules(
         try:
             solved = _Solve(rules, request, witness, work).run()
         except ScoringCycleError as error:
-            raise error.worded(rules) from None
+            raise error.worded(rules, request.plan.solver == GRUNDY.solver) from None
         if not rules.trust:
             check_unmoves(solved.table, rules, work)
     if rules.has_chance and rules.symmetric:  # with the sides swapped, only one payoff may be met

@@ -74,6 +74,7 @@ class CompiledLocator(Mapping):
         self.interpreted = InterpretedLocator(rules, old, new, among_images)
         self._number = new.numbers.proved_key_of if isinstance(new, DenseCodec) else None
         represent = _Images(rules.game).canonical if among_images else rules.game.canonical
+        represent = represent if rules.symmetric else _itself
         super().__init__(represent, old, WORD if isinstance(new, DenseCodec) else new, rules, work)
 
     def locate(self, keys: Keys) -> Located:
@@ -91,6 +92,10 @@ class CompiledLocator(Mapping):
         found, output.sign[place], output.tier[place] = self.interpreted.locate_one(key)
         output.keys[place] = arrays.from_ints([found or 0], self._new.words)[0]
         output.turn[place] = found is not None
+
+
+def _itself(p: Position) -> Position:
+    return p
 
 
 class _Images:

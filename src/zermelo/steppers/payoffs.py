@@ -19,6 +19,7 @@ from zermelo.model.numbers import as_payoff
 from zermelo.model.rewards import gives_rewards
 from zermelo.model.source import source_of
 from zermelo.model.types import Payoff
+from zermelo.model.variant import Variant
 
 _MOST_NUMBERS, _DEEPEST_CALL = 64, 8
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -35,6 +36,9 @@ def possible_payoffs(game: Game) -> list[Payoff] | None:
 
     With rewards a value need not be a payoff, so then too it is None.
     """
+    if isinstance(game, Variant):
+        inner = None if game.has_rewards else possible_payoffs(game.game)
+        return inner and sorted({0, *game.payoffs(inner)})
     if isinstance(game, GraphGame):
         graph = game.graph
         paid = [graph.numbers[place] for place in set(graph.payoffs.tolist()) if place >= 0]

@@ -5,7 +5,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,12 +14,13 @@ from zermelo.keys.boxing import Boxes
 from zermelo.keys.codec import NoKeyError
 from zermelo.model.errors import rules_changed
 from zermelo.model.rules import Rules
-from zermelo.model.types import CHANCE, FIRST, Arc, Expansion, Move, Position
+from zermelo.model.types import CHANCE, FIRST, Arc
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.work import Work, pieces
 from zermelo.steppers.batch import Batch
 from zermelo.steppers.for_codec import stepper_for
 from zermelo.steppers.interpreted import InterpretedStepper
+from zermelo.steppers.labels import Labels
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup, gathered
 from zermelo.store.search_tree import ABSENT
@@ -61,6 +62,18 @@ class Appraisal:
             numbers[found.places] = found.rows.astype(np.int64) + offsets[found.tier.low]
         return numbers
 
+    @cached_property
+    def choices(self) -> tuple[Array, Array]:
+        """The positions where a player moves, and the place there of the first best move."""
+        first, good = self.batch.first, np.flatnonzero(self.best)
+        rows = np.flatnonzero((np.diff(first) > 0) & (self.batch.turn != CHANCE))
+        return rows, good[good.searchsorted(first[rows])] - first[rows]
+
+    @cached_property
+    def values(self) -> Array:
+        """In floats, from the side of the player who moves."""
+        return self._table.values.floats(self.lower, self.upper)
+
     def greatest(self, of_arcs: Array) -> Array:
         """For each arc, the greatest item among the arcs of its position."""
         degrees = np.diff(self.batch.first)
@@ -76,34 +89,16 @@ class Appraiser:
     def __init__(
         self, table: Table, rules: Rules, work: Work, consequence: str = "", in_order: bool = False
     ) -> None:
-        """With `in_order`, ask `labels` for the moves of each position that is appraised."""
-        self._rules, self._heard = rules, dict[Position, list[Move]]()
-        rules = rules.restricted(self._hear) if in_order else rules
+        """With `in_order`, ask `labels` about each position that is appraised and has a choice."""
+        self.labels = Labels(rules, table.codec, work, consequence)
+        rules = self.labels.rules if in_order else rules
         self._table, self._lookup, self._consequence = table, Lookup(table, work), consequence
         self._stepper = stepper_for(rules, table.codec, work)
         if in_order and self._stepper.shuffles_arcs:
             self._stepper = InterpretedStepper(rules, table.codec)
+        self.labels.may_compile = self._stepper.ran_compiled
         self.batch_size, self.boxes = self._stepper.batch_size, self._stepper.boxes
         self._offsets, self.count = _offsets(table), sum(len(tier.index) for tier in table.tiers)
-
-    def _hear(self, p: Position, expansion: Expansion) -> Expansion:
-        """Rules that run in Python may shuffle their moves, so they are not asked twice."""
-        if self._rules.kept:
-            expansion = self._rules.kept(p, expansion)
-        if expansion.moves and expansion.turn != CHANCE:
-            self._heard[p] = [move for move, _ in expansion.moves]
-        return expansion
-
-    def labels(self, p: Position, count: int) -> list[Move]:
-        """Of the first so many arcs. Ask once."""
-        labels = self._heard.pop(p, None)
-        try:  # the later moves need not be made, nor any be checked again
-            labels = labels or [item[0] for item in islice(self._rules.game.moves(p), count)]
-        except Exception:
-            self._rules.expand(p)  # words the error, if it is one in the rules
-        if labels is None or len(labels) < count:
-            raise rules_changed(self._consequence)
-        return labels[:count]
 
     def backwards(self) -> Iterator[Tier]:
         """The tiers, in the order that keeps the fewest open."""
@@ -117,6 +112,10 @@ class Appraiser:
 
     def read(self, tier: Tier, rows: slice) -> Columns:
         return self._lookup.read(tier, rows)
+
+    def read_keys(self, tier: Tier, keys: Keys) -> Columns:
+        founds = self._lookup.find(keys, np.full(len(keys), tier.low))
+        return gathered(list(founds), len(keys), self._table)
 
     def visit(self, tier: Tier, function: Callable[[slice, Appraisal], None]) -> None:
         """Call a function with each batch of one of the tiers that `backwards` gives."""

@@ -7,16 +7,21 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from zermelo.graphs.game import as_given
-from zermelo.keys.dense import outside
+from zermelo.keys.columns import mapped
+from zermelo.keys.rows import from_rows, with_numbers_like
 from zermelo.model.errors import UnknownPositionError, ZermeloError
 from zermelo.model.frozen.forms import cast_like
 from zermelo.model.json_numbers import float_bounds
 from zermelo.model.numbers import probabilities
 from zermelo.model.rules import GAME_START, Rules
-from zermelo.model.types import CHANCE, FIRST, Move, Payoff, Position, negated
+from zermelo.model.types import CHANCE, FIRST, Arc, Expansion, Move, Payoff, Position, negated
+from zermelo.runtime.jit import Array
 from zermelo.steppers.stepper import Stepper
 from zermelo.store.table import Table
+from zermelo.store.unknown import Diagnosis
 from zermelo.store.values.base import Entry
 
 Engine = Literal["compiled", "interpreted"]
@@ -81,31 +86,51 @@ class Solved:
     def start_entry(self) -> Entry | None:
         return self.table.entry(self.rules.arc_to(self.rules.start))
 
+    @cached_property
+    def example(self) -> Position:
+        """A representative. The rows of `to_arrays` are laid out as it is."""
+        return self.rules.arc_to(self.rules.start).representative
+
     def own(self, position: Position) -> Position:
-        """The position as the rules have it. An array of another dtype is given the start's."""
-        own = self.rules.own(position)
-        if self.rules.game is self.rules.given or (cast := cast_like(own, self.rules.start)) == own:
-            return own
-        with suppress(UnknownPositionError):
-            self.look_up(own)
-            return own
-        return cast
+        """The position as the rules have it, from any of the forms that a solution hands out."""
+        rules = self.rules
+        if isinstance(position, np.str_):
+            with suppress(ZermeloError):
+                return rules.parse(str(position))
+        if _is_row(position) and (found := from_rows(np.array([position]), self.example)):
+            return found[0]
+        own = rules.own(position)
+        cast = with_numbers_like(own, rules.start)
+        if rules.game is not rules.given and (other := cast_like(cast, rules.start)) != cast:
+            return cast if self.find(cast) else other
+        return cast if cast is own or self.find(cast) or not self.find(own) else own
 
     def entry(self, position: Position = GAME_START) -> Entry:
         if position is GAME_START and self.start_entry:
             return self.start_entry
         return self.look_up(self.own(position))
 
-    def look_up(self, position: Position) -> Entry:
+    def find(self, position: Position) -> Entry | None:
         """For a position in the rules' own form."""
+        with suppress(UnknownPositionError):
+            return self.table.entry(self._arc_to(position))
+        return None
+
+    def look_up(self, position: Position) -> Entry:
+        if (entry := self.table.entry(self._arc_to(position))) is None:
+            raise self._diagnosis.of(position, None)
+        return entry
+
+    def _arc_to(self, position: Position) -> Arc:
         try:
             hash(position)
-            arc = self.rules.arc_to(position)
+            return self.rules.arc_to(position)
         except (ZermeloError, TypeError) as error:
-            raise self._unknown(position) from error
-        if (entry := self.table.entry(arc)) is None:
-            raise self._unknown(position)
-        return entry
+            raise self._diagnosis.of(position, error) from error
+
+    @cached_property
+    def _diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.rules, self.prover is not None)
 
     def with_cache(self) -> "Solved":
         """One that remembers every entry that it looks up."""
@@ -166,9 +191,35 @@ class Solved:
     def _distance(self, entry: Entry) -> int | None:
         return entry.distance if entry.lower and self.table.has_distances else None
 
-    def _unknown(self, position: Position) -> UnknownPositionError:
-        place = self.rules.describe(position)
-        return UnknownPositionError(f"Position {place} {outside(self.rules, position)}")
+    def values_of(self, lower: Array, upper: Array) -> Array:
+        """From items of the `bounds` columns. Where no number type is exact, they are objects."""
+        values = self.table.values
+        if self.table.has_chance and not self.fractions:
+            return values.floats(lower, upper)
+        exact = mapped(lambda code: self._value(values.entry(code, 0, 1)), lower)
+        return narrowest(exact, self.value_type)
+
+    @cached_property
+    def value_type(self) -> type:
+        """For an array of values."""
+        if self.table.has_chance:
+            return object if self.fractions else float
+        kinds = {type(as_given(n, self.rules.game)) for n in self.table.values.ascending}
+        return np.int64 if kinds == {int} else float if kinds <= {int, float} else object
+
+
+def _is_row(given: Any) -> bool:
+    if type(given) is tuple and given and isinstance(given[0], np.number):
+        return len(set(map(type, given))) == 1
+    return isinstance(given, np.ndarray)
+
+
+def narrowest(values: Array, kind: type) -> Array:
+    """An array of objects in this type, if that loses nothing."""
+    with suppress(OverflowError):
+        if ((narrow := values.astype(kind)).astype(object) == values).all():
+            return narrow
+    return values
 
 
 def best_line(
@@ -181,6 +232,13 @@ def best_line(
         if (position := moves[0].position) in seen:
             return
         seen.add(position)
+
+
+def best_places(expansion: Expansion, entries: list[Entry]) -> list[int]:
+    """Of a player's best moves, from the entries that the moves lead to."""
+    worths = map(Entry.after_paying, entries, expansion.paid)
+    best = min(liking := [_preference(worth, expansion.turn) for worth in worths])
+    return [place for place, own in enumerate(liking) if own == best]
 
 
 def _preference(entry: Entry, player: int) -> tuple[Payoff, int]:

@@ -9,7 +9,6 @@ import pytest
 
 import zermelo
 from tests.support import chance, graphs
-from zermelo.formats.export import arrays
 from zermelo.games import Pig, TicTacToe
 
 
@@ -83,7 +82,7 @@ class Chain(zermelo.Game):
     ],
 )
 def test_positions_are_numbers_where_nothing_is_lost(chain, expected, rows, monkeypatch):
-    monkeypatch.setattr(arrays, "_ROWS", rows)
+    monkeypatch.setattr("zermelo.steppers.graph.GraphStepper.batch_size", rows)
     assert zermelo.solve(Chain(*chain)).to_arrays()["position"].tolist() == expected
 
 

@@ -9,7 +9,7 @@ from zermelo.games import Pig, TicTacToe
 def table_of(game, **keywords):
     table = ElementTree.fromstring(
         zermelo.solve(game, **keywords)._repr_html_().replace("<br>", "; ")
-    )
+    ).find("table")
     return table[0].text, [[cell.text for cell in row] for row in table.iter("tr")]
 
 

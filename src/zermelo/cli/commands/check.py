@@ -9,6 +9,7 @@ from zermelo.cli import options, output
 def check(
     game: options.GameText,
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     json: options.Json = False,
     no_symmetry: options.NoSymmetry = False,
 ) -> None:
@@ -16,9 +17,9 @@ def check(
     from zermelo.cli.views import check as view
     from zermelo.formats.games import open_game
 
+    parameters = options.words(parameters, variants)
     if json:
         output.reserve_stdout()
-    parameters = parameters or []
     named = open_game(game, parameters)
     report = zermelo.check(named.game, symmetry=not no_symmetry)
     if json:

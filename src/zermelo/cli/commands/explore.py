@@ -17,6 +17,7 @@ Job = dict[str, Any]
 def explore(
     source: Annotated[str, argument("GAME|FILE", "A game to solve, or a solution file.")],
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     game: options.GameOption = None,
     port: Annotated[
         int | None, option("--port", "N", "By default 1913, or any port that is free.")
@@ -31,14 +32,15 @@ def explore(
     memory: options.Memory = None,
 ) -> None:
     """Walk through a solved game in a browser, or play against it."""
+    parameters = options.words(parameters, variants)
     output.reserve_stdout()
     job = {"threads": threads, "memory": memory}
     if page is None:
-        _serve(source, parameters or [], game, port, no_browser, job)
+        _serve(source, parameters, game, port, no_browser, job)
     elif port is not None:
         raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
     else:
-        _export(source, parameters or [], game, page, job)
+        _export(source, parameters, game, page, job)
 
 
 def _export(source: str, parameters: list[str], game: str | None, page: Path, job: Job) -> None:

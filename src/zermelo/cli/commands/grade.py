@@ -22,6 +22,7 @@ def grade(
     source: options.GameText,
     agent: Agent,
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     game: options.GameOption = None,
     json: options.Json = False,
     arrays: options.ArraysFile = None,
@@ -35,12 +36,13 @@ def grade(
     from zermelo.runtime.progress import Display
     from zermelo.tools.grade.agent import as_agent
 
+    parameters = options.words(parameters, variants)
     output.reserve_stdout()  # agents print
     check_targets({"--arrays": arrays}, {**sources(source, game), "agent": agent})
     player = as_agent(agent)
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
-        title, solution = solution_for(source, parameters or [], game, job)
+        title, solution = solution_for(source, parameters, game, job)
         display.note(solution.note)
         graded = zermelo.grade(solution, player, **job)
         display.note(None if graded.note == solution.note else graded.note)

@@ -17,6 +17,7 @@ Seed = Annotated[int | None, option("--seed", "N", "Make the opponent and the di
 def play(
     source: options.GameOrFile,
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     side: Side = None,
     error_rate: ErrorRate = "0",
     seed: Seed = None,
@@ -32,10 +33,11 @@ def play(
     from zermelo.tools.play.session import PlaySession
     from zermelo.tools.report.rates import read_rate
 
+    parameters = options.words(parameters, variants)
     sides, rate = sides_of(side or "first"), float(read_rate(error_rate))
     with Display() as display:
         job = {"threads": threads, "memory": memory, "progress": display}
-        title, solution = solution_for(source, parameters or [], game, job, position, 1 - sides[0])
+        title, solution = solution_for(source, parameters, game, job, position, 1 - sides[0])
         display.note(solution.note)
     if side is None and solution.core.prover == 0:
         sides = sides_of("second")

@@ -57,6 +57,7 @@ SvgFile = Annotated[
 def search(
     game: options.GameText,
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     json: options.Json = False,
     position: options.PositionText = None,
     positions: options.PositionList = None,
@@ -80,7 +81,6 @@ def search(
     """Find one position's value, without solving the whole game."""
     from zermelo.api.searching import save_proof
     from zermelo.cli.views import search as view
-    from zermelo.cli.views.trace import picture
     from zermelo.formats.games import as_path, open_game
     from zermelo.formats.outputs import PICTURE
     from zermelo.formats.reading import read_lines
@@ -90,7 +90,9 @@ def search(
     from zermelo.runtime.progress import Display
     from zermelo.runtime.work import Work
     from zermelo.searchers.searching import Request
+    from zermelo.searchers.trace_picture import picture
 
+    parameters = options.words(parameters, variants)
     if position is not None and positions is not None:
         raise ZermeloError("Give --position or --positions, not both.")
     if svg is not None and positions is not None:
@@ -109,15 +111,13 @@ def search(
     with Display() as display, Work(threads, memory, display) as work:
         first = list(islice(lines, _FEWEST_LINES))
         texts, lines = [text for _, text in first if text is not None], chain(first, lines)
-        named = open_game(
-            game_holding(game, parameters or [], texts), parameters or [], work, min_first
-        )
+        named = open_game(game_holding(game, parameters, texts), parameters, work, min_first)
         identity = Identity(named.game) if proof_file or workdir else None
         if workdir is not None and identity:
             request = replace(request, workdir=(as_path(workdir, "search"), identity))
         check_again(targets)
         rules = Rules(named.game, not no_symmetry, trust=trust or is_built_in(named.game))
-        name = " ".join([named.name, *(parameters or [])])
+        name = " ".join([named.name, *parameters])
         process.interrupt_with(request.stop, request.last_words)
         for line, text, answer in _answers(request, rules, lines, work):
             if isinstance(answer, ZermeloError):
@@ -135,7 +135,7 @@ def search(
                     output.result(*report, *[""] * bool(line))
                 if svg is not None:
                     with PICTURE.writing(Path(svg)) as file:
-                        file.write(picture(answer, rules).encode())
+                        file.write(picture(answer, rules, name).encode())
                     if not json:
                         output.result(f"Wrote the picture to {svg}.")
             if proof_file is not None and identity and not request.stop.is_set():

@@ -10,8 +10,10 @@ import zermelo
 from zermelo.cli import options, output
 from zermelo.cli.options import option
 from zermelo.cli.targets import check_again, check_targets
+from zermelo.model.errors import ZermeloError, quoted
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
+from zermelo.model.types import PLAYER_NAMES
 
 Verify = Annotated[bool, typer.Option("--verify", help="Prove the solution from the rules.")]
 TableFile = Annotated[
@@ -21,6 +23,10 @@ SolutionFile = Annotated[
     str | None, typer.Option("-o", "--output", metavar="FILE", help="Save the solution.")
 ]
 DotFile = Annotated[str | None, option("--dot", "G.dot", "Write the solved graph for Graphviz.")]
+StrategyFile = Annotated[
+    str | None, option("--strategy", "FILE.json", "Write one side's strategy, as a graph.")
+]
+Side = Annotated[str | None, option("--side", "first|second", "Whose strategy. By default, first.")]
 Exact = Annotated[bool, typer.Option("--exact", help="With chance, work in exact fractions.")]
 Tolerance = Annotated[float, option("--tolerance", "T", "With chance, the widest bounds wanted.")]
 
@@ -28,12 +34,16 @@ Tolerance = Annotated[float, option("--tolerance", "T", "With chance, the widest
 def solve(
     game: options.GameText,
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     json: options.Json = False,
     verify: Verify = False,
     table: TableFile = None,
     save: SolutionFile = None,
     dot: DotFile = None,
     arrays: options.ArraysFile = None,
+    strategy: StrategyFile = None,
+    side: Side = None,
+    svg: options.BoardFile = None,
     position: options.PositionText = None,
     min_first: options.MinFirst = False,
     no_symmetry: options.NoSymmetry = False,
@@ -49,12 +59,16 @@ def solve(
     """Solve every position of a game."""
     from zermelo.api.solution import for_tools
     from zermelo.cli.views import solution as view
+    from zermelo.formats.export.board import write_board
     from zermelo.runtime.progress import Display
 
+    parameters = options.words(parameters, variants)
     if json:
         output.reserve_stdout()
-    chosen = options.GameChoice(game, parameters or [], position, no_symmetry, min_first)
+    chosen = options.GameChoice(game, parameters, position, no_symmetry, min_first)
     targets = {"-o": save, "--table": table, "--dot": dot, "--arrays": arrays}
+    targets |= {"--strategy": strategy, "--svg": svg}
+    player = _player(side, strategy)
     check_targets(targets, {"game": game})
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
@@ -65,6 +79,8 @@ def solve(
         if not json:
             Presenter(rules).draw(rules.start)
         check_again(targets)
+        if svg is not None:
+            write_board(Path(svg), rules, rules.start)
         keywords |= {"exact": exact, "tolerance": tolerance, "hooks": not no_hooks}
         keywords |= {"workdir": workdir, "cluster": cluster, "trust": trust}
         solution = zermelo.solve(named.game, **keywords, **job)
@@ -78,14 +94,14 @@ def solve(
                 else:
                     output.result(*view.lines(title, for_tools(solution), verify))
         finally:  # nor may a fault in showing it cost the files
-            for kind, target in _written(solution, targets, job):
+            for kind, target in _written(solution, targets, player, job):
                 if not json:
                     with display.aside():
                         output.result(f"Wrote the {kind} to {target}.")
 
 
 def _written(
-    solution: "zermelo.Solution", targets: dict[str, str | None], job: dict[str, Any]
+    solution: "zermelo.Solution", targets: dict[str, str | None], player: int, job: dict[str, Any]
 ) -> Iterator[tuple[str, str]]:
     """Write each file that was asked for, and give its kind and its name."""
     from zermelo.formats.export.arrays import write_arrays
@@ -102,3 +118,16 @@ def _written(
     if (target := targets["--arrays"]) is not None:
         write_arrays(Path(target), solution.to_arrays(**job))
         yield "arrays", target
+    if (target := targets["--strategy"]) is not None:
+        solution.write_strategy(target, player, memory=job["memory"], progress=job["progress"])
+        yield f"{PLAYER_NAMES[player]} player's strategy", target
+    if (target := targets["--svg"]) is not None:
+        yield "picture", target
+
+
+def _player(side: str | None, strategy: str | None) -> int:
+    if side is not None and strategy is None:
+        raise ZermeloError("--side says whose strategy to write. Add --strategy FILE.json.")
+    if (side := (side or "first").lower()) not in PLAYER_NAMES[:2]:
+        raise ZermeloError(f"The side is first or second, not {quoted(side)}.")
+    return PLAYER_NAMES.index(side)

@@ -24,6 +24,7 @@ Interpreted = Annotated[
 def verify(
     file: Annotated[str, argument("FILE", "A solution file, a search's proof, or a CSV table.")],
     parameters: options.Parameters = None,
+    variants: options.Variants = None,
     game: options.GameOption = None,
     relative: Relative = False,
     stamp: Stamp = False,
@@ -44,9 +45,10 @@ def verify(
     from zermelo.formats.solution_file.container import is_solution_file
     from zermelo.runtime.progress import Display
 
+    parameters = options.words(parameters, variants)
     if json:
         output.reserve_stdout()
-    path, parameters = Path(file), parameters or []
+    path = Path(file)
     with Display() as display:
         job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": display}
         proof = {"trust": trust, "interpreted": interpreted}

@@ -11,6 +11,7 @@ from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 from zermelo.model.text import counted
 from zermelo.model.types import Payoff
+from zermelo.searchers import trace_picture
 from zermelo.searchers.result import SearchResult
 from zermelo.steppers.payoffs import possible_payoffs
 from zermelo.tools import convention
@@ -46,7 +47,7 @@ def lines(result: SearchResult, rules: Rules, title: str) -> list[str]:
     presenter = Presenter(rules)
     text = presenter.draw(result.position)
     if result.trace:
-        text += [*as_lines(trace.tree(result.trace, rules)), ""]
+        text += [*as_lines(trace_picture.tree(result.trace, rules)), ""]
     outcome, worth = _verdict(result, rules)
     text += [f"{title}: {outcome}.", f"{worth}. Values are what the first player is paid."]
     text += convention.lines(rules)
@@ -83,7 +84,7 @@ def _verdict(result: SearchResult, rules: Rules) -> tuple[str, str]:
     """The outcome, and what is proved of the value."""
 
     def number(value: Payoff) -> str:
-        return trace.number(value, rules)
+        return trace_picture.number(value, rules)
 
     value, (lower, upper) = result.value, result.bounds
     if lower != upper:

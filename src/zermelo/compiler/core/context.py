@@ -61,6 +61,7 @@ class Facts:
     caches: dict[int, tuple[Any, Any]] = field(default_factory=dict)  # by id, each with a copy
     notes_addresses: set[Site] = field(default_factory=set)  # see `idioms/aliases.py`
     reads_text: bool = False  # if not, text that is made at run time is only ever a label
+    reads_labels: bool = False
     maybe_unbound: set[tuple[ast.AST, str]] = field(default_factory=set)
     signatures: dict[Hashable, Value] = field(default_factory=dict)  # of recursive functions
     learnt: bool = False

@@ -22,7 +22,7 @@ def _yield_move(c: Context, node: ast.Yield) -> Value | None:
     frame, pair = scopes.current(c), node.value
     if not (frame.on_yield and isinstance(pair, ast.Tuple) and _gives_moves(c)):
         return None
-    if not _can_skip_first(c, pair):
+    if c.facts.reads_labels or not _can_skip_first(c, pair):
         return None
     frame.on_yield(sequences.make(c, [_LABEL, *_rest(c, pair)]))
     return NONE

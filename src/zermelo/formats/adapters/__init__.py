@@ -8,6 +8,7 @@ from zermelo.formats.adapters.aima import Aima
 from zermelo.formats.adapters.alpha_zero import AlphaZero
 from zermelo.formats.adapters.cs50 import CS50
 from zermelo.formats.adapters.easy_ai import EasyAI
+from zermelo.formats.adapters.impartial import TakingTurns
 from zermelo.formats.adapters.open_spiel import OpenSpielInPython
 from zermelo.formats.parameters import construct
 from zermelo.model.errors import ZermeloError
@@ -18,7 +19,7 @@ ADAPTERS: tuple[type[Adapter], ...] = (EasyAI, Aima, AlphaZero, CS50, OpenSpielI
 
 def adapter_for(thing: object) -> type[Adapter] | None:
     """For a game, its class or its module."""
-    return next((adapter for adapter in ADAPTERS if adapter.fits(thing)), None)
+    return next((adapter for adapter in (TakingTurns, *ADAPTERS) if adapter.fits(thing)), None)
 
 
 def adapt(game: Any) -> Game:

@@ -3,11 +3,12 @@
 import io
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
 
-from zermelo.model.game import Game
+from zermelo.model.game import Game, arguments_of
 from zermelo.model.presentation import Presentation
 
 
@@ -20,6 +21,12 @@ class Adapter(Game):
     def __init__(self, game: Any, /, **parameters: Any) -> None:
         """`parameters` are those that it was made with, for a solution file to record."""
         self.take(game)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its class was made as it was needed, so no pickle could find that."""
+        (game,), parameters = arguments_of(self)
+        found = game.__name__ if isinstance(game, ModuleType) else game
+        return _adapted, (type(self).__bases__[0], found, parameters)
 
     def take(self, game: Any) -> None:
         raise NotImplementedError
@@ -49,6 +56,10 @@ class Adapter(Game):
         else:
             name, module = type(game).__name__, type(game).__module__
         return type(name, (cls, Presentation), {"__module__": module})
+
+
+def _adapted(adapter: type[Adapter], game: Any, parameters: dict[str, Any]) -> Game:
+    return adapter.of(import_module(game) if isinstance(game, str) else game, **parameters)
 
 
 def printed(display: Callable[[], object]) -> str | None:

@@ -1,54 +1,73 @@
 """A solution as NumPy arrays to train on, one row a representative."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from zermelo.formats.export.listing import Listed, Listing, move_values
 from zermelo.formats.outputs import ARRAYS
-from zermelo.keys.arrays import to_ints
-from zermelo.model import records
-from zermelo.model.blame import move_text
-from zermelo.model.frozen.forms import Frozen, Unordered
+from zermelo.keys.rows import as_rows
+from zermelo.model.blame import brief, explain, move_text
+from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
-from zermelo.model.types import CHANCE, Position
+from zermelo.model.types import Position
 from zermelo.runtime.jit import Array
-from zermelo.runtime.work import Work, pieces
-from zermelo.store.appraisal import Appraiser
+from zermelo.runtime.work import Work
 from zermelo.store.solved import Solved
-from zermelo.store.table import Table
-from zermelo.store.tier import Tier
 
-NOTHING = -1  # no distance, or no move
-_ROWS = 1 << 12  # of positions that Python holds at a time
+Features = Callable[[Position], Any]
+
+_PADDING = {"moves": -1, "best": False, "move_values": np.nan}
 
 
-def to_arrays(solved: Solved, work: Work) -> dict[str, Array]:
-    table, rules = solved.table, solved.rules
-    work.require(16 * len(table))
-    work.begin("making the arrays", len(table))
-    builder = _Rows(table, rules, work)
-    batches = [(t, rows) for t in table.tiers for rows in pieces(table.listed_in(t), _ROWS)]
-    parts = [builder.of(*batch) for batch in batches]
-    work.require(sum(array.nbytes for part in parts for array in part.values()))
-    positions = _stacked([part.pop("position", None) for part in parts])
-    if positions is None:
-        texts = [np.array([*map(rules.show, builder.positions(*batch))]) for batch in batches]
-        work.require(len(table) * max(text.itemsize for text in texts))
+def to_arrays(
+    solved: Solved, work: Work, features: Features | None, sample: int | None, seed: int
+) -> dict[str, Array]:
+    table, names = solved.table, defaultdict[str, int](count().__next__)
+    numbers = _chosen(len(table), sample, seed)
+    work.require(16 * (size := len(table) if numbers is None else len(numbers)))
+    work.begin("making the arrays", size)
+    listing = Listing(solved, work)
+
+    def arrays(listed: Listed) -> dict[str, Any]:
+        """Those that are padded have an item for each move, and the rest for each position."""
+        positions = listing.positions(listed)
+        work.advance(len(positions))
+        return {
+            "keys": listed.keys,
+            "position": as_rows(positions, solved.example),
+            **({"features": _features(features, solved.rules, positions)} if features else {}),
+            "player": listed.turns,
+            "value": table.values.floats(*listing.bounds(listed)),
+            "distance": listing.distances(listed),
+            "degree": listed.degrees,
+            "moves": listing.moves(listed, lambda move: names[move_text(move)]).astype(np.int32),
+            "best": listed.is_best,
+            "move_values": move_values(listed),
+        }
+
+    parts = list(map(arrays, listing.forwards(numbers)))
+    work.require(sum(a.nbytes for part in parts for a in part.values() if a is not None))
+    keys = [part.pop("keys") for part in parts]
+    if (positions := _stacked([part.pop("position") for part in parts])) is None:
+        texts = [np.array(listing.texts(some)) for some in keys]
+        work.require(size * max(text.itemsize for text in texts))
         positions = np.concatenate(texts)
+    if features and len(shapes := {part["features"].shape[1:] for part in parts}) > 1:
+        raise _uneven(shapes)
     whole = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
     degrees = whole.pop("degree")
-    work.require(6 * len(table) * int(degrees.max()))
+    work.require(14 * size * int(degrees.max()))
     is_move = np.arange(degrees.max()) < degrees[:, None]
-    for name, padding in (("moves", NOTHING), ("best", False)):
+    for name, padding in _PADDING.items():
         padded = np.full(is_move.shape, padding, whole[name].dtype)
         padded[is_move] = whole[name]
         whole[name] = padded
-    return {"position": positions, **whole, "move_names": np.array(list(builder.names), str)}
+    return {"position": positions, **whole, "move_names": np.array(list(names), str)}
 
 
 def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
@@ -56,79 +75,31 @@ def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
         np.savez(file, **arrays)
 
 
-class _Rows:
-    """The stepper finds the best moves. Python is asked only for positions and moves' names."""
-
-    def __init__(self, table: Table, rules: Rules, work: Work) -> None:
-        self._table, self._rules, self._work = table, rules, work
-        self._appraiser = Appraiser(table, rules, work, in_order=True)
-        self.names: dict[str, int] = defaultdict(count().__next__)
-
-    def positions(self, tier: Tier, rows: slice) -> list[Position]:
-        return list(map(self._table.codec.position, to_ints(tier.index.read(rows))))
-
-    def of(self, tier: Tier, rows: slice) -> dict[str, Array]:
-        """`moves` and `best` have an item for each move, and the rest for each position."""
-        arcs = self._appraiser.appraise(tier.index.read(rows))
-        positions = self.positions(tier, rows)
-        turns, degrees = arcs.batch.turn.astype(np.int8), np.diff(arcs.batch.first)
-        best = arcs.best[(turns != CHANCE).repeat(degrees)]
-        degrees[turns == CHANCE] = 0
-        lower, upper = map(self._appraiser.read(tier, rows).__getitem__, self._table.values.bounds)
-        distances = np.full(len(turns), NOTHING, np.int32)
-        if self._table.has_distances:
-            distances[lower != 0] = tier.distances[rows][lower != 0]
-        self._work.advance(len(turns))
-        return {
-            **({} if (numbers := _as_numbers(positions)) is None else {"position": numbers}),
-            "player": turns,
-            "value": self._table.values.floats(lower, upper),
-            "distance": distances,
-            "degree": degrees,
-            "moves": self._moves(positions, degrees),
-            "best": best,
-        }
-
-    def _moves(self, positions: list[Position], degrees: Array) -> Array:
-        choosing = ((p, degree) for p, degree in zip(positions, degrees.tolist()) if degree)
-        labels = (move for p, degree in choosing for move in self._appraiser.labels(p, degree))
-        return np.array([self.names[move_text(move)] for move in labels], np.int32)
+def _chosen(size: int, sample: int | None, seed: int) -> Array | None:
+    if sample is None:
+        return None
+    if not isinstance(sample, int | np.integer) or isinstance(sample, bool) or sample < 1:
+        raise ZermeloError(f"sample must be a number of positions, from 1, not {brief(sample)}.")
+    return np.sort(np.random.default_rng(seed).choice(size, min(sample, size), replace=False))
 
 
-def _as_numbers(positions: list[Position]) -> Array | None:
-    """A row of each position's fields, if they are all numbers that an array holds exactly."""
-    with suppress(ValueError, TypeError):
-        if (
-            isinstance(positions[0], int | tuple)
-            and not isinstance(positions[0], Frozen)
-            and (rows := np.array(positions)).dtype.kind in "bi"
-        ):
-            return _narrowed(rows.reshape(len(positions), -1))
-    fields = [list(_fields(position)) for position in positions]
-    if all(
-        isinstance(field, int | float | np.number | np.bool_) for row in fields for field in row
-    ):
-        for kind in (np.int64, np.uint64, np.float64):
-            with suppress(ValueError, OverflowError):
-                if (rows := np.array(fields, kind)).tolist() == fields:
-                    return _narrowed(rows)
-    return None
+def _features(features: Features, rules: Rules, positions: list[Position]) -> Array:
+    def one(p: Position) -> Array:
+        try:
+            return np.asarray(features(rules.public(p)))
+        except Exception as error:
+            place = rules.describe(p)
+            raise ZermeloError(f"features() at position {place} raised {explain(error)}") from error
+
+    rows = list(map(one, positions))
+    if len(shapes := {row.shape for row in rows}) > 1:
+        raise _uneven(shapes)
+    return np.array(rows)
 
 
-def _fields(value: Any) -> Iterator[Any]:
-    parts = value[1:] if isinstance(value, Frozen) else records.fields(value)
-    if parts is None or isinstance(value, Unordered):
-        yield value
-        return
-    for part in parts or ():
-        yield from _fields(part)
-
-
-def _narrowed(rows: Array) -> Array:
-    for kind in (np.int8, np.int16, np.int32) if rows.dtype.kind in "bi" else ():
-        if (rows.astype(kind) == rows).all():
-            return rows.astype(kind)
-    return rows
+def _uneven(shapes: set[tuple[int, ...]]) -> ZermeloError:
+    one, other, *_ = sorted(shapes)
+    return ZermeloError(f"features() gave the shapes {one} and {other}. They must all be alike.")
 
 
 def _stacked(parts: list[Any]) -> Array | None:

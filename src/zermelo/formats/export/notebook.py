@@ -33,10 +33,10 @@ def as_html(solution: Solved) -> str:
         body.append([f"and {len(moves) - _MOVES_SHOWN:,} more", "", ""])
     # The classes keep MathJax from taking a name such as $x$ for a formula.
     return (
-        '<table class="tex2jax_ignore mathjax_ignore">'
+        f'<div class="tex2jax_ignore mathjax_ignore">{rules.svg(start) or ""}<table>'
         f"<caption>{'<br>'.join(map(_text, facts))}</caption>"
         f"<thead>{_row('th', heads)}</thead>"
-        f"<tbody>{''.join(_row('td', cells) for cells in body)}</tbody></table>"
+        f"<tbody>{''.join(_row('td', cells) for cells in body)}</tbody></table></div>"
     )
 
 

@@ -36,8 +36,8 @@ from zermelo.model.frozen.forms import (
 from zermelo.model.playouts import sample_positions
 from zermelo.model.records import classes_in
 from zermelo.model.rules import Rules
-from zermelo.model.thawing import Thawing
 from zermelo.model.types import Position
+from zermelo.model.variant import base_of
 from zermelo.runtime.work import Work
 
 _OWN_CLASSES: dict[str, type] = {
@@ -73,12 +73,12 @@ class Classes(dict[str, type]):
         if self._searched:
             raise UnknownClassError(name)
         self._searched = True
-        self.update(Fingerprint(self._rules.given).classes)
+        self.update(Fingerprint(base_of(self._rules.given)).classes)
         for position in sample_positions(self._rules, 100):
             self._learn(position)
-        game = self._rules.game
-        for _, thing in game.freezer.shared.values() if isinstance(game, Thawing) else ():
-            self._learn(self._rules.own(thing))
+        if freezer := self._rules.freezer:
+            for _, thing in freezer.shared.values():
+                self._learn(freezer.freeze(thing))
         return self[name]
 
     def _learn(self, position: Position) -> None:

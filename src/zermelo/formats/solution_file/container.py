@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import json
 import os
 import struct
@@ -70,10 +71,12 @@ class Reader:
 
     always_summed = 1 << 30  # a larger file has only the blocks checked that are read
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """With its `data`, the path is only a name."""
+        self.path, self._lock = path, threading.Lock()
         with reading_errors(path):
-            self._size = self._measure()
+            self._file = self._opened() if data is None else io.BytesIO(data)
+            self._size = self._file.seek(0, os.SEEK_END)
         self._check_header()
         *place, self._sum, magic = _TRAILER.unpack(
             self._read(self._size - _TRAILER.size, _TRAILER.size)
@@ -112,7 +115,7 @@ class Reader:
     def _check_header(self) -> None:
         if not self._size:
             raise ZermeloError(f"{self.path} is empty, so it is not a solution file.")
-        if not is_solution_file(self.path):
+        if not isinstance(self._file, io.BytesIO) and not is_solution_file(self.path):
             raise ZermeloError(f"{self.path} is not a solution file. Make one with: solve -o FILE")
         if self._size < _HEADER.size + _TRAILER.size:
             raise self.damaged("it is cut short")
@@ -128,15 +131,17 @@ class Reader:
         if total != zlib.crc32(header[:-4]):
             raise self.damaged("its start has been changed")
 
-    def _measure(self) -> int:
+    def _opened(self) -> BinaryIO:
         if self.path.is_fifo():
             raise OSError(errno.ESPIPE, "A solution is not read from a pipe. Save it to a file")
-        self._file, self._lock = self.path.open("rb", buffering=0), threading.Lock()
-        weakref.finalize(self, self._file.close)
-        return self._file.seek(0, os.SEEK_END)
+        file = self.path.open("rb", buffering=0)
+        weakref.finalize(self, file.close)
+        return file
 
     def _bytes_at(self, offset: int, length: int) -> bytes:
         with self._lock:
+            if hasattr(os, "pread") and not isinstance(self._file, io.BytesIO):
+                return os.pread(self._file.fileno(), length, offset)  # forks share one offset
             self._file.seek(offset)
             return self._file.read(length)
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from zermelo.formats import variants
 from zermelo.formats.parameters import construct
 from zermelo.formats.solution_file import codecs, graphs, proofs, tables
 from zermelo.formats.solution_file.container import Reader, Writer
@@ -15,6 +16,7 @@ from zermelo.keys.codec import Codec
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
+from zermelo.model.variant import base_of
 from zermelo.runtime.work import Work
 from zermelo.store.proof import Proof
 from zermelo.store.solved import Solved
@@ -40,32 +42,38 @@ def _begin(
 ) -> tuple[Writer, dict[str, Any]]:
     directory = {"game": identity.entry, "symmetry": rules.symmetric, "start": _start_text(rules)}
     writer = Writer(file)
-    if isinstance(rules.game, GraphGame):
-        directory["graph"] = graphs.write_graph(writer, rules.game.graph, work)
+    if isinstance(game := base_of(rules.game), GraphGame):
+        directory["graph"] = graphs.write_graph(writer, game.graph, work)
     return writer, directory | {"codec": codecs.write_codec(writer, codec, rules, work)}
 
 
 class SolutionFile:
     """Opening one runs nothing that it names, built-in games aside."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.reader = path, Reader(path)
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        self.path, self.reader = path, Reader(path, data)
         with self._reading():
             self._game = self.reader.directory["game"]
             self.name = str(self._game["name"])
             self.is_graph = self._game["kind"] == "graph"
             self.arguments: dict[str, str] = dict(self._game.get("parameters", {}))
+            self.variants = list(map(str, self._game.get("variants", ())))
             self.fingerprint = str(self._game["fingerprint"])
             self.is_proof = "proof" in self.reader.directory
             self.is_opaque = self._game.get("opaque") is not None
 
     def parameters(self, given: Sequence[str] = ()) -> list[str]:
-        """Its game's parameters as name=value, with those given in their place."""
+        """Its game's parameters and variants, with those given in their place."""
+        given, texts = variants.apart(given)
         replaced = {text.partition("=")[0].strip().replace("-", "_") for text in given}
-        own = self.arguments
-        return [*(f"{key}={text}" for key, text in own.items() if key not in replaced), *given]
+        own = (f"{key}={text}" for key, text in self.arguments.items() if key not in replaced)
+        return [*own, *given, *variants.as_words(texts or self.variants)]
 
     def own_game(self, given: Sequence[str] = ()) -> Game:
+        parameters, texts = variants.apart(self.parameters(given))
+        return variants.applied(self._plain_game(parameters), texts)
+
+    def _plain_game(self, given: Sequence[str]) -> Game:
         with self._reading():
             if self.is_graph and not given:
                 graph = graphs.read_graph(self.reader, self.reader.directory["graph"])
@@ -85,7 +93,7 @@ class SolutionFile:
                 )
             if self.name not in BUILT_IN:
                 raise ZermeloError(f"{self.path} needs a newer zermelo, with the game {self.name}.")
-            game: Game = construct(BUILT_IN[self.name], self.name, self.parameters(given))
+            game: Game = construct(BUILT_IN[self.name], self.name, given)
             return game
 
     def other_rules(self, cause: str = "") -> ZermeloError:
@@ -117,7 +125,7 @@ class SolutionFile:
 
     def _rules_and_codec(self, game: Game) -> tuple[Rules, Codec]:
         directory = self.reader.directory
-        if self.is_graph != isinstance(game, GraphGame):
+        if self.is_graph != isinstance(base_of(game), GraphGame):
             raise self.other_rules()
         with self._reading():
             symmetry, text = directory["symmetry"], directory["start"]

@@ -32,6 +32,7 @@ from zermelo.formats.solution_file.understood import CONTENTS, MUTABLE, library_
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, has_hooks
 from zermelo.model.introspection import CachedFunction, UsersModules, home_of
+from zermelo.model.types import SecondAt
 
 _RULES = ("start", "turn", "moves", "payoff", "stuck", "outcomes", "positions")
 _KEYS = ("canonical", "images", "tier")
@@ -315,7 +316,8 @@ class Fingerprint:
         """Whether a function, a class or a module is Python code that is part of the rules."""
         home = home_of(thing)
         if home.partition(".")[0] == "zermelo":
-            return home.startswith(("zermelo.games", "zermelo.formats.adapters"))
+            is_rules = home.startswith(("zermelo.games", "zermelo.formats.adapters"))
+            return is_rules or thing is SecondAt
         if isinstance(thing, type) and (issubclass(thing, Game) or _is_native(thing)):
             return issubclass(thing, Game)
         return home in self._users_modules

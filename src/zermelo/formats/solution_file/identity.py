@@ -18,6 +18,7 @@ from zermelo.formats.solution_file.series import Entry
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
 from zermelo.model.game import Game, arguments_of
+from zermelo.model.variant import base_of, variants_in
 
 
 class Identity:
@@ -27,6 +28,7 @@ class Identity:
     """
 
     def __init__(self, game: Game) -> None:
+        self.variants, game = [variant.text for variant in variants_in(game)], base_of(game)
         self._game, self._built_in = game, _built_in_name(game)
         self._arguments = {} if isinstance(game, GraphGame) else _arguments(game, self._built_in)
         self._hash: Fingerprint | None = None
@@ -47,7 +49,8 @@ class Identity:
         else:
             kind = "built-in" if self._built_in else "rules"
             name = self._built_in or type(game).__name__
-        entry = {"kind": kind, "name": name, "parameters": self.parameters}
+        entry: Entry = {"kind": kind, "name": name, "parameters": self.parameters}
+        entry |= {"variants": self.variants} if self.variants else {}
         return entry | {"fingerprint": self.fingerprint, "opaque": self.opaque}
 
     @cached_property
@@ -58,6 +61,9 @@ class Identity:
 
     @cached_property
     def fingerprint(self) -> str:
+        return " ".join([self._plain_fingerprint(), *self.variants])
+
+    def _plain_fingerprint(self) -> str:
         if isinstance(self._game, GraphGame):
             return graph_fingerprint(self._game.graph)
         if self._hash:
@@ -70,7 +76,7 @@ class Identity:
     def local_text(self) -> str | None:
         """A fingerprint that is quick, and holds only here. None for a graph or opaque rules."""
         if self._hash:
-            return None if self.opaque else self._hash.local_text
+            return None if self.opaque else " ".join([self._hash.local_text, *self.variants])
         return self.fingerprint if self._built_in else None
 
     def has_fingerprint(self, fingerprint: str) -> bool:
@@ -86,10 +92,15 @@ class Identity:
         shared = self.parameters.keys() & parameters.keys()
         return all(literal(self.parameters[name]) == literal(parameters[name]) for name in shared)
 
+    def has_variants(self, texts: list[str]) -> bool:
+        return [t.removesuffix(".0") for t in self.variants] == [
+            t.removesuffix(".0") for t in texts
+        ]
+
     def is_surely(self, other: "Identity") -> bool:
         """Whether two that were taken in this process are known to be of the same rules."""
         if self._hash and other._hash:
-            return self._hash.local_text == other._hash.local_text and not self.opaque
+            return self.local_text == other.local_text and not self.opaque
         return self._hash is other._hash and self.fingerprint == other.fingerprint
 
 

@@ -19,7 +19,7 @@ _MOST_SHOWN = 12  # moves
 class ScoringCycleError(Exception):
     """Its argument lists the cycle's representatives. The move from the first one scores."""
 
-    def worded(self, rules: Rules) -> VerificationError:
+    def worded(self, rules: Rules, is_impartial: bool = False) -> VerificationError:
         (cycle,), lines = self.args, list[str]()
         for p, target in list(zip(cycle, [*cycle[1:], cycle[0]]))[:_MOST_SHOWN]:
             expansion = rules.expand(p)
@@ -27,15 +27,20 @@ class ScoringCycleError(Exception):
             found = [(move, paid) for (move, _), paid, arc in steps if arc.representative == target]
             move, paid = max(found, key=lambda step: bool(step[1]))
             reward = f", which pays {value_text(paid)}" * bool(paid)
-            lines.append(f"  at {rules.describe(p)}, the move {move_text(move)}{reward}")
+            step = "a part" if is_impartial and move is None else f"the move {move_text(move)}"
+            lines.append(f"  at {rules.describe(p)}, {step}{reward}")
         more = f"\n  and {len(cycle) - len(lines):,} more moves" * (len(cycle) > len(lines))
         back = "its like" if rules.symmetric else "it"
         name = "The graph" if isinstance(rules.game, GraphGame) else rules.name
+        fault = "with a move that scores, so a total could grow for ever"
+        advice = "Take the reward off the cycle, or end the game with a move limit."
+        if is_impartial:
+            fault, advice = "so it has no Grundy values", "solve takes such games, and finds draws."
         return VerificationError(
-            f"{name} has a cycle with a move that scores, so a total could grow for ever. "
+            f"{name} has a cycle{',' * is_impartial} {fault}. "
             f"From position {rules.describe(cycle[0])}, play comes back to {back}:\n"
             + "\n".join(lines)
-            + f"{more}\nTake the reward off the cycle, or end the game with a move limit."
+            + f"{more}\n{advice}"
         )
 
 

@@ -25,9 +25,10 @@ from zermelo.tools.explorer.records import Record, Records
 HOST = "127.0.0.1"
 USUAL_PORT = 1913
 
+_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'"
+_NOTEBOOKS = "http://localhost:* http://127.0.0.1:* vscode-webview: vscode-file:"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",  # tomorrow this port may serve another game
 }
@@ -55,13 +56,18 @@ def listen(port: int | None) -> socket.socket:
 def serve(records: Records, listener: socket.socket, ready: Callable[[str], None]) -> None:
     """Serve until the process ends. `ready` is given the page's URL."""
     server = make_server(records)
-    ready(f"http://{HOST}:{listener.getsockname()[1]}/")
+    ready(url_of(listener))
     server.run([listener])
 
 
-def make_server(records: Records) -> uvicorn.Server:
+def url_of(listener: socket.socket) -> str:
+    return f"http://{HOST}:{listener.getsockname()[1]}/"
+
+
+def make_server(records: Records, may_be_framed: bool = False) -> uvicorn.Server:
     position_record(records, None, "")  # a fault in the game's drawing is told now, in the terminal
-    app = _application(records)
+    framing = {"Content-Security-Policy": f"{_POLICY}; frame-ancestors {_NOTEBOOKS}"}
+    app = _application(records, _HEADERS | framing if may_be_framed else _HEADERS)
     return uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
 
 
@@ -75,14 +81,14 @@ def position_record(records: Records, text: str | None, moves: str) -> Record:
     return {"address": route.address, **summary, **records.detail(route.position, link)}
 
 
-def _application(records: Records) -> Starlette:
+def _application(records: Records, headers: dict[str, str]) -> Starlette:
     """Its handlers never yield, so the rules run on one thread, one call at a time."""
     assets = read_assets()
 
     async def asset(request: Request) -> Response:
         if (name := request.path_params.get("name", "index.html")) not in assets:
             return _json({"error": "There is no such page."}, 404)
-        return Response(assets[name], 200, _HEADERS, MEDIA_TYPES[name.rpartition(".")[2]])
+        return Response(assets[name], 200, headers, MEDIA_TYPES[name.rpartition(".")[2]])
 
     async def game(_: Request) -> Response:
         return _json(records.game())

@@ -13,14 +13,16 @@ from zermelo.model.errors import ZermeloError, nearest
 from zermelo.model.numbers import as_weight
 from zermelo.model.rules import Rules
 from zermelo.model.types import Move, Position
+from zermelo.tools.grade.batched import Batched
 
-Agent = Callable[[Any, Position], Any]
+Function = Callable[[Any, Position], Any]
+Agent = Function | Batched
 UNIFORM: Literal["uniform"] = "uniform"
 _MOVES_LISTED = 20
 
 
 def as_agent(agent: object) -> Agent | Literal["uniform"]:
-    if callable(agent):
+    if callable(agent) or isinstance(agent, Batched):
         return agent
     if agent == UNIFORM:
         return UNIFORM
@@ -30,7 +32,7 @@ def as_agent(agent: object) -> Agent | Literal["uniform"]:
             "function(game, position) that returns a move, or a mapping of moves to weights."
         )
     module, name = import_file(Path(named[1])), named[2]
-    if name and callable(found := vars(module).get(name)):
+    if name and (callable(found := vars(module).get(name)) or isinstance(found, Batched)):
         return as_agent(found)
     own = [
         key
@@ -43,7 +45,15 @@ def as_agent(agent: object) -> Agent | Literal["uniform"]:
     raise ZermeloError(f"{named[1]} has no function {name!r}.{nearest(name, own)} {listed}")
 
 
-def ask(agent: Agent, rules: Rules, position: Position, moves: list[Move]) -> list[Fraction]:
+def ask_all(
+    agent: Agent, rules: Rules, positions: list[Position], moves: list[list[Move]]
+) -> list[list[Fraction]]:
+    if isinstance(agent, Batched):
+        return agent.ask(rules, positions, moves) if positions else []
+    return [ask(agent, rules, *each) for each in zip(positions, moves)]
+
+
+def ask(agent: Function, rules: Rules, position: Position, moves: list[Move]) -> list[Fraction]:
     """The chance that the agent plays each of the moves."""
 
     def fault(problem: str) -> ZermeloError:

@@ -38,8 +38,9 @@ def grade(
     """An agent's worst case on each side, how often it keeps the value, and its worst mistakes.
 
     `game` is as in `solve`, or a Solution. `agent` is "uniform", "FILE.py:FUNCTION", or a
-    `function(game, position)` that returns a move, or a mapping of moves to weights. It is asked
-    once at each position that it can meet. The keywords are those of `solve`.
+    `function(game, position)` that returns a move, or a mapping of moves to weights, or what
+    `batched` gives. It is asked once at each position that it can meet. The keywords are those of
+    `solve`.
     """
     asked = as_agent(agent)
     if not isinstance(solution := game, Solution):
@@ -49,7 +50,7 @@ def grade(
     with reporting(progress) as report, Work(threads, memory, report) as work:
         if asked == UNIFORM:
             return _grade_uniform(solved, work)
-        sides = [Interview(solved, asked, side, work) for side in (FIRST, SECOND)]
+        sides = [Interview(solved, solution.bulk, asked, side, work) for side in (FIRST, SECOND)]
         games = [side.game() for side in sides]
         worst = [_solved(Rules(game), game.size, work) for game in games]
         positions, kept, mistakes = zip(*(side.conduct() for side in sides))

@@ -132,7 +132,7 @@ class UniformWalk:
         chooses = (degrees > 0) & (arcs.batch.turn != CHANCE)
         chances = chooses[sources] / degrees[sources]
         loses = arcs.upper < arcs.greatest(arcs.lower)
-        values = self._solution.table.values.floats(arcs.lower, arcs.upper)
+        values = arcs.values
         lost = np.bincount(sources, loses * (arcs.greatest(values) - values), len(numbers))
         costs = chooses * lost / np.maximum(degrees, 1)
         self._positions += int(chooses.sum())

@@ -1,11 +1,11 @@
 """A picture of a match's odds."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from zermelo.formats.fonts import Fonts
-from zermelo.formats.outputs import PLOT
+from zermelo.formats.plots import plotting
 from zermelo.tools.matches.records import Advice, AfterGame, FinalScore, Length, MatchOdds
 
 _WIN, _TIE, _LOSS = "#0072b2", "#b8b8b8", "#d55e00"
@@ -13,31 +13,23 @@ _VISIBLE = 1e-3  # of the tallest bar
 
 
 def write_plot(odds: MatchOdds, path: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     regular = [advice for advice in odds.styles or [] if advice.stage == 0]
     champion = odds.players[0] if odds.players else "The champion"
-    fonts = Fonts([champion, *map(_name, regular)])
-    wanted: list[tuple[Any, Any]] = [
-        (_history, odds.history),
-        (_scores, odds.scores),
-        (_lengths, odds.lengths),
-        (partial(_styles, fonts=fonts), regular),
-    ]
-    panels = [(draw, rows) for draw, rows in wanted if rows] or [(_totals, odds)]
-    title = f"{fonts.drawable(champion)} keeps the title: {float(odds.retain):.1%}"
-    # Bold type has fewer letters, and other fonts may have no bold at all.
-    weight = "bold" if title.isascii() and len(fonts.families) == 1 else "normal"
-    plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    look = {**plain, "font.family": fonts.families}
-    with rc_context(look):  # type: ignore[arg-type, unused-ignore]
-        figure = Figure(figsize=(8, 0.4 + 3 * len(panels)), dpi=120, layout="constrained")
-        figure.suptitle(title, weight=weight)
-        for (draw, rows), axes in zip(panels, figure.subplots(len(panels), squeeze=False).flat):
+    count = sum(map(bool, (odds.history, odds.scores, odds.lengths, regular))) or 1
+    with plotting(path, [champion, *map(_name, regular)], (8, 0.4 + 3 * count)) as (figure, fit):
+        wanted: list[tuple[Any, Any]] = [
+            (_history, odds.history),
+            (_scores, odds.scores),
+            (_lengths, odds.lengths),
+            (partial(_styles, drawable=fit), regular),
+        ]
+        panels = [(draw, rows) for draw, rows in wanted if rows] or [(_totals, odds)]
+        title = f"{fit(champion)} keeps the title: {float(odds.retain):.1%}"
+        # Bold type has fewer letters, and other fonts may have no bold at all.
+        is_plain = all(text.isascii() for text in (champion, *map(_name, regular)))
+        figure.suptitle(title, weight="bold" if is_plain else "normal")
+        for (draw, rows), axes in zip(panels, figure.subplots(count, squeeze=False).flat):
             draw(axes, rows)
-        with PLOT.writing(path) as file:
-            figure.savefig(file, format=path.suffix[1:].lower())
 
 
 def _label(axes: Any, title: str, x: str, y: str = "chance (%)") -> None:
@@ -78,12 +70,12 @@ def _name(row: Advice) -> str:
     return " / ".join(filter(None, (row.champion, row.challenger)))
 
 
-def _styles(axes: Any, advice: list[Advice], fonts: Fonts) -> None:
+def _styles(axes: Any, advice: list[Advice], drawable: Callable[[str], str]) -> None:
     """Where one score comes with either colour, White's mark is to the left of Black's."""
     twice = len({row.score for row in advice}) < len(advice)
     marks: dict[str, list[tuple[float, float]]] = {}
     for row in advice:
-        name = fonts.drawable(_name(row))
+        name = drawable(_name(row))
         shift = twice * (0.12 if row.colour == "black" else -0.12)
         marks.setdefault(name, []).append((sum(row.score) + shift, row.score[0] - row.score[1]))
     size = min(90, 12_000 / len(advice))

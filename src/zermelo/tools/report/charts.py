@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import accumulate
 
 from zermelo.model.text import printable
 from zermelo.tools.report.wording import percent
@@ -19,8 +20,13 @@ def text(words: str) -> str:
     return escape(printable(words))
 
 
-def shares(caption: str, series: Series, rows: Sequence[tuple[str, Sequence[float]]]) -> str:
-    """A bar for each row, divided among the series."""
+def shares(
+    caption: str,
+    series: Series,
+    rows: Sequence[tuple[str, Sequence[float]]],
+    errors: Sequence[float] = (),
+) -> str:
+    """A bar for each row, divided among the series. A row's error is drawn at each division."""
     marks = []
     for number, (label, parts) in enumerate(rows):
         top, left = number * _ROW + (20 if label else 0), 0.0
@@ -32,6 +38,9 @@ def shares(caption: str, series: Series, rows: Sequence[tuple[str, Sequence[floa
                 place = f'x="{left + part / 2:.2%}" y="{top + 15}"'
                 marks.append(f'<text class="inside" {place}>{part:.0%}</text>')
             left += part
+        for at in {*accumulate(parts)} if errors and errors[number] else ():
+            if 0 < at < 1 - 1e-9:
+                marks.append(_box("error", at - errors[number], 2 * errors[number], top + 8, 6, ""))
     used = {k: series[k] for at, k in enumerate(series) if any(parts[at] for _, parts in rows)}
     return _figure(caption, used, marks, len(rows) * _ROW if rows[0][0] else _BAR)
 

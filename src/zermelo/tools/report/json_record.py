@@ -35,7 +35,7 @@ def _plain(item: Any) -> Any:
     if hasattr(item, "_asdict"):
         return _plain(item._asdict())
     if isinstance(item, dict):
-        return {str(key): _plain(value) for key, value in item.items()}
+        return {str(key): _plain(value) for key, value in item.items() if key != "svg"}
     return list(map(_plain, item)) if isinstance(item, list | tuple) else nearest_number(item)
 
 

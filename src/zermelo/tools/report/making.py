@@ -1,14 +1,12 @@
 """`report`: one pass over the solved game in batches, and then the odds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
-from os import PathLike, fsdecode
+from typing import Any
 
-from zermelo.api.opening import solution_for
-from zermelo.api.solution import Solution, for_tools
-from zermelo.api.solving import solve
+from zermelo.api.opening import titled
+from zermelo.api.solution import Solution
 from zermelo.graphs.components import components
-from zermelo.graphs.game import GraphGame
 from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
 from zermelo.model.types import PLAYER_NAMES
@@ -24,14 +22,16 @@ from zermelo.tools.report.lengths import lengths
 from zermelo.tools.report.odds import all_odds
 from zermelo.tools.report.rates import read_rates
 from zermelo.tools.report.records import Opening, Puzzle, Rates
-from zermelo.tools.report.result import Report
+from zermelo.tools.report.result import Comparison, Report, compared
+from zermelo.tools.report.sampling import LONGEST_GAME, sampled_odds
 from zermelo.tools.report.totals import with_totals
 
 MOST_PUZZLES = 1000
 _NOTABLE_ERROR = 1e-6
-_LEFT_OUT = (
-    "The odds, and the shortest and the longest game, are left out. They need every move in "
-    "memory at once, and these do not fit. Raise --memory, or report on a smaller game."
+_SAMPLED = (
+    "The moves do not all fit in memory, so the odds come from games played at random, and the "
+    f"shortest and the longest game are left out. Play counts as endless after {LONGEST_GAME:,} "
+    "plies. For exact figures, raise --memory."
 )
 _NEAR_TIES = "The values are bounds, so two moves count as equally good where their bounds overlap."
 _UNSETTLED = "At some rates play goes round so long that the odds are rough. Each has its error."
@@ -45,26 +45,28 @@ def report(
     threads: int | None = None,
     memory: int | str | None = None,
     progress: ProgressOption = False,
-) -> Report:
+) -> Report | Comparison:
     """Describe a game's design: its fairness, its lengths, its choices, and the odds with errors.
 
-    `game` is a Solution, a solution file's path, or anything that `solve` takes. Each of
-    `error_rates` is a rate for both players, or a pair; 0 is best play and 1 is random play.
+    `game` is a Solution, a solution file's path, or anything that `solve` takes; or a dict of
+    those by name, to compare. Each of `error_rates` is a rate for both players, or a pair; 0 is
+    best play and 1 is random play.
     `puzzles` is how many of the hardest positions to list. The other keywords are those of `solve`.
     """
     rates = read_rates(error_rates)
     check_puzzles(puzzles)
     with reporting(progress) as shown:
-        if isinstance(game, str | PathLike):
-            job = {"threads": threads, "memory": memory, "progress": shown}
-            title, solution = solution_for(fsdecode(game), [], None, job)
-        else:
-            if not isinstance(game, Solution):
-                game = solve(game, threads=threads, memory=memory, progress=shown)
-            title = game.game.name if isinstance(game.game, GraphGame) else game.core.rules.name
-            solution = for_tools(game)
-        with Work(threads, memory, shown) as work:
-            return report_on(title, solution, rates, puzzles, work)
+        job: dict[str, Any] = {"threads": threads, "memory": memory, "progress": shown}
+
+        def one(game: object) -> Report:
+            title, solution = titled(game, job)
+            with Work(threads, memory, shown) as work:
+                return report_on(title, solution, rates, puzzles, work)
+
+        if not isinstance(game, Mapping):
+            return one(game)
+        games = {str(label): ([], partial(one, each)) for label, each in game.items()}
+        return compared(", ".join(games), games)
 
 
 def check_puzzles(puzzles: int) -> None:
@@ -81,17 +83,19 @@ def report_on(
         for m in solution.moves()
     ]
     census = Census(table, puzzles)
-    extremes, odds = None, []
-    if arena := _measure(solution, census, work):
+    appraiser, extremes = Appraiser(table, solution.core.rules, work, "There is no report"), None
+    if arena := _measure(solution, appraiser, census, work):
         work.begin("ordering the positions")
         work.advance()
         found = components(arena.graph)
         extremes, odds = lengths(arena, found), all_odds(arena, found, rates, table.is_exact, work)
+    else:
+        odds = sampled_odds(solution.core, appraiser, rates, work)
     notes = [
         solution.note,
-        not arena and _LEFT_OUT,
+        not arena and _SAMPLED,
         not table.is_exact and _NEAR_TIES,
-        any(each.error > _NOTABLE_ERROR for each in odds) and _UNSETTLED,
+        any(each.error > _NOTABLE_ERROR and not each.games for each in odds) and _UNSETTLED,
     ]
     distances = {kind: dict(sorted(counts.items())) for kind, counts in census.distances.items()}
     moves, turns = sum(n * count for n, count in census.branching.items()), census.branching.total()
@@ -119,10 +123,9 @@ def report_on(
     )
 
 
-def _measure(solution: Solution, census: Census, work: Work) -> Arena | None:
+def _measure(solution: Solution, appraiser: Appraiser, census: Census, work: Work) -> Arena | None:
     """Take the census. Gives the arena too, if it fits."""
     table, rules = solution.core.table, solution.core.rules
-    appraiser = Appraiser(table, rules, work, "There is no report")
     builder = ArenaBuilder(table, work)
 
     def take(tier: Tier, rows: slice, arcs: Appraisal) -> None:
@@ -151,4 +154,5 @@ def _puzzle(solution: Solution, rules: Presenter, candidate: Candidate) -> Puzzl
         value=best.value,
         next_best=second.value,
         depth=candidate.depth if solution.core.table.has_distances else None,
+        svg=rules.svg(position),
     )

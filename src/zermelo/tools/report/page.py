@@ -20,25 +20,41 @@ _KEEPING = "What keeps the value, where there is a choice"
 _OPENINGS_DRAWN = 12
 
 
-def write_page(path: Path, page: str) -> None:
+def write_page(path: Path, title: str, body: str) -> None:
+    page = (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<link rel="icon" href="data:,"><title>{text(title)}: a report</title>\n'
+        f"<style>\n{_style(':root')}</style></head>\n"
+        f"<body>{_main(title, body)}</body></html>\n"
+    )
     with PAGE.writing(path) as file:
         file.write(page.encode(errors="backslashreplace"))
 
 
-def report_page(report: Measures) -> str:
-    return _page(report.game, _body(report, "h2"))
+def in_notebook(title: str, body: str) -> str:
+    """Its styles reach nothing else. The other classes keep MathJax from taking $x$ for its own."""
+    classes = "zermelo-report tex2jax_ignore mathjax_ignore"
+    style = _style("div.zermelo-report.mathjax_ignore")
+    return f'<div class="{classes}"><style>{style}</style>{_main(title, body)}</div>'
 
 
-def comparison_page(title: str, variants: list[Variant]) -> str:
+def report_body(report: Measures) -> str:
+    return _body(report, "h2")
+
+
+def comparison_body(variants: list[Variant]) -> str:
     reports = [(v.label, v.report) for v in variants if v.report]
     rates = wording.compared_rates(variants)
-    odds = [(label, _chances(o)) for label, r in reports if (o := wording.odds_at(r, rates))]
+    played = {label: o for label, r in reports if (o := wording.odds_at(r, rates))}
+    odds, errors = [(label, _chances(o)) for label, o in played.items()], _errors(played.values())
     standings = [(label, _standings(r)) for label, r in reports if r.mover_counts]
     choices = [(label, _choices(r)) for label, r in reports if r.choices.positions]
     values = [(f"{label}: {wording.shown_value(r, r.value)}", r.value) for label, r in reports]
     figures = [
         _values("Value, with best play", values),
-        charts.shares(f"Results {wording.playing(rates)}", _RESULTS, odds) if rates else "",
+        charts.shares(f"Results {wording.playing(rates)}", _RESULTS, odds, errors) if rates else "",
         charts.shares(_FOR_THE_MOVER, _STANDINGS, standings) if standings else "",
         charts.shares(_KEEPING, _CHOICES, choices) if choices else "",
     ]
@@ -46,25 +62,20 @@ def comparison_page(title: str, variants: list[Variant]) -> str:
         f'<details class="variant"><summary>{text(label)}</summary>{_body(r, "h3")}</details>'
         for label, r in reports
     )
-    return _page(
-        title,
+    return (
         _table(wording.comparison(variants))
         + _paragraph(wording.comparison_remarks(variants))
         + _notes(wording.variant_notes(variants))
-        + f'<div class="pair">{"".join(figures)}</div><h2>Each variant</h2>{each}',
+        + f'<div class="pair">{"".join(figures)}</div><h2>Each variant</h2>{each}'
     )
 
 
-def _page(title: str, body: str) -> str:
-    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<link rel="icon" href="data:,"><title>{text(title)}: a report</title>\n'
-        f"<style>\n{style}</style></head>\n"
-        f"<body><main><h1>{text(title)}</h1>\n{body}</main></body></html>\n"
-    )
+def _style(root: str) -> str:
+    return f"{root} {{\n{files(__package__).joinpath('page.css').read_text(encoding='utf-8')}}}\n"
+
+
+def _main(title: str, body: str) -> str:
+    return f"<main><h1>{text(title)}</h1>\n{body}</main>"
 
 
 def _body(report: Measures, heading: str) -> str:
@@ -96,7 +107,8 @@ def _odds(report: Measures) -> str:
         first, second = map(wording.rate, odds.error_rates)
         return f"both err at {first}" if first == second else f"first {first}, second {second}"
 
-    chart = charts.shares("Results", _RESULTS, [(label(o), _chances(o)) for o in report.odds])
+    rows, errors = [(label(o), _chances(o)) for o in report.odds], _errors(report.odds)
+    chart = charts.shares("Results", _RESULTS, rows, errors)
     return _paragraph(wording.odds_remarks(report)) + chart + _table(wording.odds(report))
 
 
@@ -120,14 +132,19 @@ def _branching(report: Measures) -> str:
 
 def _puzzles(report: Measures) -> str:
     def card(puzzle: Puzzle) -> str:
-        board = "\n".join(map(text, puzzle.board))
         return (
-            f"<li>{f'<pre>{board}</pre>' if board else ''}<code>{text(puzzle.position)}</code>"
+            f"<li>{_board(puzzle.svg, puzzle.board, puzzle.position)}"
             f"{_paragraph([wording.task(report, puzzle)])}<details><summary>Answer</summary>"
             f"{_paragraph([wording.answer(report, puzzle)])}</details></li>"
         )
 
     return f'<ol class="puzzles">{"".join(map(card, report.puzzles))}</ol>'
+
+
+def _board(svg: str | None, lines: list[str], position: str) -> str:
+    board = "\n".join(map(text, lines))
+    shown = f'<div class="board">{svg}</div>' if svg else f"<pre>{board}</pre>" * bool(board)
+    return f"{shown}<code>{text(position)}</code>"
 
 
 def _values(caption: str, values: list[tuple[str, Payoff]]) -> str:
@@ -137,6 +154,10 @@ def _values(caption: str, values: list[tuple[str, Payoff]]) -> str:
 
 def _chances(odds: Odds) -> list[float]:
     return [float(chance) for chance in (odds.win, odds.draw, odds.loss, odds.endless)]
+
+
+def _errors(odds: Iterable[Odds]) -> list[float]:
+    return [each.error if each.games else 0 for each in odds]
 
 
 def _standings(report: Measures) -> list[float]:

@@ -40,6 +40,7 @@ class Puzzle(NamedTuple):
     value: Payoff
     next_best: Payoff  # the value after the best of the other moves
     depth: int | None
+    svg: str | None = None  # the game's picture of it
 
 
 class Odds(NamedTuple):
@@ -54,6 +55,7 @@ class Odds(NamedTuple):
     plies: Payoff | None
     error: float = 0  # of each of the four chances, at most
     payoff_error: Payoff = 0
+    games: int | None = None  # if they were sampled. Each error then holds with 95% confidence
 
 
 class Measures(NamedTuple):

@@ -1,24 +1,27 @@
-"""Variants of a game: `name=3..6` and `name=a,b`."""
+"""The forms of a game to compare, as they are typed: `name=3..6`, `name=a,b` and `--variant`."""
 
 import math
 import re
 import types
 import typing
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
 from zermelo.api.opening import solution_for
 from zermelo.formats import parameters as reading
 from zermelo.formats.games import named_class
+from zermelo.formats.variants import FLAG, apart, as_words, read
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.runtime.work import Work
 from zermelo.tools.report.making import report_on
-from zermelo.tools.report.records import Rates, Variant
-from zermelo.tools.report.result import Report
+from zermelo.tools.report.records import Rates
+from zermelo.tools.report.result import Comparison, Report, compared
 
 MOST_VARIANTS = 100
+_PLAIN = "as it is"
 _RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")
 _TOKEN = re.compile(r"\\,|.", re.DOTALL)
 
@@ -30,16 +33,18 @@ def report_or_compare(
     rates: list[Rates],
     puzzles: int,
     job: dict[str, Any],
-) -> Report | list[Variant]:
-    """A report, or a row for each variant if there are several. If all fail, so does this."""
+) -> Report | Comparison:
 
     def one(chosen: Sequence[str]) -> Report:
         title, solution = solution_for(text, list(chosen), game, job)
         with Work(job["threads"], job["memory"], job["progress"]) as work:
             return report_on(title, solution, rates, puzzles, work)
 
+    parameters, texts = apart(parameters)
     cls = named_class(text) if parameters else None
     options = alternatives(cls, parameters) if cls else [[each] for each in parameters]
+    options += map(_with_and_without, texts)
+    _check_count(math.prod(map(len, options)))
     if all(len(each) == 1 for each in options):
         try:
             return one([each[0] for each in options])
@@ -50,16 +55,20 @@ def report_or_compare(
                 f"{error} Variants, such as {varied:.100}, are for built-in games and rules files. "
                 "Give one value, and make a report for each."
             ) from error
-    variants: list[Variant] = []
+    rows = {}
     for chosen in product(*options):
-        label = " ".join(own for own, each in zip(chosen, options) if len(each) > 1)
-        try:
-            variants.append(Variant(list(chosen), label, one(chosen), None))
-        except ZermeloError as error:
-            variants.append(Variant(list(chosen), label, None, str(error)))
-            if len(variants) == math.prod(map(len, options)) and all(v.error for v in variants):
-                raise type(error)(f"Every variant failed. The last was {label}: {error}") from error
-    return variants
+        varying = (own.removeprefix(FLAG) for own, each in zip(chosen, options) if len(each) > 1)
+        words, label = list(filter(None, chosen)), " ".join(filter(None, varying)) or _PLAIN
+        rows[label] = words, partial(one, words)
+    return compared(text, rows)
+
+
+def _with_and_without(text: str) -> list[str]:
+    name, equals, settings = text.partition("=")
+    texts = [f"{name}{equals}{each}" for item in _items(settings) for each in _range(name, item)]
+    for each in texts:
+        read(each)  # a slip should not wait for the solving
+    return ["", *as_words(dict.fromkeys(texts))]
 
 
 def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]:

@@ -102,7 +102,7 @@ def odds(report: Measures) -> Grid:
             *(percent(chance) for chance in (each.win, each.draw, each.loss, each.endless)),
             _payoff(each.payoff) if report.scored else _rounded(each.payoff, 4),
             _NONE if each.plies is None else f"{Decimal(_rounded(each.plies, 2)):,.2f}",
-            f"{each.error:.1e}" if each.error else "exact",
+            _within(each),
         )
         for each in report.odds
     ]
@@ -111,6 +111,8 @@ def odds(report: Measures) -> Grid:
 
 def odds_remarks(report: Measures) -> list[str]:
     text = ["A player who errs picks among all moves alike, so 100% is random play."]
+    if games := next((each.games for each in report.odds), None):
+        text.append(f"Each row is from {games:,} games, and its error holds with 95% confidence.")
     if (random := odds_at(report, RANDOM)) and not random.error:
         win, draw, loss = texts = list(map(value_text, (random.win, random.draw, random.loss)))
         if max(map(len, texts)) <= _LONGEST_FRACTION:
@@ -163,7 +165,7 @@ def comparison_remarks(variants: list[Variant]) -> list[str]:
         text.append("Positions are counted up to symmetry.")
     for variant in variants:
         if (played := variant.report and odds_at(variant.report, rates)) and played.error > 5e-5:
-            text.append(f"{variant.label}: the odds are within {played.error:.1e} only.")
+            text.append(f"{variant.label}: the odds are within {_within(played)} only.")
     return text
 
 
@@ -206,6 +208,10 @@ def number(value: Payoff) -> str:
 
 def shown_value(report: Measures, value: Payoff) -> str:
     return number(value) if report.chance else value_text(value)
+
+
+def _within(odds: Odds) -> str:
+    return f"±{odds.error:.2%}" if odds.games else f"{odds.error:.1e}" if odds.error else "exact"
 
 
 def _rounded(value: Payoff, places: int) -> str:

@@ -1,4 +1,4 @@
-// Paints a board record (see model/spots.py) as SVG, and turns clicks and keys into moves.
+// Paints a board record (see model/boards/spots.py) as SVG, and turns clicks and keys into moves.
 
 import * as dom from "./dom.js";
 
@@ -104,22 +104,25 @@ export function drawBoard(container, board, onMove) {
 }
 
 /** Spots that share a name have the same `target`. */
-function spotsOf({ layout: { width, names, pieces = {} }, marks }) {
+function spotsOf({ layout: { width, names, pieces = {}, stones = {} }, marks }) {
   const all = [...marks];
   return all.flatMap((mark, number) => {
     if (mark === " ") return [];
     const [x, y] = [number % width, Math.floor(number / width)];
     const name = names?.[number] ?? (x < 26 ? file(x) + (all.length / width - y) : "");
-    const piece = pieceOf(Object.hasOwn(pieces, mark) ? pieces[mark] : mark);
+    const piece = pieceOf(Object.hasOwn(pieces, mark) ? pieces[mark] : mark, stones);
     const description = [name, piece.words].filter(Boolean).join(": ");
     return [{ number, x, y, name, piece, description, target: name || number }];
   });
 }
 
-function pieceOf(look) {
+/** `stones` has the fill, the edge and the lettering of each colour on the board. */
+function pieceOf(look, stones) {
   if (look === "." || !look) return { words: "empty", isEmpty: true };
-  const stone = /^(black|white|red|yellow)(?: (.*))?$/s.exec(look);
-  if (stone) return { words: look, stone: stone[1], text: stone[2] };
+  const [colour, ...words] = look.split(" ");
+  if (Object.hasOwn(stones, colour)) {
+    return { words: look, stone: stones[colour], text: words.join(" ") };
+  }
   if (look === "X") return { words: look, kind: "cross" };
   if (look === "O") return { words: look, kind: "nought" };
   const man = look.length === 1 ? CHESSMEN.indexOf(look) : -1;
@@ -184,14 +187,16 @@ function paintSpot({ x, y, name, piece }, isShaded, showsName) {
   const square = (kind, side) => svg("rect", kind, { x: -side / 2, y: -side / 2, width: side, height: side });
   element.append(square("board-square", SIDE), svg("circle", "board-point", { r: 9 }));
   element.append(svg("circle", "board-hole", { r: 40 }), square("board-glow", SIDE));
-  if (piece.stone) element.append(svg("circle", `board-stone board-${piece.stone}`, { r: 37 }));
+  const [fill, stroke, lettering] = piece.stone ?? [];
+  if (piece.stone) element.append(svg("circle", "board-stone", { r: 37, fill, stroke }));
   if (piece.kind === "nought") element.append(svg("circle", "board-nought", { r: 25 }));
   if (piece.kind === "cross") {
     element.append(svg("path", "board-cross", { d: "M-23-23 23 23M23-23-23 23" }));
   }
   if (piece.side) element.append(text(`board-man board-${piece.side}`, piece.text, 0, 0));
   else if (piece.text) {
-    const mark = text(`board-mark board-on-${piece.stone ?? "square"}`, piece.text, 0, 0);
+    const mark = text("board-mark", piece.text, 0, 0);
+    if (piece.stone) mark.style.fill = lettering;
     const room = piece.stone ? 88 : 128;
     mark.setAttribute("font-size", Math.min(piece.stone ? 42 : 50, room / [...piece.text].length));
     element.append(mark);

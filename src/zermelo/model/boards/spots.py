@@ -1,4 +1,4 @@
-"""A Picture, checked, with its spots numbered row by row: the form that board.js reads."""
+"""A Picture, checked, with its spots numbered row by row: the form that is drawn from."""
 
 import numbers
 import re
@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from zermelo.model.blame import brief
+from zermelo.model.boards.pieces import paint_of, piece_of
 from zermelo.model.presentation import Picture
 
 LONGEST_SIDE = 256
@@ -52,6 +53,9 @@ class Spots:
             layout["style"] = picture.style
         if pieces:
             layout["pieces"] = dict(pieces)
+        colours = {piece_of(pieces.get(mark, mark)).colour for mark in set(self._marks)}
+        if stones := {colour: paint_of(colour) for colour in sorted(filter(None, colours))}:
+            layout["stones"] = stones
         if picture.names is not None:
             layout["names"] = self._names
         if picture.lines is not None:

@@ -1,0 +1,1 @@
+"""The best move, or the value, over two fields of a position."""
