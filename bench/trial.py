@@ -79,7 +79,8 @@ class Trial:
 
     def _command(self, folder: Path) -> list[str]:
         job, paths = self.job, self.files | {"DIR": folder}
-        words = [str(paths.get(word, word)) for word in shlex.split(job.command)]
+        parts = (word.partition("/") for word in shlex.split(job.command))
+        words = [f"{paths.get(first, first)}{slash}{rest}" for first, slash, rest in parts]
         if job.peer:
             return [sys.executable, str(HERE / "peers" / job.peer), *words]
         if job.script:

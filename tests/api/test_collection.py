@@ -131,6 +131,17 @@ def test_numpys_numbers_stand_for_pythons():
     assert zermelo.solve(Wythoff(3)).strategy(0)[np.array([2, 2])] == (2, 2)
 
 
+def test_rows_of_floats_are_taken_back():
+    class Halves(zermelo.Game):
+        start, turn, stuck = (lambda self: (2.0, 0)), (lambda s, p: 0), (lambda s, p: 1)
+
+        def moves(self, p):
+            return [("halve", (p[0] / 2, 0))] if p[0] > 0.3 else []
+
+    solution = zermelo.solve(Halves())
+    assert [*map(solution.distance, solution.to_arrays()["position"])] == [3, 2, 1, 0]
+
+
 def test_features_and_samples():
     solution = zermelo.solve(Coins())
     arrays = solution.to_arrays(features=lambda p: np.array([p[1] - p[0]]), sample=20, seed=1)

@@ -11,7 +11,7 @@ import zermelo
 from zermelo.cli.app import app_for
 
 ROOT = Path(__file__).parents[2]
-MODULES = (zermelo, zermelo.games, zermelo.trees)
+MODULES = (zermelo, zermelo.games, zermelo.trees, zermelo.variants)
 
 
 def listed(heading):
@@ -36,7 +36,7 @@ def arguments(function):
 
 def members(thing):
     names = {*vars(type(thing)), *getattr(thing, "__dict__", ())}
-    names -= {"core", "proof", "saver"}  # for zermelo's tools
+    names -= {"bulk", "core", "proof", "saver"}  # for zermelo's tools
     for name in sorted(name for name in names if name.isidentifier() and name[0] != "_"):
         found = inspect.getattr_static(thing, name)
         yield name + arguments(found) if inspect.isfunction(found) else name
@@ -79,7 +79,7 @@ def private_names(text):
     public = {module.__name__ for module in MODULES}
     public |= {f"{module.__name__}.{name}" for module in MODULES for name in module.__all__}
     text = re.sub(r"^zermelo\.model\.errors\.\w+: ", "", text, flags=re.MULTILINE)  # a traceback
-    used = re.findall(r"(?<![\w/.])zermelo(?:\.games|\.trees)?\.\w+", text)
+    used = re.findall(r"(?<![\w/.])zermelo(?:\.games|\.trees|\.variants)?\.\w+", text)
     for module, names in re.findall(r"from (zermelo[\w.]*) import (\([^)]*\)|.*)", text):
         used += [f"{module}.{name}" for name in re.findall(r"(\w+)(?: as \w+)?", names)]
     return set(used) - public

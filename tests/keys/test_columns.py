@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from zermelo.keys.arrays import from_ints
-from zermelo.keys.columns import packed, shown, unpacked
+from zermelo.keys.columns import packed, packed_rows, shown, unpacked, unpacked_rows
 from zermelo.keys.layout import Layout
+from zermelo.keys.rows import from_rows
 from zermelo.model import notation
 from zermelo.model.frozen.freezer import Freezer
 from zermelo.model.types import SecondAt
@@ -38,6 +39,7 @@ def cells(rng, count, most=3):
 MAKERS = [
     lambda r: r.randint(-(10**9), 10**9),
     lambda r: (r.getrandbits(64), r.getrandbits(70), -r.randrange(5)),
+    lambda r: [list(cells(r, 30, 30)), -r.randrange(9), 0],
     lambda r: Named(cells(r, 50), r.random() < 0.5),
     lambda r: Kept(r.randrange(9999), r.choice(["100%", "a\0b", ""])),
     lambda r: r.choice([SecondAt, tuple])(cells(r, 3, 500)),
@@ -61,6 +63,9 @@ def test_columns_agree_with_single_positions(make):
     assert shown(layout.shape, keys) == list(map(notation.show, positions))
     found, fits = packed(layout.shape, positions, layout.words)
     assert fits.all() and (found == keys).all()
+    if (rows := unpacked_rows(layout.shape, keys)) is not None:
+        assert from_rows(rows, positions[0]) == positions
+        assert (packed_rows(layout.shape, rows, layout.words)[0] == keys).all()
     strays = [*positions[:5], 2**200, "stray", (1.5,), *(freeze(other(rng)) for other in MAKERS)]
     _, fits = packed(layout.shape, strays, layout.words)
     assert fits.tolist() == [layout.key(p) is not None for p in strays]

@@ -92,7 +92,18 @@ def test_wythoffs_losing_positions_lie_along_the_golden_ratio():
 
 @pytest.mark.parametrize(
     ("rows", "columns", "value"),
-    [(3, 3, 0), (3, 4, 1), (3, 5, 1), (3, 6, 4), (3, 7, 1), (3, 8, 3), (4, 5, 2), (5, 5, 0)],
+    [
+        (3, 3, 0),
+        (3, 4, 1),
+        (3, 5, 1),
+        (3, 6, 4),
+        (3, 7, 1),
+        (3, 8, 3),
+        (3, 9, 1),
+        (4, 5, 2),
+        (5, 5, 0),
+        (5, 6, 2),
+    ],
 )
 def test_cram_has_its_published_values(rows, columns, value):
     assert zermelo.grundy(Cram(rows, columns)).value() == value

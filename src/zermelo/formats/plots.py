@@ -33,7 +33,8 @@ def plotting(
 
     fonts = Fonts(texts)
     plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
-    with rc_context({**plain, "font.family": fonts.families}):  # type: ignore[arg-type, unused-ignore]
+    look: Any = {**plain, "font.family": fonts.families}
+    with rc_context(look):
         yield (figure := Figure(figsize=size, dpi=120, layout="constrained")), fonts.drawable
         with PLOT.writing(path) as file:
             figure.savefig(file, format=path.suffix[1:].lower())

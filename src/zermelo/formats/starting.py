@@ -14,7 +14,7 @@ from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.state import noting_caches
 from zermelo.model.types import Position
-from zermelo.model.variant import base_of, variants_in
+from zermelo.model.variants.base import base_of, variants_in
 from zermelo.runtime.work import Work
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from zermelo.formats.parameters import ExpectedError, read_value
 from zermelo.model.errors import ZermeloError, nearest, quoted
 from zermelo.model.game import Game
+from zermelo.model.variants import making
 
 FLAG = "--variant "
 _EXAMPLES = {"pie": "", "misere": "", "komi": "0.5", "move-limit": "10", "endless": "-1"}
@@ -28,8 +29,6 @@ def applied(game: Game, texts: Sequence[str]) -> Game:
 
 
 def read(text: str) -> Callable[[Game], Game]:
-    from zermelo import variants
-
     name, equals, setting = text.partition("=")
     name = (
         name.strip().lower().replace("_", "-").replace("\N{LATIN SMALL LETTER E WITH GRAVE}", "e")
@@ -38,7 +37,7 @@ def read(text: str) -> Callable[[Game], Game]:
         known = ", ".join(f"{name}={example}".rstrip("=") for name, example in _EXAMPLES.items())
         hint = nearest(name, _EXAMPLES)
         raise ZermeloError(f"There is no variant {quoted(name)}.{hint} They are like: {known}.")
-    make: Callable[..., Game] = getattr(variants, name.replace("-", "_"))
+    make: Callable[..., Game] = getattr(making, name.replace("-", "_"))
     if not _EXAMPLES[name]:
         if equals:
             raise ZermeloError(f"The variant {name} takes no value. Write --variant {name}.")

@@ -13,7 +13,7 @@ from zermelo.games.pig import Pig
 from zermelo.games.tic_tac_toe import TicTacToe
 from zermelo.games.ur import Ur
 from zermelo.model.game import Game
-from zermelo.model.variant import base_of
+from zermelo.model.variants.base import base_of
 
 __all__ = ["Checkers", "Chess", "ConnectFour", "Go", "Mill", "Pig", "TicTacToe", "Ur", "WholeChess"]
 

@@ -12,7 +12,7 @@ from zermelo.graphs.graph import NONE, Graph
 from zermelo.model.errors import nearest
 from zermelo.model.game import Game
 from zermelo.model.types import CHANCE, FIRST, SECOND_TO_MOVE, Payoff, Position, SecondAt
-from zermelo.model.variant import base_of
+from zermelo.model.variants.base import base_of
 
 _REMEMBERED = 100_000  # enough to follow a line of play without indexing millions of names
 

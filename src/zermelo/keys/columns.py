@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from zermelo.keys.arrays import Keys, to_ints
-from zermelo.keys.shapes import Either, Number, Record, Shape
+from zermelo.keys.shapes import Either, Number, Record, Shape, is_integer
 from zermelo.model import notation, records
 from zermelo.model.frozen.forms import FrozenType, Kind
 from zermelo.model.types import Position
@@ -30,6 +30,55 @@ def packed(shape: Shape, positions: Sequence[Position], words: int) -> tuple[Key
         return codes.reshape(-1, 1), fits
     parts = [codes >> 64 * word & _WORD for word in reversed(range(words))]
     return np.stack(parts, axis=1).astype(np.uint64), fits
+
+
+def packed_rows(shape: Shape, rows: Array, words: int) -> tuple[Keys, Array] | None:
+    """The same for rows of whole numbers, if the shape has one such field for each column."""
+    numbers = _numbers_in(shape)
+    if not numbers or rows.shape[1] != len(numbers) or not np.can_cast(rows.dtype, np.int64):
+        return None
+    keys, fits = np.zeros((words, len(rows)), np.uint64), np.ones(len(rows), bool)
+    for (field, low), column in zip(numbers, rows.T.astype(np.int64)):
+        fits &= (column >= field.low) & (column <= field.high)
+        codes, (word, bit) = (column - field.low).view(np.uint64), divmod(low, 64)
+        if field.bits:
+            keys[-1 - word] |= codes << bit
+        if bit + field.bits > 64:
+            keys[-2 - word] |= codes >> 64 - bit
+    return keys.T, fits
+
+
+def unpacked_rows(shape: Shape, keys: Keys) -> Array | None:
+    if not (numbers := _numbers_in(shape)):
+        return None
+    rows = np.zeros((len(numbers), len(keys)), np.int64)
+    for (field, low), column in zip(numbers, rows):
+        word, bit = divmod(low, 64)
+        codes = keys[:, -1 - word] >> bit if field.bits else 0
+        if bit + field.bits > 64:
+            codes |= keys[:, -2 - word] << 64 - bit
+        column[:] = codes & (1 << field.bits) - 1
+        column += field.low
+    return rows.T
+
+
+def _numbers_in(shape: Shape) -> list[tuple[Number, int]]:
+    """Each with the lowest of its bits. None, unless that is all there is to the shape."""
+    leaves = list(_leaves(shape, 0))
+    numbers = [(f, low) for f, low in leaves if isinstance(f, Number) and is_integer(f.cls)]
+    return numbers if len(numbers) == len(leaves) and all(_is_small(f) for f, _ in numbers) else []
+
+
+def _is_small(shape: Number) -> bool:
+    return shape.low > -(2**62) and shape.high < 2**62
+
+
+def _leaves(shape: Shape, lowest: int) -> Iterator[tuple[Shape, int]]:
+    if isinstance(shape, Record):
+        for field, low in shape.placed[isinstance(shape.cls, FrozenType) :]:  # but for its tag
+            yield from _leaves(field, lowest + low)
+    else:
+        yield shape, lowest
 
 
 def unpacked(shape: Shape, keys: Keys) -> list[Position]:
@@ -54,7 +103,7 @@ def shown(shape: Shape, keys: Keys) -> list[str]:
 
 def mapped(function: Callable[[Any], Any], items: Array) -> Array:
     """The results as objects. The function is called once for each distinct item."""
-    if not items.dtype.hasobject and len(items) and 0 <= items.min() <= items.max() < _FEW_CODES:
+    if items.dtype.kind in "iu" and len(items) and 0 <= items.min() <= items.max() < _FEW_CODES:
         places = items.astype(np.int64)
         results = np.empty(places.max() + 1, object)
         for item in np.flatnonzero(np.bincount(places)).tolist():
@@ -85,7 +134,7 @@ def _codes(keys: Keys) -> Array:
     return keys[:, 0] if keys.shape[1] == 1 else objects(to_ints(keys))
 
 
-def _kind(bits: int) -> type:
+def _kind(bits: int) -> Any:
     return np.uint64 if bits <= 64 else object
 
 
@@ -110,7 +159,7 @@ def _fields(shape: Record, codes: Array) -> Iterator[tuple[Shape, Array]]:
 
 
 def _decoded(shape: Shape, codes: Array) -> list[Any]:
-    if isinstance(shape, Number) and shape.cls is int and -(2**62) < shape.low < shape.high < 2**62:
+    if isinstance(shape, Number) and shape.cls is int and _is_small(shape):
         return (codes.astype(np.int64) + shape.low).tolist()  # type: ignore[no-any-return]
     if isinstance(shape, Record) and shape.cls is not str and shape.fields:
         return built(shape.cls, [_decoded(*field) for field in _fields(shape, codes)])

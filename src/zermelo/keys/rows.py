@@ -1,12 +1,16 @@
 """Positions as NumPy has them: a row of numbers each, and back again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from zermelo.keys.columns import built, mapped
+from zermelo.keys.arrays import Keys
+from zermelo.keys.codec import Codec
+from zermelo.keys.columns import built, mapped, unpacked_rows
+from zermelo.keys.layout import Layout
 from zermelo.model import records
 from zermelo.model.frozen.forms import Frozen, Unordered
 from zermelo.model.state import ATOMS
@@ -16,8 +20,10 @@ from zermelo.runtime.jit import Array
 _NUMBERS = int | float | np.number | np.bool_
 
 
-def as_rows(positions: list[Position], example: Position) -> Array | None:
+def rows_of(codec: Codec, keys: Keys, positions: list[Position], example: Position) -> Array | None:
     """None unless each is built like the example, of numbers that an array holds exactly."""
+    if isinstance(codec, Layout) and (rows := unpacked_rows(codec.shape, keys)) is not None:
+        return _narrowed(rows)
     outline = _outline(example)
     with suppress(ValueError, TypeError):
         if (
@@ -25,9 +31,9 @@ def as_rows(positions: list[Position], example: Position) -> Array | None:
             and not isinstance(example, Frozen)
             and len(set(map(type, positions))) == 1
             and _outline(positions[0]) == outline
-            and (rows := np.array(positions)).dtype.kind in "bi"
+            and (whole := np.array(positions)).dtype.kind in "bi"
         ):
-            return _narrowed(rows.reshape(len(positions), -1))
+            return _narrowed(whole.reshape(len(positions), -1))
     if any(_outline(position) != outline for position in positions):
         return None
     fields = [list(_fields(position)) for position in positions]
@@ -40,7 +46,7 @@ def as_rows(positions: list[Position], example: Position) -> Array | None:
 
 
 def from_rows(rows: Array, example: Position) -> list[Position] | None:
-    """None if `as_rows` could not have given them."""
+    """None if `rows_of` could not have given them."""
     fields = list(_fields(example))
     if rows.dtype.kind not in "biuf" or rows.shape[1:] != (len(fields),):
         return None
@@ -58,6 +64,23 @@ def from_rows(rows: Array, example: Position) -> list[Position] | None:
     return like(example) if all(isinstance(field, _NUMBERS) for field in fields) else None
 
 
+class Rows(Sequence[Position]):
+    """Rows that `from_rows` takes. They are made into positions only if someone needs that."""
+
+    def __init__(self, array: Array, example: Position) -> None:
+        self.array, self._example = array, example
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self.positions[at]
+
+    @cached_property
+    def positions(self) -> list[Position]:
+        return from_rows(self.array, self._example) or []
+
+
 def with_numbers_like(value: Any, example: Any) -> Any:
     """With each of NumPy's numbers in the class that the example has there, or else Python's."""
     if isinstance(value, np.generic):
@@ -66,7 +89,7 @@ def with_numbers_like(value: Any, example: Any) -> Any:
     if not parts or ATOMS.issuperset(map(type, parts)):
         return value
     examples = records.fields(example) or ()
-    examples = examples if len(examples) == len(parts) else [None] * len(parts)
+    examples = examples if len(examples) == len(parts) else (None,) * len(parts)
     changed = list(map(with_numbers_like, parts, examples))
     is_same = all(new is old for new, old in zip(changed, parts))
     return value if is_same else records.build(type(value), changed)

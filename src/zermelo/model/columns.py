@@ -1,6 +1,8 @@
 """The fields of many positions, as named columns."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from zermelo.model import records
@@ -19,6 +21,17 @@ class Field(NamedTuple):
         for step in self.path:
             position = _part(position, step)
         return position
+
+    def column(self, positions: list[Position]) -> list[Any]:
+        for step in self.path:
+            is_quick = isinstance(step, int) and all(
+                getattr(cls, "__getitem__", None) is tuple.__getitem__
+                for cls in set(map(type, positions))
+            )
+            positions = list(
+                map(itemgetter(step) if is_quick else partial(_part, step=step), positions)
+            )
+        return positions
 
     def put(self, position: Position, value: Any) -> Position:
         if not self.path:
@@ -44,7 +57,7 @@ def common_fields(positions: Sequence[Position], cells: bool = False) -> list[Fi
             yield Field(name or _WRAPPED, path)
             return
         for label, more in steps:
-            parts = list(map(Field("", more).of, values))
+            parts = Field("", more).column(values)
             own = f"{name}.{label}" if name else f"p{label}" if isinstance(label, int) else label
             yield from fields(parts, "" if own == _WRAPPED else own, (*path, *more))
 
@@ -72,7 +85,7 @@ def _steps(value: Any) -> Iterator[tuple[Step, tuple[Step, ...]]]:
     """Each part's name or number, and the way to it."""
     cls: type = type(value)
     if not isinstance(value, Frozen):
-        labels = records.field_names(cls) or range(len(records.fields(value) or ()))
+        labels: Sequence[Step] = records.field_names(cls) or range(len(records.fields(value) or ()))
         yield from ((label, (place,)) for place, label in enumerate(labels))
         return
     if value.form.kind is Kind.DICT and all(type(key) is str for key, _ in value[1]):

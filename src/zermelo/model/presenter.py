@@ -10,7 +10,7 @@ from zermelo.model.boards.spots import PictureError, Spots
 from zermelo.model.boards.svg import as_svg
 from zermelo.model.boards.text import as_text
 from zermelo.model.hooks import has_hooks
-from zermelo.model.presentation import Presentation
+from zermelo.model.presentation import Picture, Presentation
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Move, Position
 
@@ -60,6 +60,9 @@ class Presenter(Rules):
         """
         if not self._writes("picture") or (picture := self.call("picture", p)) is None:
             return None
+        if not isinstance(picture, Picture):
+            wanted = "It must give a zermelo.Picture(rows), or None."
+            raise self._fault("picture", p, f"gave {brief(picture)}. {wanted}")
         with self._blaming("picture", p):
             spots = Spots(picture)
             record = spots.record()

@@ -13,7 +13,7 @@ from typing import Any
 from zermelo.model.game import Game
 from zermelo.model.methods import defines
 from zermelo.model.source import source_of
-from zermelo.model.variant import Variant
+from zermelo.model.variants.base import Variant
 
 Lengths = set[int | None]  # of the rows that something may give. None stands for any
 

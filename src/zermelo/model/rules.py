@@ -26,7 +26,7 @@ from zermelo.model.numbers import as_payoff, as_weight, plain_number
 from zermelo.model.symmetries import Symmetries
 from zermelo.model.thawing import freezer_of, thawing, without_thawing
 from zermelo.model.types import CHANCE, Arc, Expansion, Move, Payoff, Position
-from zermelo.model.variant import Variant, as_own
+from zermelo.model.variants.base import Variant, as_own
 
 GAME_START: Any = object()  # stands for "no other start was given": None may be a position
 _ROWS = (tuple, list)

@@ -16,7 +16,7 @@ from zermelo.model.methods import defines
 from zermelo.model.presentation import Presentation
 from zermelo.model.symmetries import Symmetries, least_image
 from zermelo.model.types import Position
-from zermelo.model.variant import Variant, base_of
+from zermelo.model.variants.base import Variant, base_of
 
 
 class Thawing(Game):

@@ -11,8 +11,8 @@ from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.compiler.labels import emit_labels
 from zermelo.compiler.program import Program
 from zermelo.keys.arrays import Keys
-from zermelo.keys.codec import Codec, positions_of
-from zermelo.keys.columns import mapped, objects
+from zermelo.keys.codec import Codec, keys_of, positions_of
+from zermelo.keys.columns import mapped, objects, packed
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
 from zermelo.model.errors import rules_changed
@@ -22,7 +22,7 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.work import Work
 
 _WORTH_COMPILING = 5000  # positions that Python has been asked about, or is about to be
-_SAMPLE, _MOST_COMPILATIONS = 300, 4
+_SAMPLE, _MOST_COMPILATIONS = 300, 12
 
 
 class Labels:
@@ -34,6 +34,7 @@ class Labels:
         self.may_compile = False
         self._layout, self._asked, self._compilations = Layout(), 0, 0
         self._program: Program | None = None
+        self._packing = codec if isinstance(codec, Layout) else Layout()  # of what it is given
 
     def at(self, keys: Keys, rows: Array, places: Array, form: Callable[[Move], Any]) -> Array:
         """The form of move `places[i]` of position `rows[i]`. Rows ascend. Ask once for each."""
@@ -57,9 +58,13 @@ class Labels:
         """Also says which are left for Python."""
         found, left = np.empty(len(owners), object), np.ones(len(owners), bool)
         if self._program and len(keys):
-            output, _ = self._program.run(keys)
-            arcs = output.first[owners] + places
-            left = arcs >= output.first[owners + 1]
+            fits = np.ones(len(keys), bool)
+            if (packing := self._packing) is not self._codec:
+                keys, fits = packed(packing.shape, positions_of(self._codec, keys), packing.words)
+            output, _ = self._program.run(keys[fits])
+            first = output.first[np.append(0, np.cumsum(fits))]
+            arcs = first[owners] + places
+            left = arcs >= first[owners + 1]
             codes = output.keys[arcs[~left], 0]
             found[~left] = mapped(lambda code: form(self._layout.position(code)), codes)
         return found, left
@@ -67,22 +72,23 @@ class Labels:
     def _compile(self, keys: Keys) -> bool:
         """With room for the labels of some of these positions. It is tested on them."""
         self._asked, self._compilations = 0, self._compilations + 1
-        is_possible = self.may_compile and self._compilations <= _MOST_COMPILATIONS
-        if not (is_possible and isinstance(self._codec, Layout)):
+        if not self.may_compile or self._compilations > _MOST_COMPILATIONS:
             return False
-        keys = keys[:: len(keys) // _SAMPLE + 1]
-        moves = (self._given.expand(p).moves for p in positions_of(self._codec, keys))
-        expected = [[label for label, _ in each] for each in moves]
+        positions = positions_of(self._codec, keys[:: len(keys) // _SAMPLE + 1])
+        expected = [[label for label, _ in self._given.expand(p).moves] for p in positions]
         with self._given.lock, suppress(CompilerError, UnpackableError, TypeError):
             layout = self._layout.holding(label for each in expected for label in each)
-            emitted = emit_labels(self._given, self._codec, layout)
+            packing = (
+                self._packing if self._packing is self._codec else self._packing.holding(positions)
+            )
+            emitted, keys = emit_labels(self._given, packing, layout), keys_of(packing, positions)
             if layout.words == 1 and not emitted.shuffles_arcs:
                 output, _ = (program := Program(emitted, 1, self._work)).run(keys)
                 first = output.first[: len(keys) + 1]
                 found = np.split(output.keys[: first[-1]], first[1:-1])
                 pairs = [(positions_of(layout, a), b) for a, b in zip(found, expected) if len(a)]
                 if pairs and all(repr(ours) == repr(theirs) for ours, theirs in pairs):
-                    self._layout, self._program = layout, program
+                    self._layout, self._packing, self._program = layout, packing, program
                     return True
         self.may_compile = False
         return False

@@ -19,7 +19,7 @@ from zermelo.model.numbers import as_payoff
 from zermelo.model.rewards import gives_rewards
 from zermelo.model.source import source_of
 from zermelo.model.types import Payoff
-from zermelo.model.variant import Variant
+from zermelo.model.variants.base import Variant
 
 _MOST_NUMBERS, _DEEPEST_CALL = 64, 8
 _OPERATORS: dict[type, Callable[..., Any]] = {

@@ -14,11 +14,11 @@ import numpy as np
 from zermelo.compiler.core.bailouts import CompilerError
 from zermelo.keys.arrays import Keys
 from zermelo.keys.codec import NoKeyError
-from zermelo.keys.columns import objects, packed
+from zermelo.keys.columns import objects, packed, packed_rows
 from zermelo.keys.dense import DenseCodec
 from zermelo.keys.inference import UnpackableError
 from zermelo.keys.layout import Layout
-from zermelo.keys.rows import from_rows
+from zermelo.keys.rows import Rows, from_rows
 from zermelo.model.blame import brief
 from zermelo.model.errors import ZermeloError
 from zermelo.model.playouts import sample_positions
@@ -75,7 +75,7 @@ class Bulk:
         def answer(keys: Keys) -> tuple[Array, Array]:
             places, columns = self._running.columns(keys)
             pairs = zip(*(columns[name].tolist() for name in values.columns))
-            entry = cache(lambda pair: values.entry(*pair, 1))
+            entry = cache(lambda pair: values.entry(pair[0], pair[1], 1))
             return places, objects(list(map(entry, pairs)))
 
         one = self._solved.look_up if must_hold else self._solved.find
@@ -89,8 +89,9 @@ class Bulk:
         given = given if isinstance(given, np.ndarray | list) else list(given)
         for part in (given[at] for at in pieces(len(given), _BATCH)):
             if isinstance(part, np.ndarray):
-                rows = from_rows(part.reshape(len(part), -1), solved.example)
-                yield rows or list(map(solved.own, part))
+                rows = part.reshape(len(part), -1)
+                are_rows = from_rows(rows[:1], solved.example) is not None
+                yield Rows(rows, solved.example) if are_rows else list(map(solved.own, part))
             else:
                 yield part if rules.takes_as_given else list(map(rules.own, part))
 
@@ -128,7 +129,7 @@ class Bulk:
         while is_compiled and is_worth_it and self._layouts <= _MOST_LAYOUTS:
             try:
                 with self._machine_for(needed) as layout:
-                    keys, fits = packed(layout.shape, positions, layout.words)
+                    keys, fits = _packed(layout, positions)
                     if 50 * len(misfits := np.flatnonzero(~fits)) > len(fits):
                         tried = (positions[at] for at in misfits[:: len(misfits) // 50 + 1])
                         if needed := [p for p in tried if self._is_solved(p)]:
@@ -179,6 +180,13 @@ class Bulk:
     @cached_property
     def _lookup(self) -> Lookup:
         return Lookup(self._solved.table, self._work)
+
+
+def _packed(layout: Layout, positions: Sequence[Position]) -> tuple[Keys, Array]:
+    if not isinstance(positions, Rows):
+        return packed(layout.shape, positions, layout.words)
+    found = packed_rows(layout.shape, positions.array, layout.words)
+    return found or packed(layout.shape, positions.positions, layout.words)
 
 
 class _Machine:

@@ -214,7 +214,7 @@ def _is_row(given: Any) -> bool:
     return isinstance(given, np.ndarray)
 
 
-def narrowest(values: Array, kind: type) -> Array:
+def narrowest(values: Array, kind: Any) -> Array:
     """An array of objects in this type, if that loses nothing."""
     with suppress(OverflowError):
         if ((narrow := values.astype(kind)).astype(object) == values).all():

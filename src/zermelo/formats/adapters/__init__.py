@@ -19,7 +19,8 @@ ADAPTERS: tuple[type[Adapter], ...] = (EasyAI, Aima, AlphaZero, CS50, OpenSpielI
 
 def adapter_for(thing: object) -> type[Adapter] | None:
     """For a game, its class or its module."""
-    return next((adapter for adapter in (TakingTurns, *ADAPTERS) if adapter.fits(thing)), None)
+    known: list[type[Adapter]] = [TakingTurns, *ADAPTERS]
+    return next((adapter for adapter in known if adapter.fits(thing)), None)
 
 
 def adapt(game: Any) -> Game:

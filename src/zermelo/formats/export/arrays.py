@@ -10,7 +10,7 @@ import numpy as np
 
 from zermelo.formats.export.listing import Listed, Listing, move_values
 from zermelo.formats.outputs import ARRAYS
-from zermelo.keys.rows import as_rows
+from zermelo.keys.rows import rows_of
 from zermelo.model.blame import brief, explain, move_text
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
@@ -39,7 +39,7 @@ def to_arrays(
         work.advance(len(positions))
         return {
             "keys": listed.keys,
-            "position": as_rows(positions, solved.example),
+            "position": rows_of(table.codec, listed.keys, positions, solved.example),
             **({"features": _features(features, solved.rules, positions)} if features else {}),
             "player": listed.turns,
             "value": table.values.floats(*listing.bounds(listed)),

@@ -41,9 +41,10 @@ def to_frame(solved: Solved, work: Work) -> Any:
     facts = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     columns = {}
     for field in common_fields(positions):
-        cells = objects([solved.rules.public(field.of(p)) for p in positions])
+        cells = field.column(positions)
+        cells = list(map(solved.rules.public, cells)) if solved.rules.freezer else cells
         name = f"position.{field.name}" if field.name in facts else field.name
-        columns[name] = pandas.Series(cells).infer_objects()
+        columns[name] = pandas.Series(objects(cells)).infer_objects()
     columns |= {name: pandas.Series(column, dtype=column.dtype) for name, column in facts.items()}
     columns["distance"] = columns["distance"].astype("Int32").replace(NO_DISTANCE, pandas.NA)
     return pandas.DataFrame(columns)

@@ -6,11 +6,11 @@ from typing import Any
 
 from zermelo.formats.drawing import SolvedArc, SolvedNode, write_drawing
 from zermelo.formats.graph_attributes import Attributes
-from zermelo.graphs.game import GraphGame, SecondAt
+from zermelo.graphs.game import GraphGame
 from zermelo.graphs.graph import NONE
 from zermelo.keys.arrays import to_ints
 from zermelo.model.errors import ZermeloError
-from zermelo.model.types import PLAYER_NAMES, Position
+from zermelo.model.types import PLAYER_NAMES, Position, SecondAt
 from zermelo.runtime.work import pieces
 from zermelo.store.solved import Solved, SolvedMove
 from zermelo.store.table import Table

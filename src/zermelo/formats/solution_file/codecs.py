@@ -37,7 +37,7 @@ from zermelo.model.playouts import sample_positions
 from zermelo.model.records import classes_in
 from zermelo.model.rules import Rules
 from zermelo.model.types import Position
-from zermelo.model.variant import base_of
+from zermelo.model.variants.base import base_of
 from zermelo.runtime.work import Work
 
 _OWN_CLASSES: dict[str, type] = {

@@ -16,7 +16,7 @@ from zermelo.keys.codec import Codec
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
-from zermelo.model.variant import base_of
+from zermelo.model.variants.base import base_of
 from zermelo.runtime.work import Work
 from zermelo.store.proof import Proof
 from zermelo.store.solved import Solved

@@ -18,7 +18,7 @@ from zermelo.formats.solution_file.series import Entry
 from zermelo.games import BUILT_IN
 from zermelo.graphs.game import GraphGame
 from zermelo.model.game import Game, arguments_of
-from zermelo.model.variant import base_of, variants_in
+from zermelo.model.variants.base import base_of, variants_in
 
 
 class Identity:

@@ -38,6 +38,6 @@ def paint_of(colour: str) -> Paint | None:
         )
         red, green, blue = rgb = webcolors.hex_to_rgb(fill)
         lightness = 0.299 * red + 0.587 * green + 0.114 * blue
-        edge = webcolors.rgb_to_hex([part // 2 if lightness > 40 else 138 for part in rgb])  # type: ignore[arg-type]
+        edge = webcolors.rgb_to_hex([part // 2 if lightness > 40 else 138 for part in rgb])
         return Paint(fill, edge, "#1d1d1f" if lightness > _LIGHT else "#ffffff")
     return None

@@ -8,7 +8,6 @@ from typing import Any
 
 from zermelo.model.blame import brief
 from zermelo.model.boards.pieces import paint_of, piece_of
-from zermelo.model.presentation import Picture
 
 LONGEST_SIDE = 256
 STYLES = ("plain", "chequered", "holes")
@@ -20,9 +19,7 @@ class PictureError(Exception):
 
 
 class Spots:
-    def __init__(self, picture: object) -> None:
-        if not isinstance(picture, Picture):
-            raise PictureError(f"{brief(picture)}. It must give a zermelo.Picture(rows), or None.")
+    def __init__(self, picture: Any) -> None:
         self._picture, rows = picture, _grid(picture.rows, "rows")
         self._width, self._height = max(map(len, rows)), len(rows)
         self._marks = self._flat(rows, _NO_SPOT)

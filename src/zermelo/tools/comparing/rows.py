@@ -13,12 +13,11 @@ from zermelo.formats import reading
 from zermelo.formats.reading import MISSING
 from zermelo.formats.table import CHANCE_COLUMNS, COLUMNS, from_cell
 from zermelo.formats.table_reader import TableRow, open_table, other_columns, table_rows
-from zermelo.graphs.game import SecondAt
 from zermelo.model.blame import move_text
 from zermelo.model.errors import UnknownPositionError, ZermeloError, quoted
 from zermelo.model.notation import plain_spaces
 from zermelo.model.text import value_text
-from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff, Position, negated
+from zermelo.model.types import CHANCE, FIRST, PLAYER_NAMES, Payoff, Position, SecondAt, negated
 from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import Work
 from zermelo.store.solved import SolvedMove

@@ -149,7 +149,7 @@ class Grundy:
         if None in (values := list(map(self._known, parts))):
             self._solve(self._with_room(parts))
             values = list(map(self._known, parts))
-        return reduce(xor, values, 0)  # type: ignore[arg-type, return-value]
+        return reduce(xor, values, 0)
 
     def _known(self, part: Position) -> int | None:
         for solved in reversed(self._tables):

@@ -65,7 +65,7 @@ def report(
 
         if not isinstance(game, Mapping):
             return one(game)
-        games = {str(label): ([], partial(one, each)) for label, each in game.items()}
+        games = {str(label): (list[str](), partial(one, each)) for label, each in game.items()}
         return compared(", ".join(games), games)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from zermelo.model.hooks import DenseTables
 from zermelo.model.numbers import as_weight, plus
 from zermelo.model.types import Payoff, Position, negated
-from zermelo.model.variant import Variant
+from zermelo.model.variants.base import Variant
 
 _EXACT_IN_FLOATS = 1 << 49
 

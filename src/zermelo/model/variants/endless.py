@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from zermelo.model.numbers import as_weight, plus
 from zermelo.model.types import Payoff, Position, negated
-from zermelo.model.variant import Staged
+from zermelo.model.variants.base import Staged
 
 _UNDER_WAY = " (under way)"
 _ROOMY = 1 << 40

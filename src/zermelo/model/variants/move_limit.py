@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zermelo.model.methods import defines
 from zermelo.model.text import counted
 from zermelo.model.types import Position
-from zermelo.model.variant import Staged
+from zermelo.model.variants.base import Staged
 
 
 class Timed(NamedTuple):

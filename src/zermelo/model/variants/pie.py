@@ -11,8 +11,8 @@ from zermelo.model.numbers import plus
 from zermelo.model.presentation import Picture, Spot
 from zermelo.model.text import value_text
 from zermelo.model.types import Move, Payoff, Position, negated
-from zermelo.model.variant import Staged
-from zermelo.variants._payoffs import opposite
+from zermelo.model.variants.base import Staged
+from zermelo.model.variants.payoffs import opposite
 
 OPENING, OFFERED, KEPT, SWAPPED = range(4)
 SWAP, KEEP = "swap", "keep"

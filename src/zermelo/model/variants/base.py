@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from zermelo.model.game import Game
 from zermelo.model.hooks import has_hooks, writes
-from zermelo.model.methods import defines
+from zermelo.model.methods import check_methods, defines
 from zermelo.model.presentation import Picture, Presentation, Spot
 from zermelo.model.random_play import swaps_sides
 from zermelo.model.symmetries import Symmetries, lesser
@@ -34,6 +34,7 @@ class Variant(Game):
     @classmethod
     def of(cls, game: Game, *settings: Any) -> Self:
         """It takes the game's name and module, so that its objects count as the user's own."""
+        check_methods(game)
         mixins = [mixin for mixin in cls.mixins if has_hooks(game, mixin)]
         lacking = [n for n in _OPTIONAL if not defines(game, n) and n not in cls.adds]
         if not (cls.is_fair or Symmetries in mixins or "canonical" in lacking):

@@ -1,0 +1,1 @@
+"""Games that are made from others. `zermelo.variants` gives them to users."""
