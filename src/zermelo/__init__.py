@@ -11,7 +11,7 @@ from zermelo.model.errors import ResourceError, VerificationError, ZermeloError
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, SearchHooks
 from zermelo.model.impartial import Impartial
-from zermelo.model.presentation import Picture, Presentation
+from zermelo.model.presentation import Commentary, Picture, Presentation
 from zermelo.model.symmetries import Symmetries
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from zermelo.tools.report.making import report
 
 __all__ = [
+    "Commentary",
     "DenseTables",
     "Game",
     "Impartial",

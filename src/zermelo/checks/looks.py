@@ -17,6 +17,7 @@ def cannot_be_shown(subject: Subject, p: Position) -> str | None:
     subject.budget.spend(4 + len(moves) / 2)
     try:
         presenter.draw(p)
+        presenter.sides()
         presenter.board_record(p, moves)
         spelt = [(presenter.spell(p, move), move_text(move)) for move in moves]
     except ZermeloError as error:

@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from zermelo.model.errors import ZermeloError, quoted
+from zermelo.model.types import PLAYER_NAMES
+
 if TYPE_CHECKING:
     from zermelo.formats.starting import Started
 
@@ -73,6 +76,12 @@ def words(parameters: list[str] | None, variants: list[str] | None) -> list[str]
     from zermelo.formats.variants import as_words
 
     return [*(parameters or ()), *as_words(variants)]
+
+
+def player_of(side: str) -> int:
+    if side.lower() not in PLAYER_NAMES[:2]:
+        raise ZermeloError(f"The side is first or second, not {quoted(side)}.")
+    return PLAYER_NAMES.index(side.lower())
 
 
 class GameChoice(NamedTuple):

@@ -17,7 +17,9 @@ from collections.abc import Iterator
 import zermelo
 
 
-class ConnectFour(zermelo.Symmetries, zermelo.SearchHooks, zermelo.Presentation, zermelo.Game):
+class ConnectFour(
+    zermelo.Symmetries, zermelo.SearchHooks, zermelo.Presentation, zermelo.Commentary, zermelo.Game
+):
     """Drop stones into columns to make four in a line. A move is a column, counted from 1."""
 
     version = 1
@@ -187,6 +189,9 @@ class ConnectFour(zermelo.Symmetries, zermelo.SearchHooks, zermelo.Presentation,
         rows = [*self.show(p).split("/"), range(1, self.width + 1)]
         room = len(str(self.width)) + 1
         return "\n".join("".join(f"{cell:>{room}}" for cell in row) for row in rows)
+
+    def sides(self) -> tuple[str, str]:
+        return "Red", "Yellow"
 
     def picture(self, p: int) -> zermelo.Picture:
         """Each cell is named after its column, so a click anywhere in it drops a stone."""

@@ -36,7 +36,7 @@ class Position(NamedTuple):
     passes: int  # in a row
 
 
-class Go(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
+class Go(zermelo.Symmetries, zermelo.Presentation, zermelo.Commentary, zermelo.Game):
     """Go on a small board, with area scoring and basic ko. The payoff is Black's margin."""
 
     version = 1
@@ -146,6 +146,9 @@ class Go(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
     def draw(self, p: Position) -> str:
         rows = [f"{self.height - i:2} {' '.join(row)}" for i, row in enumerate(self._rows(p))]
         return "\n".join([*rows, "   " + " ".join(COLUMNS[: self.width])])
+
+    def sides(self) -> tuple[str, str]:
+        return "Black", "White"
 
     def picture(self, p: Position) -> zermelo.Picture:
         rows, columns = range(self.height), range(self.width)

@@ -11,7 +11,7 @@ COLUMNS = "abcdefghijk"
 Board = tuple[int, ...]  # row by row
 
 
-class TicTacToe(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
+class TicTacToe(zermelo.Symmetries, zermelo.Presentation, zermelo.Commentary, zermelo.Game):
     """Fill a row, a column or a diagonal of a square board. X moves first."""
 
     version = 1
@@ -70,6 +70,9 @@ class TicTacToe(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
         rows = self.show(board).split("/")
         lines = [f"{self.size - i:2} {' '.join(row)}" for i, row in enumerate(rows)]
         return "\n".join([*lines, "   " + " ".join(COLUMNS[: self.size])])
+
+    def sides(self) -> tuple[str, str]:
+        return "X", "O"
 
     def picture(self, board: Board) -> zermelo.Picture:
         return zermelo.Picture(self.show(board).split("/"))

@@ -38,7 +38,7 @@ class Position(NamedTuple):
     roll: int  # 0 before the coins are tossed
 
 
-class Ur(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
+class Ur(zermelo.Symmetries, zermelo.Presentation, zermelo.Commentary, zermelo.Game):
     """The Royal Game of Ur, by Finkel's rules. A move is the square to move from; 0 enters."""
 
     version = 1
@@ -135,6 +135,9 @@ class Ur(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
         shared_row = " ".join(cell(square, first, second) for square in range(5, 13))
         return "\n".join([own_row(first, first, 0), shared_row, own_row(second, 0, second)])
 
+    def sides(self) -> tuple[str, str]:
+        return "White", "Black"
+
     def picture(self, p: Position) -> zermelo.Picture:
         """Pieces wait, and come home, beside the board. Only the mover's squares have names."""
         sides = (p.theirs, p.mine) if p.turn else (p.mine, p.theirs)
@@ -161,6 +164,17 @@ class Ur(zermelo.Symmetries, zermelo.Presentation, zermelo.Game):
             shaded=[(1, 0), (1, 6), (2, 3), (3, 0), (3, 6)],
             caption=f"White is the first player.{roll}",
         )
+
+    def explain(self, p: Position, roll: int) -> str | None:
+        """A roll that leaves no choice is played at once, which would look like a jump."""
+        if p.roll or (movable := self.movable(p, roll)).bit_count() > 1:
+            return None
+        rolls, square = f"{self.sides()[p.turn]} rolls {roll}", movable.bit_length() - 1
+        if not movable:
+            return f"{rolls} and cannot move, so the turn passes."
+        origin = f"from {square}" if square else "a new piece"
+        target = "home" if square + roll == HOME else f"to {square + roll}"
+        return f"{rolls}, and can only move {origin} {target}."
 
     def parse(self, text: str) -> Position:
         words = " ".join(text.lower().replace(",", " ").split())

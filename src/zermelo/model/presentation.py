@@ -1,4 +1,4 @@
-"""How a game looks to people. A game opts in by naming the mixin."""
+"""How a game looks to people. A game opts in by naming a mixin."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -86,4 +86,24 @@ class Presentation:
 
         None stands for those that its label names, as in b2, e2e4 or 9x18x27.
         """
+        return None
+
+
+class Commentary:
+    """The game's own words, for the explorer and for reports. Write any of these methods."""
+
+    def sides(self) -> tuple[str, str] | None:
+        """The players' names. One that is a colour, such as White, is also marked in it."""
+        return None
+
+    def announce(self, p: Position, distance: int, /) -> str | None:
+        """What the winner does from here, to follow the name: "mates in 13"."""
+        return None
+
+    def ending(self, p: Position, /) -> str | None:
+        """How the game has ended, such as "stalemate"."""
+        return None
+
+    def explain(self, p: Position, move: Move, /) -> str | None:
+        """A sentence about a move or an outcome, if its label does not say enough."""
         return None

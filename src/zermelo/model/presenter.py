@@ -9,8 +9,9 @@ from zermelo.model.blame import brief, move_text
 from zermelo.model.boards.spots import PictureError, Spots
 from zermelo.model.boards.svg import as_svg
 from zermelo.model.boards.text import as_text
+from zermelo.model.errors import ZermeloError
 from zermelo.model.hooks import has_hooks
-from zermelo.model.presentation import Picture, Presentation
+from zermelo.model.presentation import Commentary, Picture, Presentation
 from zermelo.model.rules import Rules
 from zermelo.model.types import CHANCE, Move, Position
 
@@ -40,6 +41,23 @@ class Presenter(Rules):
             problem = f"gave {brief(spelling)} for the move {move_text(move)}. It must give a str."
             raise self._fault("spell", p, problem)
         return spelling
+
+    def sides(self) -> tuple[str, str] | None:
+        names = self.call("sides") if self._writes("sides", Commentary) else None
+        if names is None:
+            return None
+        is_pair = isinstance(names, tuple | list) and len(names) == 2
+        if not is_pair or not all(isinstance(name, str) and name for name in names):
+            wanted = 'It must give two names, such as ("White", "Black").'
+            raise ZermeloError(f"{self.at('sides')} gave {brief(names)}. {wanted}")
+        return names[0], names[1]
+
+    def comment(self, method: str, p: Position, *more: Any) -> str | None:
+        """What one of the other methods of Commentary says."""
+        text = self.call(method, p, *more) if self._writes(method, Commentary) else None
+        if not isinstance(text, str | None):
+            raise self._fault(method, p, f"gave {brief(text)}. It must give a str, or None.")
+        return text or None
 
     def spell_line(self, p: Position, line: Iterable[Move]) -> Iterator[str]:
         """Moves played in turn from `p`. Past a label that names no one move, they stay labels."""
@@ -92,10 +110,8 @@ class Presenter(Rules):
         except Exception as error:  # a generator runs only as it is read
             raise self._raised(self._place(f"{method}()", p), error) from error
 
-    def _writes(self, method: str) -> bool:
-        if not has_hooks(self.game, Presentation):
+    def _writes(self, method: str, mixin: type = Presentation) -> bool:
+        if not has_hooks(self.game, mixin):
             return False
         hook = getattr(self.game, method)  # a game may keep data under the same name
-        return callable(hook) and getattr(hook, "__func__", None) is not getattr(
-            Presentation, method
-        )
+        return callable(hook) and getattr(hook, "__func__", None) is not getattr(mixin, method)

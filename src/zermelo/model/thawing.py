@@ -13,7 +13,7 @@ from zermelo.model.frozen.freezer import Freezer
 from zermelo.model.game import Game
 from zermelo.model.hooks import DenseTables, SearchHooks, has_hooks, writes
 from zermelo.model.methods import defines
-from zermelo.model.presentation import Presentation
+from zermelo.model.presentation import Commentary, Presentation
 from zermelo.model.symmetries import Symmetries, least_image
 from zermelo.model.types import Position
 from zermelo.model.variants.base import Variant, base_of
@@ -60,7 +60,7 @@ def thawing(game: Game) -> Game:
     """It goes inside any variants, which may then ask several questions of one position."""
     if isinstance(game, Variant):
         return game.around(thawing(game.game))
-    mixins = [m for m in (Symmetries, DenseTables, SearchHooks, Presentation) if has_hooks(game, m)]
+    mixins = [mixin for mixin in _MIXINS if has_hooks(game, mixin)]
     names = [name for name in _METHODS if hasattr(Game, name) and defines(game, name)]
     for mixin in mixins:
         names += [name for name in vars(mixin) if name in _METHODS and writes(game, mixin, name)]
@@ -104,6 +104,7 @@ def _limits(name: str) -> Any:
     return lambda self: (limits := self.game.limits()) and tuple(self.all_frozen(limits))
 
 
+_MIXINS = (Symmetries, DenseTables, SearchHooks, Presentation, Commentary)
 _METHODS = {
     **dict.fromkeys(("turn", "payoff", "stuck", "tier", "evaluate", "show"), _given_a_position),
     **dict.fromkeys(("bounds", "slot", "table_for"), _given_a_position),
@@ -111,6 +112,7 @@ _METHODS = {
     **dict.fromkeys(("moves", "outcomes", "candidates"), _giving_moves),
     **dict.fromkeys(("canonical", "position_at"), _giving_a_position),
     **dict.fromkeys(("positions", "images", "unmoves"), _giving_positions),
-    "tables": _given_none,
+    **dict.fromkeys(("announce", "ending", "explain"), _given_a_position),
+    **dict.fromkeys(("tables", "sides"), _given_none),
     "limits": _limits,
 }

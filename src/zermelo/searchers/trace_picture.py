@@ -14,6 +14,7 @@ from zermelo.searchers.trace import Trace
 
 _SHAPES: tuple[Shape, ...] = ("max", "min", "chance")
 _SIGNS = {"exact": "", "lower": "≥ ", "upper": "≤ "}
+_ALPHA, _BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 _LEAF_NOTES = {"horizon": "estimate", "repetition": "repeats"}
 _LONGEST_FRACTION = 12  # characters; a longer mean is shown as a decimal
 
@@ -24,7 +25,7 @@ def picture(result: SearchResult, rules: Rules, name: str) -> str:
     found = f"{value} {number(result.value, rules)}, leaves {result.leaves:,}"
     title = f"{name}, by {result.algorithm}: {found}"
     legend = [
-        "▲ Max, ▼ Min, " + "● chance, " * rules.has_chance + "[alpha, beta] on the way in",
+        "▲ Max, ▼ Min, " + "● chance, " * rules.has_chance + f"[{_ALPHA}, {_BETA}] on the way in",
         "Grey and dashed: cut off, and never searched",
     ]
     return as_svg(tree(result.trace, rules, terse=True), title, legend)
@@ -41,7 +42,7 @@ def tree(node: Trace, rules: Rules, terse: bool = False, edge: str = "") -> Node
     if node.window and node.children:
         notes.append(f"[{', '.join(number(end, rules) for end in node.window)}]")
     if node.cut:
-        notes.append("cut")
+        notes.append(_cut(node, rules))
     if node.searched and node.leaf in _LEAF_NOTES:
         notes.append(_LEAF_NOTES[node.leaf])
     if not node.searched and not terse:
@@ -49,6 +50,16 @@ def tree(node: Trace, rules: Rules, terse: bool = False, edge: str = "") -> Node
     label = "" if node.value is None else _SIGNS[node.bound] + number(node.value, rules)
     shape = "leaf" if node.leaf else _SHAPES[node.player]
     return Node(label, shape, edge, notes, not node.searched, children=children)
+
+
+def _cut(node: Trace, rules: Rules) -> str:
+    assert node.window and node.value is not None
+    (alpha, beta), value = node.window, number(node.value, rules)
+    if node.value >= beta:
+        return f"cut: {value} ≥ {_BETA} = {number(beta, rules)}"
+    if node.value <= alpha:
+        return f"cut: {value} ≤ {_ALPHA} = {number(alpha, rules)}"
+    return "cut"
 
 
 def number(value: Payoff, rules: Rules) -> str:

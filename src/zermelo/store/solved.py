@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -133,9 +133,9 @@ class Solved:
         return Diagnosis(self.rules, self.prover is not None)
 
     def with_cache(self) -> "Solved":
-        """One that remembers every entry that it looks up."""
+        """One that remembers the entries that it has lately looked up."""
         other = replace(self)
-        vars(other)["look_up"] = cache(self.look_up)
+        vars(other)["look_up"] = lru_cache(1 << 18)(self.look_up)
         return other
 
     def value(self, position: Position = GAME_START) -> Payoff:

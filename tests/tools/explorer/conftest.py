@@ -1,4 +1,4 @@
-"""Servers on ports of their own, and Chromium, watched for errors and for requests that stray."""
+"""Servers on ports of their own, and browsers, watched for errors and for requests that stray."""
 
 import shutil
 import threading
@@ -11,7 +11,10 @@ import zermelo
 from zermelo.tools.explorer import export, server
 from zermelo.tools.explorer.records import Records
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 
 
 @pytest.fixture
@@ -44,13 +47,17 @@ def publish(request, serve, tmp_path):
     return serve if request.param == "served" else write
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        pytest.skip("The explorer's tests need Chromium on the PATH: apt-get install chromium")
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    if not (program := next(filter(None, map(shutil.which, BROWSERS[request.param])), None)):
+        pytest.skip(f"The explorer's tests need {request.param} on the PATH")
     with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=program, args=flags).new_context()
+        if request.param == "chromium":
+            flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+            yield playwright.chromium.launch(executable_path=program, args=flags).new_context()
+        else:
+            firefox = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+            yield firefox.new_context()
 
 
 @pytest.fixture
@@ -70,7 +77,7 @@ def page(browser):
 
     page.expects_refusal = False
     page.on("console", on_console)
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("request", on_request)
     yield page
     page.close()

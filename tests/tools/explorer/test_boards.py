@@ -68,7 +68,7 @@ def test_the_keyboard_chooses_lets_go_and_keeps_its_place(page, serve):
     page.goto(serve(one_move_of(Chess(), "4k3/8/8/8/8/8/8/R3K3 w - - 0 1")))
     spot(page, "a1").focus()
     page.keyboard.press("Enter")
-    expect(spot(page, "a8")).to_have_attribute("aria-label", "a8: empty, playable")
+    expect(spot(page, "a8")).to_have_attribute("aria-label", "a8: empty, playable, Draw")
     page.keyboard.press("Escape")
     expect(spot(page, "a8")).to_have_attribute("aria-label", "a8: empty")
     for key in ("Space", "ArrowRight", "ArrowRight", "Enter"):

@@ -1,4 +1,4 @@
-"""The page, used in Chromium as a person would use it."""
+"""The page, used as a person would use it."""
 
 import re
 from pathlib import Path
@@ -41,13 +41,13 @@ def test_a_game_is_clicked_to_its_end_reloaded_and_taken_back(page, publish):
     for spot in ["a3", "a2", "b3", "b2", "c3"]:
         page.click(f"[data-spot={spot}]")
         settle(page)
-    expect(page.locator("#verdict")).to_have_text("First player wins")
-    assert page.url.endswith("#position=XXX/OO./...")
+    expect(page.locator("#verdict")).to_have_text("X wins")
+    assert page.url.endswith("#position=XXX/OO./..%2E")
     page.reload()
     at(page, "XXX/OO./...")
     page.click("#back")
     at(page, "XX./OO./...")
-    expect(page.locator("#verdict")).to_have_text("First player wins in 1 ply")
+    expect(page.locator("#verdict")).to_have_text("X wins in 1 ply")
     expect(page.locator("#moves button").first).to_have_text(re.compile("c3.*at once.*★ best"))
     page.go_back()
     at(page, "XX./O../...")
@@ -59,7 +59,7 @@ def test_the_keyboard_does_everything(page, serve):
     visit(page, serve("tic-tac-toe"))
     page.keyboard.press("/")
     page.keyboard.type("X../.../...\n")
-    expect(page.locator("#turn")).to_have_text("Second player to move")
+    expect(page.locator("#turn")).to_have_text("O to move")
     settle(page)
     for keys, text in [
         (["b"], "X../.O./..."),
@@ -169,8 +169,8 @@ def test_it_fits_a_phone_in_light_and_dark(page, serve):
     page.set_viewport_size({"width": 320, "height": 640})
     for game in ["tic-tac-toe", CASES / "scored.csv"]:
         visit(page, serve(game, title="long" * 30))
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
-    page.emulate_media(color_scheme="dark")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    page.click("#theme")
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     page.click("#theme")
     expect(page.locator("html")).to_have_css("color-scheme", "light")

@@ -5,17 +5,20 @@ import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import pytest
-from typer.testing import CliRunner
 
 import zermelo
+from tests.api.test_collection import Coins
 from tests.rules.mute import Mute
-from zermelo.cli import output
-from zermelo.cli.app import app_for
+from tests.support.processes import run_here
+from zermelo.api.opening import titled
+from zermelo.games import Chess, Ur
 from zermelo.games.pig import Pig
 from zermelo.tools.explorer import export, server
+from zermelo.tools.explorer.records import Records
+from zermelo.tools.explorer.server import position_record
 
 CASES = Path(__file__).parents[2] / "cases"
 EXPLORE = [sys.executable, "-m", "zermelo", "explore"]
@@ -38,7 +41,7 @@ def test_only_the_centre_answers_a_corner(serve):
     record = position(serve("tic-tac-toe"), "position=X../.../...")
     assert (record["turn"], record["value"]) == ("second", "0")
     assert [move["grade"] for move in record["moves"]] == ["best"] + ["worse"] * 7
-    assert record["moves"][0]["to"]["address"] == "position=X../.O./..."
+    assert record["moves"][0]["to"]["address"] == "position=X../.O./..%2E"
 
 
 def test_a_move_that_keeps_the_value_but_could_circle_is_not_best(serve):
@@ -115,16 +118,40 @@ def test_a_port_in_use_gets_a_clear_message():
 
 
 @pytest.mark.parametrize("limit", [764, 5477])  # up to symmetry it has 765, and 5,478 in all
-def test_an_export_past_the_limit_is_refused(limit, monkeypatch, tmp_path):
+def test_an_export_past_the_limit_has_one_strategy_if_that_fits(limit, monkeypatch, tmp_path):
     monkeypatch.setattr(export, "MAX_POSITIONS", limit)
+    solution = zermelo.solve("tic-tac-toe")
+    assert export.export("game", solution, tmp_path / "page.html").player == 1
+    monkeypatch.setattr(export, "MAX_IN_A_STRATEGY", 50)
     with pytest.raises(zermelo.ZermeloError, match="limit for --export"):
-        export.export("game", zermelo.solve("tic-tac-toe"), tmp_path / "page.html")
-    assert not list(tmp_path.iterdir())
+        export.export("game", solution, tmp_path / "other.html")
+    assert not (tmp_path / "other.html").exists()
 
 
-def test_an_export_is_refused_without_solving_the_game_first(monkeypatch, tmp_path):
-    monkeypatch.setattr(export, "MAX_POSITIONS", 100)
-    monkeypatch.setattr(output, "reserve_stdout", lambda: None)
-    arguments = ["explore", "connect-four", "width=4", "height=4", "--export", f"{tmp_path}/a.html"]
-    run = CliRunner().invoke(app_for(arguments), arguments)
-    assert run.exit_code == 2 and "has over 100 positions" in run.output
+def test_the_command_exports_one_side(tmp_path):
+    command = ["explore", "tic-tac-toe", "--side", "first"]
+    assert "first player's strategy" in run_here(tmp_path, [*command, "--export", "a.html"])[1]
+    assert run_here(tmp_path, command)[0] == 2
+
+
+def test_no_address_ends_in_a_mark_that_mail_would_drop():
+    records = Records("game", zermelo.solve("tic-tac-toe"))
+    for text in (".../.../...", "X../.../...", "XO./.../..."):
+        for move in position_record(records, text, "")["moves"]:
+            assert move["to"]["address"][-1].isalnum()
+            assert unquote(move["to"]["address"]) == f"position={move['to']['text']}"
+
+
+def test_the_manual_names_every_key_of_the_replies():
+    manual = (Path(__file__).parents[3] / "docs/reference/routes.md").read_text(encoding="utf-8")
+    keys = set()
+    for game, text in [
+        (Ur(1), None),
+        (Chess(), None),
+        (Chess(), "k7/8/K7/8/8/8/8/1R6 b - -"),
+        (Coins(), None),
+    ]:
+        records = Records(*titled(game, {}))
+        reply = position_record(records, text, "")
+        keys.update(records.game(), reply, *reply["moves"], reply["board"] or ())
+    assert [key for key in keys if f"`{key}`" not in manual] == []

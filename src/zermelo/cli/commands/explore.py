@@ -10,6 +10,7 @@ from zermelo.cli import options, output
 from zermelo.cli.options import argument, option
 from zermelo.cli.targets import check_targets, sources
 from zermelo.model.errors import ZermeloError
+from zermelo.model.types import PLAYER_NAMES
 
 Job = dict[str, Any]
 
@@ -28,6 +29,9 @@ def explore(
     page: Annotated[
         Path | None, option("--export", "PAGE.html", "Write one offline page, and exit.")
     ] = None,
+    side: Annotated[
+        str | None, option("--side", "first|second", "Export a page that only plays this side.")
+    ] = None,
     threads: options.Threads = None,
     memory: options.Memory = None,
 ) -> None:
@@ -35,23 +39,35 @@ def explore(
     parameters = options.words(parameters, variants)
     output.reserve_stdout()
     job = {"threads": threads, "memory": memory}
+    if page is None and side is not None:
+        raise ZermeloError("--side is for --export. On a served page, choose your side there.")
     if page is None:
         _serve(source, parameters, game, port, no_browser, job)
     elif port is not None:
         raise ZermeloError("--export writes a page and serves nothing. Leave out --port.")
     else:
-        _export(source, parameters, game, page, job)
+        _export(source, parameters, game, page, side, job)
 
 
-def _export(source: str, parameters: list[str], game: str | None, page: Path, job: Job) -> None:
+def _export(
+    source: str, parameters: list[str], game: str | None, page: Path, side: str | None, job: Job
+) -> None:
+    from zermelo.api.opening import solution_for
     from zermelo.model.text import counted
-    from zermelo.tools.explorer.export import export_game
+    from zermelo.runtime.progress import Display
+    from zermelo.tools.explorer.export import export
 
+    player = None if side is None else options.player_of(side)
     if page.suffix.lower() not in (".html", ".htm"):
         raise ZermeloError(f"--export writes a web page. Give a name in .html, not {page}.")
     check_targets({"--export": str(page)}, sources(source, game))
-    count = export_game(source, parameters, game, page, {**job, "progress": True})
+    with Display() as display:
+        job = {**job, "progress": display}
+        title, solution = solution_for(source, parameters, game, job, player=int(player != 0))
+        count, player = export(title, solution, page, player, display, job["memory"])
     output.result(f"Wrote {page}, with {counted(count, 'position')}.")
+    if player is not None:
+        output.result(f"It has the {PLAYER_NAMES[player]} player's strategy, and plays that side.")
 
 
 def _serve(

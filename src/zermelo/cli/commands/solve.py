@@ -10,7 +10,7 @@ import zermelo
 from zermelo.cli import options, output
 from zermelo.cli.options import option
 from zermelo.cli.targets import check_again, check_targets
-from zermelo.model.errors import ZermeloError, quoted
+from zermelo.model.errors import ZermeloError
 from zermelo.model.presenter import Presenter
 from zermelo.model.rules import Rules
 from zermelo.model.types import PLAYER_NAMES
@@ -128,6 +128,4 @@ def _written(
 def _player(side: str | None, strategy: str | None) -> int:
     if side is not None and strategy is None:
         raise ZermeloError("--side says whose strategy to write. Add --strategy FILE.json.")
-    if (side := (side or "first").lower()) not in PLAYER_NAMES[:2]:
-        raise ZermeloError(f"The side is first or second, not {quoted(side)}.")
-    return PLAYER_NAMES.index(side)
+    return options.player_of(side or "first")

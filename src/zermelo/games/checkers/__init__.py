@@ -36,7 +36,9 @@ __all__ = ["Checkers"]
 _STARTS = {2: "B:WK29:BK4", 3: "B:WK32:BK1,K5", 4: "B:W30,32:B1,23"}
 
 
-class Checkers(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
+class Checkers(
+    zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Commentary, zermelo.Game
+):
     """English draughts: every position of at most so many pieces. Black is the first player."""
 
     version = 1
@@ -116,6 +118,9 @@ class Checkers(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, ze
 
     def draw(self, p: Position) -> str:
         return _notation.diagram(p)
+
+    def sides(self) -> tuple[str, str]:
+        return "Black", "White"
 
     def picture(self, p: Position) -> zermelo.Picture:
         return _notation.picture(p)

@@ -45,7 +45,9 @@ def _shared() -> tuple[Board, Numbering]:
     return Board(), Numbering()
 
 
-class Chess(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
+class Chess(
+    zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Commentary, zermelo.Game
+):
     """A chess ending of up to five men, such as KQvKR. Positions are in FEN, and moves in UCI."""
 
     version = 1
@@ -193,3 +195,13 @@ class Chess(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zerme
         if self._board.in_check(after, after.turn):
             sign = "+" if any(self.moves(after)) else "#"
         return notation.san(notation.cells_of(p), move, legal) + sign
+
+    def sides(self) -> tuple[str, str]:
+        return "White", "Black"
+
+    def announce(self, p: Position, distance: int) -> str:
+        """Only the winner's moves are counted."""
+        return f"mates in {(distance + 1) // 2}"
+
+    def ending(self, p: Position) -> str:
+        return "checkmate" if self.stuck(p) else "stalemate"

@@ -80,7 +80,7 @@ def _letters(cells: Cells) -> str:
     return "".join(c.lower() if _owner(cells[at], at) > 0 else c for at, c in enumerate(letters))
 
 
-class WholeChess(zermelo.Presentation, zermelo.Game):
+class WholeChess(zermelo.Presentation, zermelo.Commentary, zermelo.Game):
     """Chess with any number of men, for a search. Positions are in FEN, and moves in UCI."""
 
     version = 1
@@ -221,6 +221,9 @@ class WholeChess(zermelo.Presentation, zermelo.Game):
 
     def draw(self, p: Cells) -> str:
         return notation.diagram(_letters(p))
+
+    def sides(self) -> tuple[str, str]:
+        return "White", "Black"
 
     def picture(self, p: Cells) -> zermelo.Picture:
         return zermelo.Picture(notation.figures(_letters(p)), style="chequered")

@@ -22,7 +22,9 @@ _SET_UPS = {
 }
 
 
-class Mill(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Game):
+class Mill(
+    zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermelo.Commentary, zermelo.Game
+):
     """Three, Six or Nine Men's Morris, or an endgame of it such as 4v3. A move is like d2-d3xa1."""
 
     version = 1
@@ -179,6 +181,9 @@ class Mill(zermelo.Symmetries, zermelo.DenseTables, zermelo.Presentation, zermel
 
     def draw(self, p: Position) -> str:
         return _notation.draw(self._board, p)
+
+    def sides(self) -> tuple[str, str]:
+        return "White", "Black"
 
     def picture(self, p: Position) -> zermelo.Picture:
         return _notation.picture(self._board, p)

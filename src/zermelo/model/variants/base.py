@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from zermelo.model.game import Game
 from zermelo.model.hooks import has_hooks, writes
 from zermelo.model.methods import check_methods, defines
-from zermelo.model.presentation import Picture, Presentation, Spot
+from zermelo.model.presentation import Commentary, Picture, Presentation, Spot
 from zermelo.model.random_play import swaps_sides
 from zermelo.model.symmetries import Symmetries, lesser
 from zermelo.model.text import value_text
@@ -23,7 +23,7 @@ class Variant(Game):
 
     word: ClassVar[str]  # as it is typed
     adds: ClassVar[tuple[str, ...]] = ()  # the optional methods that it has in any case
-    mixins: ClassVar[tuple[type, ...]] = (Symmetries, Presentation)  # that still hold
+    mixins: ClassVar[tuple[type, ...]] = (Symmetries, Presentation, Commentary)  # that still hold
     is_fair: ClassVar[bool] = True  # whether to swap the sides still negates the value
     has_rewards: ClassVar[bool] = False  # of its own
 
@@ -159,6 +159,17 @@ class Variant(Game):
 
     def clicks(self, p: Position, move: Move, /) -> Iterable[Spot] | None:
         return self.game.clicks(self.inner(p), move)  # type: ignore[no-any-return]
+
+    # It leaves `announce` out, since a win is no longer what it was.
+
+    def sides(self) -> Any:
+        return self.game.sides()
+
+    def ending(self, p: Position, /) -> Any:
+        return self.game.ending(self.inner(p))
+
+    def explain(self, p: Position, move: Move, /) -> Any:
+        return self.game.explain(self.inner(p), move)
 
 
 class Staged(Variant):

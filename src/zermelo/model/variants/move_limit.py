@@ -38,12 +38,19 @@ class MoveLimit(Staged):
 
     def stuck(self, p: Timed, /) -> Any:
         """A game that ends on the last ply keeps its result."""
+        return 0 if self.can_go_on(p.position) else self.game.stuck(p.position)
+
+    def can_go_on(self, inner: Position) -> bool:
         if self.has_chance:
-            for _ in self.chances(p.position):
-                return 0
-        for _ in self.game.moves(p.position):
-            return 0
-        return self.game.stuck(p.position)
+            for _ in self.chances(inner):
+                return True
+        for _ in self.game.moves(inner):
+            return True
+        return False
+
+    def ending(self, p: Timed, /) -> Any:
+        goes_on = self.game.payoff(p.position) is None and self.can_go_on(p.position)
+        return "the move limit" if goes_on else super().ending(p)
 
     def tier(self, p: Timed, /) -> int:
         return p.plies

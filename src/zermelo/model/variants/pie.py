@@ -120,6 +120,12 @@ class Pie(Staged):
     def clicks(self, p: Offer, move: Move, /) -> Iterable[Spot] | None:
         return () if _is_choice(p, move) else super().clicks(p, move)
 
+    def sides(self) -> None:
+        """A player may have either."""
+
+    def explain(self, p: Offer, move: Move, /) -> Any:
+        return None if _is_choice(p, move) else super().explain(p, move)
+
 
 def _is_choice(p: Offer, move: Move) -> bool:
     return p.stage == OFFERED and isinstance(move, str) and move in (SWAP, KEEP)

@@ -80,4 +80,6 @@ def unescaped(solution: Solution, text: str) -> str:
 
 
 def _address(text: str) -> str:
-    return f"position={quote(text, safe='/,():')}"
+    """Mail and Markdown take a mark at the end of a link, or a bracket, for their own."""
+    written = quote(text, safe="/,:")
+    return "position=" + re.sub(r"[^0-9A-Za-z]$", lambda mark: f"%{ord(mark[0]):02X}", written)

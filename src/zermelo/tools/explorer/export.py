@@ -1,4 +1,4 @@
-"""The explorer as one file, with every position in it.
+"""The explorer as one file, with every position in it, or else with one side's strategy.
 
 The records are JSON, deflated in blocks that the page opens as it needs them. They are in base 64,
 so nothing that a game says can be taken for markup.
@@ -9,86 +9,83 @@ import copy
 import json
 import re
 import zlib
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from zermelo.api.opening import solution_for
 from zermelo.api.solution import Solution
+from zermelo.formats.export.strategy import strategy_nodes
 from zermelo.formats.outputs import PAGE
 from zermelo.model.errors import ZermeloError
 from zermelo.model.rules import Rules
-from zermelo.model.types import Position
-from zermelo.runtime.progress import ProgressOption, reporting
-from zermelo.runtime.work import Progress, Work
+from zermelo.model.types import PLAYER_NAMES, Move, Position
+from zermelo.runtime.progress import ProgressOption, working
+from zermelo.runtime.work import Work, pieces
 from zermelo.tools.explorer.assets import read_assets
 from zermelo.tools.explorer.records import Record, Records
 
-MAX_POSITIONS = 200_000
+MAX_POSITIONS, MAX_IN_A_STRATEGY = 200_000, 1_000_000
 
 _BLOCK = 500  # positions
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
 _POLICY += "img-src data:"
 
 
-def export_game(
-    source: str, parameters: list[str], game: str | None, path: Path, job: Mapping[str, Any]
-) -> int:
-    """`export` for what a person names. Solving stops once the game is seen to be too large."""
-    with reporting(job["progress"]) as report:
-
-        def watch(now: Progress) -> None:
-            if now.phase.startswith("finding positions") and now.positions > MAX_POSITIONS:
-                raise _too_large()
-            if report:
-                report(now)
-
-        title, solution = solution_for(source, parameters, game, {**job, "progress": watch})
-    return export(title, solution, path, job["progress"], job["memory"])
+class Exported(NamedTuple):
+    positions: int
+    player: int | None  # the side that the page plays, if it has only that side's strategy
 
 
 def export(
     title: str,
     solution: Solution,
     path: Path,
+    player: int | None = None,
     progress: ProgressOption = False,
     memory: str | None = None,
-) -> int:
-    """Write the page, and give the number of positions in it."""
-    if len(solution) > MAX_POSITIONS:
-        raise _too_large()
-    numbers = _number_positions(solution.core.rules)
-    records, positions = Records(title, _remembering(solution)), list(numbers)
-    summaries: list[Record] = []
-    blocks: list[str] = []
+) -> Exported:
+    """With no player, it has the whole game if that fits, and else plays the better side."""
+    with working(1, memory, progress) as work:
+        is_small = player is None and len(solution) <= MAX_POSITIONS
+        chosen: dict[Position, tuple[Move, Position]] = {}
+        if not (numbers := is_small and _number_positions(solution.core.rules)):
+            player = int(solution.value() <= 0) if player is None else player
+            numbers, chosen = _strategy(solution, player, work)
+        records, positions = Records(title, _remembering(solution)), list(numbers)
+        summaries: list[Record] = []
+        blocks: list[str] = []
 
-    def detail(p: Position) -> Record:
-        # Neighbours have near numbers, so the differences deflate better.
-        return records.detail(p, lambda _, successor: numbers[successor] - numbers[p])
+        def detail(p: Position) -> Record:
+            # Neighbours have near numbers, so the differences deflate better.
+            return records.detail(p, lambda _, q: numbers[q] - numbers[p], chosen.get(p))
 
-    with reporting(progress) as report, Work(1, memory, report) as work:
         work.begin("writing the page", len(positions))
-        for first in range(0, len(positions), _BLOCK):
-            block = positions[first : first + _BLOCK]
+        for block in (positions[at] for at in pieces(len(positions), _BLOCK)):
             summaries += map(records.summary, block)
             blocks.append(_packed(list(map(detail, block))))
             work.advance(len(block))
-    data = {
-        "game": _packed(records.game()),
-        "summaries": _packed(summaries),
-        "blockSize": _BLOCK,
-        "blocks": blocks,
-    }
+    game = records.game() | ({} if player is None else {"plays": PLAYER_NAMES[player]})
+    data = {"game": _packed(game), "summaries": _packed(summaries), "blockSize": _BLOCK}
     with PAGE.writing(path) as file:
-        file.write(_page(json.dumps(data)).encode())
-    return len(positions)
+        file.write(_page(json.dumps(data | {"blocks": blocks})).encode())
+    return Exported(len(positions), player)
 
 
-def _too_large() -> ZermeloError:
-    return ZermeloError(
-        f"This game has over {MAX_POSITIONS:,} positions, with symmetric ones counted apart, and "
-        "that is the limit for --export. Leave it out to serve the game, or choose a smaller one."
-    )
+def _strategy(
+    solution: Solution, player: int, work: Work
+) -> tuple[dict[Position, int], dict[Position, tuple[Move, Position]]]:
+    """The number of each position that it can lead to, and its moves."""
+    numbers, chosen = dict[Position, int](), {}
+    for p, expansion, targets in strategy_nodes(solution.core, player, work):
+        numbers[p] = len(numbers)
+        if expansion.turn == player and targets:
+            chosen[p] = expansion.moves[0]
+        if max(targets, default=0) >= MAX_IN_A_STRATEGY:
+            raise ZermeloError(
+                f"The {PLAYER_NAMES[player]} player's strategy has over {MAX_IN_A_STRATEGY:,} "
+                "positions, which is the limit for --export. Try the other --side or a smaller "
+                "game, or leave --export out to serve the game."
+            )
+    return numbers, chosen
 
 
 def _remembering(solution: Solution) -> Solution:
@@ -98,7 +95,7 @@ def _remembering(solution: Solution) -> Solution:
     return solution
 
 
-def _number_positions(rules: Rules) -> dict[Position, int]:
+def _number_positions(rules: Rules) -> dict[Position, int] | None:
     """The start is 0. The page has no `canonical`, so symmetric positions are each numbered."""
     numbers: dict[Position, int] = {}
     for root in rules.roots():
@@ -110,7 +107,7 @@ def _number_positions(rules: Rules) -> dict[Position, int]:
                     numbers[successor] = len(numbers)
                     queue.append(successor)
             if len(numbers) > MAX_POSITIONS:
-                raise _too_large()
+                return None
     return numbers
 
 

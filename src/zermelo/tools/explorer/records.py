@@ -6,10 +6,12 @@ from typing import Any
 
 from zermelo.api.solution import Solution
 from zermelo.graphs.game import GraphGame
+from zermelo.model.boards.pieces import paint_of
 from zermelo.model.numbers import probabilities
 from zermelo.model.presenter import Presenter
 from zermelo.model.text import printable, printable_lines, value_text
 from zermelo.model.types import CHANCE, PLAYER_NAMES, Move, Payoff, Position
+from zermelo.model.variants.base import base_of
 from zermelo.store.solved import SolvedMove
 from zermelo.tools.duplicate_labels import duplicate_labels, label_of
 from zermelo.tools.phrases import decimal, value_or_range
@@ -17,6 +19,7 @@ from zermelo.tools.phrases import decimal, value_or_range
 Record = dict[str, Any]
 
 _LONGEST_FRACTION = 15  # characters
+_COMMENTS = {"announce": "announcement", "ending": "ending", "explain": "explanation"}
 
 
 class Records:
@@ -24,10 +27,11 @@ class Records:
 
     def __init__(self, title: str, solution: Solution) -> None:
         self.title, self.solution, self.rules = title, solution, Presenter(solution.core.rules)
+        self._is_graph = isinstance(base_of(solution.game), GraphGame)
 
     def game(self) -> Record:
         table, has_chance = self.solution.core.table, self.rules.has_chance
-        prover = self.solution.core.prover
+        prover, sides = self.solution.core.prover, self.rules.sides()
         wins = table.payoffs_are_wins if has_chance else not table.is_scored
         return {
             "title": printable(self.title),
@@ -36,13 +40,22 @@ class Records:
             "chance": has_chance,
             "scored": not wins,
             "rewards": table.has_rewards,
-            "graph": isinstance(self.solution.game, GraphGame),
+            "graph": self._is_graph,
             "prover": None if prover is None else PLAYER_NAMES[prover],
+            "sides": sides
+            and [{"name": printable(name), "colour": _colour(name)} for name in sides],
         }
 
     def summary(self, p: Position) -> Record:
         """Enough of a position to list a move that leads to it."""
-        return {"text": printable(self.rules.show(p)), **self._worth(p, 0)}
+        summary = {"text": printable(self.rules.show(p)), **self._worth(p, 0)}
+        if distance := summary.get("distance"):
+            summary |= self._comment("announce", p, distance)
+        return summary
+
+    def _comment(self, method: str, p: Position, *more: Any) -> Record:
+        text = self.rules.comment(method, p, *more)
+        return {_COMMENTS[method]: printable(text)} if text else {}
 
     def _worth(self, p: Position, reward: Payoff) -> Record:
         value = self.solution.core.worth(p, reward) if reward else self.solution.value(p)
@@ -60,9 +73,17 @@ class Records:
     def _bounds(self, p: Position, reward: Payoff) -> list[float]:
         return [float(bound) + float(reward) for bound in self.solution.bounds(p)]
 
-    def detail(self, p: Position, link: Callable[[int, Position], Any]) -> Record:
+    def detail(
+        self,
+        p: Position,
+        link: Callable[[int, Position], Any],
+        only: tuple[Move, Position] | None = None,
+    ) -> Record:
         """The rest. `link` says where a move leads, from its place in the rules' order."""
         expansion, moves = self.rules.expand(p), self.solution.moves(p)
+        if only:
+            label = label_of(only[0])
+            moves = [next(m for m in moves if (label_of(m.move), m.position) == (label, only[1]))]
         places: dict[tuple[str, Position], list[int]] = {}
         for place, (move, successor) in enumerate(expansion.moves):
             places.setdefault((label_of(move), successor), []).append(place)
@@ -77,6 +98,7 @@ class Records:
             record = {"label": label + suffix, "place": place, "to": link(place, solved.position)}
             if (spelling := printable(self.rules.spell(p, solved.move))) != label:
                 record["spelling"] = spelling + suffix
+            record |= self._comment("explain", p, solved.move)
             if solved.reward:
                 record["reward"] = float(solved.reward)
                 record["worth"] = self._worth(solved.position, solved.reward)
@@ -85,12 +107,15 @@ class Records:
             else:
                 record["grade"] = self._grade(solved, moves[0], rank < ties if ties else None)
             listed.append(record)
-        board = self._board(p, expansion.moves, shared)
+        board = self._board(p, [only] if only else expansion.moves, shared)
+        is_rolled = expansion.turn == CHANCE and not self._is_graph
         return {
             "turn": PLAYER_NAMES[expansion.turn] if moves else None,
             "board": board,
             "drawing": None if board else self._drawing(p),
             "moves": listed,
+            **({"roller": PLAYER_NAMES[self.rules.turn(p)]} if is_rolled else {}),
+            **({} if moves else self._comment("ending", p)),
         }
 
     def _drawing(self, p: Position) -> str:
@@ -126,6 +151,10 @@ class Records:
         if move.value != best.value:
             return "worse"
         return "best" if is_tied is not False and move.distance == best.distance else "keeps"
+
+
+def _colour(name: str) -> str | None:
+    return paint.fill if (paint := paint_of(name.lower())) else None
 
 
 def _escaped(item: Any) -> Any:

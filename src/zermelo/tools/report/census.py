@@ -15,6 +15,8 @@ from zermelo.store.tier import Tier
 from zermelo.tools.report.grading import Grades
 from zermelo.tools.report.records import Choices
 
+_MISJUDGED = 0.02
+
 
 class Candidate(NamedTuple):
     """A position with one right move. The least is the hardest."""
@@ -59,7 +61,9 @@ class Census:
         self, tier: Tier, rows: slice, places: Array, moves: Array, grades: Grades
     ) -> list[Candidate]:
         worth, depth = grades.worth[places], grades.depth[places]
-        if not self._table.has_distances:
+        if self._table.has_chance:
+            hardness = [self._expected_losses(worth, worth - grades.next_best[places])]
+        elif not self._table.has_distances:
             hardness = [worth - grades.next_best[places], moves[places]]
         else:
             hardness = [np.sign(worth), depth, moves[places]]
@@ -67,6 +71,19 @@ class Census:
         chosen = np.lexsort(ease[::-1])[: self._puzzles]
         keys = to_ints(tier.index.read(rows)[places[chosen]]) if len(chosen) else []
         return list(map(Candidate, map(tuple, ease.T[chosen]), keys, depth[chosen].tolist()))
+
+    def _expected_losses(self, worth: Array, costs: Array) -> Array:
+        """Those of a player who misjudges values by a little of what is still at stake.
+
+        A choice that is obvious costs that player nothing, and nor does one that hardly matters.
+        """
+        stakes = float(self._table.values.ascending[-1]) - np.abs(worth) * (
+            not self._table.has_rewards
+        )
+        blur = np.maximum(_MISJUDGED * stakes, np.finfo(float).tiny)
+        with np.errstate(over="ignore"):
+            losses: Array = costs / (1 + np.exp(costs / blur))
+        return losses
 
 
 def _histogram(numbers: Array) -> dict[int, int]:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 
 from zermelo.model.text import printable
 from zermelo.tools.report.wording import percent
 
-_ROW, _BAR = 46, 22  # pixels, for a label with its bar below it
+_BAR = 22  # pixels
 _HEIGHT, _MOST_COLUMNS, _MOST_TICKS = 150, 60, 10
 _LABELLED = 0.11  # a narrower part has no room for its figure
 
@@ -27,35 +27,35 @@ def shares(
     errors: Sequence[float] = (),
 ) -> str:
     """A bar for each row, divided among the series. A row's error is drawn at each division."""
-    marks = []
-    for number, (label, parts) in enumerate(rows):
-        top, left = number * _ROW + (20 if label else 0), 0.0
-        marks.append(f'<text y="{top - 6}">{text(label)}</text>')
+    drawn = []
+    for (label, parts), error in zip(rows, chain(errors, repeat(0.0))):
+        marks, left = [], 0.0
         for (kind, name), part in zip(series.items(), parts):
             if part:
-                marks.append(_box(kind, left, part, top, _BAR, f"{name}: {percent(part)}"))
+                marks.append(_box(kind, left, part, 0, _BAR, f"{name}: {percent(part)}"))
             if part >= _LABELLED:
-                place = f'x="{left + part / 2:.2%}" y="{top + 15}"'
-                marks.append(f'<text class="inside" {place}>{part:.0%}</text>')
+                marks.append(
+                    f'<text class="inside" x="{left + part / 2:.2%}" y="15">{part:.0%}</text>'
+                )
             left += part
-        for at in {*accumulate(parts)} if errors and errors[number] else ():
-            if 0 < at < 1 - 1e-9:
-                marks.append(_box("error", at - errors[number], 2 * errors[number], top + 8, 6, ""))
+        divisions = sorted({at for at in accumulate(parts) if error and 0 < at < 1 - 1e-9})
+        marks += [_box("error", at - error, 2 * error, 8, 6, f"±{error:.2%}") for at in divisions]
+        drawn.append(_row(label, marks))
     used = {k: series[k] for at, k in enumerate(series) if any(parts[at] for _, parts in rows)}
-    return _figure(caption, used, marks, len(rows) * _ROW if rows[0][0] else _BAR)
+    return _figure(caption, used, "".join(drawn) + _scale("0%", "50%", "100%"))
 
 
-def bars(caption: str, rows: Sequence[tuple[str, float]]) -> str:
-    """A bar for each row, to the right of the middle if it is positive. Each is from -1 to 1."""
-    marks = []
-    for number, (label, size) in enumerate(rows):
-        top, kind = number * _ROW + 20, "first" if size > 0 else "second"
-        marks.append(f'<text y="{top - 6}">{text(label)}</text>')
-        marks.append(_box("track", 0, 1, top, _BAR, label))
-        marks.append(_box(kind, 0.5 + min(size, 0) / 2, abs(size) / 2, top, _BAR, label))
-        marks.append(f'<line x1="50%" x2="50%" y1="{top - 2}" y2="{top + _BAR + 2}"/>')
+def bars(caption: str, rows: Sequence[tuple[str, float]], scale: str) -> str:
+    """A bar for each row, to the right of the middle if it is positive. 1 stands for the scale."""
+    drawn = []
+    for label, size in rows:
+        bar = _box(
+            "first" if size > 0 else "second", 0.5 + min(size, 0) / 2, abs(size) / 2, 0, _BAR, label
+        )
+        middle = f'<line x1="50%" x2="50%" y2="{_BAR}"/>'
+        drawn.append(_row(label, [_box("track", 0, 1, 0, _BAR, label), bar, middle]))
     sides = {"second": "favours the second player", "first": "favours the first"}
-    return _figure(caption, sides, marks, len(rows) * _ROW)
+    return _figure(caption, sides, "".join(drawn) + _scale(f"-{scale}", "0", scale))
 
 
 def histogram(caption: str, series: Series, counts: Sequence[Mapping[int, int]]) -> str:
@@ -83,7 +83,7 @@ def histogram(caption: str, series: Series, counts: Sequence[Mapping[int, int]])
             place = f'x="{(column + 0.5) * width:.2%}" y="{floor + 16}"'
             marks.append(f'<text class="tick" {place}>{least:,}</text>')
     marks.append(f'<line x2="100%" y1="{floor}" y2="{floor}"/>')
-    return _figure(caption, series if len(series) > 1 else {}, marks, floor + 22)
+    return _figure(caption, series if len(series) > 1 else {}, _svg(caption, marks, floor + 22))
 
 
 def _box(kind: str, left: float, width: float, top: float, height: float, tip: str) -> str:
@@ -91,10 +91,21 @@ def _box(kind: str, left: float, width: float, top: float, height: float, tip: s
     return f'<rect class="{kind}" {place}><title>{text(tip)}</title></rect>'
 
 
-def _figure(caption: str, legend: Series, marks: list[str], height: int) -> str:
+def _row(label: str, marks: list[str]) -> str:
+    """Its label is outside the drawing, so that a long one wraps."""
+    return f'<div class="label">{text(label)}</div>{_svg(label, marks, _BAR)}'
+
+
+def _scale(*ticks: str) -> str:
+    return f'<div class="scale">{"".join(f"<span>{tick}</span>" for tick in ticks)}</div>'
+
+
+def _svg(name: str, marks: list[str], height: int) -> str:
+    size = f'width="100%" height="{height}"'
+    return f'<svg role="img" aria-label="{text(name)}" {size}>{"".join(marks)}</svg>'
+
+
+def _figure(caption: str, legend: Series, body: str) -> str:
     keys = "".join(f'<span><i class="{kind}"></i>{name}</span>' for kind, name in legend.items())
-    return (
-        f'<figure><figcaption>{text(caption)}</figcaption><div class="legend">{keys}</div>'
-        f'<svg role="img" aria-label="{text(caption)}" width="100%" height="{height}">'
-        f"{''.join(marks)}</svg></figure>"
-    )
+    heading = f'<figcaption>{text(caption)}</figcaption><div class="legend">{keys}</div>'
+    return f"<figure>{heading}{body}</figure>"

@@ -119,6 +119,11 @@ def report_on(
         puzzles=[_puzzle(solution, rules, candidate) for candidate in census.hardest],
         odds=odds,
         notes=[note for note in notes if note],
+        start=rules.show(rules.start),
+        board=rules.draw(rules.start)[:-1],
+        svg=rules.svg(rules.start),
+        sides=rules.sides(),
+        wins=table.payoffs_are_wins,
         **convention.record(solution.core.rules),
     )
 

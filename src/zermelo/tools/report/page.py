@@ -1,8 +1,9 @@
 """A report, or a comparison of variants, as one HTML page with no script and no other file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 
 from zermelo.formats.outputs import PAGE
@@ -87,6 +88,8 @@ def _body(report: Measures, heading: str) -> str:
         "Puzzles": report.puzzles and _puzzles(report),
     }
     lead = f'<p class="verdict">{text(wording.verdict(report))}</p>{_notes(report.notes)}\n'
+    lead += f'<div class="start">{_board(report.svg, report.board, report.start, "From ")}'
+    lead += f"{_paragraph(wording.sides(report))}</div>"
     return lead + "".join(
         f"<section><{heading}>{name}</{heading}>{content}</section>\n"
         for name, content in sections.items()
@@ -98,8 +101,7 @@ def _openings(report: Measures) -> str:
     values = [(opening.move, opening.value) for opening in report.openings]
     is_telling = (report.chance or report.scored) and len(values) <= _OPENINGS_DRAWN
     chart = _values("Value", values) if is_telling else ""
-    remark = _paragraph(["Values are what the first player is paid."])
-    return f'{remark}<div class="pair">{_table(wording.openings(report))}{chart}</div>'
+    return f'<div class="pair">{_table(wording.openings(report))}{chart}</div>'
 
 
 def _odds(report: Measures) -> str:
@@ -131,25 +133,27 @@ def _branching(report: Measures) -> str:
 
 
 def _puzzles(report: Measures) -> str:
-    def card(puzzle: Puzzle) -> str:
+    def card(rank: int, puzzle: Puzzle) -> str:
         return (
-            f"<li>{_board(puzzle.svg, puzzle.board, puzzle.position)}"
+            f"<li><b>{rank}.</b>{_board(puzzle.svg, puzzle.board, puzzle.position)}"
             f"{_paragraph([wording.task(report, puzzle)])}<details><summary>Answer</summary>"
             f"{_paragraph([wording.answer(report, puzzle)])}</details></li>"
         )
 
-    return f'<ol class="puzzles">{"".join(map(card, report.puzzles))}</ol>'
+    remark = _paragraph([wording.puzzles_remark(report)])
+    return f'{remark}<ol class="puzzles">{"".join(map(card, count(1), report.puzzles))}</ol>'
 
 
-def _board(svg: str | None, lines: list[str], position: str) -> str:
+def _board(svg: str | None, lines: Sequence[str], position: str, word: str = "") -> str:
     board = "\n".join(map(text, lines))
     shown = f'<div class="board">{svg}</div>' if svg else f"<pre>{board}</pre>" * bool(board)
-    return f"{shown}<code>{text(position)}</code>"
+    return f"{shown}{word}<code>{text(position)}</code>"
 
 
 def _values(caption: str, values: list[tuple[str, Payoff]]) -> str:
     scale = max(abs(Fraction(value)) for _, value in values) or 1
-    return charts.bars(caption, [(label, float(Fraction(v) / scale)) for label, v in values])
+    rows = [(label, float(Fraction(value) / scale)) for label, value in values]
+    return charts.bars(caption, rows, wording.rough(scale))
 
 
 def _chances(odds: Odds) -> list[float]:
@@ -177,7 +181,9 @@ def _table(grid: wording.Grid) -> str:
         return f"<tr>{''.join(f'<{tag}{f}>{text(c)}</{tag}>' for f, c in zip(forms, cells))}</tr>"
 
     head, body = row(grid.head, "th"), "\n".join(row(cells, "td") for cells in grid.rows)
-    return f'<div class="wide"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+    table = f'<div class="wide"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+    key = "".join(f"<li><b>{name}:</b> {text(meaning)}</li>" for name, meaning in grid.key.items())
+    return f'<div>{table}<ul class="key">{key}</ul></div>'
 
 
 def _paragraph(sentences: list[str]) -> str:

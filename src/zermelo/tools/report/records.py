@@ -1,5 +1,6 @@
 """What a report holds. docs/reference/analysis.md defines each measure."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -82,6 +83,11 @@ class Measures(NamedTuple):
     notes: list[str]
     convention: str | None = None  # these two are for a graph
     unreachable: int = 0
+    start: str = ""
+    board: Sequence[str] = ()  # of the start
+    svg: str | None = None
+    sides: tuple[str, str] | None = None  # if the game names them
+    wins: bool = False  # with chance: whether the game is simply won, lost or drawn
 
 
 class Variant(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zermelo.model.json_numbers import nearest_number
 from zermelo.model.text import counted, value_text
-from zermelo.model.types import PLAYER_NAMES, Payoff, negated
+from zermelo.model.types import FIRST, PLAYER_NAMES, Payoff, negated
 from zermelo.tools.convention import sentences
 from zermelo.tools.phrases import decimal, value_or_range, who_wins
 from zermelo.tools.report.rates import RANDOM
@@ -15,6 +15,25 @@ from zermelo.tools.report.records import Measures, Odds, Opening, Puzzle, Rates,
 _OPENINGS_SHOWN = 100
 _LONGEST_FRACTION = 24  # characters
 _NONE = "-"
+_COLUMNS = {
+    "value": "what the first player is paid, if both play best",
+    "after it": "who then wins, and in how many more plies, which are single moves",
+    "chances": "the first player's chance of winning, with a draw counted as half",
+    "probability": "how likely the outcome is",
+    "first errs": "how often the first player moves at random, and not best",
+    "second errs": "the same for the second player",
+    "first wins": "the share of games that the first player wins; then those drawn, and those lost",
+    "endless": "the share of games that never end",
+    "payoff": "what the first player is paid on average",
+    "plies": "the average number of single moves in a game",
+    "within": "how far off each share may be",
+    "distance": "the plies to the end, if both play best",
+    "positions": "how many were solved",
+    "drawn": "the share of those that are draws",
+    "moves": "how many a player has on average",
+    "only move": "the share of choices where just one move keeps the value",
+    "win": "the share of games that the first player wins; then those drawn, and those lost",
+}
 
 Row = tuple[str, ...]
 
@@ -26,6 +45,11 @@ class Grid(NamedTuple):
     rows: list[Row]
     align: str  # a < or a > for each column
 
+    @property
+    def key(self) -> dict[str, str]:
+        """What its columns mean."""
+        return {name: _COLUMNS[name] for name in self.head if name in _COLUMNS}
+
 
 def verdict(report: Measures) -> str:
     read = sentences(report.convention, report.unreachable) if report.convention else []
@@ -34,27 +58,40 @@ def verdict(report: Measures) -> str:
 
 def _outcome(report: Measures) -> str:
     if not report.chance:
-        return f"With best play, {_result(report, report.value, report.distance, True)}."
-    shown = value_or_range(report.value, *report.bounds)
-    expected = "from " * (len(shown) > 1) + " to ".join(map(number, shown))
-    return f"With best play, the first player expects {expected}."
+        return f"With best play, {_result(report, report.value, report.distance)}."
+    shown, first = value_or_range(report.value, *report.bounds), _name(report, FIRST)
+    span = "from " * (len(shown) > 1)
+    expected = span + " to ".join(map(number, shown))
+    if not report.wins:
+        return f"With best play, {first} expects {expected}."
+    chances = span + " to ".join(map(winning_chance, shown))
+    return f"With best play, {first}'s chance of winning is {chances}, counting a draw as half."
 
 
 def openings(report: Measures) -> Grid:
+    by_chance = bool(report.openings) and report.openings[0].probability is not None
+
     def row(opening: Opening) -> Row:
-        cells = opening.move, shown_value(report, opening.value)
+        cells = [opening.move, shown_value(report, opening.value)]
+        cells += [winning_chance(opening.value)] if report.wins else []
         if opening.probability is not None:
             return *cells, percent(opening.probability)
-        return cells if report.chance else (*cells, _result(report, *opening[1:3], False))
+        if report.chance:
+            return tuple(cells)
+        return *cells, _result(report, *opening[1:3]).removeprefix("the ").removeprefix("it is a ")
 
     rows = list(map(row, report.openings[:_OPENINGS_SHOWN]))
     if (more := len(report.openings) - len(rows)) > 0:
         rows.append((f"... and {more:,} more, which --json lists",))
-    if report.openings and report.openings[0].probability is not None:
-        return Grid(("outcome", "value", "probability"), rows, "<>>")
-    if report.chance:
-        return Grid(("move", "value"), rows, "<>")
-    return Grid(("move", "value", "after it"), rows, "<><")
+    head = ["outcome" if by_chance else "move", "value", *["chances"] * report.wins]
+    head += ["probability"] if by_chance else ["after it"] * (not report.chance)
+    return Grid(
+        tuple(head), rows, "".join("<" if n in (head[0], "after it") else ">" for n in head)
+    )
+
+
+def sides(report: Measures) -> list[str]:
+    return [f"{report.sides[0]} is the first player."] if report.sides else []
 
 
 def positions(report: Measures) -> list[str]:
@@ -120,10 +157,21 @@ def odds_remarks(report: Measures) -> list[str]:
     return text
 
 
+def puzzles_remark(report: Measures) -> str:
+    if report.chance:
+        why = "Each is a close decision, where the wrong move still costs much."
+    elif report.distances is None:
+        why = "In each, one move is far better than the rest."
+    else:
+        why = "In each, just one move keeps the value, and it takes longest to see why."
+    return f"These are the hardest positions, with the hardest first. {why}"
+
+
 def task(report: Measures, puzzle: Puzzle) -> str:
-    mover = f"The {puzzle.player} player has {puzzle.moves:,} moves."
-    worth = puzzle.value if puzzle.player == PLAYER_NAMES[0] else negated(puzzle.value)
-    if report.chance or worth < 0:
+    player = PLAYER_NAMES.index(puzzle.player)
+    name, worth = _name(report, player), negated(puzzle.value) if player else puzzle.value
+    mover = f"{name if report.sides else name.capitalize()} has {puzzle.moves:,} moves."
+    if report.distances is None or worth < 0:
         return f"{mover} Only one is best."
     if not worth:
         return f"{mover} Only one draws."
@@ -132,8 +180,18 @@ def task(report: Measures, puzzle: Puzzle) -> str:
 
 
 def answer(report: Measures, puzzle: Puzzle) -> str:
-    value, next_best = shown_value(report, puzzle.value), shown_value(report, puzzle.next_best)
-    return f"{puzzle.answer}, with value {value}. The next best has value {next_best}."
+    player = PLAYER_NAMES.index(puzzle.player)
+
+    def then(value: Payoff) -> str:
+        name, own = _name(report, player), negated(value) if player else value
+        if report.wins:
+            return f"{name}'s chance of winning is {winning_chance(own)}"
+        if report.distances is None:
+            return f"{name} expects {shown_value(report, own)}"
+        return _result(report, value, None)
+
+    best, other = then(puzzle.value), then(puzzle.next_best)
+    return f"After {puzzle.answer}, {best}. After the next best, {other}."
 
 
 def comparison(variants: list[Variant]) -> Grid:
@@ -151,16 +209,16 @@ def comparison(variants: list[Variant]) -> Grid:
             _share(counts.drawn, report.positions) if counts else _NONE,
             _NONE if report.mean_branching is None else f"{report.mean_branching:.2f}",
             _share(report.choices.only_move, report.choices.positions),
-            *(map(percent, (played.win, played.draw, played.loss)) if played else [_NONE] * 3),
+            *(map(percent, played[1:5]) if played else [_NONE] * 4),
         )
 
     head = ("variant", "value", "distance", "positions", "drawn", "moves", "only move")
-    return Grid((*head, "win", "draw", "loss"), list(map(row, variants)), "<" + ">" * 9)
+    return Grid((*head, "win", "draw", "loss", "endless"), list(map(row, variants)), "<" + ">" * 10)
 
 
 def comparison_remarks(variants: list[Variant]) -> list[str]:
     rates = compared_rates(variants)
-    text = [f"Win, draw and loss are the first player's, {playing(rates)}."] if rates else []
+    text = [f"The shares of games are those {playing(rates)}."] if rates else []
     if any(v.report and v.report.symmetry for v in variants):
         text.append("Positions are counted up to symmetry.")
     for variant in variants:
@@ -201,6 +259,16 @@ def percent(chance: Payoff) -> str:
     return "<0.01%" if text == "0.00%" else ">99.99%" if text == "100.00%" else text
 
 
+def winning_chance(value: Payoff) -> str:
+    return percent((value + 1) / 2)
+
+
+def rough(value: Payoff) -> str:
+    """For the end of a scale."""
+    top, bottom = value.as_integer_ratio()
+    return f"{(Decimal(top) / bottom):.4g}"
+
+
 def number(value: Payoff) -> str:
     is_short = isinstance(value, Fraction) and len(value_text(value)) <= _LONGEST_FRACTION
     return value_text(value) if is_short else decimal(value)
@@ -231,7 +299,11 @@ def _share(part: int, whole: int) -> str:
     return f"{part / whole:.1%}" if whole else _NONE
 
 
-def _result(report: Measures, value: Payoff, distance: int | None, is_sentence: bool) -> str:
+def _name(report: Measures, player: int) -> str:
+    return report.sides[player] if report.sides else f"the {PLAYER_NAMES[player]} player"
+
+
+def _result(report: Measures, value: Payoff, distance: int | None) -> str:
     if not value:
-        return "it is a draw" if is_sentence else "draw"
-    return "the " * is_sentence + who_wins(value, bool(report.scored), distance)
+        return "it is a draw"
+    return who_wins(value, bool(report.scored), distance, _name(report, value < 0))

@@ -1,6 +1,7 @@
 // Paints a board record (see model/boards/spots.py) as SVG, and turns clicks and keys into moves.
 
 import * as dom from "./dom.js";
+import { leavesArrowsToPage } from "./keyboard.js";
 
 const SIDE = 100; // of one spot's square, in the picture's own units
 const MARGIN = 36; // for the names of rows and columns
@@ -11,8 +12,11 @@ const KINDS = ["king", "queen", "rook", "bishop", "knight", "pawn"];
 // Where the keyboard was on each container's board, so that it stays there from move to move.
 const cursors = new WeakMap();
 
-/** Replace the container's contents. Without `onMove`, the board is only to be looked at. */
-export function drawBoard(container, board, onMove) {
+/**
+ * Replace the container's contents. Without `onMove`, the board is only to be looked at. `badges`
+ * has { kind, text, words } for each label, best first. `last` has the numbers of spots to tint.
+ */
+export function drawBoard(container, board, onMove, badges, last) {
   const hadFocus = container.contains(document.activeElement);
   if (!board) return container.replaceChildren();
   const spots = spotsOf(board);
@@ -25,6 +29,7 @@ export function drawBoard(container, board, onMove) {
   whole.append(buttons, prompt);
   container.replaceChildren(whole);
 
+  for (const spot of spots) spot.element.classList.toggle("is-last", last.includes(spot.number));
   const moves = (onMove ? board.moves : []).map(([label, path, spelling = label]) => ({
     label,
     spelling,
@@ -47,10 +52,19 @@ export function drawBoard(container, board, onMove) {
   function refresh() {
     const open = following(chosen);
     const next = new Set(open.map((move) => move.path[chosen.length]));
-    for (const { element, target, description } of spots) {
+    const best = new Map(); // by target: the badge of the best move that goes on there
+    for (const [label, badge] of [...badges].reverse()) {
+      best.set(open.find((move) => move.label === label)?.path[chosen.length], badge);
+    }
+    for (const spot of spots) {
+      const { element, target, description } = spot;
+      const badge = best.get(target);
+      element.querySelector(".board-badge")?.remove();
+      if (badge && spot === bearer(spots, target)) element.append(paintBadge(badge, spot));
       element.classList.toggle("is-next", next.has(target));
       element.classList.toggle("is-chosen", chosen.includes(target));
-      element.setAttribute("aria-label", description + (next.has(target) ? ", playable" : ""));
+      const facts = [description, next.has(target) && "playable", badge?.words];
+      element.setAttribute("aria-label", facts.filter(Boolean).join(", "));
       element.setAttribute("aria-pressed", chosen.includes(target));
     }
     picture.classList.toggle("is-midway", chosen.length > 0);
@@ -74,7 +88,8 @@ export function drawBoard(container, board, onMove) {
 
   function press(event, spot) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (Object.hasOwn(ARROWS, event.key)) neighbour(spots, spot, ARROWS[event.key]).element.focus();
+    const arrow = Object.hasOwn(ARROWS, event.key) && !leavesArrowsToPage() && ARROWS[event.key];
+    if (arrow) neighbour(spots, spot, arrow).element.focus();
     else if (event.key === "Enter" || event.key === " ") choose(spot.target);
     else if (event.key === "Escape" && chosen.length) choose(null);
     else return;
@@ -101,6 +116,37 @@ export function drawBoard(container, board, onMove) {
     spots[0];
   if (cursor) putCursor(cursor);
   if (hadFocus) cursor?.element.focus({ preventScroll: true });
+}
+
+/** The numbers of the spots that a move changed: those of its clicks, if any of them did. */
+export function changedBy(before, after, label) {
+  const [old, now] = [before, after].map((board) => [...(board?.marks ?? [])]);
+  if (!old.length || old.length !== now.length) return [];
+  const spots = spotsOf(before);
+  const path = before.moves.find((move) => move[0] === label)?.[1] ?? [];
+  const targets = spots.filter(({ number }) => path.includes(number)).map(({ target }) => target);
+  const changed = spots.filter(({ number }) => old[number] !== now[number]);
+  const clicked = changed.filter(({ target }) => targets.includes(target));
+  const isWhole = clicked.length > 1 || clicked.some(({ piece }) => piece.isEmpty);
+  return (isWhole ? clicked : changed).map(({ number }) => number);
+}
+
+/** Of the spots that are clicked as one, the lowest empty one. */
+function bearer(spots, target) {
+  const alike = spots.filter((spot) => spot.target === target);
+  return alike.findLast((spot) => spot.piece.isEmpty) ?? alike[0];
+}
+
+/** It fills an empty spot, and sits at the foot of a piece. */
+function paintBadge({ kind, text: words }, { piece }) {
+  const [height, y] = piece.isEmpty ? [46, 0] : [36, 30];
+  const size = Math.min(height * 0.74, 140 / [...words].length);
+  const width = Math.min(96, Math.max(height, size * 0.66 * [...words].length + 14));
+  const label = text("", words, 0, y);
+  label.setAttribute("font-size", size);
+  const badge = svg("g", `board-badge is-${kind}`);
+  badge.append(svg("rect", "", { x: -width / 2, y: y - height / 2, width, height, rx: 12 }), label);
+  return badge;
 }
 
 /** Spots that share a name have the same `target`. */
@@ -135,7 +181,8 @@ function pieceOf(look, stones) {
 /** The nearest spot that way, and by preference straight that way. */
 function neighbour(spots, from, [dx, dy]) {
   const ahead = (spot) => (spot.x - from.x) * dx + (spot.y - from.y) * dy;
-  const cost = (spot) => ahead(spot) + 9 * Math.abs((spot.x - from.x) * dy + (spot.y - from.y) * dx);
+  const cost = (spot) =>
+    ahead(spot) + 9 * Math.abs((spot.x - from.x) * dy + (spot.y - from.y) * dx);
   return spots.filter((spot) => ahead(spot) > 0).sort((a, b) => cost(a) - cost(b))[0] ?? from;
 }
 
@@ -145,7 +192,10 @@ function paint({ layout, marks }, spots) {
   const style = lines ? "points" : (layout.style ?? "plain");
   const byColumn = names?.every((name, i) => name === names[i % width]) && height > 1;
   const files = Array.from({ length: width }, (_, x) => (names ? names[x] : x < 26 ? file(x) : ""));
-  const [left, below] = [names ? 4 : MARGIN, names && !(byColumn && names.some(Boolean)) ? 4 : MARGIN];
+  const [left, below] = [
+    names ? 4 : MARGIN,
+    names && !(byColumn && names.some(Boolean)) ? 4 : MARGIN,
+  ];
   const [across, down] = [width * SIDE + 2 * left, height * SIDE + 4 + below];
   const picture = svg("svg", `board-picture board-${style}`, {
     viewBox: `${-left} -4 ${across} ${down}`,
@@ -156,7 +206,9 @@ function paint({ layout, marks }, spots) {
   picture.style.setProperty("--shape", across / down);
   const middle = (number) => [(number % width) + 0.5, Math.floor(number / width) + 0.5];
 
-  picture.append(svg("rect", "board-ground", { width: width * SIDE, height: height * SIDE, rx: 8 }));
+  picture.append(
+    svg("rect", "board-ground", { width: width * SIDE, height: height * SIDE, rx: 8 }),
+  );
   for (const line of lines ?? []) {
     const [x1, y1, x2, y2] = line.flatMap(middle).map((place) => place * SIDE);
     picture.append(svg("line", "board-line", { x1, y1, x2, y2 }));
@@ -184,9 +236,11 @@ function paintSpot({ x, y, name, piece }, isShaded, showsName) {
   });
   element.classList.toggle("is-shaded", isShaded);
   element.classList.toggle("is-empty", Boolean(piece.isEmpty));
-  const square = (kind, side) => svg("rect", kind, { x: -side / 2, y: -side / 2, width: side, height: side });
+  const square = (kind, side) =>
+    svg("rect", kind, { x: -side / 2, y: -side / 2, width: side, height: side });
   element.append(square("board-square", SIDE), svg("circle", "board-point", { r: 9 }));
-  element.append(svg("circle", "board-hole", { r: 40 }), square("board-glow", SIDE));
+  element.append(square("board-last", SIDE), svg("circle", "board-hole", { r: 40 }));
+  element.append(square("board-glow", SIDE));
   const [fill, stroke, lettering] = piece.stone ?? [];
   if (piece.stone) element.append(svg("circle", "board-stone", { r: 37, fill, stroke }));
   if (piece.kind === "nought") element.append(svg("circle", "board-nought", { r: 25 }));

@@ -1,25 +1,14 @@
 // The controls that are not about one position. They last through a reload, in this tab.
 
 import { byId } from "./dom.js";
+import { keep, recall } from "./storage.js";
 
-const KEY = `zermelo ${location.pathname}`;
-
-function recall() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY));
-  } catch {
-    return null; // the browser may forbid storage
-  }
-}
-
-// `furthest` is the depth of the last entry in the tab's history.
 export const settings = {
   side: "",
   errors: 0,
   showsValues: true,
   dark: null,
-  furthest: 0,
-  ...recall(),
+  ...recall("settings"),
 };
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
@@ -36,13 +25,10 @@ export function change(changes) {
   byId("errors-note").textContent = errors
     ? `On ${errors}% of its turns it picks any move at random. On the rest, a best one.`
     : "It plays perfectly.";
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(settings));
-  } catch {
-    // Then a reload forgets them.
-  }
+  keep("settings", settings);
 }
 
+// `redraw` is told if the computer should now move.
 export function watchSettings(redraw) {
   const on = (target, type, changes, then) =>
     target.addEventListener(type, (event) => {
@@ -52,9 +38,19 @@ export function watchSettings(redraw) {
   on(systemIsDark, "change", () => ({}));
   on(byId("theme"), "click", () => ({ dark: !isDark() }));
   on(byId("errors"), "input", (dial) => ({ errors: Number(dial.value) }));
-  on(byId("values"), "change", (box) => ({ showsValues: box.checked }), redraw);
+  on(
+    byId("values"),
+    "change",
+    (box) => ({ showsValues: box.checked }),
+    () => redraw(),
+  );
   for (const radio of document.getElementsByName("side")) {
-    on(radio, "change", () => ({ side: radio.value, showsValues: !radio.value }), redraw);
+    on(
+      radio,
+      "change",
+      () => ({ side: radio.value, showsValues: !radio.value }),
+      () => redraw(true),
+    );
   }
 }
 

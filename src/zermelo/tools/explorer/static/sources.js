@@ -37,6 +37,15 @@ function unpack(packed) {
   return new Response(stream).json();
 }
 
+// As in addresses.py.
+const inLink = (text) =>
+  encodeURIComponent(text)
+    .replaceAll("%2F", "/")
+    .replace(
+      /[()!*']|[^0-9A-Za-z]$/g,
+      (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+    );
+
 async function embeddedSource({ game, summaries: packed, blockSize, blocks }) {
   const summaries = await unpack(packed);
   const block = remembering((number) => unpack(blocks[number]), 40);
@@ -45,9 +54,8 @@ async function embeddedSource({ game, summaries: packed, blockSize, blocks }) {
 
   function summary(number) {
     const { text } = summaries[number];
-    const named = new URLSearchParams({ position: text });
-    const isOwn = numbers.get(named.get("position")) === number;
-    const address = isOwn ? `${named}`.replaceAll("%2F", "/") : `number=${number}`;
+    const isOwn = numbers.get(text) === number && text.isWellFormed();
+    const address = isOwn ? `position=${inLink(text)}` : `number=${number}`;
     return { address, ...summaries[number] };
   }
 
