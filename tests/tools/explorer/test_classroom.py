@@ -160,13 +160,15 @@ def test_back_goes_further_than_the_browser_remembers(page, serve):
     expect(page.locator("#back")).to_be_disabled()
 
 
-def test_a_double_click_plays_one_move(page, publish):
+def test_a_double_click_plays_one_move(page, publish, browser):
     visit(page, publish(ConnectFour(3, 3)))
-    page.locator('[data-spot="1"]').first.hover()
-    for count in (1, 2):
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        page.wait_for_timeout(100)
+    column = page.locator('[data-spot="1"]').first
+    if browser.browser.browser_type.name == "chromium":
+        column.dblclick(delay=150)
+    else:  # its driver counts no click as a second one
+        click(page, "1")
+        column.dispatch_event("click", {"detail": 2})
+    page.wait_for_timeout(300)
     at(page, ".../.../X..")
     expect(page.locator("#played li")).to_have_count(1)
 
@@ -217,3 +219,15 @@ def test_long_names_are_whole_and_cover_nothing(page, serve, size):
     for a, b in combinations([text.bounding_box() for text in texts.all()], 2):
         across = max(a["x"] - b["x"] - b["width"], b["x"] - a["x"] - a["width"])
         assert across > 0 or abs(a["y"] - b["y"]) > 0.55 * min(a["height"], b["height"])
+
+
+def test_no_figure_of_a_report_is_out_of_view_on_a_phone(page, tmp_path):
+    zermelo.report({OFFER: "tic-tac-toe", "dice": Ur(1)}).write_html(tmp_path / "r.html")
+    page.set_viewport_size(PHONE)
+    page.goto((tmp_path / "r.html").as_uri())
+    for summary in page.locator(".variant > summary").all():
+        summary.click()
+    edges = page.eval_on_selector_all(
+        "td", "all => all.map((td) => td.getBoundingClientRect().right)"
+    )
+    assert len(edges) > 100 and max(edges) <= PHONE["width"]

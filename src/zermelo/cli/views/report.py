@@ -12,7 +12,7 @@ _WIDEST_NAME = 36
 
 def lines(report: Measures) -> list[str]:
     sections = {
-        "The start": _indented([*report.board, report.start, *wording.sides(report)]),
+        "The start": _indented([*report.board, f"From {report.start}", *wording.sides(report)]),
         "Openings, valued for the first player": report.openings
         and _table(wording.openings(report)),
         "Positions and lengths": _indented(wording.positions(report) + wording.lengths(report)),

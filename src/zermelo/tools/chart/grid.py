@@ -60,7 +60,12 @@ def chart_of(solution: Solution, x: str, y: str, fixed: Mapping[str, str]) -> Ch
     if not (filled := [divmod(place, len(xs)) for place, cell in enumerate(cells) if cell]):
         settings = " ".join(f"{name}={text}" for name, text in held.items()) or "these ranges"
         raise ZermeloError(f"No solved position has {settings:.300}. Choose others with --fix.")
-    down, along = (slice(min(places), max(places) + 1) for places in zip(*filled))
+    # A symmetry may take any position beyond the goal for an end, so those show only as a rim.
+    chosen = [divmod(place, len(xs)) for place, cell in enumerate(cells) if cell and cell.move]
+    down, along = (
+        slice(max(min(places), min(inner) - 1), min(max(places), max(inner) + 1) + 1)
+        for places, inner in zip(zip(*filled), zip(*chosen or filled))
+    )
     rows = [cells[first : first + len(xs)][along] for first in range(0, len(cells), len(xs))]
     table = solution.core.table
     is_scored = table.has_chance or table.is_scored

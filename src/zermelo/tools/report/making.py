@@ -66,7 +66,7 @@ def report(
         if not isinstance(game, Mapping):
             return one(game)
         games = {str(label): (list[str](), partial(one, each)) for label, each in game.items()}
-        return compared(", ".join(games), games)
+        return compared("A comparison", games)
 
 
 def check_puzzles(puzzles: int) -> None:

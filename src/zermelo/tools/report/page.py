@@ -18,7 +18,7 @@ _STANDINGS = {"won": "won", "even": "drawn", "lost": "lost"}
 _CHOICES = {"lost": "only one move", "some": "some moves", "even": "every move"}
 _FOR_THE_MOVER = "Positions, for the player to move"
 _KEEPING = "What keeps the value, where there is a choice"
-_OPENINGS_DRAWN = 12
+_OPENINGS_DRAWN, _FEW_COLUMNS = 12, 4
 
 
 def write_page(path: Path, title: str, body: str) -> None:
@@ -176,6 +176,8 @@ def _choices(report: Measures) -> list[float]:
 def _table(grid: wording.Grid) -> str:
     def row(cells: wording.Row, tag: str) -> str:
         forms = [' class="number"' * (side == ">") for side in grid.align[: len(cells)]]
+        if tag == "td" and len(cells) == len(grid.head) > _FEW_COLUMNS:
+            forms = [f'{form} data-name="{name}"' for form, name in zip(forms, grid.head)]
         if missing := len(grid.head) - len(cells):
             forms[-1] = f' class="remark" colspan="{missing + 1}"'
         return f"<tr>{''.join(f'<{tag}{f}>{text(c)}</{tag}>' for f, c in zip(forms, cells))}</tr>"

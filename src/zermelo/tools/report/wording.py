@@ -266,7 +266,8 @@ def winning_chance(value: Payoff) -> str:
 def rough(value: Payoff) -> str:
     """For the end of a scale."""
     top, bottom = value.as_integer_ratio()
-    return f"{(Decimal(top) / bottom):.4g}"
+    near = Decimal(top) / bottom
+    return f"{near:,.0f}" if 1000 <= near < 10**12 else f"{near:.4g}"
 
 
 def number(value: Payoff) -> str:
