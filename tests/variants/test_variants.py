@@ -203,6 +203,8 @@ def test_a_plain_position_is_where_the_variant_begins():
     solution = zermelo.solve(variants.move_limit(TicTacToe(), 4), position=board)
     assert solution.value(board) == 0 and solution.start == (board, 0)
     assert zermelo.solve(variants.move_limit(TicTacToe(), 5), position=board).distance() == 5
+    with pytest.raises(KeyError, match="the variant's beginning there"):
+        zermelo.solve(variants.move_limit(TicTacToe(), 4)).value(board)
 
 
 def test_a_variant_keeps_the_picture_and_says_that_the_sides_are_swapped():

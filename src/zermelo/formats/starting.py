@@ -14,7 +14,7 @@ from zermelo.model.game import Game
 from zermelo.model.rules import GAME_START, Rules
 from zermelo.model.state import noting_caches
 from zermelo.model.types import Position
-from zermelo.model.variants.base import base_of, variants_in
+from zermelo.model.variants.base import base_of, plain_position, variants_in
 from zermelo.runtime.work import Work
 
 
@@ -32,9 +32,7 @@ def open_at(
     if position is not None:
         with noting_caches(named.game):
             start = Rules(named.game).parse(position)
-        plain = start
-        for variant in reversed(variants_in(named.game)):
-            plain = variant.inner(plain)
+        plain = plain_position(named.game, start)
         holder = holder_of(Rules(base_of(named.game)), plain) if text in BUILT_IN else None
         needed = (holder or "").split()
         if needed and split_items(needed).keys().isdisjoint(split_items(apart(parameters)[0])):

@@ -13,6 +13,7 @@ from zermelo.model.records import classes_in
 from zermelo.model.rules import Rules
 from zermelo.model.text import with_article
 from zermelo.model.types import Position
+from zermelo.model.variants.base import as_own, plain_position
 
 _ALIKE = (int, bool, type(None))  # a field may well hold these only late in a game
 
@@ -32,6 +33,11 @@ class Diagnosis:
             cause = f"is not one that the rules can read. {error}"
         elif self._is_proof:
             cause = "is not in this proof, which has only what its strategy can lead to."
+        elif (plain := plain_position(rules.game, p)) is not p and p == as_own(rules.game, plain):
+            cause = (
+                "stands for the variant's beginning there, which was not solved. A position of "
+                f"the variant holds more, as in {brief(rules.public(self._sample[-1]))}."
+            )
         else:
             cause = (
                 "is not in this solution: it cannot be reached from where the solving began. To "

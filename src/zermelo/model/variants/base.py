@@ -196,6 +196,10 @@ def variants_in(game: Game) -> list[Variant]:
     return [*variants_in(game.game), game] if isinstance(game, Variant) else []
 
 
+def plain_position(game: Game, p: Position) -> Position:
+    return plain_position(game.game, game.inner(p)) if isinstance(game, Variant) else p
+
+
 def as_own(game: Game, given: Position) -> Position:
     """A position of the plain game stands for the variant's beginning there."""
     if not isinstance(game, Variant):

@@ -44,11 +44,14 @@ def export(
     memory: str | None = None,
 ) -> Exported:
     """With no player, it has the whole game if that fits, and else plays the better side."""
+    if (prover := solution.core.prover) is not None and player not in (None, prover):
+        raise ZermeloError(f"This proof has only the {PLAYER_NAMES[prover]} player's strategy.")
     with working(1, memory, progress) as work:
         is_small = player is None and len(solution) <= MAX_POSITIONS
         chosen: dict[Position, tuple[Move, Position]] = {}
         if not (numbers := is_small and _number_positions(solution.core.rules)):
-            player = int(solution.value() <= 0) if player is None else player
+            better = int(solution.value() <= 0) if prover is None else prover
+            player = better if player is None else player
             numbers, chosen = _strategy(solution, player, work)
         records, positions = Records(title, _remembering(solution)), list(numbers)
         summaries: list[Record] = []
