@@ -223,7 +223,7 @@ def test_what_is_not_a_game_or_a_solution_is_refused():
 
 @pytest.mark.parametrize("stranger", [99, -1, 2**70, "a", None, [0], (0,), np.zeros(2)], ids=str)
 def test_a_position_that_was_not_solved_is_refused(solve, stranger):
-    with pytest.raises(zermelo.ZermeloError, match="is not in this solution"):
+    with pytest.raises(zermelo.ZermeloError, match=r"is not in this solution|and not a position"):
         solve(Count()).value(stranger)
 
 

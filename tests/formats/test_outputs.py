@@ -3,7 +3,7 @@ import pytest
 import zermelo
 from zermelo import trees
 from zermelo.formats.export.arrays import write_arrays
-from zermelo.tools.explorer.export import export_game
+from zermelo.tools.explorer.export import export
 
 GAME = [[1, 2], [3, 4]]
 WRITERS = {
@@ -12,9 +12,7 @@ WRITERS = {
     "dot": lambda path: zermelo.solve(GAME).write_dot(path),
     "npz": lambda path: write_arrays(path, zermelo.solve(GAME).to_arrays()),
     "html": lambda path: zermelo.report(GAME).write_html(path),
-    "htm": lambda path: export_game(
-        str(GAME), [], None, path, dict.fromkeys(("progress", "memory"))
-    ),
+    "htm": lambda path: export("game", zermelo.solve(GAME), path),
     "svg": lambda path: trees.analyse(GAME, svg=path),
 }
 OTHERS = {

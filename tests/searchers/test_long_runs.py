@@ -98,7 +98,7 @@ def test_the_table_is_kept_when_the_keys_grow_wider(monkeypatch):
     monkeypatch.setattr(team, "_WORTH_SHARING", 0)
     monkeypatch.setattr(Table, "take", lambda *given: taken.append(usual(*given)))
     monkeypatch.setattr(compiled, "sample_positions", lambda rules, *_: [rules.start])
-    game = example("kalah", 3, 3)
+    game = example("kayles", 18)
     found = zermelo.search(game, _plan=Plan("compiled"))
     solution = zermelo.solve(game, _plan=Plan("interpreted"))
     assert taken and (found.value, found.distance) == (solution.value(), solution.distance())

@@ -64,15 +64,15 @@ def test_every_change_of_a_move_into_a_losing_one_is_caught(tmp_path, work):
     (strategy,), caught = proof.strategies, 0
     places, waiting = strategy.places[:], [start]
     for p in waiting:
-        moves = proof.rules.expand(p).moves
+        moves = (expansion := proof.rules.expand(p)).moves
         if not moves or game.turn(p):
             waiting += [q for _, q in moves if q not in waiting]
             continue
-        waiting.append(moves[strategy.choice(proof.codec, p, moves)][1])
+        waiting.append(moves[strategy.choice(proof.codec, p, expansion)][1])
         for place in range(len(moves)):
             (changed := places.copy())[strategy.keys.row(proof.codec.key(p))] = place
             other = strategy._replace(places=changed)
-            if truth.value(moves[other.choice(proof.codec, p, moves)][1]) < 1:
+            if truth.value(moves[other.choice(proof.codec, p, expansion)][1]) < 1:
                 with pytest.raises(zermelo.VerificationError):
                     check_proof(proof._replace(strategies=(other,)), follow_in_python, work)
                 caught += 1

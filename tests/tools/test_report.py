@@ -178,19 +178,22 @@ def test_the_counts_and_the_puzzles_are_those_of_brute_force():
             value, plies = truth.solved[graph.successors[0][int(opening.move)]]
             assert (opening.value, opening.distance or 0) == (value, plies)
 
-        hardness = {p: hardness_of(turns[p], truth.has_chance) for p in only}
+        most = max(abs(truth.solved[p][0]) for p in counted)
+        hardness = {p: hardness_of(turns[p], truth.has_chance, most) for p in only}
         listed = [hardness[int(puzzle.position)] for puzzle in report.puzzles]
-        assert listed == sorted(hardness.values(), reverse=True)[:5], seed
+        hardest = sorted(hardness.values(), reverse=True)[:5]
+        assert listed == (pytest.approx(hardest) if truth.has_chance else hardest), seed
         for puzzle in report.puzzles:
             worths = turns[int(puzzle.position)]
             assert worths[int(puzzle.answer)] == max(worths)
             assert truth.has_chance or puzzle.depth == hardness[int(puzzle.position)][1]
 
 
-def hardness_of(worths, has_chance):
+def hardness_of(worths, has_chance, most):
     (best, plies), *others = sorted(worths, reverse=True)
     if has_chance:
-        return best - others[0][0], len(worths)
+        cost, blur = float(best - others[0][0]), 0.02 * float(most - abs(best))
+        return cost / (1 + math.exp(min(cost / blur, 700))) if blur else 0
     depth = 1 + (plies if best > 0 else max(plies for _, plies in others))
     return (best > 0) - (best < 0), depth, len(worths)
 
@@ -234,7 +237,7 @@ def test_a_payoff_past_floats_keeps_its_error(in_floats):
 def test_what_is_left_out_for_size_is_said(monkeypatch):
     monkeypatch.setattr(arena, "_BYTES_AN_ARC", 1 << 50)
     report = zermelo.report("tic-tac-toe")
-    assert (report.odds, report.lengths, report.ends) == ([], None, 138)
+    assert (report.odds[0].games, report.lengths, report.ends) == (40_000, None, 138)
     assert "left out" in report.notes[0]
 
 

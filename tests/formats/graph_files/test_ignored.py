@@ -154,7 +154,7 @@ def test_a_refusal_gives_the_words_that_read_what_was_meant(saved, game, cure, m
         (tree({"zzz": [25, 75]}, payoff=SCORES), "zzz", 6),
         (tree(winner={"a": "Ann"}), "winner", -1),
         (tree(zzz=every(3, 1, 2, -5, 4, 6, 8)), "zzz", -1),
-        (tree({"reward": [1, 2]}, payoff=SCORES), "reward", 6),
+        (tree({"rewards": [1, 2]}, payoff=SCORES), "rewards", 6),
         (tree({"odds": [1, 3]}, payoff=SCORES), "odds", 6),
         (tree({"zzz": HALVES}, payoff=SCORES), "zzz", 6),
         (tree(zzz={"l": 0.25, "r": 0.75}, payoff=SCORES), "zzz", 6),

@@ -135,7 +135,7 @@ def _branching(report: Measures) -> str:
 def _puzzles(report: Measures) -> str:
     def card(rank: int, puzzle: Puzzle) -> str:
         return (
-            f"<li><b>{rank}.</b>{_board(puzzle.svg, puzzle.board, puzzle.position)}"
+            f"<li><strong>{rank}.</strong>{_board(puzzle.svg, puzzle.board, puzzle.position)}"
             f"{_paragraph([wording.task(report, puzzle)])}<details><summary>Answer</summary>"
             f"{_paragraph([wording.answer(report, puzzle)])}</details></li>"
         )
@@ -184,7 +184,9 @@ def _table(grid: wording.Grid) -> str:
 
     head, body = row(grid.head, "th"), "\n".join(row(cells, "td") for cells in grid.rows)
     table = f'<div class="wide"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
-    key = "".join(f"<li><b>{name}:</b> {text(meaning)}</li>" for name, meaning in grid.key.items())
+    key = "".join(
+        f"<li><strong>{name}:</strong> {text(meaning)}</li>" for name, meaning in grid.key.items()
+    )
     return f'<div>{table}<ul class="key">{key}</ul></div>'
 
 

@@ -14,7 +14,7 @@ def like_payoffs(seen: Evidence) -> Array:
         return seen.numeric
     inner = ~draft.ends[heads]
     paid: Array = inner & seen.numeric & (seen.numbers != 0)
-    if name == "reward" and paid.any():
+    if clues.misspells(name, "reward") and paid.any():
         return paid
     if not (ends := draft.dead_ends[heads]).any():
         return NOTHING

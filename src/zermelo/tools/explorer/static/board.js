@@ -140,8 +140,8 @@ function bearer(spots, target) {
 /** It fills an empty spot, and sits at the foot of a piece. */
 function paintBadge({ kind, text: words }, { piece }) {
   const [height, y] = piece.isEmpty ? [46, 0] : [36, 30];
-  const size = Math.min(height * 0.74, 140 / [...words].length);
-  const width = Math.min(96, Math.max(height, size * 0.66 * [...words].length + 14));
+  const size = Math.min(height * 0.68, 108 / [...words].length);
+  const width = Math.min(96, Math.max(height, size * 0.84 * [...words].length + 14));
   const label = text("", words, 0, y);
   label.setAttribute("font-size", size);
   const badge = svg("g", `board-badge is-${kind}`);
