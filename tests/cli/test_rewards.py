@@ -77,3 +77,11 @@ def test_a_file_is_refused_once_a_reward_has_changed(cli, row, tmp_path, command
     cli("verify", "row.zs", "--game", row, *how)
     (tmp_path / row).write_text(COINS.replace("9, 1", "8, 1"))
     cli("verify", "row.zs", "--game", row, *how, status=1)
+
+
+def test_a_misspelt_reward_is_not_ignored(cli):
+    (cli.folder / "g.csv").write_text(
+        "from,to,player,payoff,rewards\ns,a,first,,2\na,e,first,1,3\n"
+    )
+    assert "reward=rewards" in cli.error("g.csv")
+    assert cli.json("g.csv", "reward=rewards")["value"] == 6

@@ -16,7 +16,7 @@ from zermelo.formats.graph_files.ignored.payoffs import (
 from zermelo.formats.graph_files.ignored.players import like_players, plainly_like_players
 from zermelo.formats.graph_files.ignored.probabilities import like_probabilities
 from zermelo.formats.graph_files.ignored.sample import Sample
-from zermelo.formats.graph_files.legend import Legend
+from zermelo.formats.graph_files.legend import REWARD, Legend
 from zermelo.formats.reading import PLAYERS
 from zermelo.graphs.draft import Draft, first_true
 from zermelo.graphs.graph import NONE
@@ -66,6 +66,8 @@ def _fault(seen: Evidence, legend: Legend, role: str, item: int) -> ZermeloError
     draft, extra = seen.draft, seen.extra
     node = draft.names[(seen.heads if role == "payoff" else seen.nodes)[item]]
     line = int(extra.lines[item])
+    if role == "payoff" and seen.on_arcs[item] and clues.misspells(seen.name, REWARD):
+        role = REWARD
     example = f"{quoted(node)} has {quoted(extra.values[extra.cells[item]])}"
     if role == "start":
         cure = legend.advise(start=node)
