@@ -109,6 +109,24 @@ def test_cram_has_its_published_values(rows, columns, value):
     assert zermelo.grundy(Cram(rows, columns)).value() == value
 
 
+def test_moves_may_be_written_for_one_heap_alone():
+    class Kayles(zermelo.Impartial):
+        def start(self):
+            return 200
+
+        def moves(self, pins):
+            for felled in (1, 2):
+                for left in range(pins - felled + 1):
+                    yield (left, felled), (left, pins - felled - left)
+
+        def parts(self, p):
+            return p if isinstance(p, tuple) else (p,)
+
+    values, other = zermelo.grundy(Kayles()), zermelo.grundy(Octal("77", 200))
+    assert (values.heaps, values.period, values.engine) == (other.heaps, other.period, "compiled")
+    assert values.value((5, 11)) == other.value(5) ^ other.value(11) == 2
+
+
 def test_a_cycle_is_refused_and_shown():
     class Climbing(Subtraction):
         def moves(self, heap):

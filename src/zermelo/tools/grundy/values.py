@@ -129,6 +129,8 @@ class Grundy:
             self._tables = []
             self._note_rules()
         own = with_numbers_like(self.rules.own(position), self._start)
+        if self._heap and type(own) is int:
+            return self._heap.put(self._start, own)
         return self.rules.arc_to(own).representative
 
     def _note_rules(self) -> None:
@@ -215,7 +217,14 @@ class Grundy:
     def _random_game(self, rng: random.Random) -> Iterator[tuple[Position, list[Any]]]:
         p = self._start
         for _ in range(_MOST_GAMES):
-            yield p, (options := self._options(p))
+            try:
+                options = self._options(p)
+            except ZermeloError:  # `moves` may be written for parts alone
+                if (parts := self._parts(p)) == [p]:
+                    raise
+                options = [(None, part) for part in parts]
+            else:
+                yield p, options
             if not options:
                 return
             p = rng.choice(options)[1]
