@@ -68,7 +68,8 @@ class Fan(Corridor):
 
 
 @pytest.mark.parametrize("length", [256, 70_000])
-def test_a_position_may_have_a_great_many_moves(solve, length):
+def test_a_position_may_have_a_great_many_moves(solve, length, monkeypatch):
+    monkeypatch.setattr("zermelo.solvers.forecast.FIRST_SECONDS", 0)  # as on a slow machine
     solution = solve(Fan(length))
     assert (solution.value(), solution.distance(), len(solution)) == (0.5, 1, length + 1)
     assert solution.value(length - 1) == 1 - length

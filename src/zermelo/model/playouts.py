@@ -9,7 +9,7 @@ from zermelo.model.rules import Rules
 from zermelo.model.types import Position
 
 _GUESSED_FROM = 3000
-_VERY_MANY = 2000
+VERY_MANY = 2000
 
 
 def playouts(rules: Rules, origins: Sequence[Position], most_moves: int) -> Iterator[Position]:
@@ -39,7 +39,7 @@ def mean_degree(rules: Rules, sample: Sequence[Position]) -> float:
     """It is never 0. One position with very many moves counts for less than those it leads to."""
     chosen = sample[:: len(sample) // 200 + 1]
     degrees = [len(rules.expand(p).moves) for p in chosen]
-    if (most := max(degrees)) > _VERY_MANY:
+    if (most := max(degrees)) > VERY_MANY:
         moves = rules.expand(chosen[place := degrees.index(most)]).moves
         degrees[place : place + 1] = [len(rules.expand(q).moves) for _, q in moves[:: most // 8]]
     return (sum(degrees) + 1) / len(degrees)

@@ -8,7 +8,7 @@ from zermelo.keys.dense import DenseCodec, holder_of, outside_tables
 from zermelo.model.dense import KEY_BITS, NOWHERE
 from zermelo.model.errors import ResourceError, ZermeloError
 from zermelo.model.hooks import DenseTables, has_hooks
-from zermelo.model.playouts import guess_arcs
+from zermelo.model.playouts import VERY_MANY, guess_arcs, mean_degree
 from zermelo.model.rules import Rules
 from zermelo.model.types import Expansion, Position
 from zermelo.runtime import memory
@@ -44,9 +44,10 @@ class Size(NamedTuple):
             arcs += len(expansion.moves)
             staying += sum(rules.tier(successor) == tier for _, successor in expansion.moves)
         largest = min(_BULGE / len(tiers), 1.0)
-        return cls(
-            positions, positions * arcs // len(sample), is_whole, largest, staying / max(arcs, 1)
-        )
+        degree = arcs / len(sample)
+        if any(len(expansion.moves) > VERY_MANY for expansion in sample.values()):
+            degree = mean_degree(rules, list(sample))  # or one position would stand for them all
+        return cls(positions, int(positions * degree), is_whole, largest, staying / max(arcs, 1))
 
 
 def record_if_small(rules: Rules, recorder: Recorder) -> Size:

@@ -294,7 +294,7 @@ def _filled(
     return thing
 
 
-CONTAINERS = {
+CONTAINERS: dict[Any, Kind] = {
     **dict.fromkeys((list, tuple, deque, bytearray, array.array), Kind.SEQUENCE),
     **dict.fromkeys((set, frozenset), Kind.SET),
     **dict.fromkeys((dict, defaultdict, OrderedDict), Kind.DICT),
