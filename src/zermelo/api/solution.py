@@ -22,7 +22,7 @@ from zermelo.runtime.jit import Array
 from zermelo.runtime.progress import ProgressOption, working
 from zermelo.runtime.work import pieces
 from zermelo.store.index import BLOCK
-from zermelo.store.solved import Solved, SolvedMove, best_line
+from zermelo.store.solved import Solved, SolvedMove, best_line, best_of
 from zermelo.store.tier import MoverCounts
 
 if TYPE_CHECKING:
@@ -131,8 +131,7 @@ class Solution:
 
     def best_move(self, position: Position = GAME_START) -> Move | None:
         """A move that guarantees the value. None at an end, and where chance moves."""
-        moves = self.moves(position)
-        return moves[0].move if moves and moves[0].probability is None else None
+        return best_of(self.moves(position))
 
     def values(self, positions: Iterable[Position]) -> Array:
         """The value of each position, from a sequence of them or `to_arrays()["position"]`."""

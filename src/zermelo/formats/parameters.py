@@ -4,6 +4,7 @@ import ast
 import enum
 import inspect
 import math
+import re
 import sys
 import types
 import typing
@@ -19,6 +20,7 @@ from typing import Any, Literal
 from zermelo.model.blame import explain
 from zermelo.model.errors import ZermeloError, nearest
 
+RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")  # as in 3..6
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 _NUMBERS = {

@@ -32,7 +32,7 @@ from zermelo.steppers.locating import CompiledLocator, Located
 from zermelo.store.appraisal import Appraisal
 from zermelo.store.found import Found
 from zermelo.store.lookup import Lookup, gathered
-from zermelo.store.solved import Solved, narrowest
+from zermelo.store.solved import Solved, best_of, narrowest
 from zermelo.store.tier import Columns
 from zermelo.store.values.base import Entry
 
@@ -62,8 +62,7 @@ class Bulk:
 
     def best_moves(self, given: Iterable[Position]) -> Array:
         def one(p: Position) -> Move | None:
-            moves = self._solved.moves(p)
-            return moves[0].move if moves and moves[0].probability is None else None
+            return best_of(self._solved.moves(p))
 
         parts = self._answers(self._batches(given), lambda k: self._running.best_moves(k), one)
         return np.concatenate([np.zeros(0, object), *parts])
@@ -189,6 +188,13 @@ def _packed(layout: Layout, positions: Sequence[Position]) -> tuple[Keys, Array]
     return found or packed(layout.shape, positions.positions, layout.words)
 
 
+def _are_there(founds: list[Found], count: int) -> Array:
+    is_there = np.ones(count, bool)
+    for found in founds:
+        is_there[found.places] = found.rows >= 0
+    return is_there
+
+
 class _Machine:
     """The compiled code for one layout, which holds positions that need not be representatives."""
 
@@ -203,15 +209,14 @@ class _Machine:
     def columns(self, keys: Keys) -> tuple[Array, Columns]:
         """The places of the keys that are solved, and what they have in each column."""
         places, located, founds = self._find(keys)
-        is_there = np.ones(len(places), bool)
-        for found in founds:
-            is_there[found.places] = found.rows >= 0
+        is_there = _are_there(founds, len(places))
         columns = gathered(founds, len(places), self._table)
         columns = self._table.values.signed(columns, located.sign[places])
         return places[is_there], {name: column[is_there] for name, column in columns.items()}
 
     def best_moves(self, keys: Keys) -> tuple[Array, Array]:
-        places = self.columns(keys)[0]
+        places, _, founds = self._find(keys)
+        places = places[_are_there(founds, len(places))]
         batch = self._stepper.step(keys := keys[places])
         arcs, located, founds = self._find(batch.keys)
         if self._stepper.shuffles_arcs or len(arcs) < len(batch.keys):

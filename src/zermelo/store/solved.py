@@ -222,6 +222,11 @@ def narrowest(values: Array, kind: Any) -> Array:
     return values
 
 
+def best_of(moves: list[SolvedMove]) -> Move | None:
+    """From a position's moves, best first. None at an end, and where chance moves."""
+    return moves[0].move if moves and moves[0].probability is None else None
+
+
 def best_line(
     moves_at: Callable[[Position], list[SolvedMove]], position: Position
 ) -> Iterator[SolvedMove]:

@@ -1,11 +1,11 @@
 """The positions of a chart: two fields vary, and the others are fixed."""
 
-import re
 from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 from zermelo.api.solution import Solution
+from zermelo.formats.parameters import RANGE
 from zermelo.model import notation
 from zermelo.model.columns import Field, common_fields
 from zermelo.model.errors import ZermeloError, nearest, quoted
@@ -16,7 +16,6 @@ from zermelo.store.sampling import spread_positions
 
 MOST_CELLS = 1_000_000
 _SAMPLE, _MARGIN = 20_000, 8
-_RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")
 
 
 class Axis(NamedTuple):
@@ -82,15 +81,15 @@ class _Grid:
         stored = list(islice(spread_positions(solution.core.table), _SAMPLE))
         played = sample_positions(self._rules, 2000)
         # Positions of another build than those that are stored cannot be on the chart.
-        alike = (p for p in played if type(p) in set(map(type, stored[:100])))
-        self._sample = [*alike, *stored]
+        classes = set(map(type, stored[:100]))
+        self._sample = [*(p for p in played if type(p) in classes), *stored]
         self.fields = {field.name: field for field in common_fields(self._sample, cells=True)}
 
     def axis(self, text: str) -> tuple[Field, Sequence[Any]]:
         name, equals, span = text.partition("=")
         field = self._field(name)
         if equals:
-            if not (ends := _RANGE.fullmatch(span)) or int(ends[1]) > int(ends[2]):
+            if not (ends := RANGE.fullmatch(span)) or int(ends[1]) > int(ends[2]):
                 raise ZermeloError(f"Cannot read the range {quoted(span)}. Write it like 0..50.")
             return field, range(int(ends[1]), int(ends[2]) + 1)
         seen = set(map(field.of, self._sample))

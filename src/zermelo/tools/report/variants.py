@@ -12,6 +12,7 @@ from typing import Any
 from zermelo.api.opening import solution_for
 from zermelo.formats import parameters as reading
 from zermelo.formats.games import named_class
+from zermelo.formats.parameters import RANGE
 from zermelo.formats.variants import FLAG, apart, as_words, read
 from zermelo.model.errors import ZermeloError
 from zermelo.model.game import Game
@@ -22,7 +23,6 @@ from zermelo.tools.report.result import Comparison, Report, compared
 
 MOST_VARIANTS = 100
 _PLAIN = "as it is"
-_RANGE = re.compile(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*")
 _TOKEN = re.compile(r"\\,|.", re.DOTALL)
 
 
@@ -86,7 +86,7 @@ def alternatives(cls: type[Game], assignments: Sequence[str]) -> list[list[str]]
 
 def _varies(assignment: str) -> bool:
     text = assignment.partition("=")[2]
-    return len(_items(text)) > 1 or bool(_RANGE.fullmatch(text))
+    return len(_items(text)) > 1 or bool(RANGE.fullmatch(text))
 
 
 def _takes_a_list(kind: Any) -> bool:
@@ -109,7 +109,7 @@ def _items(text: str) -> list[str]:
 
 
 def _range(key: str, text: str) -> list[str]:
-    if not (ends := _RANGE.fullmatch(text)):
+    if not (ends := RANGE.fullmatch(text)):
         return [text]
     low, high = int(ends[1]), int(ends[2])
     if low > high:
