@@ -280,6 +280,35 @@ def test_positions_that_cannot_be_packed_are_saved_as_text(file):
     assert facts(loaded) == facts(solution)
 
 
+class Halves(zermelo.Game):
+    """Take a half or a whole. Whoever faces a multiple of one and a half loses."""
+
+    def __init__(self, heap):
+        self.heap = heap
+
+    def start(self):
+        return self.heap, 0
+
+    def turn(self, p):
+        return p[1]
+
+    def moves(self, p):
+        heap, turn = p
+        return [(n, (heap - n, 1 - turn)) for n in (self.heap / 8, 1) if n <= heap]
+
+    def stuck(self, p):
+        return self.loss(p)
+
+
+@pytest.mark.parametrize("stored", [Fraction, Decimal, float])
+@pytest.mark.parametrize("asked", [Fraction, Decimal, float, int])
+def test_a_saved_position_is_found_by_an_equal_number_of_any_class(file, stored, asked):
+    zermelo.solve(Halves(stored(4))).save(file)
+    zermelo.verify(loaded := zermelo.load(file, Halves(stored(4))))
+    assert [loaded.value((asked(heap), 1)) for heap in (3, 2, 1, 0)] == [1, -1, -1, 1]
+    assert (asked(5), 1) not in loaded
+
+
 def test_a_file_of_rules_that_extend_a_built_in_game_outlives_a_rewrite_of_it(
     tmp_path, monkeypatch
 ):

@@ -126,7 +126,7 @@ def read_codec(reader: Reader, entry: Entry, rules: Rules, classes: Mapping[str,
 
 def relies_on_show(codec: Codec) -> bool:
     """Whether its keys mean what `show` says, which the hash of the rules leaves out."""
-    return isinstance(codec, _Spellings) and any(text.startswith("=") for text in codec.texts)
+    return isinstance(codec, _Spellings) and codec.has_own_texts
 
 
 def _class_name(cls: type) -> str:
@@ -229,7 +229,7 @@ def entry_shape(entry: list[Any], classes: Mapping[str, type]) -> Shape:
 def spelling(position: Position, rules: Rules) -> str:
     """A text that is the same for equal positions, in every process and every release.
 
-    One that begins with "=" is the game's own, and two positions might share it.
+    One that begins with "=" is the game's own, and makes no such promise.
     """
 
     def spell(part: Any) -> str:
@@ -285,9 +285,14 @@ class _Spellings:
     def __init__(self, texts: list[str], rules: Rules) -> None:
         self.texts, self._rules = texts, rules
         self._keys = {text: key for key, text in enumerate(texts)}
+        self.has_own_texts = any(text.startswith("=") for text in texts)
 
     def key(self, position: Position) -> int | None:
-        return self._keys.get(spelling(position, self._rules))
+        text = spelling(position, self._rules)
+        if text not in self._keys and (self.has_own_texts or text.startswith("=")):
+            # The game's own texts can differ for equal positions, such as Fraction(1) and 1.
+            return self._keys_by_position.get(position)
+        return self._keys.get(text)
 
     def position(self, key: int) -> Position:
         if key not in self._positions:
@@ -297,12 +302,17 @@ class _Spellings:
         return self._positions[key]
 
     @cached_property
+    def _keys_by_position(self) -> dict[Position, int]:
+        return {position: key for key, position in self._positions.items()}
+
+    @cached_property
     def _positions(self) -> dict[int, Position]:
         rules, found = self._rules, {}
         waiting = list(rules.roots())
         while waiting:
             position = rules.arc_to(waiting.pop()).representative
-            if (key := self.key(position)) is not None and key not in found:
+            key = self._keys.get(spelling(position, rules))
+            if key is not None and key not in found:
                 found[key] = position
                 waiting += [successor for _, successor in rules.expand(position).moves]
         return found
