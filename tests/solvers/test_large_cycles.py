@@ -25,9 +25,11 @@ from tests.support.processes import ROOT
 from tests.support.small_parts import cut_small
 from tests.support.tables import answers, entries
 from zermelo.formats.rules_file import game_in
+from zermelo.runtime.work import Work
 from zermelo.solvers.enumerate import hashing, lookahead, tier_group
 from zermelo.solvers.external.disk.workspace import DiskWorkspace
 from zermelo.solvers.methods.cycles import passes
+from zermelo.solvers.methods.cycles.retrograde import Retrograde
 from zermelo.solvers.plan import Plan
 from zermelo.store.index import Block
 from zermelo.store.workspace import Workspace
@@ -100,6 +102,22 @@ def test_passes_may_end_at_any_time_and_need_not_store_arcs(
     monkeypatch.setattr(passes, "_WORTH_A_PASS", 0)
     monkeypatch.setattr(Workspace, "has_room", lambda *_: rng.random() < room)
     check(solve(method, tangle(payoffs)[0]), method, *tangle(payoffs))
+
+
+@pytest.mark.parametrize(("spare", "fits"), [(50, False), (100, True)])
+def test_passes_go_on_unless_retrograde_analysis_has_room_for_the_exits(spare, fits, monkeypatch):
+    """Each position of a ring can leave it for a gain. The few great gains take a pass each."""
+    graph, size, analyses, usual = Graph(), 2000, [], Retrograde.solve
+    for p in range(size):
+        way_out = size + (p % 2 if p % 100 else 2 + p // 100)
+        graph.add(p % 2, [(p - 1) % size, (p + 1) % size, way_out])
+    for payoff in (1, -1, *range(2, 22)):
+        graph.add(0, payoff=payoff)
+    monkeypatch.setattr(Workspace, "has_room", lambda *_: True)
+    monkeypatch.setattr(Work, "spare", lambda _: spare * size)
+    monkeypatch.setattr(Retrograde, "solve", lambda self: analyses.append(self) or usual(self))
+    check(solve("sorting, passes", graph), "sorting", graph, by_thresholds(graph))
+    assert bool(analyses) == fits
 
 
 class Long(GraphGame):

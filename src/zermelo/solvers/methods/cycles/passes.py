@@ -27,12 +27,13 @@ from zermelo.keys.arrays import signed
 from zermelo.keys.boxing import GOES_ON
 from zermelo.model.types import FIRST
 from zermelo.runtime import memory
+from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
 from zermelo.solvers.enumerate.hashing import StateGraph, exit_codes
 from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.cycles.passer import Done, Job, Part, Passer
-from zermelo.solvers.methods.cycles.retrograde import Retrograde, RetrogradeSolver
+from zermelo.solvers.methods.cycles.retrograde import BYTES_A_SEED, Retrograde, RetrogradeSolver
 from zermelo.solvers.methods.cycles.unsettled import NEVER, Tally, Unsettled
 from zermelo.solvers.methods.tier_solver import TierSolver
 from zermelo.store.bitmap import Bitmap
@@ -49,6 +50,7 @@ _LITTLE_MEMORY = 1 << 27
 _WORTH_A_PASS = 1 << 12  # positions and arcs
 _FEWEST_TO_GLANCE_AT = 1 << 20  # positions
 _WORTH_A_GLANCE = 0.15  # the share of a sample that it must settle
+_PARTS_SAMPLED = 16
 _PART, _PART_ON_DISK = 1 << 19, 1 << 21  # positions and arcs
 _BYTES_IN_HAND = 24  # for each of those, while a thread works on the part
 _WAVE = 16  # jobs for each thread, between two chances to make a checkpoint
@@ -268,7 +270,22 @@ class _Passes:
         freed = 4 * sum(
             part.arcs for part in parts if part.is_stored and not self._space.is_durable
         )
-        return 5 * needed // 4 < self._work.spare() + freed
+        room = self._work.spare() + freed - 5 * needed // 4
+        return room > 0 and room > BYTES_A_SEED * positions * self._share_with_exits()
+
+    def _share_with_exits(self) -> float:
+        """Of the unsettled positions, by a sample. Each would be a seed of retrograde analysis."""
+        sample = self._ahead[:: len(self._ahead) // _PARTS_SAMPLED + 1]
+        offers = (self._exits(next(self.passer.opened(part))) for part in sample)
+        shares = [np.mean((exits != UNKNOWN) & (exits != 0)) for exits in offers]
+        return float(np.average(shares, weights=[part.positions for part in sample]))
+
+    def _exits(self, some: Unsettled) -> Array:
+        """A move that is worse for its player than any still to be solved needs no offer."""
+        exits, reach = self.passer.scores.full(some.best), self._bar + 1
+        is_worst = np.where(some.states & 1 == FIRST, exits < -reach, exits > reach)
+        exits[is_worst & (some.states > 1)] = UNKNOWN
+        return exits
 
     def _by_retrograde(self) -> None:
         """The positions that are left are numbered in the order of their rows."""
@@ -278,20 +295,15 @@ class _Passes:
             marks = np.packbits(scores.array[at] == scores.scale.unknown, bitorder="little")
             bits.view(np.uint8)[at.start // 8 :][: len(marks)] = marks
         rest = Bitmap.of(0, bits)
-        reach = self._bar + 1
         finder, analysis = rest.open(work), Retrograde(len(rest), work)
 
         def add(part: Part) -> None:
             for some in passer.opened(part):
-                rows, states, best, arcs = passer.after_pass(some, NEVER)[0]
+                rows, states, _, arcs = left = passer.after_pass(some, NEVER)[0]
                 first = np.concatenate([[0], np.cumsum(states >> 1, dtype=np.int64)])
                 turn, sign = (states & 1).astype(np.uint8), 1 - 2 * (arcs & 1).astype(np.int8)
                 targets = finder.rows((arcs >> 1).astype(np.uint64).reshape(-1, 1))
-                exits = scores.full(best)
-                # A move that is worse for its player than any still to be solved needs no offer.
-                is_worst = np.where(turn == FIRST, exits < -reach, exits > reach) & (states > 1)
-                exits[is_worst] = UNKNOWN
-                analysis.add(rest.row(int(rows[0])), turn, first, sign, targets, exits)
+                analysis.add(rest.row(int(rows[0])), turn, first, sign, targets, self._exits(left))
 
         work.drain(add, self._ahead)
         self._close_index()

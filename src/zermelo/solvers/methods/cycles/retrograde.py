@@ -30,6 +30,7 @@ from zermelo.steppers.batch import Batch
 from zermelo.store.tier import Tier
 from zermelo.store.values.scores import UNKNOWN, longest_of, write_scores
 
+BYTES_A_SEED = 40  # while the seeds are sorted
 _OFFERS_AT_A_TIME = 1 << 22
 _WIDE_STEP, _LONGEST_JOB = 1 << 12, 1 << 16  # positions whose offers all the threads make
 _AHEAD = 8  # how far down the queue to prefetch
@@ -123,7 +124,7 @@ class Retrograde:
     def solve(self) -> Outcome:
         work, predecessors = self._work, self._arcs.reversed()
         size = len(predecessors.first) - 1
-        work.require(8 * size + 40 * sum(len(part.rows) for part in self._seeds))
+        work.require(8 * size + BYTES_A_SEED * sum(len(part.rows) for part in self._seeds))
         # 2 * (moves not yet offered) + turn; less than 2 once the position is solved.
         state = np.concatenate([self._states.pop(start) for start in sorted(self._states)])
         seeds = _Seeds(*map(np.concatenate, zip(*self._seeds)))
