@@ -42,7 +42,7 @@ _AHEAD = 32
 # With slow rules, with quick ones, and with quick ones that have many moves.
 _MOST_BYTES = 1 << 31, 1 << 28, 1 << 25
 _MISS_SECONDS = 3e-8  # what an arc will cost besides, once the index outgrows the cache
-_WIDE_GAME = 8  # moves
+_WIDE_GAME = 12  # moves
 _WIDE_LAYER = 1 << 12  # positions; sorting is slow on narrow ones
 
 
