@@ -17,12 +17,13 @@ _KEYWORDS = frozenset(("strict", "graph", "digraph", "subgraph", "node", "edge")
 # To Graphviz all beyond ASCII is a letter. We leave out curly quotes and the arrow, which a word
 # processor puts in, and which would quietly make new nodes.
 _LETTER = r"[A-Za-z_\x80-\u201b\u201f-\u2191\u2193-\U0010ffff]"
+# A number uses an atomic group: before Python 3.11.5, `*+` goes wrong round a lookahead.
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
         (?P<mark>->|--|[][{{}}=;,:]|\+(?![0-9.]))
       | (?P<break>\n)
       | (?P<word>(?!\u2212[0-9.]){_LETTER}(?:{_LETTER}|[0-9])*+)
-      | (?P<number>[-+\u2212]?\.?[0-9](?:[0-9.%]|[eE][-+][0-9]|/[0-9]|(?!\s){_LETTER})*+)
+      | (?P<number>[-+\u2212]?\.?[0-9](?>(?:[0-9.%]|[eE][-+][0-9]|/[0-9]|(?!\s){_LETTER})*))
       | "(?P<string>(?:[^"\\]++|\\.)*+)"
       | (?P<comment>(?://|\#)[^\n]*+|/\*.*?\*/)
       | (?P<html><)
