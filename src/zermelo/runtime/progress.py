@@ -54,6 +54,7 @@ class Display:
         self._notes: set[str] = set()
         self._forecast: Forecast | None = None  # the last that was shown
         self._drawn = 0  # the length of the live line on the screen
+        self._asides = 0  # how many are open
         self._lock = threading.Lock()
         self._done = threading.Event()
         self._painter = threading.Thread(target=self._paint, name="zermelo-progress", daemon=True)
@@ -84,10 +85,18 @@ class Display:
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        """Keep the live line off the screen while something else is written to it."""
+        """Keep the live line off the screen while something else is written to it.
+
+        The lock is not held meanwhile, since what is written may take work that reports here.
+        """
         with self._lock:
+            self._asides += 1
             self._write("")
+        try:
             yield
+        finally:
+            with self._lock:
+                self._asides -= 1
 
     def _paint(self) -> None:
         began = time.monotonic()
@@ -99,7 +108,8 @@ class Display:
             now = self._latest._replace(memory=memory.resident())
             line = f"[{time.monotonic() - began:.0f} s] {describe(now)}"
             with self._lock:
-                self._write(line[: self._width() - 1] if self._live else f"{line}\n")
+                if not self._asides:
+                    self._write(line[: self._width() - 1] if self._live else f"{line}\n")
 
     def _width(self) -> int:
         try:
