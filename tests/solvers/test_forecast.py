@@ -68,7 +68,8 @@ def test_a_bell_curve_is_extended_from_its_first_third():
 
 
 def test_dense_tables_are_expected_to_stay_as_full_as_they_have_been(tmp_path):
-    told, solution = forecasts_of(Mill(men=6), workdir=tmp_path)
+    zermelo.solve(Mill(men=6), workdir=tmp_path / "warm")  # or compiling uses up the first wait
+    told, solution = forecasts_of(Mill(men=6), workdir=tmp_path / "timed")
     assert len(solution) / 3 < told[0].positions < 3 * len(solution)
     assert told[-1].positions == len(solution)
 
