@@ -3,6 +3,7 @@ import os
 import pty
 import re
 import sys
+import threading
 
 from zermelo.runtime.progress import Display, describe
 from zermelo.runtime.work import Progress
@@ -50,3 +51,12 @@ def test_long_work_redraws_one_line_on_a_terminal(cli):
     os.close(screen)
     os.close(reader)
     assert re.match(f"{LINE}\r +\r{LINE}", drawn)
+
+
+def test_work_can_report_while_its_answer_is_being_written(capsys):
+    with Display() as display, display.aside():
+        worker = threading.Thread(target=display.note, args=["compiling"], daemon=True)
+        worker.start()
+        worker.join(10)
+        assert not worker.is_alive()
+    assert capsys.readouterr().err == "Note: compiling\n"
