@@ -5,6 +5,8 @@ import re
 import sys
 import threading
 
+import pytest
+
 from zermelo.runtime.progress import Display, describe
 from zermelo.runtime.work import Progress
 
@@ -16,6 +18,12 @@ LINE = r"\[\d+ s\] finding positions: .*\d+ MiB"
 def test_a_line_has_the_phase_the_positions_the_rate_and_the_memory():
     progress = Progress("solving", 1_200_000, 3_945_711, 0.5, 310 << 20, None)
     assert describe(progress) == "solving: 1,200,000 of 3,945,711 positions, 2.4M/s, 310 MiB"
+
+
+@pytest.mark.parametrize(("done", "left"), [(500, ", about 10 s left"), (1000, "")])
+def test_the_time_left_is_not_guessed_once_every_position_has_been_counted(done, left):
+    line = describe(Progress("solving", done, 1000, 10.0, 310 << 20, None))
+    assert line.endswith(f"/s{left}, 310 MiB")
 
 
 def test_a_note_is_shown_at_once_and_only_once(monkeypatch):

@@ -28,10 +28,13 @@ from zermelo.formats.rules_file import game_in
 from zermelo.runtime.work import Work
 from zermelo.solvers.enumerate import hashing, lookahead, tier_group
 from zermelo.solvers.external.disk.workspace import DiskWorkspace
+from zermelo.solvers.methods.backward_pass import BackwardPass
 from zermelo.solvers.methods.cycles import passes
+from zermelo.solvers.methods.cycles.passer import Passer
 from zermelo.solvers.methods.cycles.retrograde import Retrograde
 from zermelo.solvers.plan import Plan
 from zermelo.store.index import Block
+from zermelo.store.lookup import Lookup
 from zermelo.store.workspace import Workspace
 
 LAYERS = [(0, 2500, 0.9), (1, 40, 0), (2, 1500, 0.8), (3, 300, 1)]
@@ -102,6 +105,36 @@ def test_passes_may_end_at_any_time_and_need_not_store_arcs(
     monkeypatch.setattr(passes, "_WORTH_A_PASS", 0)
     monkeypatch.setattr(Workspace, "has_room", lambda *_: rng.random() < room)
     check(solve(method, tangle(payoffs)[0]), method, *tangle(payoffs))
+
+
+def test_the_first_pass_takes_less_at_a_time_if_the_index_has_used_up_the_memory(monkeypatch):
+    prepare, exits, go_over = Lookup.prepare, BackwardPass.exits, Passer.go_over
+
+    def largest_batch_and_part(spare_once_open):
+        spare, batches, parts = [1 << 30], [], []
+
+        def opening(*args):
+            prepare(*args)
+            spare.append(spare_once_open)
+
+        def stepping(self, tier, keys):
+            batches.append(len(keys))
+            return exits(self, tier, keys)
+
+        def going_over(self, job):
+            parts.extend(part.stop - part.start for part in job.parts if not part.is_stored)
+            return go_over(self, job)
+
+        monkeypatch.setattr(Work, "spare", lambda _: spare[-1])
+        monkeypatch.setattr(Lookup, "prepare", opening)
+        monkeypatch.setattr(BackwardPass, "exits", stepping)
+        monkeypatch.setattr(Passer, "go_over", going_over)
+        check(solve("sorting, passes", tangle("wins")[0], threads=1), "sorting", *tangle("wins"))
+        return max(batches), max(parts)
+
+    ample, short = largest_batch_and_part(1 << 30), largest_batch_and_part(1000)
+    assert 4 * short[0] < ample[0]
+    assert 2 * short[1] < ample[1]
 
 
 @pytest.mark.parametrize(("spare", "fits"), [(50, False), (100, True)])

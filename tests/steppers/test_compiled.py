@@ -332,3 +332,12 @@ def test_many_positions_to_solve_from_are_listed_in_machine_code(work):
     stepper = CompiledStepper.for_examples(Rules(Pairs()), [], work)
     assert stepper.stream_roots(lambda keys, given: tiers.extend(given.tolist()))
     assert tiers == [-1 - n % 3 for n in range(200_000)]
+
+
+def test_a_buffer_that_grows_asks_only_for_the_memory_that_it_adds(work, monkeypatch):
+    program, asked = CompiledStepper.for_examples(Rules(Heap()), [], work)._program, []
+    program.buffers(1, 1 << 16)
+    monkeypatch.setattr(work, "require", asked.append)
+    program.buffers(1, 2 << 16)
+    program.buffers(1, 3 << 16)
+    assert asked[0] == asked[1] > 0

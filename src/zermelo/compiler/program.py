@@ -69,8 +69,9 @@ class Program:
         if old is None or len(old.turn) < positions or len(old.keys) < arcs:
             positions = max(positions, len(old.turn) if old else 0)
             arcs = max(arcs, len(old.keys) if old else 1 << 12)
+            more = arcs - (len(old.keys) if old else 0)
             # Every thread does the same, and each user of a batch makes a few arrays as long.
-            self._work.require(self._work.threads * arcs * (24 * self._words + 32))
+            self._work.require(self._work.threads * more * (24 * self._words + 32))
             output = Output(
                 turn=np.empty(positions, np.uint8),
                 payoff=np.empty(positions, np.int64),

@@ -137,7 +137,7 @@ def describe(progress: Progress) -> str:
         rate = (progress.positions - progress.earlier) / progress.seconds
         parts.append(f"{rate / 1e6:.1f}M/s" if rate >= 1e6 else f"{rate:,.0f}/s")
         left = (progress.total or 0) - progress.positions
-        if left >= 0 and progress.seconds > _SETTLING_SECONDS:
+        if left > 0 and progress.seconds > _SETTLING_SECONDS:
             parts.append(f"about {duration(left / rate)} left")
     return f"{progress.phase}: {', '.join([*parts, memory.format_size(progress.memory)])}"
 

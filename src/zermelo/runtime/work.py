@@ -204,6 +204,11 @@ class Work:
         self.require(self.threads * bytes_each * (count := min(most, max(fitting, _LEAST_SHARE))))
         return count
 
+    def batch_size(self, most: int) -> int:
+        """`most`, unless memory is short. It leaves room for a batch with unusually many arcs."""
+        fitting = most * self.spare() // (2 * self.threads * BYTES_A_THREAD)
+        return min(max(fitting, most // 8, 1), most)
+
     def compile_kernels(self) -> None:
         """Get ready for large work."""
         self.policy.compiles = True
@@ -220,10 +225,10 @@ class Work:
             self._report(Progress(phase, positions, total, seconds, *state))
 
     def refuse(self, step: str, needed: int) -> None:
-        raise self._out_of_memory(
-            f"{step} needs {memory.format_size(needed)} or more, "
-            f"and the limit is {memory.format_size(self.limit)}"
-        )
+        size, limit = memory.format_size(needed), memory.format_size(self.limit)
+        if size == limit:
+            raise self._out_of_memory(f"{step} needs more than the limit of {limit}")
+        raise self._out_of_memory(f"{step} needs {size} or more, and the limit is {limit}")
 
     def _out_of_memory(self, cause: str) -> ResourceError:
         self.ran_out = True

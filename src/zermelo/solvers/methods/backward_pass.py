@@ -31,9 +31,11 @@ class BackwardPass:
     def __init__(self, space: Workspace, table: Table, ends: Ends) -> None:
         self.space, self.stepper, self.work = space, space.stepper, space.work
         self.table, self.ends, self.lookup = table, ends, Lookup(table, space.work, expects=True)
+        self.batch_size = self.stepper.batch_size
 
     def prepare(self, tier: Tier) -> None:
         self.lookup.prepare(self.table.tier_number(tier.low))
+        self.batch_size = self.work.batch_size(self.stepper.batch_size)
 
     def refuse_cycle(self, tier: Tier, rows: Iterable[int]) -> NoReturn:
         keys = np.concatenate([tier.index.read(slice(row, row + 1)) for row in rows])
@@ -47,7 +49,7 @@ class BackwardPass:
             return function(rows, batch, founds)
 
         self.prepare(tier)
-        batches = self.work.shared_out(len(tier.index), self.stepper.batch_size)
+        batches = self.work.shared_out(len(tier.index), self.batch_size)
         return self.lookup.visit(
             tier, batches, lambda rows: self.stepper.step(tier.index.read(rows)), checked
         )
@@ -74,7 +76,7 @@ class BackwardPass:
         self.prepare(tier)
         self.work.earlier += start
         self.work.advance(start)
-        batches = self.work.shared_out(len(tier.index) - start, self.stepper.batch_size)
+        batches = self.work.shared_out(len(tier.index) - start, self.batch_size)
         for wave in pieces(len(batches), _WAVE * self.work.threads):
             self.work.map(visit, batches[wave])
             pause(start + batches[wave][-1].stop)

@@ -144,7 +144,7 @@ class Passer:
             yield Unsettled(rows, states.astype(np.uint32), best, arcs)
             return
         self.prepare()
-        for rows, keys in self._batches(self._rows_of(part), self._backward.stepper.batch_size):
+        for rows, keys in self._batches(self._rows_of(part), self._backward.batch_size):
             batch, targets, best = self._backward.exits(self._tier, keys)
             yield Unsettled.of(rows.copy(), batch, targets, self.scores.narrow(best))
 

@@ -115,6 +115,8 @@ class _Passes:
         if state := space.restore("passes"):
             self._go_on_from(*state)
         else:
+            if not space.is_shared:
+                self.passer.prepare()  # the parts must fit in the memory that the index leaves
             rows = int(4 * self._part_size() / (1 + space.stepper.degree))  # few arcs are stored
             rows = min(rows, -(-size // (2 * space.threads)))
             rows = rows // BLOCK * BLOCK or rows or 1
