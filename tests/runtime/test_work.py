@@ -64,5 +64,5 @@ def test_a_threads_share_shrinks_when_memory_is_short():
 
 
 def test_a_refusal_does_not_give_the_same_figure_for_the_need_and_the_limit():
-    with pytest.raises(zermelo.ResourceError, match=r"needs more than the limit of 1\.0 GiB"):
+    with pytest.raises(zermelo.ResourceError, match=r"needs more, and the limit is 1\.0 GiB"):
         Work(1, "1G").refuse("going on", (1 << 30) + 1)

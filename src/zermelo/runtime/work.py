@@ -226,9 +226,8 @@ class Work:
 
     def refuse(self, step: str, needed: int) -> None:
         size, limit = memory.format_size(needed), memory.format_size(self.limit)
-        if size == limit:
-            raise self._out_of_memory(f"{step} needs more than the limit of {limit}")
-        raise self._out_of_memory(f"{step} needs {size} or more, and the limit is {limit}")
+        need = "more" if size == limit else f"{size} or more"
+        raise self._out_of_memory(f"{step} needs {need}, and the limit is {limit}")
 
     def _out_of_memory(self, cause: str) -> ResourceError:
         self.ran_out = True
