@@ -82,7 +82,9 @@ def test_a_long_table_of_moves_is_clipped(cli):
 def test_a_list_that_is_too_long_for_the_memory_is_searched_in_parts(cli):
     heaps = [0 if n % 100 else n % 7 for n in range(10_000)]
     (cli.folder / "list.txt").write_text("".join(f"({heap}, 0)\n" for heap in heaps))
-    found = cli("search", cli.nim(), "--positions", "list.txt", "--memory", "200M", "--json").stdout
+    command = "search", cli.nim(), "--positions", "list.txt", "--json"
+    cli(*command)  # there is no room to compile under the limit, so this fills the cache
+    found = cli(*command, "--memory", "200M").stdout
     values = [line.partition('"value": ')[2].partition(",")[0] for line in found.splitlines()]
     assert values == ["1" if heap % 3 else "-1" for heap in heaps]
 
