@@ -26,6 +26,8 @@ from zermelo.store.workspace import H, J, Kept, R, Workspace
 
 CHECKPOINT_SECONDS = 10.0
 _CHECKPOINT_SHARE = 0.05  # the most of the time that checkpoints may take
+_MEASURING_SECONDS = 1.0
+_LITTLE_DISK = 256 << 20
 
 
 class Coordinator(Protocol):
@@ -55,6 +57,7 @@ class DiskWorkspace(Workspace):
         """If the block ends well, the task's parts have served."""
         self._task, self._state = task, f"state-{digest(self._store.stamp.job, task.name)}"
         self._due, self._has_written = time.monotonic() + CHECKPOINT_SECONDS, False
+        self._measured, self._saved_bytes = time.monotonic(), 0
         yield
         if self._has_written:
             self._store.discard(self._state)
@@ -96,20 +99,30 @@ class DiskWorkspace(Workspace):
         return True
 
     def save(self, method: str, state: Callable[[], Any]) -> None:
-        if (began := time.monotonic()) < self._due:
+        if (began := time.monotonic()) < self._due and not self._has_doubled():
             return
         self._has_written, named = True, set[str]()
         whole = state()  # which may write parts
         with self._store.writing(self._state) as (writer, directory):
             directory["state"] = _entry(whole, writer, named, self.work)
             directory |= {"method": method, "needs": sorted(named)}
+        took = time.monotonic() - began  # not the deleting, which takes longer the later it is
         self._delete_all_but(named)
-        took = time.monotonic() - began
-        self._due = (
-            began
-            + took
-            + (CHECKPOINT_SECONDS and max(CHECKPOINT_SECONDS, took / _CHECKPOINT_SHARE))
-        )
+        pause = CHECKPOINT_SECONDS and max(CHECKPOINT_SECONDS, took / _CHECKPOINT_SHARE)
+        self._due, self._saved_bytes = time.monotonic() + pause, self._bytes_on_disk()
+
+    def _has_doubled(self) -> bool:
+        """The size on disk, since the last checkpoint. Only the next one frees the old parts."""
+        if time.monotonic() < self._measured + _MEASURING_SECONDS:
+            return False
+        self._measured = time.monotonic()
+        return self._has_written and self._bytes_on_disk() > 2 * self._saved_bytes + _LITTLE_DISK
+
+    def _bytes_on_disk(self) -> int:
+        return sum(map(self._store.size_of, [self._state, *self._parts()]))
+
+    def _parts(self) -> set[str]:
+        return {name for name in self._store.names() if name.startswith(self._prefix)}
 
     def restore(self, method: str) -> Any:
         if not self._store.has(self._state):
@@ -137,9 +150,8 @@ class DiskWorkspace(Workspace):
         return self._prefix + os.urandom(6).hex()
 
     def _delete_all_but(self, needed: set[str]) -> None:
-        for name in self._store.names():
-            if name.startswith(self._prefix) and name not in needed:
-                self._store.discard(name)
+        for name in self._parts() - needed:
+            self._store.discard(name)
         if self.coordinator:
             self.coordinator.recount()
 
