@@ -38,6 +38,19 @@ def test_interpreted_rules_have_one_too():
     assert told[0].positions != told[-1].positions == len(solution)
 
 
+def test_no_more_is_expected_after_the_last_tier(monkeypatch):
+    add_tier, changes = forecast.Forecaster.add_tier, []
+
+    def adding(self, *tier):
+        before = self._work.forecast
+        add_tier(self, *tier)
+        changes.append(self._work.forecast is not before)
+
+    monkeypatch.setattr(forecast.Forecaster, "add_tier", adding)
+    forecasts_of(ConnectFour(5, 4))
+    assert any(changes) and not changes[-1]
+
+
 def test_a_game_that_cannot_fit_is_refused_long_before_memory_runs_out(monkeypatch):
     monkeypatch.setattr(forecast, "_SAMPLING_SHARE", 5)
     found = []

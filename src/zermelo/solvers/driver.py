@@ -63,7 +63,7 @@ def drive(backend: Backend, rules: Rules, work: Work) -> Table:
 
 
 def find_tiers(
-    backend: Backend, work: Work, after: Callable[[int, int], None] = lambda low, size: None
+    backend: Backend, work: Work, after: Callable[[int, int, bool], None] = lambda *tier: None
 ) -> None:
     work.begin("finding positions")
     waiting, span, found = backend.find_roots(), 1, 0
@@ -73,7 +73,7 @@ def find_tiers(
         if group := backend.find(low, high):
             waiting = {tier for tier in waiting | group.leads_to if tier > high}
             work.positions = found = found + group.size
-            after(low, group.size)
+            after(low, group.size, not waiting)
         if ENUMERATORS[backend.plan.enumerator].merges_tiers:
             span = 2 * span if group and group.size < _SMALL_TIER else max(span // 4, 1)
 

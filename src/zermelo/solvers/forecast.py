@@ -66,11 +66,12 @@ class Forecaster:
             self._tell(work.positions, is_whole=True)
         work.forecast = None
 
-    def add_tier(self, low: int, size: int) -> None:
+    def add_tier(self, low: int, size: int, is_last: bool) -> None:
         self._tiers.append(size)
         self._slots_passed += self._dense.sizes[low] if self._dense else 0
         self._last_tier = low
-        self._update(())
+        if not is_last:
+            self._update(())
 
     def _update(self, layers: Sequence[int]) -> None:
         """Raises ResourceError."""
