@@ -12,6 +12,8 @@ import pytest
         (["nmi.py"], "There is no file nmi.py. Did you mean nim.py?"),
         (["nim.py:Nimm"], "Did you mean Nim?"),
         (["connect-four", "widht=4"], "Did you mean width?"),
+        (["connect-four", "--width", "4"], "write width=VALUE"),
+        (["connect-four", "--width=4"], "write width=VALUE"),
         (["connect-four", "width=wide"], "width must be a whole number, not 'wide'"),
         (["connect-four", "width=0"], "connect-four width=0: width and height must be at least 1"),
         (["tic-tac-toe", "--position", "XX"], "Cannot read the position 'XX': write 3 rows"),

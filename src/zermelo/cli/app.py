@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from zermelo.cli import output
 from zermelo.model.blame import explain
@@ -46,8 +47,24 @@ def app_for(arguments: Sequence[str]) -> typer.Typer:
     )
     for name in [word for word in arguments[:1] if word in COMMANDS] or COMMANDS:
         command = getattr(import_module(f"zermelo.cli.commands.{name}"), name)
-        app.command()(_with_exit_status(command))
+        app.command(cls=_Command)(_with_exit_status(command))
     return app
+
+
+class _Command(TyperCommand):
+    """People type a game's parameter as an option, as in --width 4."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            unknown: Any = error  # NoSuchOption is Click's class or Typer's, by Typer's version
+            takes_parameters = any(one.name == "parameters" for one in self.params)
+            if takes_parameters and hasattr(unknown, "possibilities"):
+                name = unknown.option_name.lstrip("-")
+                hint = f"If {name} is a parameter of the game, write {name}=VALUE, with no dashes."
+                ctx.fail(f"{unknown.format_message()}\n{hint}")
+            raise
 
 
 def _show_version(asked: bool) -> None:
