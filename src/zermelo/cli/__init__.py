@@ -8,12 +8,14 @@ import os
 import sys
 
 from zermelo.cli import process
+from zermelo.runtime import malloc
 
 
 def main() -> None:
     # Compiling makes a great many objects that live to the end: looking them over is waste.
     gc.set_threshold(100_000)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on our cores
+    malloc.use_one_arena()
     try:
         process.run(_dispatch)
     finally:

@@ -1,9 +1,7 @@
 """How much memory the process holds, and how much it may have."""
 
-import ctypes
 import os
 import re
-import sys
 from functools import cache
 from typing import Any
 
@@ -23,12 +21,6 @@ def resident() -> int:
 
 
 _process = cache(psutil.Process)
-
-
-def give_back() -> None:
-    """Ask the C library to return the memory that it holds free, where it can be asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def aligned_zeros(count: int, kind: DTypeLike) -> NDArray[Any]:

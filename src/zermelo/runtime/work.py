@@ -12,7 +12,7 @@ from types import TracebackType
 from typing import NamedTuple, Self, TypeVar
 
 from zermelo.model.errors import ResourceError, ZermeloError
-from zermelo.runtime import cgroups, jit, memory
+from zermelo.runtime import cgroups, jit, malloc, memory
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -103,7 +103,7 @@ class Work:
         """After the job: wait until its threads have ended, and their memory is free."""
         self._pool.shutdown()
         gc.collect()
-        memory.give_back()
+        malloc.give_back()
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """The results in order. Of several errors, the earliest item's is raised."""
@@ -178,7 +178,7 @@ class Work:
         is_near = 8 * resident > 7 * self.limit and resident > self._trimmed + self.limit // 32
         if resident + size + _HEADROOM <= self.limit and not is_near and size < _LARGE:
             return
-        memory.give_back()
+        malloc.give_back()
         self._trimmed = memory.resident()
         if (needed := memory.resident() + size + _HEADROOM) > self.limit:
             self.refuse(step, needed)
@@ -191,7 +191,7 @@ class Work:
     def spare(self) -> int:
         """How many more bytes fit under the limit."""
         if 2 * memory.resident() > self.limit:
-            memory.give_back()
+            malloc.give_back()
         return max(self.limit - memory.resident() - _HEADROOM, 0)
 
     def shared_out(self, count: int, most: int) -> list[slice]:
@@ -251,6 +251,8 @@ def with_fewer_threads_if_need_be(
     report: Callable[[Progress], None] | None,
 ) -> R:
     """If memory runs out, and the threads may have held a fair share of it, it begins again."""
+    if memory_limit is not None:  # otherwise a caller's process is left as it is
+        malloc.use_one_arena()
     while True:
         work = Work(threads, memory_limit, report)
         try:

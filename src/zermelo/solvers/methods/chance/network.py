@@ -14,7 +14,7 @@ import numpy as np
 from zermelo.graphs.csr import CSRGraph
 from zermelo.model.errors import ZermeloError
 from zermelo.model.types import CHANCE
-from zermelo.runtime import memory
+from zermelo.runtime import malloc
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work
@@ -146,7 +146,7 @@ def _joined(parts: list[_Part], work: Work) -> tuple[Network, Array]:
         _place_arcs(part.links, numbers, exits, part.links)
         links[exits - size + part.linked] = part.links
         if n % 16 == 15:
-            memory.give_back()
+            malloc.give_back()
         work.advance()
 
     work.map(place, range(len(parts)))

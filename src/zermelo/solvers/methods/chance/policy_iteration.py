@@ -16,7 +16,7 @@ from typing import TypeVar
 import numpy as np
 
 from zermelo.graphs.csr import CSRGraph
-from zermelo.runtime import memory
+from zermelo.runtime import malloc
 from zermelo.runtime.jit import Array, inline, kernel
 from zermelo.runtime.primitives import prefetch, unwrapped
 from zermelo.runtime.work import Work
@@ -118,7 +118,7 @@ class PolicyIteration:
         """The choices rise from the worst exit as far as they can."""
         graph, chance, bounds = self._network
         self._forget_policy()  # to make room
-        memory.give_back()
+        malloc.give_back()
         np.maximum(bounds[: 2 * chance], self._floor, out=bounds[: 2 * chance])
         bounds[2 * chance : 2 * self._size] = self._floor
         if not self._has_chains:

@@ -26,7 +26,7 @@ import numpy as np
 from zermelo.keys.arrays import signed
 from zermelo.keys.boxing import GOES_ON
 from zermelo.model.types import FIRST
-from zermelo.runtime import memory
+from zermelo.runtime import malloc
 from zermelo.runtime.jit import Array
 from zermelo.runtime.work import pieces
 from zermelo.solvers.enumerate.adjacency import AdjacencyBlock
@@ -89,7 +89,7 @@ class PassesSolver(TierSolver):
         copies = product(zip(columns, lazy), pieces(size, _PIECE))
         work.map(lambda job: np.copyto(job[0][0][job[1]], job[0][1][job[1]]), copies)
         del passes, lazy, copies
-        memory.give_back()
+        malloc.give_back()
         if graph:
             tier.index, columns = in_order(graph.keys, columns, work)
         tier.columns.update(zip(self.values.columns, columns))
@@ -99,7 +99,7 @@ class _Passes:
     def __init__(self, backward: BackwardPass, tier: Tier, longest: int) -> None:
         self._backward, self._tier = backward, tier
         self._space, self._work = backward.space, backward.work
-        memory.give_back()
+        malloc.give_back()
         self.passer = Passer(backward, tier, longest)
         self._ahead: list[Part] = []  # in order, those that this pass has still to go over
         self._behind: list[Part] = []
@@ -235,7 +235,7 @@ class _Passes:
     def _counted(self, done: Done) -> Done:
         """The first pass is most of the work, so progress is in the rows that it has been over."""
         if next(self._jobs_done) % _TIDY_AFTER == 0:
-            memory.give_back()  # a part is often freed by another thread than the one that made it
+            malloc.give_back()  # a part is often freed by another thread than the one that made it
         if not self._sizes and not (self._is_glancing and done.part.positions):
             self._work.advance(done.part.stop - done.part.start)
         return done
@@ -309,7 +309,7 @@ class _Passes:
 
         work.drain(add, self._ahead)
         self._close_index()
-        memory.give_back()
+        malloc.give_back()
         outcome = analysis.solve()
         scores.make_room(longest := longest_of(outcome.step_sizes))
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from zermelo.runtime import memory
+from zermelo.runtime import malloc
 from zermelo.runtime.jit import Array, kernel
 from zermelo.runtime.primitives import unwrapped
 from zermelo.runtime.work import Work, pieces
@@ -94,7 +94,7 @@ class InnerArcs:
         arcs = np.concatenate([np.zeros(0, self._type), *(part.arcs for part in parts)])
         parts.clear()
         if arcs.nbytes > _WORTH_GIVING_BACK:
-            memory.give_back()
+            malloc.give_back()
         return _Partition(starts, edges, arcs)
 
     def _turn_round(
