@@ -38,3 +38,21 @@ together = threading.Barrier(2)
 def test_what_threads_have_freed_is_given_back(start):
     command = [sys.executable, "-c", FREE_ON_THREADS + start]
     assert int(subprocess.check_output(command)) < 10
+
+
+RESERVE_AFTER_FREEING = """
+import numpy as np
+from zermelo.runtime import malloc, memory
+
+np.ones(30 << 20, np.uint8)
+before = memory.resident()
+np.ones(25 << 20, np.uint8)
+unused = memory.reserved(25 << 20, np.uint8)
+malloc.give_back()
+print((memory.resident() - before) >> 20)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc gives memory back")
+def test_a_buffer_that_is_never_written_holds_no_memory():
+    assert int(subprocess.check_output([sys.executable, "-c", RESERVE_AFTER_FREEING])) < 10

@@ -13,6 +13,7 @@ from zermelo.compiler.passes import Emitted
 from zermelo.keys.arrays import Keys
 from zermelo.runtime.jit import Array
 from zermelo.runtime.machine import NativeFunction
+from zermelo.runtime.memory import reserved
 from zermelo.runtime.work import Work
 
 _MANY_ARCS = 1 << 21
@@ -73,18 +74,18 @@ class Program:
             # Every thread does the same, and each user of a batch makes a few arrays as long.
             self._work.require(self._work.threads * more * (24 * self._words + 32))
             output = Output(
-                turn=np.empty(positions, np.uint8),
-                payoff=np.empty(positions, np.int64),
-                first=np.empty(positions + 1, np.int64),
-                keys=np.empty((arcs, self._words), np.uint64),
-                sign=np.empty(arcs, np.int8),
-                tier=np.empty(arcs, np.int64),
-                weight=np.empty(arcs, np.int64),
-                hints=np.empty((positions, HINT_WORDS), np.int64),
-                priority=np.empty(arcs, np.int64),
-                reward=np.empty(arcs, np.int64),
-                bailout=np.empty(positions, np.uint16),
-                arena=old.arena if old else np.empty(ARENA_BYTES, np.uint8),
+                turn=reserved(positions, np.uint8),
+                payoff=reserved(positions, np.int64),
+                first=reserved(positions + 1, np.int64),
+                keys=reserved((arcs, self._words), np.uint64),
+                sign=reserved(arcs, np.int8),
+                tier=reserved(arcs, np.int64),
+                weight=reserved(arcs, np.int64),
+                hints=reserved((positions, HINT_WORDS), np.int64),
+                priority=reserved(arcs, np.int64),
+                reward=reserved(arcs, np.int64),
+                bailout=reserved(positions, np.uint16),
+                arena=old.arena if old else reserved(ARENA_BYTES, np.uint8),
             )
             fields = [array.ctypes.data for array in output] + [arcs, 0]
             self._local.frame = np.array(fields + [t.ctypes.data for t in self._tables], np.int64)

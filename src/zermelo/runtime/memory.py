@@ -1,5 +1,6 @@
 """How much memory the process holds, and how much it may have."""
 
+import mmap
 import os
 import re
 from functools import cache
@@ -21,6 +22,12 @@ def resident() -> int:
 
 
 _process = cache(psutil.Process)
+
+
+def reserved(shape: int | tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
+    """An array that costs nothing until it is written. One from the heap may get pages in use."""
+    size = int(np.prod(shape)) * np.dtype(kind).itemsize
+    return np.ndarray(shape, kind, mmap.mmap(-1, size or 1, access=mmap.ACCESS_COPY))
 
 
 def aligned_zeros(count: int, kind: DTypeLike) -> NDArray[Any]:
