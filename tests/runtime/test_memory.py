@@ -2,6 +2,7 @@ import pytest
 
 import zermelo
 from zermelo.runtime import cgroups, memory
+from zermelo.runtime.work import Work
 
 MIB, GIB = 1 << 20, 1 << 30
 
@@ -25,3 +26,8 @@ def test_the_default_limit_is_most_of_what_the_container_has_free(monkeypatch):
     monkeypatch.setattr(cgroups, "free_memory", lambda: [100 * MIB])
     monkeypatch.setattr(memory, "resident", lambda: 40 * MIB)
     assert 90 * MIB < memory.default_limit() < 140 * MIB
+
+
+def test_a_buffer_that_the_system_refuses_is_reported_as_out_of_memory():
+    with pytest.raises(zermelo.ResourceError, match="the system refused to give more"), Work(1):
+        memory.reserved(1 << 60, "u1")

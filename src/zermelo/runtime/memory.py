@@ -27,7 +27,10 @@ _process = cache(psutil.Process)
 def reserved(shape: int | tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
     """An array that costs nothing until it is written. One from the heap may get pages in use."""
     size = int(np.prod(shape)) * np.dtype(kind).itemsize
-    return np.ndarray(shape, kind, mmap.mmap(-1, size or 1, access=mmap.ACCESS_COPY))
+    try:
+        return np.ndarray(shape, kind, mmap.mmap(-1, size or 1, access=mmap.ACCESS_COPY))
+    except OSError as error:
+        raise MemoryError from error
 
 
 def aligned_zeros(count: int, kind: DTypeLike) -> NDArray[Any]:
